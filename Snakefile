@@ -1,0 +1,17 @@
+"""sensedrift: from dated text to change scores, their evaluation and a report."""
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/corpora.smk"
+include: "workflow/rules/type_vectors.smk"
+include: "workflow/rules/uses.smk"
+include: "workflow/rules/vectors.smk"
+include: "workflow/rules/senses.smk"
+include: "workflow/rules/results.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.record.input,
+        rules.record.output,

@@ -1,0 +1,39 @@
+"""Compare scores and senses with every gold."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+
+from sensedrift.change.scoring import read_scores
+from sensedrift.corpora.records import Gold
+from sensedrift.evaluation.table import Labelled, evaluation_table
+from sensedrift.report.tables import write_tsv
+from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.workflow.job import Job, files_by_model, run, target_files
+
+
+def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list[Path]) -> None:
+    sense_files = files_by_model(senses, job.settings["models"])
+
+    def labelled() -> Iterator[Labelled]:
+        for file in job.each(target_files(*uses)):
+            table, label = read_table(file, ["period", "gold_sense"]), read_label(file)
+            if table["gold_sense"].null_count < len(table):
+                found = {
+                    m: read_table(files[file.name]).to_pandas() for m, files in sense_files.items()
+                }
+                yield Labelled(label["target"], label["role"], table.to_pandas(), found)
+
+    table = evaluation_table(
+        read_scores(scores),
+        labelled(),
+        [Gold(**gold) for gold in job.settings["golds"]],
+        **{key: job.settings[key] for key in ("periods", "data_name", "seed")},
+    )
+    write_table(pa.Table.from_pandas(table, preserve_index=False), out[0])
+    write_tsv([table], out[1])
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,28 @@
+"""Write the HTML report."""
+
+from pathlib import Path
+
+from sensedrift.change.scoring import read_scores
+from sensedrift.report.page import render
+from sensedrift.storage import read_table, replacing
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.plan import Plan
+
+
+def main(job: Job, out: Path, scores: Path, evaluation: Path) -> None:
+    plan = Plan.load(Path(job.settings["plan"]))
+    page = render(
+        plan.config,
+        read_scores(scores),
+        read_table(evaluation).to_pandas(),
+        data_name=plan.data_name,
+        periods=plan.periods,
+        documents=plan.documents,
+        warnings=plan.warnings,
+    )
+    with replacing(out) as scratch:
+        scratch.write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,35 @@
+"""Score every target under every model."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from sensedrift.change.binary import apply_thresholds
+from sensedrift.change.scoring import score_target, scores_frame
+from sensedrift.models.vectors import missing_reason, read_vectors
+from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.workflow.job import Job, files_by_model, run, target_files
+
+
+def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: list[Path]) -> None:
+    models, rows = job.settings["models"], []
+    vector_files, sense_files = files_by_model(vectors, models), files_by_model(senses, models)
+    for file in job.each(target_files(*uses)):
+        label, periods = read_label(file), read_table(file, ["period"])["period"].to_pylist()
+        for model in models:
+            found = score_target(
+                periods,
+                read_vectors(vector_files[model][file.name]),
+                read_table(sense_files[model][file.name]).to_pandas(),
+                periods=job.settings["periods"],
+                min_uses=job.settings["min_uses"],
+                why_missing=missing_reason(vector_files[model][file.name]),
+            )
+            rows += [{"model": model, **label, **row} for row in found]
+    scores = apply_thresholds(scores_frame(rows), deviations=job.settings["deviations"])
+    scores = scores.sort_values(["model", "role", "target"], kind="stable")
+    write_table(pa.Table.from_pandas(scores, preserve_index=False), out)
+
+
+if __name__ == "__main__":
+    run(main)

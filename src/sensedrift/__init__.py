@@ -1,0 +1,1 @@
+"""Find which words changed their meaning, when and how."""

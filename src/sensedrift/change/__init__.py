@@ -1,0 +1,1 @@
+"""Measures give change scores, and rules turn those into yes or no."""

@@ -1,0 +1,74 @@
+"""A target's scores under one model."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.change.binary import BY_SENSES, gained_or_lost
+from sensedrift.change.measures import MEASURES, jsd
+from sensedrift.corpora.dates import period_pairs
+from sensedrift.models.vectors import Vectors, present
+from sensedrift.storage import read_table
+
+SCORE_COLUMNS = {
+    "model": "str",
+    "target": "str",
+    "role": "str",
+    "period_a": "str",
+    "period_b": "str",
+    "measure": "str",
+    "score": "float64",
+    "changed": "Int64",
+    "rule": "str",
+    "threshold": "float64",
+    "n_a": "Int64",
+    "n_b": "Int64",
+    "note": "str",
+}
+
+
+def score_target(
+    use_periods: list[str],
+    vectors: Vectors,
+    senses: pd.DataFrame,
+    *,
+    periods: list[str],
+    min_uses: int,
+    why_missing: str = "",
+) -> Iterator[dict[str, Any]]:
+    """A row for each period pair and measure. `senses` is the target's table of senses."""
+    has, vectors = present(vectors), vectors.astype(np.float64)
+    found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
+    for pair in period_pairs(periods):
+        early, late = (found[period] & has for period in pair)
+        row = {"period_a": pair[0], "period_b": pair[1], "n_a": early.sum(), "n_b": late.sum()}
+        scarce = [
+            f"{n} in {period}"
+            for period, n in zip(pair, (early.sum(), late.sum()), strict=True)
+            if n < min_uses
+        ]
+        notes = [f"too few uses: {' and '.join(scarce)}; {min_uses} are needed"] if scarce else []
+        if missing := ((found[pair[0]] | found[pair[1]]) & ~has).sum():
+            notes.append(f"{missing} uses have no vector: {why_missing}")
+        row["note"] = "; ".join(notes) or None
+        for name, measure in MEASURES.items():
+            score = None if scarce else measure(vectors[early], vectors[late])
+            yield row | {"measure": name, "score": score}
+        for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
+            row["measure"], labels = f"jsd_{name}", senses[name]
+            if scarce:
+                yield dict(row)
+            else:
+                a, b = labels[early].to_numpy(int), labels[late].to_numpy(int)
+                yield row | {"score": jsd(a, b), "changed": gained_or_lost(a, b), "rule": BY_SENSES}
+
+
+def scores_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(SCORE_COLUMNS), dtype=object).astype(SCORE_COLUMNS)
+
+
+def read_scores(path: Path) -> pd.DataFrame:
+    return read_table(path).to_pandas().astype(SCORE_COLUMNS)

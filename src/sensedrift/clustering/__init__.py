@@ -1,0 +1,1 @@
+"""Clusterings group a target's uses into senses."""

@@ -1,0 +1,55 @@
+"""The clusterings, and the choice of how many senses there are."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.cluster import KMeans
+from sklearn.metrics import euclidean_distances, silhouette_score
+
+from sensedrift.clustering.gaac import gaac
+from sensedrift.models.vectors import Vectors, unit
+
+Labels = NDArray[np.integer]
+
+GAAC_SAMPLE = 50
+
+
+def kmeans(vectors: Vectors, ks: range, rng: np.random.Generator) -> Iterator[Labels]:
+    """k-means, started from the centroids that GAAC finds in a sample (Schütze 1998)."""
+    sample = rng.permutation(vectors)[: max(GAAC_SAMPLE, ks[-1])]
+    levels = gaac(sample)
+    for k in ks:
+        centroids = np.array([sample[rows].mean(axis=0) for rows in levels[k]])
+        yield KMeans(k, init=centroids, n_init=1, tol=0).fit_predict(vectors)
+
+
+def ward(vectors: Vectors, ks: range, rng: np.random.Generator) -> Iterator[Labels]:
+    tree = linkage(vectors, "ward")
+    return (fcluster(tree, k, "maxclust") for k in ks)
+
+
+CLUSTERINGS: dict[str, Callable[[Vectors, range, np.random.Generator], Iterator[Labels]]] = {
+    "kmeans": kmeans,
+    "ward": ward,
+}
+
+
+def find_senses(vectors: Vectors, method: str, *, max_senses: int = 10, seed: int = 0) -> Labels:
+    """Each use's sense, with the number of senses that has the best silhouette.
+
+    Sense 0 is the commonest. The silhouette needs two senses, so there is only one just where
+    the uses are too few or all alike.
+    """
+    vectors = unit(vectors.astype(np.float64))
+    distinct = len({row.tobytes() for row in vectors.round(5) + 0.0})
+    ks = range(2, min(max_senses, len(vectors) - 1, distinct) + 1)
+    candidates = CLUSTERINGS[method](vectors, ks, np.random.default_rng(seed)) if ks else ()
+    splits = [labels for labels in candidates if labels.min() < labels.max()]
+    if not splits:
+        return np.zeros(len(vectors), dtype=int)
+    distances = euclidean_distances(vectors)
+    best = max(splits, key=lambda labels: silhouette_score(distances, labels, metric="precomputed"))
+    _, first, inverse, counts = np.unique(best, True, True, True)
+    return np.argsort(np.lexsort((first, -counts)))[inverse]

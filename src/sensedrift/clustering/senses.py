@@ -1,0 +1,37 @@
+"""A target's table of senses."""
+
+import numpy as np
+import pyarrow as pa
+
+from sensedrift.clustering.methods import CLUSTERINGS, find_senses
+from sensedrift.models.vectors import Vectors, present
+from sensedrift.naming import stable_seed
+
+
+def senses_table(
+    use_ids: list[str],
+    vectors: Vectors,
+    periods: list[str] | None,
+    *,
+    target: str,
+    max_senses: int,
+    seed: int,
+) -> pa.Table:
+    """A column for each clustering of all periods together. A use without a vector gets null.
+
+    Given each use's period, `<clustering>_per_period` also clusters each period alone.
+    """
+    has = present(vectors)
+    scopes = {"": [has]}
+    if periods:
+        scopes["_per_period"] = [has & (np.array(periods) == period) for period in set(periods)]
+    columns = {"use_id": pa.array(use_ids, pa.string())}
+    for method in CLUSTERINGS:
+        for suffix, groups in scopes.items():
+            labels = np.zeros(len(use_ids), dtype=np.int32)
+            for rows in groups:
+                labels[rows] = find_senses(
+                    vectors[rows], method, max_senses=max_senses, seed=stable_seed(seed, target)
+                )
+            columns[method + suffix] = pa.array(labels, mask=~has)
+    return pa.table(columns)

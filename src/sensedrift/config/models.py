@@ -1,0 +1,74 @@
+"""The keys of each kind of model."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section
+
+View = Literal["token", "lemma", "toklem"]
+Weighting = Literal["idf", "none"]
+
+
+class Transformer(Section):
+    kind: Literal["transformer"] = "transformer"
+    checkpoint: str | None = None
+    revision: str | None = None
+    path: ExistingPath | None = None
+    view: View = "token"
+    layers: Annotated[list[int], OneOrMore] = Field([1, -1], min_length=1)
+    standardize: bool = False
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if self.path and (self.checkpoint or self.revision):
+            raise ValueError("give either a path, or a checkpoint and its revision.")
+        return self
+
+
+class TypeVectorModel(Section):
+    """A use's vector is the weighted sum of its context words' vectors."""
+
+    view: View = "lemma"
+    context: PositiveInt = 20
+    weighting: Weighting = "idf"
+    standardize: bool = False
+    dimensions: int = Field(100, ge=1, le=1000)
+    min_count: PositiveInt = 5
+    vocabulary: int = Field(100_000, ge=2, le=2_000_000)
+
+    @property
+    def unit(self) -> Literal["form", "lemma"]:
+        """What counts as a word. The target is left out, so `toklem` equals `token`."""
+        return "lemma" if self.view == "lemma" else "form"
+
+
+class PpmiSvd(TypeVectorModel):
+    kind: Literal["ppmi_svd"] = "ppmi_svd"
+    window: int = Field(20, ge=1, le=1000)
+    alpha: float = Field(1, gt=0, le=1)
+    gamma: float = Field(0, ge=0, le=1)
+
+
+class Word2Vec(TypeVectorModel):
+    kind: Literal["word2vec"] = "word2vec"
+    window: int = Field(5, ge=1, le=1000)
+    epochs: PositiveInt = 5
+    path: ExistingPath | None = None
+    encoding: Encoding = "utf-8"
+    unicode_errors: Literal["strict", "replace"] = "strict"
+
+
+Model = Annotated[Transformer | PpmiSvd | Word2Vec, Field(discriminator="kind")]
+
+
+def recommended_model() -> dict[str, Model]:
+    """The target's inflection is hidden, and no hidden dimension dominates the cosine."""
+    return {"bert": Transformer(view="toklem", layers=list(range(1, 13)), standardize=True)}
+
+
+def default_checkpoint(language: str) -> str:
+    return {
+        "en": "google-bert/bert-base-uncased",
+        "de": "google-bert/bert-base-german-cased",
+    }.get(language, "google-bert/bert-base-multilingual-cased")

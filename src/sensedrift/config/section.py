@@ -1,0 +1,64 @@
+"""What all parts of the config share: strict keys, and paths relative to the config file."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationInfo,
+    model_validator,
+)
+
+from sensedrift.errors import suggestion
+from sensedrift.spelling import tidy
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        for key in given:
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown key "{key}". {suggestion(str(key), cls.model_fields)}')
+        # `null` is a word like any other, but for an optional key it means "not set".
+        return {
+            key: value
+            for key, value in given.items()
+            if cls.model_fields[key].is_required() or value not in (None, "null")
+        }
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    if not info.context:
+        return path
+    located = (info.context["folder"] / path.expanduser()).resolve()
+    if not located.exists():
+        raise ValueError(f"{located} does not exist. Paths are relative to the config file.")
+    return located
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f'unknown encoding "{name}". Try utf-8, cp1252 or utf-16.') from None
+    return name
+
+
+def _word(text: str) -> str:
+    if not (word := tidy(text)):
+        raise ValueError("a word cannot be empty.")
+    return word
+
+
+ExistingPath = Annotated[Path, AfterValidator(_locate)]
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
+Word = Annotated[str, AfterValidator(_word)]
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)

@@ -1,0 +1,134 @@
+"""The keys that say where text, targets and gold come from."""
+
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section, Word
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.errors import suggestion
+
+
+class Columns(Section):
+    """A table's own names for the columns that are read."""
+
+    text: str | None = None
+    date: str | None = None
+    document: str | None = None
+
+
+class Source(Section):
+    """A corpus, or a set of ready-made uses."""
+
+    key: ClassVar[str] = "data"
+
+    format: str
+    path: ExistingPath | None = None
+    encoding: Encoding | None = None
+    columns: Columns = Columns()
+    metadata: Annotated[list[str], OneOrMore] = []
+    where: dict[str, Annotated[list[str], OneOrMore]] = {}
+    undated: Literal["error", "skip", "keep"] = "error"
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, name: str) -> str:
+        if name.lower() not in FORMATS:
+            raise ValueError(f'unknown format "{name}". {suggestion(name, FORMATS)}')
+        return name.lower()
+
+    @model_validator(mode="after")
+    def _fits_format(self) -> Self:
+        accepted = FORMATS[self.format].keys
+        if "path" in accepted and self.path is None:
+            raise ValueError(f"the format {self.format} needs a path.")
+        for key in self.model_dump(exclude_defaults=True):
+            if key not in ("format", "undated", *accepted):
+                raise ValueError(f'the format {self.format} has no use for "{key}". Remove it.')
+        return self
+
+    @property
+    def location(self) -> Path:
+        """The path, for the formats that have one."""
+        assert self.path
+        return self.path
+
+
+class Reference(Source):
+    """The corpus for type vectors. It needs no dates."""
+
+    key: ClassVar[str] = "reference"
+
+    undated: Literal["error", "skip", "keep"] = "keep"
+
+
+def source_at(key: str, path: Path | str | None, settings: dict[str, Any]) -> Source:
+    """A source again from a job's settings, which leave its path out."""
+    return (Reference if key == Reference.key else Source).model_validate(settings | {"path": path})
+
+
+class Target(Section):
+    """A word or phrase to study."""
+
+    name: Word
+    forms: Annotated[list[Word], OneOrMore] = []
+    pos: Literal["noun", "verb", "adjective", "adverb", "name"] | None = None
+    case_sensitive: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_word(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str | int) else given
+
+    @property
+    def spellings(self) -> list[str]:
+        return self.forms or [self.name]
+
+    @property
+    def lemma(self) -> str:
+        """What stands for the target in the views `lemma` and `toklem`."""
+        return self.name if self.name in self.spellings else self.spellings[0]
+
+
+class TargetFile(Section):
+    path: ExistingPath
+    encoding: Encoding | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
+
+
+class Planted(Section):
+    """A host word, a share of whose last period's uses are really the donor's."""
+
+    host: Word
+    donor: Word | None = None
+    share: float = Field(0, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if bool(self.donor) != bool(self.share):
+            raise ValueError("give both donor and share, or neither for an unchanged control.")
+        if self.donor and self.donor.lower() == self.host.lower():
+            raise ValueError("host and donor must be different words.")
+        return self
+
+    @property
+    def name(self) -> str:
+        change = f"{100 * self.share:g}% {self.donor}" if self.donor else "nothing"
+        return f"{self.host} (planted: {change})"
+
+
+class GoldFiles(Section):
+    graded: ExistingPath | None = None
+    binary: ExistingPath | None = None
+    encoding: Encoding | None = None
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (self.graded or self.binary):
+            raise ValueError("give a graded file, a binary file, or both.")
+        return self

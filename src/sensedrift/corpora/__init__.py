@@ -1,0 +1,1 @@
+"""Raw corpora in, one kind of sentence table out."""

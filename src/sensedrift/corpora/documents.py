@@ -1,0 +1,86 @@
+"""Dated documents from the rows of a table."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from sensedrift.config.sources import Source
+from sensedrift.corpora.dates import parse_date
+from sensedrift.corpora.records import Date, Origin, Survey
+from sensedrift.corpora.sheets import column_key
+from sensedrift.errors import InputError, suggestion
+from sensedrift.naming import digest
+from sensedrift.spelling import fold, tidy
+
+Records = Iterable[tuple[int, dict[str, str]]]
+
+
+def documents(
+    records: Records, source: Source, name: str, skipped: Counter[str]
+) -> Iterator[tuple[Origin, str]]:
+    """Each row's origin and text. `name` is the table's, and `skipped` counts what is left out."""
+    columns, seen = source.columns, set[str]()
+    for number, record in records:
+        seen.update(record)
+        text = record.get(column_key(columns.text or "text"), "")
+        if not passes(record, source):
+            continue
+        if not text.strip():
+            skipped["have no text"] += 1
+            continue
+        date = row_date(record, source, f"{name}, row {number}")
+        if date == Date() and source.undated == "skip":
+            skipped["have no usable date"] += 1
+            continue
+        # An id made from the content stays the same when the rows are sorted anew.
+        document = cell(record, columns.document, "document", "id") or "-".join(
+            [str(date.year or "undated"), digest(tidy(text))[:10]]
+        )
+        yield Origin(document, date, row_metadata(record, source)), text
+    check_columns([columns.text or "text"], seen, source, name)
+
+
+def cell(record: dict[str, str], chosen: str | None, *usual: str) -> str:
+    """The cell in the column that the user chose, or else the first filled usual one."""
+    names = [chosen] if chosen else usual
+    return next(filter(None, (tidy(record.get(column_key(name), "")) for name in names)), "")
+
+
+def passes(record: dict[str, str], source: Source) -> bool:
+    return all(
+        fold(cell(record, column)) in map(fold, values) for column, values in source.where.items()
+    )
+
+
+def row_metadata(record: dict[str, str], source: Source) -> str:
+    return json.dumps({column: cell(record, column) for column in source.metadata})
+
+
+def row_date(record: dict[str, str], source: Source, place: str) -> Date:
+    written = cell(record, source.columns.date, "year", "date")
+    date = parse_date(written)
+    if date is None and source.undated == "error":
+        problem = f'cannot read the date "{written:.40}"' if written else "there is no year or date"
+        raise InputError(
+            f"{place}: {problem}. Use a four-digit year or a date with one, name another column "
+            f'in {source.key}.columns.date, or set "{source.key}.undated: skip".'
+        )
+    return date or Date()
+
+
+def check_columns(needed: list[str], seen: set[str], source: Source, name: str) -> None:
+    """Refuse a config that names a column which the table does not have."""
+    chosen = filter(None, source.columns.model_dump().values())
+    for column in [*needed, *chosen, *source.metadata, *source.where]:
+        if seen and column_key(column) not in seen:
+            hint = suggestion(column, sorted(seen))
+            raise InputError(f'{name}: no column is called "{column}". {hint}')
+
+
+def survey_rows(tables: dict[str, Records], source: Source) -> Survey:
+    survey = Survey()
+    for name, records in tables.items():
+        skipped: Counter[str] = Counter()
+        survey.dates.update(origin.date for origin, _ in documents(records, source, name, skipped))
+        survey.warnings += [f"{name}: left out {n} rows that {why}." for why, n in skipped.items()]
+    return survey

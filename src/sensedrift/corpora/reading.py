@@ -1,0 +1,76 @@
+"""Read a source, whatever its format."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from sensedrift.config.sources import Source
+from sensedrift.corpora.alignment import align
+from sensedrift.corpora.dates import natural_periods
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.corpora.language import Language, tokenize
+from sensedrift.corpora.records import Sentence, Survey, Token, Use
+from sensedrift.corpora.sentences import Sentences, collect
+
+
+def reader(source: Source) -> ModuleType:
+    return import_module(f"sensedrift.corpora.formats.{source.format}")
+
+
+def read_corpus(source: Source, files: list[Path], language: Language) -> Iterator[Sentences]:
+    """The sentences in some of a source's files. The text of ready-made uses is a corpus too."""
+    if FORMATS[source.format].ready_made:
+        yield from collect(_contexts(reader(source).read_uses(source, language), language))
+    else:
+        yield from reader(source).read(source, files, language)
+
+
+def survey(source: Source, language: Language) -> Survey:
+    if not FORMATS[source.format].ready_made:
+        result: Survey = reader(source).survey(source)
+        return result
+    uses: dict[str, list[Use]] = reader(source).read_uses(source, language)
+    every = [use for found in uses.values() for use in found]
+    dates = Counter(use.origin.date for use in every)
+    warnings = []
+    if odd := [use for use in every if not _spells(use.token.word, use.lemma.word, language)]:
+        warnings.append(
+            f"{len(odd)} of {len(every)} spans seem to point at another word than their target, "
+            f'such as "{odd[0].token.word}" for "{odd[0].lemma.word}" in {odd[0].id}. '
+            "They are used as given."
+        )
+    return Survey(
+        dates=dates,
+        targets=list(uses),
+        golds=reader(source).golds(source, list(natural_periods(dates))),
+        warnings=warnings,
+        most_uses=max(map(len, uses.values())),
+    )
+
+
+def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Sentence]:
+    distinct = {use.token.text: use for found in uses.values() for use in found}
+    for text, use in distinct.items():
+        pairs = align(tokenize(text), use.lemma.text.split(), language)
+        yield Sentence(use.origin, [Token(form, lemma) for form, lemma in pairs])
+
+
+def _spells(form: str, lemma: str, language: Language) -> bool:
+    """Whether a form could be the lemma, inflected or in an older spelling."""
+    written, wanted = _letters(form), _letters(lemma)
+    stem = wanted[:-1] if wanted.endswith(tuple("aeiouy")) else wanted
+    return (
+        len(os.path.commonprefix([written, stem])) >= min(len(stem), 4)
+        or _letters(language.token(form).lemma) == wanted
+        or (len(wanted) > 5 and SequenceMatcher(None, written, wanted).ratio() >= 0.7)
+    )
+
+
+def _letters(word: str) -> str:
+    plain = unicodedata.normalize("NFKD", word.casefold().replace("æ", "ae"))
+    return "".join(filter(str.isalnum, plain))

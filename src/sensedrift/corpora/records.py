@@ -1,0 +1,110 @@
+"""The plain records that readers yield."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+
+class Date(NamedTuple):
+    """When a text was written: its years, the period that its corpus puts it in, or both."""
+
+    year: int | None = None
+    last_year: int | None = None
+    period: str | None = None
+
+
+class Origin(NamedTuple):
+    document: str
+    date: Date = Date()
+    metadata: str = "{}"  # JSON
+
+
+class Token(NamedTuple):
+    """The form or the lemma is empty where a corpus's two versions do not line up."""
+
+    form: str
+    lemma: str
+    pos: str = ""
+
+
+class Sentence(NamedTuple):
+    """Without a `text`, the sentence is its forms with spaces between them."""
+
+    origin: Origin
+    tokens: list[Token]
+    text: str | None = None
+
+
+class Marked(NamedTuple):
+    """A text in which `text[start:end]` is the target."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def join(cls, left: str, word: str, right: str) -> Self:
+        return cls(left + word + right, len(left), len(left) + len(word))
+
+    @classmethod
+    def between(cls, left: list[str], word: str, right: list[str]) -> Self:
+        """The target among other tokens, with spaces between all."""
+        before = "".join(f"{token} " for token in left if token)
+        return cls.join(before, word, "".join(f" {token}" for token in right if token))
+
+    @property
+    def left(self) -> str:
+        return self.text[: self.start]
+
+    @property
+    def word(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def right(self) -> str:
+        return self.text[self.end :]
+
+
+class Use(NamedTuple):
+    """One occurrence of a target, as written and in lemmas."""
+
+    id: str
+    origin: Origin
+    token: Marked
+    lemma: Marked
+    gold_sense: str | None = None
+
+    @property
+    def period(self) -> str | None:
+        return self.origin.date.period
+
+    def in_period(self, period: str) -> Self:
+        origin = self.origin._replace(date=self.origin.date._replace(period=period))
+        return self._replace(origin=origin)
+
+    def view(self, name: str) -> Marked:
+        """What a model reads: `token`, `lemma`, or `toklem` with only the target lemmatised."""
+        if name == "toklem":
+            return Marked.join(self.token.left, self.lemma.word, self.token.right)
+        return {"token": self.token, "lemma": self.lemma}[name]
+
+
+@dataclass
+class Gold:
+    """True change by target. Without `periods`, it is from the first period to the last."""
+
+    name: str
+    graded: dict[str, float] = field(default_factory=dict)
+    binary: dict[str, float] = field(default_factory=dict)
+    periods: tuple[str, str] | None = None
+
+
+@dataclass
+class Survey:
+    """What a quick look at a source tells, before the long work starts."""
+
+    dates: Counter[Date] = field(default_factory=Counter)  # documents, or ready-made uses
+    targets: list[str] = field(default_factory=list)
+    golds: list[Gold] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    most_uses: int = 0  # of any one target, where uses are ready-made

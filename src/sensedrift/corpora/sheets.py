@@ -1,0 +1,179 @@
+"""Tables as people save them: CSV, TSV, Excel, JSON Lines or Parquet."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from python_calamine import CalamineError, CalamineWorkbook
+
+from sensedrift.corpora.files import MAX_LINE_CHARACTERS, content_suffix, open_binary, read_lines
+from sensedrift.errors import InputError, first_line
+from sensedrift.spelling import fold
+
+Row = tuple[int, list[str]]  # its number as an editor shows it, and its cells
+
+WORKBOOKS = (".xlsx", ".xls", ".ods")
+_SEPARATORS = "\t;,|"
+_HEADER_WITHIN = 50  # rows
+_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
+
+csv.field_size_limit(MAX_LINE_CHARACTERS)
+
+
+def column_key(name: str) -> str:
+    """Headers are compared without regard to case, spaces and underscores."""
+    return fold(re.sub("[_-]", " ", name))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A user's table. `setting` is the config key that names it, for messages."""
+
+    path: Path
+    encoding: str | None
+    setting: str
+
+    def error(self, row: int, what: str) -> InputError:
+        return InputError(f"{self.path}, row {row}: {what}")
+
+    def records(self, required: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+        """The rows below the first one that names any `required` column, by `column_key`."""
+        if content_suffix(self.path) in (".parquet", ".jsonl", ".ndjson"):
+            for number, record in self._objects():
+                yield number, {column_key(key): _text(value) for key, value in record.items()}
+            return
+
+        wanted = set(map(column_key, required))
+
+        def names_column(cells: list[str]) -> bool:
+            return not wanted.isdisjoint(map(column_key, cells))
+
+        header: list[str] = []
+        rows = self.rows(lambda top: max((len(r) for r in top if names_column(r)), default=0))
+        top = []
+        for number, cells in rows:
+            top.append(cells)
+            if names_column(cells):
+                header = list(map(column_key, cells))
+                if twice := [key for i, key in enumerate(header) if key and key in header[:i]]:
+                    raise self.error(number, f'two columns are called "{twice[0]}". Rename one.')
+                break
+            if len(top) > _HEADER_WITHIN:
+                break
+        if not header:
+            found = ", ".join(top[0])[:100] if top else "nothing"
+            raise InputError(
+                f'{self.path}: no column is called "{required[0]}" (the first row has: {found}). '
+                f"Rename the column, or name it in {self.setting}.columns."
+            )
+        for number, cells in rows:
+            if any(map(str.strip, cells[len(header) :])):
+                raise self.error(
+                    number,
+                    f"{len(cells)} cells under {len(header)} columns. "
+                    "Put quotes around text that holds the separator.",
+                )
+            if [column_key(cell[:200]) for cell in cells] != header:  # Joined files repeat it.
+                yield number, dict(zip(header, cells + [""] * len(header), strict=False))
+
+    def rows(self, fitness: Callable[[list[list[str]]], int]) -> Iterator[Row]:
+        """The rows that are not empty, split at the separator whose top rows are fittest."""
+        if content_suffix(self.path) in WORKBOOKS:
+            rows = self._workbook()
+        else:
+            top = [line[:10_000].rstrip("\r\n") for line in islice(self._lines(), _HEADER_WITHIN)]
+            if any("\0" in line for line in top[:1]):
+                raise InputError(
+                    f"{self.path} is not plain text. If it is UTF-16, say so in "
+                    f"{self.setting}.encoding."
+                )
+            separator = max(
+                _SEPARATORS,
+                key=lambda s: fitness([next(csv.reader([line], delimiter=s), []) for line in top]),
+            )
+            rows = self._delimited(separator)
+        return (row for row in rows if any(map(str.strip, row[1])))
+
+    def _lines(self) -> Iterator[str]:
+        return read_lines(self.path, self.encoding, self.setting)
+
+    def _delimited(self, separator: str) -> Iterator[Row]:
+        if separator == "\t" and _a_row_a_line(self._lines()):
+            # Many TSV files quote nothing, so a quotation mark may be part of the text.
+            for number, line in enumerate(self._lines(), 1):
+                yield number, [_unquote(cell) for cell in line.rstrip("\r\n").split("\t")]
+            return
+        reader = csv.reader(self._lines(), delimiter=separator, skipinitialspace=True, strict=True)
+        number = 0
+        try:
+            for number, cells in enumerate(reader, 1):
+                yield number, cells
+        except csv.Error as error:
+            if "field limit" in str(error):
+                what = f"a cell has more than {MAX_LINE_CHARACTERS:,} characters. Split it."
+            else:
+                what = 'a quotation mark is not closed, or one inside quotes is not doubled ("").'
+            raise self.error(number + 1, what) from None
+
+    def _workbook(self) -> Iterator[Row]:
+        try:
+            with open_binary(self.path) as file:
+                book = CalamineWorkbook.from_filelike(file)
+            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        except CalamineError as error:
+            raise InputError(f"{self.path}: cannot read it: {first_line(error)}.") from None
+        filled = [sheet for sheet in sheets if sheet.height]
+        if len(filled) > 1:
+            names = ", ".join(sheet.name for sheet in filled)
+            raise InputError(f"{self.path} has several sheets ({names}). Save the one to read.")
+        for sheet in filled:
+            for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
+                yield (
+                    number,
+                    [_text(cell) for cell in cells[sheet.start[1] if sheet.start else 0 :]],
+                )
+
+    def _objects(self) -> Iterable[tuple[int, dict[str, object]]]:
+        if content_suffix(self.path) == ".parquet":
+            try:
+                batches = pq.ParquetFile(self.path).iter_batches(256)
+                yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+            except (pa.ArrowException, OSError) as error:
+                raise InputError(f"{self.path}: cannot read it: {first_line(error)}") from None
+            return
+        for number, line in enumerate(self._lines(), 1):
+            try:
+                record = json.loads(line) if line.strip() else {}
+            except ValueError:
+                record = None
+            if not isinstance(record, dict):
+                raise self.error(number, "not a JSON object. JSON Lines has one on each line.")
+            if record:
+                yield number, record
+
+
+def _a_row_a_line(lines: Iterable[str]) -> bool:
+    """Whether, below any title, all lines have as many tabs. Then no cell spans lines."""
+    tabs = 0
+    for line in filter(str.strip, lines):
+        if tabs and line.count("\t") != tabs:
+            return False
+        tabs = line.count("\t")
+    return True
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None else str(value)

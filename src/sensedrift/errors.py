@@ -1,0 +1,21 @@
+"""The one kind of error that a user can mend."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad input. The message is one line that says where, what, and what to do."""
+
+
+def suggestion(word: str, options: Iterable[str]) -> str:
+    """A sentence that offers the option nearest to `word`, or else lists the options."""
+    known = list(options)
+    if nearest := get_close_matches(word.lower(), known, n=1):
+        return f'Did you mean "{nearest[0]}"?'
+    return f"Choose from: {', '.join(known[:20])}{', …' if len(known) > 20 else ''}."
+
+
+def first_line(error: BaseException) -> str:
+    """A library's message, cut down to fit into one of ours."""
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)

@@ -1,0 +1,1 @@
+"""Metrics compare scores and senses with gold."""

@@ -1,0 +1,30 @@
+"""95% intervals from resampling the targets."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sensedrift.evaluation.metrics import Values
+
+RESAMPLES = 1000
+
+
+def estimate(metric: Callable[..., Values], *columns: Values, seed: int) -> dict[str, Any]:
+    """A metric's value and percentile interval. Each column has an entry for each target."""
+    n = len(columns[0])
+    if n == 0:
+        return {"n": 0, "note": "no target has both a result and gold"}
+    value = float(metric(*columns))
+    if np.isnan(value):
+        return {"n": n, "note": "undefined, because the gold or the prediction is constant"}
+    if n < 3:
+        return {"n": n, "value": value, "note": "too few targets for an interval"}
+    picks = np.random.default_rng(seed).integers(n, size=(RESAMPLES, n))
+    return {"n": n, "value": value, **interval(metric(*(column[picks] for column in columns)))}
+
+
+def interval(draws: Values) -> dict[str, float]:
+    """Draws on which the metric is undefined are left out."""
+    low, high = np.nanpercentile(draws, [2.5, 97.5])
+    return {"ci_low": low, "ci_high": high}

@@ -1,0 +1,40 @@
+"""The metrics. Those over targets work along the last axis, so a bootstrap is one call."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import rankdata
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
+
+Values = NDArray[np.float64]
+
+
+def spearman(gold: Values, predicted: Values) -> Values:
+    """NaN where either side is constant."""
+    a, b = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (gold, predicted))
+    return _ratio((a * b).sum(axis=-1), np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1)))
+
+
+def f1(gold: Values, predicted: Values) -> Values:
+    """For the class "changed". NaN where neither side has a changed word."""
+    return _ratio(2 * (gold * predicted).sum(axis=-1), (gold + predicted).sum(axis=-1))
+
+
+def accuracy(gold: Values, predicted: Values) -> Values:
+    return np.asarray((gold == predicted).mean(axis=-1))
+
+
+def ari(gold: ArrayLike, predicted: ArrayLike) -> float:
+    """The adjusted Rand index."""
+    return float(adjusted_rand_score(gold, predicted))
+
+
+def acc(gold: ArrayLike, predicted: ArrayLike) -> float:
+    """The share of uses that the best one-to-one mapping of senses gets right."""
+    table = contingency_matrix(gold, predicted)
+    return float(table[linear_sum_assignment(table, maximize=True)].sum() / table.sum())
+
+
+def _ratio(above: Values, below: Values) -> Values:
+    return np.asarray(above / np.where(below > 0, below, np.nan))

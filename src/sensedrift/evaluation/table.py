@@ -1,0 +1,60 @@
+"""All of a run's evaluation, as one table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from sensedrift.corpora.records import Gold
+from sensedrift.evaluation.change_tasks import evaluate_change
+from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
+from sensedrift.uses.planting import DONOR
+
+COLUMNS = {
+    **dict.fromkeys(["model", "task", "method", "gold", "scope", "metric"], "str"),
+    **dict.fromkeys(["value", "ci_low", "ci_high"], "float64"),
+    **dict.fromkeys(["n", "n_gold"], "Int64"),
+    "note": "str",
+}
+
+
+class Labelled(NamedTuple):
+    """A target whose uses have gold senses."""
+
+    name: str
+    role: str
+    uses: pd.DataFrame
+    senses: dict[str, pd.DataFrame]  # by model
+
+
+def evaluation_table(
+    scores: pd.DataFrame,
+    labelled: Iterable[Labelled],
+    golds: list[Gold],
+    *,
+    periods: list[str],
+    data_name: str,
+    seed: int,
+) -> pd.DataFrame:
+    """`data_name` names the gold senses that came with the data."""
+    planted, agreements = Gold("planted"), defaultdict(list)
+    for target in labelled:
+        gold_name = planted.name if target.role == "planted" else data_name
+        agreements[gold_name] += target_agreement(target.uses, target.senses)
+        late = target.uses.loc[target.uses["period"] == periods[-1], "gold_sense"]
+        if target.role == "planted" and len(late):
+            planted.graded[target.name] = (late == DONOR).mean()
+            planted.binary[target.name] = float((late == DONOR).any())
+
+    rows: list[dict[str, Any]] = []
+    for gold in [*golds, planted]:
+        of_role = scores[scores["role"] == ("planted" if gold is planted else "target")]
+        rows += evaluate_change(of_role, gold, gold.periods or (periods[0], periods[-1]), seed=seed)
+    for gold_name, values in agreements.items():
+        rows += evaluate_senses(pd.DataFrame(values), gold_name, seed=seed)
+
+    table = pd.DataFrame(rows, columns=list(COLUMNS), dtype=object).astype(COLUMNS)
+    skipped = (table["n"] < table["n_gold"]) & table["note"].isna()
+    table.loc[skipped, "note"] = "some of the gold's words have no result"
+    return table.sort_values(["gold", "task", "scope", "metric", "model", "method"])

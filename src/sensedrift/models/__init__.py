@@ -1,0 +1,1 @@
+"""Models turn uses into vectors."""

@@ -1,0 +1,63 @@
+"""Find a transformer's files, and check them without loading it."""
+
+import json
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from huggingface_hub import HfApi, snapshot_download
+from huggingface_hub.utils import disable_progress_bars
+
+from sensedrift.errors import InputError, first_line
+
+_SMALL_FILES = ["*.json", "*.txt", "*.model"]
+_WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]  # in order of preference
+
+
+def fetch(checkpoint: str, revision: str | None) -> Path:
+    """The checkpoint's folder, named after its commit. A downloaded one needs no network."""
+    with suppress(OSError, ValueError):
+        wanted = _SMALL_FILES + _WEIGHTS[:1]
+        folder = _download(checkpoint, revision, wanted, local_files_only=True)
+        if _complete(folder):
+            return folder
+    disable_progress_bars()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        names = HfApi().list_repo_files(checkpoint, revision=revision)
+        weights = [kind for kind in _WEIGHTS if any(Path(name).match(kind) for name in names)]
+        return _download(checkpoint, revision, _SMALL_FILES + weights[:1])
+    except Exception as error:  # The Hub's client raises its HTTP library's errors as they are.
+        name = f"{checkpoint}@{revision}" if revision else checkpoint
+        raise InputError(
+            f'cannot get the checkpoint "{name}" from Hugging Face ({first_line(error):.80}). '
+            "Check its name and the network, or give a local folder as path."
+        ) from None
+
+
+def _download(name: str, revision: str | None, files: list[str], **options: bool) -> Path:
+    return Path(
+        snapshot_download(
+            name, revision=revision, allow_patterns=files, ignore_patterns="*/*", **options
+        )
+    )
+
+
+def _complete(folder: Path) -> bool:
+    has_tokenizer = any(any(folder.glob(kind)) for kind in ("tokenizer.json", "vocab.*", "*.model"))
+    has_weights = any(any(folder.glob(kind)) for kind in _WEIGHTS)
+    return has_tokenizer and has_weights and (folder / "config.json").exists()
+
+
+def model_files(folder: Path) -> list[Path]:
+    return sorted(file for kind in _SMALL_FILES + _WEIGHTS for file in folder.glob(kind))
+
+
+def layer_count(folder: Path) -> int:
+    if not _complete(folder):
+        raise InputError(f"{folder} lacks a model's config.json, weights or tokenizer.")
+    config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    counts = [config[key] for key in ("num_hidden_layers", "n_layers", "n_layer") if key in config]
+    if config.get("is_encoder_decoder") or not counts:
+        raise InputError(f"{folder} holds a {config.get('model_type')} model, which is no encoder.")
+    return int(counts[0])

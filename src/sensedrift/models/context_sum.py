@@ -1,0 +1,30 @@
+"""Second-order use vectors: the sum of the context words' type vectors (Schütze 1998)."""
+
+import numpy as np
+
+from sensedrift.corpora.language import tokenize
+from sensedrift.corpora.records import Use
+from sensedrift.models.vectors import Vectors
+from sensedrift.spelling import is_word
+from sensedrift.type_vectors.store import TypeVectors
+
+
+def context_words(use: Use, unit: str, width: int) -> list[str]:
+    """Up to `width` forms or lemmas on each side. Punctuation and the target are left out."""
+    marked, split = (use.lemma, str.split) if unit == "lemma" else (use.token, tokenize)
+    left, right = (list(filter(is_word, split(side))) for side in (marked.left, marked.right))
+    return left[-width:] + right[:width]
+
+
+def context_sums(
+    contexts: list[list[str]], types: TypeVectors, weights: Vectors | None = None
+) -> Vectors:
+    """`weights` has a value for each row of `types`. A context of unknown words gives NaN."""
+    sums = np.full((len(contexts), types.vectors.shape[1]), np.nan, np.float32)
+    rows = types.rows([word for words in contexts for word in words])
+    ends = np.cumsum([len(words) for words in contexts], dtype=int)
+    for index, found in enumerate(np.split(rows, ends)[:-1]):
+        if len(known := found[found >= 0]):
+            scale = 1 if weights is None else weights[known, None]
+            sums[index] = (types.vectors[known] * scale).sum(axis=0)
+    return sums

@@ -1,0 +1,91 @@
+"""A forward pass for BERT and its twins that spends no arithmetic on padding.
+
+A batch's pieces lie end to end in one matrix. Only attention, a few percent of the work, sees
+them padded. The pass stops at the last layer asked for, and there computes the targets alone.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import Module
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import PreTrainedModel
+
+from sensedrift.models.pieces import Pieces
+
+LayerSet = tuple[int, ...]  # ascending; 0 is the embedding layer
+
+_RESERVES_POSITIONS = ("roberta", "xlm-roberta", "camembert")
+
+
+def can_pack(model: PreTrainedModel) -> bool:
+    config = model.config
+    return (
+        config.model_type in ("bert", *_RESERVES_POSITIONS)
+        and getattr(config, "position_embedding_type", "absolute") == "absolute"
+        and not getattr(config, "is_decoder", False)
+    )
+
+
+class _Rows:
+    """Rows that belong to a batch's sentences, and their places in a padded layout."""
+
+    def __init__(self, counts: list[int], device: torch.device) -> None:
+        columns = torch.arange(max(counts), device=device)
+        self.mask = columns < torch.tensor(counts, device=device)[:, None]
+        self.places = self.mask.flatten().nonzero()[:, 0]
+        self.sources = (self.mask.flatten().cumsum(0) - 1).clamp(min=0)
+
+    def padded(self, rows: Tensor, heads: int) -> Tensor:
+        """Padding repeats a real row, which the mask hides."""
+        spread = rows.index_select(0, self.sources)
+        return spread.view(*self.mask.shape, heads, -1).transpose(1, 2)
+
+    def packed(self, padded: Tensor) -> Tensor:
+        return padded.transpose(1, 2).reshape(self.mask.numel(), -1).index_select(0, self.places)
+
+
+def packed_states(
+    model: PreTrainedModel, batch: list[Pieces], layer_sets: list[LayerSet]
+) -> list[Tensor]:
+    """For each layer set, the mean of its layers at each target piece of the batch."""
+    device, heads = model.device, model.config.num_attention_heads
+    everything = _Rows([len(pieces.ids) for pieces in batch], device)
+    targets = _Rows([len(pieces.target) for pieces in batch], device)
+    ids, positions, target_rows = [], [], []  # type: list[int], list[int], list[int]
+    for pieces in batch:
+        target_rows += [len(ids) + position for position in pieces.target]
+        positions += range(len(pieces.ids))
+        ids += pieces.ids
+    first = model.config.pad_token_id + 1 if model.config.model_type in _RESERVES_POSITIONS else 0
+    input_ids = torch.tensor([ids], device=device)
+    hidden = model.embeddings(
+        input_ids=input_ids,
+        position_ids=torch.tensor([positions], device=device) + first,
+        token_type_ids=torch.zeros_like(input_ids),
+    )[0]
+
+    def through(layer: Module, states: Tensor, rows: _Rows, keys: Tensor, values: Tensor) -> Tensor:
+        queries = rows.padded(layer.attention.self.query(states), heads)
+        mask = everything.mask[:, None, None, :]
+        attended = rows.packed(scaled_dot_product_attention(queries, keys, values, mask))
+        states = layer.attention.output(attended, states)
+        return layer.output(layer.intermediate(states), states)
+
+    # A set's last layer always takes the targets-only path, even where the pass goes deeper.
+    # Its rounding then does not depend on which other sets were asked for.
+    lasts = {layers[-1] for layers in layer_sets}
+    passing, ending = {0: hidden[target_rows]}, {0: hidden[target_rows]}
+    for depth, layer in enumerate(model.encoder.layer[: max(lasts)], 1):
+        keys = everything.padded(layer.attention.self.key(hidden), heads)
+        values = everything.padded(layer.attention.self.value(hidden), heads)
+        if depth in lasts:
+            ending[depth] = through(layer, passing[depth - 1], targets, keys, values)
+        if depth < max(lasts):
+            hidden = through(layer, hidden, everything, keys, values)
+            passing[depth] = hidden[target_rows]
+    return [
+        torch.stack([*(passing[depth] for depth in layers[:-1]), ending[layers[-1]]])
+        .float()
+        .mean(0)
+        for layers in layer_sets
+    ]

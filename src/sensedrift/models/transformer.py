@@ -1,0 +1,89 @@
+"""Use vectors from a Hugging Face encoder: the mean over some layers and the target's pieces."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+from torch.nn.utils.rnn import pad_sequence
+
+from sensedrift.corpora.records import Marked
+from sensedrift.errors import InputError, first_line
+from sensedrift.models.hardware import choose_device
+from sensedrift.models.packed import LayerSet, can_pack, packed_states
+from sensedrift.models.pieces import Pieces, to_pieces
+from sensedrift.models.vectors import Vectors
+
+MAX_PIECES = 512
+
+
+class Encoder:
+    def __init__(
+        self, folder: Path | str, *, device: str = "auto", precision: str = "float32"
+    ) -> None:
+        transformers.logging.disable_progress_bar()
+        transformers.logging.set_verbosity_error()
+        try:
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+            model = transformers.AutoModel.from_pretrained(folder, dtype=getattr(torch, precision))
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot load the model in {folder}: {first_line(error)}") from None
+        if not self.tokenizer.is_fast:
+            raise InputError(f"the tokenizer in {folder} gives no character offsets.")
+        self.model = model.to(choose_device(device)).eval()
+        positions = getattr(model.config, "max_position_embeddings", MAX_PIECES)
+        reserved = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
+        self.max_length = min(MAX_PIECES, self.tokenizer.model_max_length, positions - reserved)
+        # A CPU is fastest while a batch's activations fit its cache.
+        self.batch_pieces = 1024 if self.model.device.type == "cpu" else 16_384
+
+    @torch.inference_mode()
+    def embed(self, texts: list[Marked], layer_sets: list[LayerSet]) -> list[Vectors]:
+        """Each layer set's vectors, from one pass. A target without pieces gets NaN."""
+        inputs = to_pieces(self.tokenizer, texts, self.max_length)
+        shape = (len(texts), self.model.config.hidden_size)
+        results: list[Vectors] = [np.full(shape, np.nan, np.float32) for _ in layer_sets]
+        forward = packed_states if can_pack(self.model) else padded_states
+        for indices in _batches(inputs, self.batch_pieces):
+            batch = [inputs[index] for index in indices]
+            counts = np.array([len(pieces.target) for pieces in batch])
+            for result, states in zip(results, forward(self.model, batch, layer_sets), strict=True):
+                sums = np.add.reduceat(states.cpu().numpy(), np.cumsum(counts) - counts)
+                result[indices] = sums / counts[:, None]
+        return results
+
+
+def _batches(inputs: list[Pieces], budget: int) -> Iterator[list[int]]:
+    """Texts of like length, in batches of about equal size."""
+    order = sorted((len(pieces.ids), i) for i, pieces in enumerate(inputs) if pieces.target)
+    total = sum(length for length, _ in order)
+    goal = total / max(1, round(total / budget))
+    batch: list[int] = []
+    size = 0
+    for length, index in order:
+        if size >= goal or (len(batch) + 1) * length > 3 * budget:
+            yield batch
+            batch, size = [], 0
+        batch.append(index)
+        size += length
+    if batch:
+        yield batch
+
+
+def padded_states(
+    model: transformers.PreTrainedModel, batch: list[Pieces], layer_sets: list[LayerSet]
+) -> list[torch.Tensor]:
+    """Like `packed_states`, for any encoder, through its own forward pass."""
+    rows = [torch.tensor(pieces.ids) for pieces in batch]
+    ids = pad_sequence(rows, batch_first=True, padding_value=model.config.pad_token_id or 0)
+    mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
+    output = model(
+        input_ids=ids.to(model.device),
+        attention_mask=mask.to(model.device),
+        output_hidden_states=True,
+    )
+    sentences = [index for index, pieces in enumerate(batch) for _ in pieces.target]
+    positions = [position for pieces in batch for position in pieces.target]
+    states = [hidden[sentences, positions].float() for hidden in output.hidden_states]
+    return [torch.stack([states[depth] for depth in layers]).mean(0) for layers in layer_sets]

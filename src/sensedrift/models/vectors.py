@@ -1,0 +1,58 @@
+"""Use vectors, and a target's table of them."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from sensedrift.storage import read_table
+
+Vectors = NDArray[np.floating]  # A row for each use. A row of NaN is a missing vector.
+
+
+def unit(vectors: Vectors) -> Vectors:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def present(vectors: Vectors) -> NDArray[np.bool_]:
+    """Which uses have a vector. A zero vector has no direction, so it counts as missing."""
+    return np.isfinite(vectors).all(axis=1) & vectors.any(axis=1)
+
+
+def standardize(vectors: Vectors, sample: Vectors) -> Vectors:
+    """Each dimension in units of its spread in the sample. A constant dimension becomes 0."""
+    sample = sample[present(sample)].astype(np.float64)
+    if len(sample) < 2:
+        return np.full_like(vectors, np.nan)
+    mean, spread = sample.mean(axis=0), sample.std(axis=0)
+    constant = spread <= 1e-4 * np.median(spread)
+    return (vectors - mean) / np.where(constant, np.inf, spread)
+
+
+def vectors_table(use_ids: list[str], vectors: Vectors, why_missing: str) -> pa.Table:
+    has = present(vectors)
+    offsets = np.concatenate([[0], np.cumsum(has * vectors.shape[1])]).astype(np.int32)
+    values = vectors[has].astype(np.float32).ravel()
+    return pa.table(
+        {
+            "use_id": pa.array(use_ids, pa.string()),
+            "vector": pa.ListArray.from_arrays(offsets, values, mask=pa.array(~has)),
+            "note": pa.array([None if ok else why_missing for ok in has], pa.string()),
+        }
+    )
+
+
+def read_vectors(path: Path) -> Vectors:
+    """The rows are those of the target's uses table."""
+    column = read_table(path, ["vector"])["vector"].combine_chunks()
+    has, values = column.is_valid().to_numpy(zero_copy_only=False), column.flatten().to_numpy()
+    vectors = np.full((len(has), len(values) // max(has.sum(), 1) or 1), np.nan, np.float32)
+    vectors[has] = values.reshape(-1, vectors.shape[1])
+    return vectors
+
+
+def missing_reason(path: Path) -> str:
+    """Why some of the target's uses have no vector, or "" if all have one."""
+    return next(filter(None, read_table(path, ["note"])["note"].to_pylist()), "")

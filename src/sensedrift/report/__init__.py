@@ -1,0 +1,1 @@
+"""What the user reads: the result tables and the HTML report."""

@@ -1,0 +1,89 @@
+"""The HTML report: one file that needs no network and no script."""
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sensedrift.config.schema import Config
+from sensedrift.corpora.dates import Periods, period_pairs
+from sensedrift.report.charts import MOST_BARS, metric_chart, score_chart
+from sensedrift.report.tables import ranking
+
+_HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
+
+
+def render(
+    config: Config,
+    scores: pd.DataFrame,
+    evaluation: pd.DataFrame,
+    *,
+    data_name: str,
+    periods: Periods,
+    documents: dict[str, int],
+    warnings: list[str],
+) -> str:
+    environment = Environment(
+        loader=PackageLoader("sensedrift.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_cell,
+    )
+    measure, pairs = config.change.measure, period_pairs(periods)
+    by_pair = dict(iter(scores.groupby(["period_a", "period_b"])))
+    overall = by_pair[pairs[-1]]
+    return environment.get_template("index.html").render(
+        config=config,
+        data_name=data_name,
+        periods=periods,
+        documents=documents,
+        warnings=warnings,
+        measure=measure,
+        overall_pair=pairs[-1],
+        most_bars=MOST_BARS,
+        rankings={
+            pair: ranking(by_pair[pair], model=config.primary_model, measure=measure)
+            for pair in pairs
+        },
+        models={
+            name: {
+                role: _model_view(rows, measure)
+                for role, rows in overall[overall["model"] == name].groupby("role")
+            }
+            for name in config.models
+        },
+        golds={gold: _gold_view(rows) for gold, rows in evaluation.groupby("gold")},
+    )
+
+
+def _model_view(scores: pd.DataFrame, measure: str) -> dict[str, object]:
+    table = scores.pivot(index="target", columns="measure", values="score")
+    chosen = scores[scores["measure"] == measure]
+    return {
+        "table": table.sort_values(measure, ascending=False).head(MOST_BARS).reset_index(),
+        "chart": score_chart(chosen, measure) if chosen["score"].notna().any() else "",
+    }
+
+
+def _gold_view(evaluation: pd.DataFrame) -> dict[str, object]:
+    evaluation = evaluation.sort_values(
+        "model", key=lambda model: model == "baseline", kind="stable"
+    )
+    charts = []
+    for task, metric in _HEADLINE_METRICS.items():
+        for scope, rows in evaluation[evaluation["metric"] == metric].groupby("scope"):
+            if rows["value"].notna().any():
+                charts.append({"task": task, "scope": scope, "svg": metric_chart(rows, metric)})
+    return {
+        "charts": charts,
+        "table": evaluation.drop(columns="gold").sort_values(
+            ["task", "scope", "metric"], kind="stable"
+        ),
+        "skipped": evaluation[evaluation["n"] < evaluation["n_gold"]].nsmallest(1, "n"),
+    }
+
+
+def _cell(value: object) -> object:
+    if value is pd.NA or (isinstance(value, float) and pd.isna(value)):
+        return ""
+    return f"{value:.3f}" if isinstance(value, float) else value

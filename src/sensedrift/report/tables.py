@@ -1,0 +1,60 @@
+"""The `.tsv` files."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from sensedrift.storage import replacing
+
+RANKING_COLUMNS = [
+    "target",
+    "period_a",
+    "period_b",
+    "score",
+    "changed",
+    "rule",
+    "n_a",
+    "n_b",
+    "note",
+]
+SENSE_COLUMNS = ["model", "clustering", "target", "use_id", "document", "period", "sense"]
+
+
+def ranking(
+    scores: pd.DataFrame, *, model: str, measure: str, role: str = "target"
+) -> pd.DataFrame:
+    """Most changed first, and the targets without a score last."""
+    chosen = (scores["model"] == model) & (scores["measure"] == measure) & (scores["role"] == role)
+    return scores[chosen].sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]
+
+
+def use_rows(uses: pd.DataFrame, metadata: list[str], **columns: object) -> pd.DataFrame:
+    """A target's rows of `senses.tsv`, with the metadata that the user asked to carry along."""
+    rows = uses.assign(**columns)[[*SENSE_COLUMNS, "role", "year"]]
+    carried = [json.loads(text) for text in uses["metadata"]] if metadata else []
+    for name in metadata:
+        header = f"data_{name}" if name in rows else name
+        rows[header] = pd.Series([values[name] for values in carried], dtype="str")
+    return rows.astype({"sense": "Int64", "year": "Int64"})
+
+
+def write_tsv(frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        for number, frame in enumerate(frames):
+            text = frame.select_dtypes("str")
+            safe = frame.assign(**{name: _as_text(column) for name, column in text.items()})
+            safe.to_csv(
+                file,
+                sep="\t",
+                index=False,
+                header=False if number else list(_as_text(pd.Series(frame.columns))),
+                float_format="%.6g",
+                lineterminator="\n",
+            )
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    return cells.mask(cells.str.match(r"[=+\-@]"), "'" + cells)

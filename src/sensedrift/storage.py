@@ -1,0 +1,66 @@
+"""Versioned files, written whole or not at all."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sensedrift.errors import InputError
+
+FORMAT_VERSION = 1
+_LABEL = b"sensedrift"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once it has been written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_table(table: pa.Table, path: Path, **label: Any) -> None:
+    """Write Parquet, with the format version and `label` in its metadata."""
+    metadata = {_LABEL: json.dumps({"format_version": FORMAT_VERSION, **label})}
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+    with pq.ParquetFile(path) as file:
+        _supported(json.loads(file.schema_arrow.metadata[_LABEL]), path)
+        return file.read(columns)
+
+
+def read_label(path: Path) -> dict[str, Any]:
+    """What `write_table` put into the file's metadata."""
+    with pq.ParquetFile(path) as file:
+        return _supported(json.loads(file.schema_arrow.metadata[_LABEL]), path)
+
+
+def write_json(content: dict[str, Any], path: Path) -> None:
+    versioned = {"format_version": FORMAT_VERSION, **content}
+    with replacing(path) as scratch:
+        text = json.dumps(versioned, indent=1, ensure_ascii=False, default=str)
+        scratch.write_text(text + "\n", encoding="utf-8")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    content = _supported(json.loads(path.read_text(encoding="utf-8")), path)
+    del content["format_version"]
+    return content
+
+
+def _supported(content: dict[str, Any], path: Path) -> dict[str, Any]:
+    if content["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a newer sensedrift. Upgrade to read it.")
+    return content

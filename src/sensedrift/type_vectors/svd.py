@@ -1,0 +1,114 @@
+"""Truncated SVD of a matrix that is streamed in blocks of rows.
+
+This is block Lanczos on AᵀA with full reorthogonalisation. It needs far fewer passes over the
+matrix than ARPACK or the power method, which matters when each pass reads it from disk.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.linalg import eigh, qr
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
+
+Matrix = NDArray[np.float32]
+Blocks = Callable[[], Iterable[tuple[int, csr_array]]]
+
+_LANES = 32  # Columns a thread. A fixed number keeps the result the same for any thread count.
+_TOLERANCE = 2e-3  # Stop once a pass moves no singular value by more than this share.
+
+
+def truncated_svd(
+    blocks: Blocks,
+    size: int,
+    dimensions: int,
+    *,
+    seed: int = 0,
+    threads: int = 1,
+    progress: Callable[[int], None] = lambda passes: None,
+) -> tuple[Matrix, Matrix]:
+    """U and the singular values, largest first. A matrix of lower rank gives fewer."""
+    width = 2 * _LANES * max(1, round(dimensions / 100))
+    most = 20 * width
+    with threadpool_limits(1):
+        if size <= most:
+            dense = np.vstack([block.toarray() for _, block in blocks()])
+            left, values, _ = np.linalg.svd(dense.astype(np.float64), full_matrices=False)
+            left, values = left[:, :dimensions], values[:dimensions]
+        else:
+            right, values = _lanczos(blocks, size, dimensions, width, most, seed, threads, progress)
+            left = np.vstack([block @ right for _, block in blocks()]) / np.maximum(values, 1e-20)
+    keep = values > 1e-3 * values[0]
+    return left[:, keep].astype(np.float32), values[keep].astype(np.float32)
+
+
+def _lanczos(
+    blocks: Blocks,
+    size: int,
+    dimensions: int,
+    width: int,
+    most: int,
+    seed: int,
+    threads: int,
+    progress: Callable[[int], None],
+) -> tuple[Matrix, Matrix]:
+    basis = np.empty((most, size), np.float32)  # Orthonormal rows; unused ones cost no memory.
+    gram = np.zeros((most, most))
+    fresh = np.random.default_rng(seed).standard_normal((size, width), np.float32)
+    before = np.zeros(dimensions)
+    for filled in range(width, most + 1, width):
+        known, new = basis[: filled - width], slice(filled - width, filled)
+        for _ in range(2):  # Twice is enough to undo rounding.
+            fresh = qr(fresh - known.T @ (known @ fresh), mode="economic")[0]
+        basis[new] = fresh.T
+        fresh = _gram_product(blocks, fresh, threads)
+        gram[:filled, new] = basis[:filled] @ fresh
+        progress(filled // width)
+        if filled >= dimensions:
+            top = [filled - dimensions, filled - 1]
+            squares, mix = eigh(gram[:filled, :filled], lower=False, subset_by_index=top)
+            values = np.sqrt(np.maximum(squares[::-1], 0))
+            if np.all(values - before <= _TOLERANCE * values):
+                break
+            before = values
+    return basis[:filled].T @ mix[:, ::-1].astype(np.float32), values.astype(np.float32)
+
+
+def _gram_product(blocks: Blocks, vectors: Matrix, threads: int) -> Matrix:
+    """AᵀA times the vectors, in one pass over A."""
+    slices = [np.ascontiguousarray(part) for part in np.hsplit(vectors, vectors.shape[1] // _LANES)]
+    sums = [np.zeros_like(part) for part in slices]
+    with ThreadPoolExecutor(threads) as pool:
+        for _, block in blocks():
+            arrays = [np.asarray(array) for array in (block.indptr, block.indices, block.data)]
+            tasks = [
+                pool.submit(_add_gram, *arrays, *pair) for pair in zip(slices, sums, strict=True)
+            ]
+            for task in tasks:
+                task.result()
+    return np.hstack(sums)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _add_gram(
+    indptr: NDArray[np.integer],
+    indices: NDArray[np.integer],
+    data: Matrix,
+    vectors: Matrix,
+    sums: Matrix,
+) -> None:
+    lanes = vectors.shape[1]
+    product = np.empty(lanes, np.float32)
+    for row in range(len(indptr) - 1):
+        product[:] = 0
+        for cell in range(indptr[row], indptr[row + 1]):
+            column, value = np.uint64(indices[cell]), data[cell]
+            for lane in range(lanes):
+                product[lane] += value * vectors[column, lane]
+        for cell in range(indptr[row], indptr[row + 1]):
+            column, value = np.uint64(indices[cell]), data[cell]
+            for lane in range(lanes):
+                sums[column, lane] += value * product[lane]

@@ -1,0 +1,89 @@
+"""word2vec through gensim: trained on a corpus, or read from a file."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from gensim.models import KeyedVectors, Word2Vec
+from gensim.utils import SaveLoad
+
+from sensedrift.corpora.files import content_suffix, open_binary
+from sensedrift.errors import InputError, first_line
+from sensedrift.type_vectors.store import write_type_vectors
+from sensedrift.type_vectors.vocabulary import BREAK, frequent_words, streams
+
+
+@dataclass
+class _Corpus:
+    """gensim wants something that it can iterate once an epoch."""
+
+    folder: Path
+    words: list[str]
+    progress: Callable[[int], None]
+    epoch: int = 0
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self.progress(self.epoch)
+        self.epoch += 1
+        names = np.array(self.words, dtype=object)
+        for stream in streams(self.folder):
+            stream = stream[stream < len(names)]
+            breaks = np.flatnonzero(stream == BREAK)
+            for start, end in zip(breaks[:-1] + 1, breaks[1:], strict=True):
+                if start < end:
+                    yield names[stream[start:end]].tolist()
+
+
+def train(
+    vocabulary_folder: Path,
+    folder: Path,
+    *,
+    dimensions: int,
+    window: int,
+    epochs: int,
+    vocabulary: int,
+    min_count: int,
+    seed: int,
+    progress: Callable[[int], None] = lambda epoch: None,
+) -> None:
+    """Skip-gram with negative sampling, on one thread: more would make each run differ."""
+    table = frequent_words(vocabulary_folder, vocabulary=vocabulary, min_count=min_count)
+    counts = dict(zip(table["word"].to_pylist(), table["count"].to_pylist(), strict=True))
+    model = Word2Vec(vector_size=dimensions, window=window, min_count=1, sg=1, seed=seed, workers=1)
+    model.build_vocab_from_freq(counts)
+    corpus = _Corpus(vocabulary_folder, list(counts), progress)
+    model.train(corpus, total_words=sum(counts.values()), epochs=epochs)
+    write_type_vectors(folder, model.wv.index_to_key, model.wv.vectors)
+
+
+def convert(path: Path, folder: Path, *, encoding: str, unicode_errors: str) -> None:
+    """Store a word2vec (binary or text), GloVe or gensim file as type vectors."""
+    try:
+        vectors = _load(path, encoding, unicode_errors)
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path} has a word that is not {encoding}. In this model's settings, name the "
+            'file\'s encoding or set "unicode_errors: replace". A binary file must end in .bin.'
+        ) from None
+    except (ValueError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(f"{path} is not a whole vector file: {first_line(error)}.") from None
+    # gensim leaves None at the end for each word that the file repeats.
+    words = [str(word) for word in vectors.index_to_key if word is not None]
+    write_type_vectors(folder, words, vectors.vectors[: len(words)])
+
+
+def _load(path: Path, encoding: str, unicode_errors: str) -> KeyedVectors:
+    if content_suffix(path) in (".kv", ".model", ".wordvectors"):
+        saved = SaveLoad.load(str(path))
+        return getattr(saved, "wv", saved)
+    with open_binary(path) as file:
+        header = file.readline(100).split()
+    return KeyedVectors.load_word2vec_format(
+        str(path),
+        binary=content_suffix(path) == ".bin",
+        no_header=not (len(header) == 2 and all(map(bytes.isdigit, header))),
+        encoding=encoding,
+        unicode_errors=unicode_errors,
+    )

@@ -1,0 +1,1 @@
+"""Each target's uses: found in a corpus, ready-made, or planted."""

@@ -1,0 +1,32 @@
+"""Seeded samples that do not depend on the order of the input.
+
+Each candidate draws a lot from its own identity, and the lowest lots win.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensedrift.corpora.dates import Periods, period_of
+from sensedrift.corpora.records import Use
+from sensedrift.naming import stable_seed
+
+
+def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's finaliser: each bit of the input sways each bit of the output."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def shuffled(uses: list[Use], *seed: object) -> list[Use]:
+    return sorted(uses, key=lambda use: stable_seed(*seed, use.id))
+
+
+def sample_ready_made(
+    uses: list[Use], periods: Periods, *, name: str, per_period: int | None, seed: int
+) -> list[Use]:
+    """The uses that lie in the periods, at most `per_period` in each."""
+    by_period: dict[str | None, list[Use]] = {}
+    for use in shuffled(uses, seed, name):
+        by_period.setdefault(period_of(use.origin.date, periods), []).append(use)
+    return [use.in_period(p) for p in periods for use in by_period.get(p, [])[:per_period]]

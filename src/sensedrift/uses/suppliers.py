@@ -1,0 +1,78 @@
+"""The two places that uses come from, behind one interface."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sensedrift.config.sources import Planted, Target
+from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.records import Use
+from sensedrift.spelling import match_names
+from sensedrift.uses.planting import plant
+from sensedrift.uses.sampling import sample_ready_made
+from sensedrift.uses.search import find_uses
+
+
+@dataclass
+class FromCorpus:
+    parts: list[Path]
+    corpus_keys: list[str]
+    periods: Periods
+    per_period: int
+    seed: int
+
+    def content(self, target: Target) -> object:
+        """What the target's uses depend on, beside the settings."""
+        return self.corpus_keys
+
+    def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
+        return find_uses(
+            self.parts, targets, self.periods, per_period=self.per_period, seed=self.seed
+        )
+
+
+@dataclass
+class ReadyMade:
+    uses: dict[str, list[Use]]
+    periods: Periods
+    per_period: int | None
+    seed: int
+
+    def content(self, target: Target) -> list[Use]:
+        if target.name in self.uses:
+            return self.uses[target.name]
+        name = match_names([target.name], self.uses).get(target.name)
+        return self.uses[name] if name else []
+
+    def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
+        for target in targets:
+            yield (
+                target.name,
+                sample_ready_made(
+                    self.content(target),
+                    self.periods,
+                    name=target.name,
+                    per_period=self.per_period,
+                    seed=self.seed,
+                ),
+            )
+
+
+def ingredients(word: Target | Planted) -> list[Target]:
+    """The plain words whose uses make up this one's."""
+    if isinstance(word, Target):
+        return [word]
+    return [Target(name=name) for name in (word.host, word.donor) if name]
+
+
+def uses_of(
+    words: list[Target | Planted], supplier: FromCorpus | ReadyMade
+) -> Iterator[tuple[str, list[Use]]]:
+    if targets := [word for word in words if isinstance(word, Target)]:
+        yield from supplier.find(targets)
+    if planted := [word for word in words if isinstance(word, Planted)]:
+        needed = {target.name: target for word in planted for target in ingredients(word)}
+        found, last = dict(supplier.find(list(needed.values()))), list(supplier.periods)[-1]
+        for word in planted:
+            donor = found[word.donor] if word.donor else []
+            yield word.name, plant(word, found[word.host], donor, period=last, seed=supplier.seed)

@@ -1,0 +1,50 @@
+"""A target's uses as a table."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from sensedrift.corpora.records import Date, Marked, Origin, Use
+from sensedrift.storage import read_table
+
+_SCHEMA = pa.schema(
+    {
+        "use_id": pa.string(),
+        "document": pa.string(),
+        "year": pa.int32(),
+        "last_year": pa.int32(),
+        "period": pa.string(),
+        "metadata": pa.string(),
+        "text": pa.string(),
+        "start": pa.int32(),
+        "end": pa.int32(),
+        "lemma_text": pa.string(),
+        "lemma_start": pa.int32(),
+        "lemma_end": pa.int32(),
+        "gold_sense": pa.string(),
+    }
+)
+
+
+def uses_table(uses: list[Use]) -> pa.Table:
+    """Rows are in order of id, so that the order of the input changes nothing."""
+    rows = [
+        (
+            u.id,
+            u.origin.document,
+            *u.origin.date,
+            u.origin.metadata,
+            *u.token,
+            *u.lemma,
+            u.gold_sense,
+        )
+        for u in sorted(uses, key=lambda use: use.id)
+    ]
+    return pa.table([[row[i] for row in rows] for i in range(len(_SCHEMA))], schema=_SCHEMA)
+
+
+def read_uses(path: Path) -> list[Use]:
+    return [
+        Use(r[0], Origin(r[1], Date(*r[2:5]), r[5]), Marked(*r[6:9]), Marked(*r[9:12]), r[12])
+        for r in zip(*read_table(path).to_pydict().values(), strict=True)
+    ]

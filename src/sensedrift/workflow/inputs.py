@@ -1,0 +1,64 @@
+"""Look at the user's files before any long work, and remember what was seen."""
+
+import hashlib
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from sensedrift.config.sources import Source
+from sensedrift.corpora.language import Language
+from sensedrift.corpora.reading import survey
+from sensedrift.corpora.records import Date, Gold, Survey
+from sensedrift.errors import InputError
+from sensedrift.naming import digest
+from sensedrift.storage import read_json, write_json
+from sensedrift.workflow.code import code_digest, format_module
+from sensedrift.workflow.layout import PACKAGE
+
+
+class Inputs:
+    def __init__(self, cache: Path) -> None:
+        self._cache = cache
+        self.checksums: dict[str, str] = {}
+
+    def checksum(self, files: list[Path]) -> list[str]:
+        """Each file's SHA-256. A file that has not been touched is not read again."""
+        memo_file = self._cache / "checksums.json"
+        memo = _recall(memo_file)
+        before = dict(memo)
+        for file in files:
+            try:
+                status = file.stat()
+                stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+                if memo.get(str(file), [])[:3] != stamp:
+                    with file.open("rb") as stream:
+                        memo[str(file)] = [
+                            *stamp,
+                            hashlib.file_digest(stream, "sha256").hexdigest(),
+                        ]
+            except OSError as error:
+                raise InputError(f"cannot read {file}: {error.strerror}.") from None
+            self.checksums[str(file)] = memo[str(file)][3]
+        if memo != before:
+            write_json(memo, memo_file)
+        return [self.checksums[str(file)] for file in files]
+
+    def survey(self, source: Source, files: list[Path], language: dict) -> Survey:
+        code = code_digest([PACKAGE / "corpora" / "reading.py", format_module(source.format)])
+        key = digest(code, source.model_dump(), language, files, self.checksum(files))
+        memo_file = self._cache / "survey" / f"{key}.json"
+        if memo := _recall(memo_file):
+            dates = Counter({Date(*date): count for date, count in memo.pop("dates")})
+            golds = [Gold(**gold) for gold in memo.pop("golds")]
+            return Survey(dates=dates, golds=golds, **memo)
+        result = survey(source, Language(**language))
+        plain = {"dates": list(result.dates.items()), "golds": list(map(asdict, result.golds))}
+        write_json(vars(result) | plain, memo_file)
+        return result
+
+
+def _recall(file: Path) -> dict:
+    try:
+        return read_json(file)
+    except (OSError, ValueError):
+        return {}

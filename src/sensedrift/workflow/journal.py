@@ -1,0 +1,51 @@
+"""What the jobs of the current run report. Each writes a file of its own, so any node can."""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sensedrift.workflow.layout import JOURNAL
+
+Event = dict[str, Any]
+
+
+def begin(forced_stages: Iterable[str]) -> None:
+    """Start a run's journal. The forced stages are to ignore the cache."""
+    shutil.rmtree(JOURNAL, ignore_errors=True)
+    JOURNAL.mkdir(parents=True)
+    for stage in forced_stages:
+        (JOURNAL / f"{stage}.forced").touch()
+
+
+def is_forced(stage: str) -> bool:
+    return (JOURNAL / f"{stage}.forced").exists()
+
+
+class Writer:
+    def __init__(self, stage: str, title: str) -> None:
+        JOURNAL.mkdir(parents=True, exist_ok=True)
+        self._file = JOURNAL / f"{stage}-{uuid.uuid4().hex}.jsonl"
+        self._job = {"stage": stage, "title": title}
+
+    def write(self, event: str, **details: Any) -> None:
+        with self._file.open("a", encoding="utf-8") as file:
+            file.write(json.dumps({**self._job, "event": event, **details}) + "\n")
+
+
+class Reader:
+    def __init__(self, directory: Path = Path()) -> None:
+        self._folder = directory / JOURNAL
+        self._seen: dict[Path, int] = {}
+
+    def news(self) -> Iterator[Event]:
+        """The events that this reader has not yielded yet."""
+        for file in sorted(self._folder.glob("*.jsonl")):
+            with suppress(FileNotFoundError):  # A run that is starting clears the journal.
+                if file.stat().st_size > (seen := self._seen.get(file, 0)):
+                    *lines, _unfinished = file.read_bytes()[seen:].split(b"\n")
+                    self._seen[file] = seen + sum(len(line) + 1 for line in lines)
+                    yield from map(json.loads, lines)

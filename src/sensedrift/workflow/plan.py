@@ -1,0 +1,123 @@
+"""A run with nothing left open, and how its work divides into jobs."""
+
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from sensedrift.config.models import Model, Transformer
+from sensedrift.config.schema import Config
+from sensedrift.config.sources import Source, Target
+from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.corpora.records import Gold
+from sensedrift.naming import digest, safe_name, stable_seed
+from sensedrift.storage import read_json, write_json
+from sensedrift.workflow.layout import SETTINGS
+
+_GROUP_BYTES = 32 * 2**20  # Small files are ingested together, up to this size.
+
+
+class Checkpoint(BaseModel):
+    name: str
+    folder: Path
+    revision: str
+
+
+class Plan(BaseModel):
+    config: Config
+    periods: Periods
+    documents: dict[str, int]  # by period
+    golds: list[Gold]
+    files: dict[str, list[Path]]  # of "data" and "reference"
+    checksums: dict[str, str]
+    checkpoints: dict[str, Checkpoint]  # by model
+    warnings: list[str]
+
+    def freeze(self, directory: Path = Path()) -> Path:
+        """Store the plan under a name that no other plan has. Jobs never read the config."""
+        content = self.model_dump(mode="json")
+        path = SETTINGS / f"plan-{digest(str(content))}.json"
+        write_json(content, directory / path)
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.model_validate(read_json(path))
+
+    @property
+    def ready_made(self) -> bool:
+        return FORMATS[self.config.data.format].ready_made
+
+    @property
+    def data_name(self) -> str:
+        return self.config.data.path.name if self.config.data.path else self.config.data.format
+
+    @property
+    def reference(self) -> str:
+        """Which source the type vectors are made from."""
+        return "reference" if self.config.reference else "data"
+
+    def source(self, key: str) -> Source:
+        source: Source = getattr(self.config, key)
+        return source
+
+    @cached_property
+    def file_groups(self) -> dict[str, list[list[Path]]]:
+        """For each source, the files of each ingest job."""
+        groups: dict[str, list[list[Path]]] = {}
+        for key, files in self.files.items():
+            groups[key], size = [[]], 0
+            for file in files:
+                if size >= _GROUP_BYTES and not FORMATS[self.source(key).format].ready_made:
+                    groups[key].append([])
+                    size = 0
+                groups[key][-1].append(file)
+                size += file.stat().st_size
+        return groups
+
+    def fingerprint(self, key: str, files: list[Path]) -> list[tuple[str, str]]:
+        """The files' names within their source, and their content. Moving a corpus changes none."""
+        root = self.source(key).path
+        return [
+            (
+                file.relative_to(root).as_posix() if root in file.parents else file.name,
+                self.checksums[str(file)],
+            )
+            for file in files
+        ]
+
+    @cached_property
+    def shards(self) -> dict[str, dict[str, list[dict[str, Any]]]]:
+        """The targets and planted words of each shard that has any."""
+        assert isinstance(self.config.targets, list)
+        shards: dict[str, dict[str, list[dict[str, Any]]]] = {}
+        words = {word.name: word for word in [*self.config.planted, *self.config.targets]}
+        for name, word in sorted(words.items()):
+            number = str(stable_seed(name) % self.config.compute.shards)
+            shard = shards.setdefault(number, {"targets": [], "planted": []})
+            shard["targets" if isinstance(word, Target) else "planted"].append(word.model_dump())
+        return dict(sorted(shards.items()))
+
+    @cached_property
+    def model_names(self) -> dict[str, str]:
+        """The models' names, by the names of their folders."""
+        return {safe_name(name): name for name in self.config.models}
+
+    def model(self, folder: str) -> Model:
+        return self.config.models[self.model_names[folder]]
+
+    def encoder_of(self, folder: str) -> str:
+        """Transformers that differ only in their layers share one pass."""
+        checkpoint = self.checkpoints[self.model_names[folder]]
+        return f"{checkpoint.revision[:12]}-{self.model(folder).view}"
+
+    @cached_property
+    def encoders(self) -> dict[str, list[tuple[Transformer, Checkpoint]]]:
+        encoders = defaultdict(list)
+        for folder, name in self.model_names.items():
+            if isinstance(model := self.model(folder), Transformer):
+                encoders[self.encoder_of(folder)].append((model, self.checkpoints[name]))
+        return encoders

@@ -1,0 +1,175 @@
+"""Check a config against the user's files, and settle all that it leaves open."""
+
+from pathlib import Path
+
+from sensedrift.config.models import Model, Transformer, Word2Vec, default_checkpoint
+from sensedrift.config.schema import MAX_USES, Compute, Config
+from sensedrift.config.sources import Target, TargetFile
+from sensedrift.corpora.dates import Periods, natural_periods, period_of
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.corpora.reading import reader
+from sensedrift.corpora.records import Gold, Survey
+from sensedrift.corpora.sheets import Sheet
+from sensedrift.corpora.word_lists import read_gold, read_targets
+from sensedrift.errors import InputError
+from sensedrift.models.checkpoints import fetch, layer_count, model_files
+from sensedrift.naming import digest
+from sensedrift.spelling import split_pos
+from sensedrift.workflow.inputs import Inputs
+from sensedrift.workflow.layout import CACHE
+from sensedrift.workflow.plan import Checkpoint, Plan
+
+USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
+
+
+def make_plan(config: Config, directory: Path = Path()) -> Plan:
+    """Raises `InputError` for whatever can be known to be wrong. Models are fetched last."""
+    inputs, language = Inputs(directory / CACHE), config.language_settings
+    sources = list(filter(None, [config.data, config.reference]))
+    files = {source.key: reader(source).files(source) for source in sources}
+    surveys = [inputs.survey(source, files[source.key], language) for source in sources]
+    survey, warnings = surveys[0], [warning for found in surveys for warning in found.warnings]
+
+    periods: Periods = dict(config.periods) or natural_periods(survey.dates)
+    documents = _documents(survey, periods, warnings)
+    targets = _targets(config, survey, inputs, warnings)
+    golds = _golds(config, survey, inputs, warnings)
+    per_period = _uses_per_period(config, survey, len(periods))
+    inputs.checksum([m.path for m in config.models.values() if isinstance(m, Word2Vec) and m.path])
+
+    models, checkpoints = dict[str, Model](config.models), {}
+    for name, model in config.models.items():
+        if isinstance(model, Transformer):
+            models[name], checkpoints[name] = _transformer(name, model, config.language, inputs)
+    settled = {
+        "targets": targets,
+        "uses_per_period": per_period,
+        "models": models,
+        "primary": config.primary_model,
+        "compute": _compute(config.compute) if checkpoints else config.compute,
+    }
+    return Plan(
+        config=config.model_copy(update=settled),
+        periods=periods,
+        documents=documents,
+        golds=golds,
+        files=files,
+        checksums=inputs.checksums,
+        checkpoints=checkpoints,
+        warnings=warnings,
+    )
+
+
+def _documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[str, int]:
+    """How many documents each period has. None may be without."""
+    counts, straddling = dict.fromkeys(periods, 0), 0
+    for date, count in survey.dates.items():
+        if name := period_of(date, periods):
+            counts[name] += count
+        elif date.year is not None and date.last_year is not None:
+            overlaps = (
+                a <= date.last_year and date.year <= b for a, b in filter(None, periods.values())
+            )
+            straddling += count * any(overlaps)
+    if straddling:
+        warnings.append(f"left out {straddling} documents whose years lie only partly in a period.")
+    years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
+    for name, count in counts.items():
+        if not count:
+            span = "–".join(map(str, periods[name] or ()))
+            found = (
+                f"The text runs from {min(years)} to {max(years)}"
+                if years
+                else "No text has a year"
+            )
+            raise InputError(f'periods: "{name}" ({span}) has no text. {found}.')
+    return counts
+
+
+def _targets(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Target]:
+    if isinstance(config.targets, TargetFile):
+        inputs.checksum([config.targets.path])
+        listed = read_targets(config.targets.path, config.targets.encoding, warnings)
+    else:
+        listed = config.targets or [Target(name=name) for name in survey.targets]
+    if not listed and not config.planted:
+        raise InputError("targets: list the words to study, or give the path of a file that does.")
+
+    kind, targets = FORMATS[config.data.format], dict[str, Target]()
+    for target in listed:
+        if kind.ready_made and target != Target(name=target.name):
+            raise InputError(
+                f'targets: the uses are ready-made, so give "{target.name}" by name only.'
+            )
+        if target.pos and not kind.tagged:
+            raise InputError(
+                f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
+                "part-of-speech tags. Remove it."
+            )
+        word, pos = split_pos(target.name)
+        if pos and kind.tagged and not (target.forms or target.pos):
+            target = target.model_copy(update={"forms": [word], "pos": pos})
+        if targets.setdefault(target.name, target) != target:
+            raise InputError(f'targets: "{target.name}" is listed twice, with different settings.')
+    return list(targets.values())
+
+
+def _golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:
+    golds = list(survey.golds)
+    if golds and config.periods:
+        warnings.append("the data's own change scores are for its own periods, so they go unused.")
+        golds = []
+    for name, files in config.gold.items():
+        if name in ["planted", *(gold.name for gold in golds)]:
+            raise InputError(
+                f'gold: the name "{name}" is taken by the run\'s own gold. Use another.'
+            )
+        values = {}
+        for task, path in ("graded", files.graded), ("binary", files.binary):
+            inputs.checksum([path] if path else [])
+            sheet = Sheet(path, files.encoding, f"gold.{name}") if path else None
+            values[task] = read_gold(sheet, task, warnings) if sheet else {}
+        golds.append(Gold(name, values["graded"], values["binary"]))
+    return golds
+
+
+def _uses_per_period(config: Config, survey: Survey, periods: int) -> int | None:
+    ready_made = FORMATS[config.data.format].ready_made
+    per_period = config.uses_per_period or (None if ready_made else USES_PER_PERIOD)
+    if (per_period * periods if per_period else survey.most_uses) > MAX_USES:
+        raise InputError(
+            f"uses_per_period: a target can have at most {MAX_USES:,} uses in all. "
+            f"Set it to {MAX_USES // periods} or less."
+        )
+    return per_period
+
+
+def _transformer(
+    name: str, model: Transformer, language: str, inputs: Inputs
+) -> tuple[Transformer, Checkpoint]:
+    if model.path:
+        files = model_files(model.path)
+        revision = digest([file.name for file in files], inputs.checksum(files))
+        found = Checkpoint(name=model.path.name, folder=model.path, revision=revision)
+    else:
+        checkpoint = model.checkpoint or default_checkpoint(language)
+        folder = fetch(checkpoint, model.revision)
+        found = Checkpoint(name=checkpoint, folder=folder, revision=folder.name)
+        model = model.model_copy(update={"checkpoint": checkpoint, "revision": found.revision})
+    depth = layer_count(found.folder)
+    if wrong := [layer for layer in model.layers if not -depth - 1 <= layer <= depth]:
+        raise InputError(
+            f"models.{name}.layers: {found.name} has no layer {wrong[0]}. "
+            f"Its layers are 0 (the embeddings) to {depth}."
+        )
+    layers = sorted({layer % (depth + 1) for layer in model.layers})
+    return model.model_copy(update={"layers": layers}), found
+
+
+def _compute(compute: Compute) -> Compute:
+    """Settle the precision once, so that unlike cluster nodes do not mix precisions."""
+    if compute.precision != "auto":
+        return compute
+    from sensedrift.models.hardware import best_precision, choose_device
+
+    return compute.model_copy(update={"precision": best_precision(choose_device(compute.device))})

@@ -1,0 +1,51 @@
+"""How a rule calls its script."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sensedrift.naming import digest
+from sensedrift.storage import write_json
+from sensedrift.workflow.code import code_digest, format_module
+from sensedrift.workflow.layout import PIPELINE, SETTINGS
+
+
+def step(stage: str, *inputs: str) -> str:
+    """The shell command that hands a rule's settings, output and named inputs to its script."""
+    command = (
+        shlex.join([sys.executable, str(_script(stage))]).replace("{", "{{").replace("}", "}}")
+    )
+    options = "".join(f" --{name} {{input.{name}:q}}" for name in inputs)
+    return f"{command} {{params[0]:q}} --out {{output:q}}{options} > {{log:q}} 2>&1"
+
+
+def settings(stage: str, describe: Callable[[Any], dict[str, Any]]) -> Callable[[Any], str]:
+    """A rule's one param: the path of a file with the job's settings, named after its content.
+
+    Snakemake compares the path, so it reruns a job exactly when the settings or the code change.
+    `describe` maps wildcards to the settings, with a `title` for the user, any `options` that stay
+    out of the cache key, and the `format` whose reader the job runs.
+    """
+
+    def freeze(wildcards: Any) -> str:
+        given = describe(wildcards)
+        modules = [format_module(given["format"])] if "format" in given else []
+        content = {
+            "stage": stage,
+            "title": given.pop("title"),
+            "code": code_digest([_script(stage), *modules]),
+            "options": given.pop("options", {}),
+            "settings": given,
+        }
+        path = SETTINGS / f"{stage}-{digest(content)}.json"
+        if not path.exists():
+            write_json(content, path)
+        return str(path)
+
+    return freeze
+
+
+def _script(stage: str) -> Path:
+    return PIPELINE / "scripts" / f"{stage}.py"

@@ -1,0 +1,143 @@
+"""In: the reference corpus, or a vector file. Out: a vector for each word."""
+
+COUNT_JOBS = range(CONFIG.compute.count_jobs)
+
+
+rule vocabulary:
+    """Rank the forms or lemmas by frequency, and write the corpus as their ranks."""
+    input:
+        corpus=corpus(PLAN.reference),
+    output:
+        directory("results/work/vocabulary/{unit}"),
+    params:
+        settings("vocabulary", lambda w: dict(title=f"Listing {w.unit}s", unit=w.unit)),
+    log:
+        "results/logs/vocabulary/{unit}.log",
+    shell:
+        step("vocabulary", "corpus")
+
+
+def vocabulary_of(wildcards):
+    return expand(rules.vocabulary.output, unit=PLAN.model(wildcards.model).unit)
+
+
+def count_settings(w):
+    return dict(
+        title="Counting co-occurrences",
+        window=int(w.window),
+        vocabulary=int(w.top),
+        min_count=int(w.min),
+        memory_mb=CONFIG.compute.memory_mb,
+        job=int(w.job),
+        jobs=len(COUNT_JOBS),
+    )
+
+
+rule cooccurrence:
+    """Count some blocks of rows. Models that count alike share them."""
+    input:
+        vocabulary=rules.vocabulary.output,
+    output:
+        directory("results/work/counts/{unit}-window{window}-top{top}-min{min}/{job}"),
+    params:
+        settings("cooccurrence", count_settings),
+    threads: max(1, ALL_CORES // len(COUNT_JOBS))
+    log:
+        "results/logs/cooccurrence/{unit}-window{window}-top{top}-min{min}-{job}.log",
+    shell:
+        step("cooccurrence", "vocabulary")
+
+
+def counts_of(wildcards):
+    keys = keys_of(wildcards, "unit", "window")
+    model = PLAN.model(wildcards.model)
+    return expand(
+        rules.cooccurrence.output, **keys, top=model.vocabulary, min=model.min_count, job=COUNT_JOBS
+    )
+
+
+rule ppmi:
+    """Weight one counting job's blocks."""
+    input:
+        counts=counts_of,
+    output:
+        directory("results/work/ppmi/{model}/{job}"),
+    params:
+        settings(
+            "ppmi", lambda w: dict(title=title("PPMI", w), job=int(w.job), **keys_of(w, "alpha"))
+        ),
+    log:
+        "results/logs/ppmi/{model}-{job}.log",
+    shell:
+        step("ppmi", "counts")
+
+
+def svd_settings(w):
+    keys = keys_of(w, "dimensions", "gamma", "vocabulary", "min_count")
+    return dict(title=title("SVD", w), seed=CONFIG.seed, **keys)
+
+
+rule svd:
+    """Reduce the PPMI matrix, streaming its blocks."""
+    input:
+        ppmi=expand(rules.ppmi.output, job=COUNT_JOBS, allow_missing=True),
+        vocabulary=vocabulary_of,
+    output:
+        directory("results/work/svd/{model}"),
+    params:
+        settings("svd", svd_settings),
+    threads: ALL_CORES
+    log:
+        "results/logs/svd/{model}.log",
+    shell:
+        step("svd", "ppmi", "vocabulary")
+
+
+def word2vec_settings(w):
+    keys = keys_of(w, "dimensions", "window", "epochs", "vocabulary", "min_count")
+    return dict(title=title("Training", w), seed=CONFIG.seed, **keys)
+
+
+rule word2vec:
+    """Train word2vec on the reference corpus."""
+    input:
+        vocabulary=vocabulary_of,
+    output:
+        directory("results/work/word2vec/{model}"),
+    params:
+        settings("word2vec", word2vec_settings),
+    priority: 1  # It has one thread, so other jobs should run beside it.
+    log:
+        "results/logs/word2vec/{model}.log",
+    shell:
+        step("word2vec", "vocabulary")
+
+
+def vector_file_settings(w):
+    path = PLAN.model(w.model).path
+    return dict(
+        title=title("Converting the vector file", w),
+        file=[path.suffixes, PLAN.checksums[str(path)]],
+        decoding=keys_of(w, "encoding", "unicode_errors"),
+        options=dict(path=path),
+    )
+
+
+rule vector_file:
+    """Convert a file of word vectors once, so that jobs can memory-map it."""
+    output:
+        directory("results/work/vector_file/{model}"),
+    params:
+        settings("vector_file", vector_file_settings),
+    priority: 2  # A broken file should stop the run early.
+    log:
+        "results/logs/vector_file/{model}.log",
+    shell:
+        step("vector_file")
+
+
+def type_vectors_of(wildcards):
+    model = PLAN.model(wildcards.model)
+    if model.kind == "ppmi_svd":
+        return rules.svd.output
+    return rules.vector_file.output if model.path else rules.word2vec.output

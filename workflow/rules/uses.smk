@@ -1,0 +1,44 @@
+"""In: the sentences of `data`, or its ready-made uses. Out: a file of uses for each target."""
+
+# A list, because the order of the periods matters and that of keys does not.
+SAMPLING = dict(periods=list(PLAN.periods.items()), seed=CONFIG.seed)
+
+
+def uses_settings(w):
+    given = dict(options={})
+    if PLAN.ready_made:
+        given = reading("data")
+        given["options"]["files"] = PLAN.fingerprint("data", PLAN.files["data"])
+    given["options"] |= PLAN.shards[w.shard]
+    return given | dict(title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING)
+
+
+rule uses:
+    """Sample each target's uses, and make the planted words."""
+    input:
+        corpus=[] if PLAN.ready_made else corpus("data"),
+    output:
+        directory(r"results/work/uses/{shard,\d+}"),
+    params:
+        settings("uses", uses_settings),
+    log:
+        "results/logs/uses/{shard}.log",
+    shell:
+        step("uses", "corpus")
+
+
+rule text_sample:
+    """Draw uses of random words, whose vectors are the yardstick for standardising."""
+    input:
+        corpus=corpus("data"),
+    output:
+        directory("results/work/uses/sample"),
+    params:
+        settings("text_sample", lambda w: dict(title="Sampling the text", **SAMPLING)),
+    log:
+        "results/logs/text_sample/sample.log",
+    shell:
+        step("text_sample", "corpus")
+
+
+USES = "results/work/uses/{shard}"
