@@ -38,7 +38,7 @@ def evaluation_table(
     seed: int,
 ) -> pd.DataFrame:
     """`data_name` names the gold senses that came with the data."""
-    planted, agreements = Gold("planted"), defaultdict(list)
+    planted, agreements = Gold("planted"), defaultdict[str, list[dict[str, Any]]](list)
     for target in labelled:
         gold_name = planted.name if target.role == "planted" else data_name
         agreements[gold_name] += target_agreement(target.uses, target.senses)

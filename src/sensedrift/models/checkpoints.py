@@ -18,7 +18,7 @@ def fetch(checkpoint: str, revision: str | None) -> Path:
     """The checkpoint's folder, named after its commit. A downloaded one needs no network."""
     with suppress(OSError, ValueError):
         wanted = _SMALL_FILES + _WEIGHTS[:1]
-        folder = _download(checkpoint, revision, wanted, local_files_only=True)
+        folder = _download(checkpoint, revision, wanted, offline=True)
         if _complete(folder):
             return folder
     disable_progress_bars()
@@ -35,10 +35,14 @@ def fetch(checkpoint: str, revision: str | None) -> Path:
         ) from None
 
 
-def _download(name: str, revision: str | None, files: list[str], **options: bool) -> Path:
+def _download(name: str, revision: str | None, files: list[str], *, offline: bool = False) -> Path:
     return Path(
         snapshot_download(
-            name, revision=revision, allow_patterns=files, ignore_patterns="*/*", **options
+            name,
+            revision=revision,
+            allow_patterns=files,
+            ignore_patterns="*/*",
+            local_files_only=offline,
         )
     )
 

@@ -4,9 +4,10 @@ A batch's pieces lie end to end in one matrix. Only attention, a few percent of 
 them padded. The pass stops at the last layer asked for, and there computes the targets alone.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor
-from torch.nn import Module
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import PreTrainedModel
 
@@ -51,7 +52,7 @@ def packed_states(
     device, heads = model.device, model.config.num_attention_heads
     everything = _Rows([len(pieces.ids) for pieces in batch], device)
     targets = _Rows([len(pieces.target) for pieces in batch], device)
-    ids, positions, target_rows = [], [], []  # type: list[int], list[int], list[int]
+    ids, positions, target_rows = list[int](), list[int](), list[int]()
     for pieces in batch:
         target_rows += [len(ids) + position for position in pieces.target]
         positions += range(len(pieces.ids))
@@ -64,7 +65,7 @@ def packed_states(
         token_type_ids=torch.zeros_like(input_ids),
     )[0]
 
-    def through(layer: Module, states: Tensor, rows: _Rows, keys: Tensor, values: Tensor) -> Tensor:
+    def through(layer: Any, states: Tensor, rows: _Rows, keys: Tensor, values: Tensor) -> Tensor:
         queries = rows.padded(layer.attention.self.query(states), heads)
         mask = everything.mask[:, None, None, :]
         attended = rows.packed(scaled_dot_product_attention(queries, keys, values, mask))

@@ -18,7 +18,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 def present(vectors: Vectors) -> NDArray[np.bool_]:
     """Which uses have a vector. A zero vector has no direction, so it counts as missing."""
-    return np.isfinite(vectors).all(axis=1) & vectors.any(axis=1)
+    return np.asarray(np.isfinite(vectors).all(axis=1) & vectors.any(axis=1))
 
 
 def standardize(vectors: Vectors, sample: Vectors) -> Vectors:

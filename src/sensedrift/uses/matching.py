@@ -48,7 +48,7 @@ class Index:
             relevant[ids] = True
             tokens = map(Token, *part.types.take(ids).to_pydict().values())
             for key, type_id, token in zip(keys.take(ids).to_pylist(), ids, tokens, strict=True):
-                self._types[key][type_id] = token
+                self._types[key][int(type_id)] = token
         positions = np.flatnonzero(relevant[part.tokens])
         self._positions = positions[np.argsort(part.tokens[positions], kind="stable")]
         self._sorted_types = part.tokens[self._positions]

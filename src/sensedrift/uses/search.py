@@ -52,7 +52,7 @@ def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: i
         starts = np.flatnonzero(eligible[part.tokens])
         yield "", starts, np.ones_like(starts)
 
-    return _fetch(parts, _draw(parts, find, periods, per_period, seed), {"": None})[""]
+    return _fetch(parts, _draw(parts, find, periods, per_period, seed), {"": ""})[""]
 
 
 def _draw(
@@ -87,7 +87,7 @@ def _draw(
 
 
 def _fetch(
-    parts: list[Path], hits: dict[str, dict[str, NDArray[np.void]]], lemmas: dict[str, str | None]
+    parts: list[Path], hits: dict[str, dict[str, NDArray[np.void]]], lemmas: dict[str, str]
 ) -> dict[str, list[Use]]:
     wanted = defaultdict(list)
     for name in lemmas:
@@ -106,7 +106,8 @@ def _fetch(
     return uses
 
 
-def _use(sentence: Sentence, first: int, stop: int, offset: int, lemma: str | None) -> Use:
+def _use(sentence: Sentence, first: int, stop: int, offset: int, lemma: str) -> Use:
+    """Without a `lemma`, the token keeps its own."""
     forms = [token.form for token in sentence.tokens]
     lemmas = [token.lemma for token in sentence.tokens]
     lemma = lemma or lemmas[first] or forms[first]

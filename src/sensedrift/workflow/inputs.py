@@ -1,9 +1,14 @@
-"""Look at the user's files before any long work, and remember what was seen."""
+"""Look at the user's files and machine before any long work, and remember what was seen."""
 
 import hashlib
+import os
+import platform
 from collections import Counter
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
+
+import numpy as np
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.language import Language
@@ -55,6 +60,18 @@ class Inputs:
         plain = {"dates": list(result.dates.items()), "golds": list(map(asdict, result.golds))}
         write_json(vars(result) | plain, memo_file)
         return result
+
+    def precision(self, device: str) -> str:
+        """The fastest precision here. It is remembered, because asking torch takes seconds."""
+        processor = np.show_config(mode="dicts")["SIMD Extensions"]
+        machine = platform.node(), processor, os.environ.get("CUDA_VISIBLE_DEVICES")
+        memo_file = self._cache / "precision" / f"{digest(machine, version('torch'), device)}.json"
+        if not (memo := _recall(memo_file)):
+            from sensedrift.models.hardware import best_precision, choose_device
+
+            memo = {"precision": best_precision(choose_device(device))}
+            write_json(memo, memo_file)
+        return str(memo["precision"])
 
 
 def _recall(file: Path) -> dict:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from sensedrift.config.models import Model, Transformer
 from sensedrift.config.schema import Config
-from sensedrift.config.sources import Source, Target
+from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold
@@ -83,7 +83,7 @@ class Plan(BaseModel):
         root = self.source(key).path
         return [
             (
-                file.relative_to(root).as_posix() if root in file.parents else file.name,
+                file.relative_to(root).as_posix() if root and root in file.parents else file.name,
                 self.checksums[str(file)],
             )
             for file in files
@@ -94,7 +94,8 @@ class Plan(BaseModel):
         """The targets and planted words of each shard that has any."""
         assert isinstance(self.config.targets, list)
         shards: dict[str, dict[str, list[dict[str, Any]]]] = {}
-        words = {word.name: word for word in [*self.config.planted, *self.config.targets]}
+        listed: list[Planted | Target] = [*self.config.planted, *self.config.targets]
+        words = {word.name: word for word in listed}
         for name, word in sorted(words.items()):
             number = str(stable_seed(name) % self.config.compute.shards)
             shard = shards.setdefault(number, {"targets": [], "planted": []})

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sensedrift.config.models import Model, Transformer, Word2Vec, default_checkpoint
-from sensedrift.config.schema import MAX_USES, Compute, Config
+from sensedrift.config.schema import MAX_USES, Config
 from sensedrift.config.sources import Target, TargetFile
 from sensedrift.corpora.dates import Periods, natural_periods, period_of
 from sensedrift.corpora.formats import FORMATS
@@ -41,12 +41,15 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     for name, model in config.models.items():
         if isinstance(model, Transformer):
             models[name], checkpoints[name] = _transformer(name, model, config.language, inputs)
+    compute = config.compute
+    if checkpoints and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
+        compute = compute.model_copy(update={"precision": inputs.precision(compute.device)})
     settled = {
         "targets": targets,
         "uses_per_period": per_period,
         "models": models,
         "primary": config.primary_model,
-        "compute": _compute(config.compute) if checkpoints else config.compute,
+        "compute": compute,
     }
     return Plan(
         config=config.model_copy(update=settled),
@@ -164,12 +167,3 @@ def _transformer(
         )
     layers = sorted({layer % (depth + 1) for layer in model.layers})
     return model.model_copy(update={"layers": layers}), found
-
-
-def _compute(compute: Compute) -> Compute:
-    """Settle the precision once, so that unlike cluster nodes do not mix precisions."""
-    if compute.precision != "auto":
-        return compute
-    from sensedrift.models.hardware import best_precision, choose_device
-
-    return compute.model_copy(update={"precision": best_precision(choose_device(compute.device))})

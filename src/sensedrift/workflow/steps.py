@@ -1,7 +1,5 @@
 """How a rule calls its script."""
 
-import shlex
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,9 +12,8 @@ from sensedrift.workflow.layout import PIPELINE, SETTINGS
 
 def step(stage: str, *inputs: str) -> str:
     """The shell command that hands a rule's settings, output and named inputs to its script."""
-    command = (
-        shlex.join([sys.executable, str(_script(stage))]).replace("{", "{{").replace("}", "}}")
-    )
+    # Left for Snakemake to fill in, so that moving the installation is no change of code.
+    command = f"{{sys.executable:q}} {{workflow.basedir:q}}/scripts/{stage}.py"
     options = "".join(f" --{name} {{input.{name}:q}}" for name in inputs)
     return f"{command} {{params[0]:q}} --out {{output:q}}{options} > {{log:q}} 2>&1"
 
@@ -35,7 +32,7 @@ def settings(stage: str, describe: Callable[[Any], dict[str, Any]]) -> Callable[
         content = {
             "stage": stage,
             "title": given.pop("title"),
-            "code": code_digest([_script(stage), *modules]),
+            "code": code_digest([PIPELINE / "scripts" / f"{stage}.py", *modules]),
             "options": given.pop("options", {}),
             "settings": given,
         }
@@ -45,7 +42,3 @@ def settings(stage: str, describe: Callable[[Any], dict[str, Any]]) -> Callable[
         return str(path)
 
     return freeze
-
-
-def _script(stage: str) -> Path:
-    return PIPELINE / "scripts" / f"{stage}.py"
