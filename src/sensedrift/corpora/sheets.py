@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -51,28 +51,25 @@ class Sheet:
 
         wanted = set(map(column_key, required))
 
-        def names_column(cells: list[str]) -> bool:
-            return not wanted.isdisjoint(map(column_key, cells))
+        def header_width(cells: list[str]) -> int:
+            return len(list(filter(str.strip, cells))) * any(
+                column_key(cell[:200]) in wanted for cell in cells
+            )
 
-        header: list[str] = []
-        rows = self.rows(lambda top: max((len(r) for r in top if names_column(r)), default=0))
-        top = []
-        for number, cells in rows:
-            top.append(cells)
-            if names_column(cells):
-                header = list(map(column_key, cells))
-                if twice := [key for i, key in enumerate(header) if key and key in header[:i]]:
-                    raise self.error(number, f'two columns are called "{twice[0]}". Rename one.')
-                break
-            if len(top) > _HEADER_WITHIN:
-                break
-        if not header:
-            found = ", ".join(top[0])[:100] if top else "nothing"
+        rows = self.rows(lambda top: max(map(header_width, top), default=0))
+        top = list(islice(rows, _HEADER_WITHIN))
+        # A title may name a column too, but it fills just one cell.
+        at = max(range(len(top)), key=lambda i: min(2, header_width(top[i][1])), default=0)
+        if not top or not header_width(top[at][1]):
+            found = ", ".join(top[0][1])[:100] if top else "nothing"
             raise InputError(
                 f'{self.path}: no column is called "{required[0]}" (the first row has: {found}). '
                 f"Rename the column, or name it in {self.setting}.columns."
             )
-        for number, cells in rows:
+        header = list(map(column_key, top[at][1]))
+        if twice := [key for i, key in enumerate(header) if key and key in header[:i]]:
+            raise self.error(top[at][0], f'two columns are called "{twice[0]}". Rename one.')
+        for number, cells in chain(top[at + 1 :], rows):
             if any(map(str.strip, cells[len(header) :])):
                 raise self.error(
                     number,

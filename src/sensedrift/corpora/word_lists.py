@@ -14,6 +14,7 @@ from sensedrift.spelling import tidy
 
 _NAME_COLUMNS = ("target", "targets", "name", "word", "words", "lemma", "lemmas")
 _OPTION_COLUMNS = {"forms": "forms", "pos": "pos", "case sensitive": "case_sensitive"}
+_SPACED = re.compile(r".* -?\d,\d+")
 _TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
@@ -56,10 +57,10 @@ def _is_header(cells: list[str]) -> bool:
 
 def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
     """A target and its value on each line. `task` is "graded" or "binary"."""
-    rows = [
-        (number, cells if len(cells) > 1 else cells[0].rsplit(maxsplit=1))
-        for number, cells in _filled_rows(sheet)
-    ]
+    rows = list(_filled_rows(sheet))
+    if all(len(cells) == 1 or _SPACED.fullmatch(",".join(cells)) for _, cells in rows):
+        # Spaces separate the columns, so any comma is a decimal one.
+        rows = [(number, ",".join(cells).rsplit(maxsplit=1)) for number, cells in rows]
     first = next((i for i, row in enumerate(rows) if _number(row[1][1:]) is not None), None)
     if first is None:
         raise InputError(f"{sheet.path}: no line has just a target and a number.")

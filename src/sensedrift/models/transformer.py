@@ -62,7 +62,7 @@ def _batches(inputs: list[Pieces], budget: int) -> Iterator[list[int]]:
     batch: list[int] = []
     size = 0
     for length, index in order:
-        if size >= goal or (len(batch) + 1) * length > 3 * budget:
+        if batch and (size >= goal or (len(batch) + 1) * length > 3 * budget):
             yield batch
             batch, size = [], 0
         batch.append(index)

@@ -30,6 +30,9 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     surveys = [inputs.survey(source, files[source.key], language) for source in sources]
     survey, warnings = surveys[0], [warning for found in surveys for warning in found.warnings]
 
+    if not survey.dates:
+        unless = " that passes data.where" if config.data.where else ""
+        raise InputError(f"data: no text was found{unless}.")
     periods: Periods = dict(config.periods) or natural_periods(survey.dates)
     documents = _documents(survey, periods, warnings)
     targets = _targets(config, survey, inputs, warnings)

@@ -1,7 +1,6 @@
 """How a rule calls its script."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from sensedrift.naming import digest

@@ -1,0 +1,157 @@
+"""Small corpora and projects for the tests."""
+
+import csv
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from sensedrift.config.loading import load_config
+from sensedrift.config.sources import Target
+from sensedrift.corpora.language import Language
+from sensedrift.corpora.reading import read_corpus, reader
+from sensedrift.corpora.records import Origin
+from sensedrift.corpora.sentences import collect, part_folders, write_parts
+from sensedrift.uses.search import find_uses
+from sensedrift.workflow.planning import make_plan
+
+TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
+PERIODS = {"early": (1800, 1899), "late": (1950, 2020)}
+
+TOPICS = {
+    "garden": ["leaf", "root", "soil", "flower", "seed", "green", "grow", "blossom"],
+    "factory": ["steel", "worker", "machine", "engine", "shift", "power", "wage", "coal"],
+    "water": ["boat", "fish", "bridge", "flood", "shore", "swim", "wave", "deep"],
+    "school": ["pupil", "lesson", "book", "exam", "desk", "learn", "read", "class"],
+}
+# Only "plant" changes its topic.
+WORDS = {
+    "plant": ("garden", "factory"),
+    "river": ("water", "water"),
+    "teacher": ("school", "school"),
+    "tree": ("garden", "garden"),
+    "hammer": ("factory", "factory"),
+}
+
+
+def documents(per_period=12, seed=0):
+    """Rows of year, text and genre, in which each word has two sentences."""
+    rng, rows = random.Random(seed), []
+    for period, first_year in enumerate((1850, 1990)):
+        for number in range(per_period):
+            sentences = []
+            for word, topics in [*WORDS.items()] * 2:
+                a, b, c, d, e = rng.sample(TOPICS[topics[period]], 5)
+                sentences.append(f"The {a} {b} {word}{rng.choice(['', 's'])}, {c} {d} and {e}.")
+            genre = ("news", "fiction")[number % 2]
+            rows.append({"year": first_year + number, "text": " ".join(sentences), "genre": genre})
+    return rows
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def write_wug(folder, per_period=8):
+    """The same words as Word Usage Graphs, whose gold senses are the topics."""
+    rng, stats = random.Random(0), ["lemma\tgrouping\tchange_binary\tchange_graded"]
+    (folder / "clusters" / "opt").mkdir(parents=True)
+    for word, topics in WORDS.items():
+        uses = ["lemma\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token"]
+        clusters = ["identifier\tcluster"]
+        for period, topic in enumerate(topics):
+            for number in range(per_period):
+                a, b, c, d = rng.sample(TOPICS[topic], 4)
+                left, name = f'"The {a} {b} ', f"{word}-{period}-{number}"
+                span = f"{len(left)}:{len(left) + len(word)}"
+                year = 1850 + 140 * period
+                uses.append(
+                    f"{word}_nn\t{year}\t{period + 1}\t{name}\t{left}{word} {c} {d}\t{span}"
+                )
+                clusters.append(f"{name}\t{list(TOPICS).index(topic) if number else -1}")
+        (folder / "data" / f"{word}_nn").mkdir(parents=True)
+        (folder / "data" / f"{word}_nn" / "uses.csv").write_text("\n".join(uses))
+        (folder / "clusters" / "opt" / f"{word}_nn.csv").write_text("\n".join(clusters))
+        changed = int(topics[0] != topics[1])
+        stats.append(f"{word}_nn\t1_2\t{changed}\t{changed}.0")
+    (folder / "stats").mkdir()
+    (folder / "stats" / "stats_groupings.csv").write_text("\n".join(stats))
+    return folder
+
+
+def stored(folder, parts):
+    list(write_parts(parts, folder))
+    return part_folders([folder])
+
+
+def ingest_text(folder, text, language="en"):
+    return stored(folder, collect(Language(language).sentences(text, Origin("doc"))))
+
+
+def read_source(source, language="en"):
+    return list(read_corpus(source, reader(source).files(source), Language(language)))
+
+
+def sentences_of(source, language="en"):
+    parts = read_source(source, language)
+    return [part.sentence(index) for part in parts for index in range(len(part.rows))]
+
+
+def uses_in(parts, target, periods=None, per_period=1000, seed=0):
+    """In the order of the text. Undated text is in the period None."""
+    target = Target.model_validate(target)
+    found = find_uses(parts, [target], periods or {None: None}, per_period=per_period, seed=seed)
+    return sorted(
+        dict(found)[target.name], key=lambda u: (u.origin.document, int(u.id.split("#")[-1]))
+    )
+
+
+class Project:
+    """A folder with a config, run as a user would run it."""
+
+    def __init__(self, folder, **config):
+        self.folder, self.config = Path(folder), config
+        self.folder.mkdir(exist_ok=True)
+
+    def copy(self, folder, **changes):
+        shutil.copytree(self.folder, folder)
+        return Project(folder, **(json.loads(json.dumps(self.config)) | changes))
+
+    def save(self):
+        path = self.folder / "config.yaml"
+        path.write_text(yaml.safe_dump(self.config, sort_keys=False), encoding="utf-8")
+        return path
+
+    def plan(self):
+        return make_plan(load_config(self.save()), self.folder)
+
+    def call(self, *options, program=("sensedrift", "run")):
+        self.save()
+        command = [str(Path(sys.executable).with_name(program[0])), *program[1:], "--cores", "1"]
+        return subprocess.run([*command, *options], cwd=self.folder, capture_output=True, text=True)
+
+    def run(self, *options):
+        result = self.call(*options)
+        assert result.returncode == 0, result.stderr
+        self.output = result.stderr
+        return self
+
+    def table(self, name):
+        path = self.folder / "results" / f"{name}.tsv"
+        return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""])
+
+    @property
+    def record(self):
+        return json.loads((self.folder / "results" / "run.json").read_text(encoding="utf-8"))
+
+    def stage(self, name):
+        return self.record["stages"][name]

@@ -1,0 +1,134 @@
+"""Bad input gets one line that names the cause, before any long work."""
+
+import huggingface_hub
+import pytest
+from projects import TINY_BERT, Project, documents, write_csv
+
+from sensedrift.config.loading import load_config
+from sensedrift.corpora.language import Language
+from sensedrift.errors import InputError
+from sensedrift.workflow.code import code_digest
+from sensedrift.workflow.layout import PIPELINE
+
+DATA = {"format": "table", "path": "texts.csv"}
+
+
+@pytest.fixture
+def project(tmp_path):
+    write_csv(tmp_path / "texts.csv", documents(2))
+    return Project(tmp_path, data=DATA, targets=["plant"], models={"m": {"kind": "ppmi_svd"}})
+
+
+def config_from(tmp_path, text):
+    (tmp_path / "c.yaml").write_text("data: {format: sotu}\n" + text)
+    return load_config(tmp_path / "c.yaml")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"data": DATA | {"path": "nope.csv"}}, r"data\.path: .*nope\.csv does not exist"),
+        ({"data": {"format": "tabel"}}, 'Did you mean "table"'),
+        ({"data": {"format": "table"}}, "needs a path"),
+        ({"data": {"format": "sotu", "path": "texts.csv"}}, 'no use for "path"'),
+        (
+            {"data": DATA | {"metadata": ["gerne"]}},
+            'no column is called "gerne". Did you mean "genre"',
+        ),
+        ({"data": DATA | {"where": {"genre": "poem"}}}, "data: no text"),
+        ({"data": DATA | {"encoding": "klingon"}}, "unknown encoding"),
+        ({"data": {"format": "wug", "path": "."}}, "no WUG folder"),
+        ({"taregts": []}, 'unknown key "taregts". Did you mean "targets"'),
+        ({"targets": []}, "targets: list the words"),
+        ({"targets": "plant"}, "plant does not exist"),
+        ({"targets": [{"name": "plant", "pos": "noun"}]}, "no part-of-speech tags"),
+        ({"targets": ["a", {"name": "a", "forms": ["b"]}]}, "listed twice"),
+        ({"models": {"m": {"kind": "ppmi_svd", "windw": 2}}}, r'models\.m: unknown key "windw"'),
+        ({"models": {"m": {"kind": "bert"}}}, 'unknown kind "bert"'),
+        ({"models": {"m": {"kind": "transformer", "path": "."}}}, "lacks a model's config.json"),
+        (
+            {"models": {"m": {"kind": "transformer", "checkpoint": TINY_BERT, "layers": [12]}}},
+            "no layer 12",
+        ),
+        ({"primary": "n"}, 'no model "n"'),
+        ({"periods": {"a": [1700, 1750], "b": [1850, 2000]}}, r'"a" \(1700–1750\) has no text'),
+        ({"periods": {"a": [1800, 1900], "b": [1900, 2000]}}, "overlap"),
+        ({"periods": {"a": "1800-1900", "b": [1950, 2000]}}, r"\[first year, last year\]"),
+        ({"language": "english"}, 'no lemmatiser for "english"'),
+        ({"planted": [{"host": "a", "donor": "b"}]}, "both donor and share"),
+        ({"uses_per_period": 1_000_000}, "uses_per_period"),
+    ],
+)
+def test_bad_input_names_its_cause(project, change, message):
+    project.config |= change
+    with pytest.raises(InputError, match=message) as caught:
+        project.plan()
+    assert "\n" not in str(caught.value)
+
+
+def test_an_unknown_checkpoint_names_itself(project, monkeypatch):
+    def not_found(*args, **kwargs):
+        raise OSError("404 Client Error\nRepository Not Found")
+
+    monkeypatch.setattr(huggingface_hub.HfApi, "list_repo_files", not_found)
+    project.config["models"] = {"m": {"kind": "transformer", "checkpoint": "nobody/nothing"}}
+    with pytest.raises(InputError, match=r'checkpoint "nobody/nothing".*404 Client Error\)'):
+        project.plan()
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        ["sensedrift", "run"],
+        ["snakemake", "-s", str(PIPELINE / "Snakefile"), "--configfile", "config.yaml"],
+    ],
+)
+def test_either_command_fails_without_a_traceback(project, program):
+    project.config["sede"] = 1
+    result = project.call(program=program)
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    assert line.endswith('unknown key "sede". Did you mean "seed"?')
+
+
+def test_yaml_leaves_words_alone(tmp_path):
+    config = config_from(
+        tmp_path, "language: no\ntargets: [no, null, nan, on, 1e3, 007]\nreference: null"
+    )
+    assert [target.name for target in config.targets] == ["no", "null", "nan", "on", "1e3", "007"]
+    assert config.reference is None
+    assert Language(config.language).token("bilene").lemma == "bil"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("seed: 1\nseed: 2", 'line 3.*"seed" is given twice'), ("targets: [a, b", "not valid YAML")],
+)
+def test_broken_yaml_names_the_line(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        config_from(tmp_path, text)
+
+
+def test_nothing_of_the_demo_leaks_into_a_users_run(project):
+    config = project.plan().config
+    assert (list(config.models), config.planted, config.periods) == (["m"], [], {})
+    assert load_config(PIPELINE / "config.yaml").planted
+
+
+def test_periods_are_put_in_order_of_time(tmp_path):
+    config = config_from(tmp_path, "periods: {new: [1950, 2000], old: [1800, 1850]}")
+    assert list(config.periods) == ["old", "new"]
+
+
+def test_the_code_digest_follows_code_and_imports_but_not_comments(tmp_path):
+    def digest_of(name, text):
+        (tmp_path / name).write_text(text)
+        return code_digest([tmp_path / name])
+
+    plain = digest_of("a.py", "x = 1")
+    assert digest_of("b.py", '"""Words."""\nx = 1  # More words.') == plain
+    assert digest_of("c.py", "x = 2") != plain
+    imports = digest_of("d.py", "from sensedrift.change.binary import gained_or_lost")
+    measures = PIPELINE / "src/sensedrift/change/measures.py"
+    assert code_digest([tmp_path / "d.py", measures]) == imports
+    assert code_digest([tmp_path / "a.py", measures]) != plain

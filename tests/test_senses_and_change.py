@@ -1,0 +1,131 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist, cosine, jensenshannon
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+from sensedrift.change.binary import apply_thresholds, gained_or_lost
+from sensedrift.change.measures import apd, jsd, prt
+from sensedrift.change.scoring import score_target, scores_frame
+from sensedrift.clustering.gaac import gaac
+from sensedrift.clustering.methods import CLUSTERINGS, find_senses
+from sensedrift.models.vectors import unit
+
+seeds = st.integers(0, 10_000)
+labels = st.lists(st.integers(0, 5), min_size=1, max_size=40).map(np.array)
+
+
+@given(seeds)
+def test_gaac_merges_the_union_with_the_highest_mean_cosine(seed):
+    vectors = unit(np.random.default_rng(seed).normal(size=(9, 4)))
+    levels, clusters = gaac(vectors), [{row} for row in range(9)]
+    while len(clusters) > 1:
+        a, b = max(
+            combinations(clusters, 2),
+            key=lambda pair: np.mean(
+                [vectors[i] @ vectors[j] for i, j in combinations(pair[0] | pair[1], 2)]
+            ),
+        )
+        clusters = [cluster for cluster in clusters if cluster not in (a, b)] + [a | b]
+        assert sorted(map(sorted, levels[len(clusters)])) == sorted(map(sorted, clusters))
+
+
+@pytest.mark.parametrize("method", CLUSTERINGS)
+@pytest.mark.parametrize("sizes", [(30, 10), (40, 30, 20, 10)])
+def test_clear_senses_are_found_commonest_first(method, sizes):
+    rng, truth = np.random.default_rng(0), np.repeat(range(len(sizes)), sizes)
+    vectors = (np.eye(8)[truth] + rng.normal(0, 0.05, (len(truth), 8))) * rng.uniform(
+        1, 9, (len(truth), 1)
+    )
+    assert find_senses(vectors, method).tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ward_equals_scikit_learn_with_the_best_silhouette(seed):
+    vectors = unit(np.random.default_rng(seed).normal(size=(40, 5)))
+    candidates = [AgglomerativeClustering(k).fit_predict(vectors) for k in range(2, 11)]
+    expected = max(candidates, key=lambda found: silhouette_score(vectors, found))
+    assert adjusted_rand_score(expected, find_senses(vectors, "ward")) == 1
+
+
+@pytest.mark.parametrize("method", CLUSTERINGS)
+@pytest.mark.parametrize(
+    "vectors", [np.ones((0, 3)), np.eye(3)[:1], np.eye(3)[:2], np.ones((9, 3))]
+)
+def test_too_few_or_identical_uses_are_one_sense(method, vectors):
+    assert find_senses(vectors, method).tolist() == [0] * len(vectors)
+
+
+@given(seeds, st.integers(1, 20), st.integers(1, 20))
+def test_apd_and_prt_equal_their_definitions(seed, n, m):
+    early, late = np.split(np.random.default_rng(seed).normal(1, 2, (n + m, 6)), [n])
+    assert apd(early, late) == pytest.approx(cdist(early, late, "cosine").mean())
+    assert prt(early, late) == pytest.approx(cosine(early.mean(axis=0), late.mean(axis=0)))
+
+
+@given(labels, labels)
+def test_jsd_equals_scipy(early, late):
+    counts = [np.bincount(period, minlength=6) for period in (early, late)]
+    assert jsd(early, late) == pytest.approx(
+        np.nan_to_num(jensenshannon(*counts, base=2)), abs=1e-7
+    )
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "changed"),
+    [
+        ([99, 1], [95, 5], True),
+        ([98, 2], [50, 50], False),
+        ([100, 0], [96, 4], False),
+        ([8, 3], [10, 1], True),
+        ([297, 3], [95, 5], True),
+    ],
+)
+def test_a_sense_is_gained_or_lost_by_limits_that_follow_the_sample(early, late, changed):
+    assert gained_or_lost(np.repeat([0, 1], early), np.repeat([0, 1], late)) is changed
+
+
+def thresholded(scores, roles, deviations=0):
+    shared = {"model": "m", "period_a": "a", "period_b": "b", "measure": "apd"}
+    rows = [
+        shared | {"score": score, "role": role} for score, role in zip(scores, roles, strict=True)
+    ]
+    return apply_thresholds(scores_frame(rows), deviations=deviations)
+
+
+def test_planted_words_do_not_move_the_targets_threshold():
+    result = thresholded([0.1, 0.2, 0.6, None, 0.8, 0.9], ["target"] * 4 + ["planted"] * 2)
+    assert result["changed"].tolist() == [0, 0, 1, pd.NA, 0, 1]
+    assert result["threshold"].dropna().tolist() == pytest.approx([0.3, 0.3, 0.3, 0.85, 0.85])
+    assert result["rule"].dropna().unique().tolist() == ["above_target_mean", "above_planted_mean"]
+
+
+def test_deviations_raise_the_threshold():
+    result = thresholded([0.1, 0.3], ["target"] * 2, deviations=2)
+    assert result.loc[1, ["threshold", "changed", "rule"]].tolist() == [
+        pytest.approx(0.4),
+        0,
+        "above_target_mean+2sd",
+    ]
+
+
+def test_one_word_alone_gets_no_verdict():
+    row = thresholded([0.4], ["target"]).iloc[0]
+    assert row["changed"] is pd.NA
+    assert "two or more words" in row["note"]
+
+
+def test_a_word_absent_from_a_period_has_a_reason_and_no_score():
+    senses = pd.DataFrame({"ward": [0, 0, 1, 1]})
+    found = score_target(
+        ["a", "a", "c", "c"], np.eye(2)[[0, 0, 1, 1]], senses, periods=["a", "b", "c"], min_uses=2
+    )
+    rows = scores_frame(list(found)).set_index(["period_a", "period_b"]).sort_index()
+    assert rows.loc[("a", "c"), "score"].tolist() == [1, 1, 1]
+    assert rows.loc[("a", "b"), "score"].isna().all()
+    assert set(rows.loc[("b", "c"), "note"]) == {"too few uses: 0 in b; 2 are needed"}

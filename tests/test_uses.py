@@ -1,0 +1,156 @@
+import random
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from projects import PERIODS, documents, ingest_text, read_source, stored, uses_in, write_csv
+
+from sensedrift.config.sources import Planted, Source, Target
+from sensedrift.corpora import sentences
+from sensedrift.corpora.alignment import align
+from sensedrift.corpora.language import token_spans, tokenize
+from sensedrift.corpora.records import Marked
+from sensedrift.errors import InputError
+from sensedrift.naming import safe_name
+from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.uses.planting import plant, rewrite
+from sensedrift.uses.search import find_uses
+from sensedrift.uses.tables import read_uses, uses_table
+
+
+def ingest_rows(folder, rows):
+    folder.mkdir(exist_ok=True)
+    return stored(
+        folder, read_source(Source(format="table", path=write_csv(folder / "t.csv", rows)))
+    )
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return ingest_rows(tmp_path_factory.mktemp("corpus"), documents())
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "words"),
+    [
+        ("It was agreeable, she said.", "agreeable", ["agreeable"]),
+        ("Mice saw the MICE and a mouse.", "mouse", ["Mice", "MICE", "mouse"]),
+        ("In war--and _war_ or *war*, not in postwar times.", "war", ["war"] * 3),
+        ("Two gold\nmines. Much gold. Mine is gold", "gold mine", ["gold mines"]),
+        (
+            "Labor or labours.",
+            {"name": "labour", "forms": ["labour", "labor"]},
+            ["Labor", "labours"],
+        ),
+        ("A bush, a Bush, two bushes.", {"name": "Bush", "case_sensitive": True}, ["Bush"]),
+        (
+            "A bush, a Bush, two bushes.",
+            {"name": "bush", "case_sensitive": True},
+            ["bush", "bushes"],
+        ),
+        ("At six o’clock.", "o'clock", ["o’clock"]),
+        (unicodedata.normalize("NFD", "A café."), "café", ["café"]),
+        ("The U.S. army.", "U.S.", ["U.S."]),
+    ],
+)
+def test_a_span_covers_the_form_as_written(tmp_path, text, target, words):
+    assert [use.token.word for use in uses_in(ingest_text(tmp_path, text), target)] == words
+
+
+def test_the_three_views_mark_the_same_occurrence(tmp_path):
+    _, use = uses_in(
+        ingest_text(tmp_path, "Plants were planted near plants."),
+        {"name": "plant", "case_sensitive": True},
+    )
+    assert use.view("token") == Marked.join("Plants were planted near ", "plants", ".")
+    assert use.view("lemma") == Marked.join("plant be plant near ", "plant", " .")
+    assert use.view("toklem") == Marked.join("Plants were planted near ", "plant", ".")
+
+
+@given(
+    st.text(
+        st.sampled_from(list("ab -_*.,'’é😀\x00\n1$")) | st.characters(codec="utf-8"), max_size=40
+    )
+)
+def test_tokens_are_slices_of_any_text(text):
+    forms = tokenize(text)
+    spans = token_spans(text, forms)
+    assert [text[start:end] for start, end in spans] == forms
+    assert sum(map(str.isalpha, "".join(forms))) == sum(map(str.isalpha, text))
+
+
+def test_text_without_punctuation_is_cut_and_loses_nothing(tmp_path):
+    uses = uses_in(ingest_text(tmp_path, "green plants " * 1200), "plant", per_period=5000)
+    assert len({use.id for use in uses}) == 1200
+    assert {use.token.word for use in uses} == {"plants"}
+    assert max(len(use.token.text.split()) for use in uses) == 1000
+
+
+@given(
+    st.lists(st.sampled_from(["cats", "was", ",", "the", "."])),
+    st.lists(st.sampled_from(["cat", "be", "the", "x"])),
+)
+def test_aligning_keeps_both_versions_whole(english, forms, lemmas):
+    pairs = align(forms, lemmas, english)
+    assert [form for form, _ in pairs if form] == forms
+    assert [lemma for _, lemma in pairs if lemma] == lemmas
+
+
+def test_a_sample_ignores_row_order_part_size_and_other_targets(corpus, tmp_path, monkeypatch):
+    expected = uses_in(corpus, "plant", PERIODS, per_period=7)
+    assert [use.period for use in expected] == ["early"] * 7 + ["late"] * 7
+    monkeypatch.setattr(sentences, "PART_TOKENS", 150)
+    shuffled = ingest_rows(tmp_path, random.Random(1).sample(documents(), 24))
+    targets = [Target(name="river"), Target(name="plant")]
+    assert len(shuffled) > 10
+    assert set(dict(find_uses(shuffled, targets, PERIODS, per_period=7, seed=0))["plant"]) == set(
+        expected
+    )
+
+
+def test_every_use_has_the_same_chance(corpus):
+    drawn = [u.id for seed in range(100) for u in uses_in(corpus, "plant", PERIODS, 12, seed)]
+    counts = [drawn.count(use.id) for use in uses_in(corpus, "plant", PERIODS)]
+    assert len(counts) == 48
+    assert 30 < min(counts) <= max(counts) < 70
+
+
+@pytest.mark.parametrize(
+    ("share", "donors", "late"), [(0, 24, 24), (0.25, 24, 24), (1, 24, 24), (0.5, 3, 6)]
+)
+def test_a_planted_word_has_its_share_and_no_trace_of_the_donor(corpus, share, donors, late):
+    host, donor = uses_in(corpus, "river", PERIODS), uses_in(corpus, "teacher", PERIODS, donors)
+    word = Planted(host="river", donor="teacher" if share else None, share=share)
+    uses = plant(word, host, donor, period="late", seed=0)
+    assert [use.gold_sense for use in uses if use.period == "early"] == ["host"] * 24
+    senses = [use.gold_sense for use in uses if use.period == "late"]
+    assert (len(senses), senses.count("donor")) == (late, share * late)
+    assert {use.token.word for use in uses} == {"river", "rivers"}
+    assert not any("teacher" in use.token.text + use.lemma.text for use in uses)
+
+
+def test_rewriting_keeps_number_and_case_for_every_occurrence(tmp_path):
+    parts = ingest_text(tmp_path, "Cities and a city. A river, two rivers.")
+    donor = uses_in(parts, "city")
+    use = rewrite(donor[1], uses_in(parts, "river"), donor)
+    assert use.token == Marked.join("Rivers and a ", "river", ".")
+    assert use.lemma == Marked.join("river and a ", "river", " .")
+
+
+def test_uses_survive_parquet_and_a_newer_format_is_refused(corpus, tmp_path):
+    uses, path = uses_in(corpus, "plant", PERIODS), tmp_path / "u.parquet"
+    write_table(uses_table(uses), path, target="plant")
+    assert set(read_uses(path)) == set(uses)
+    assert read_label(path) == {"format_version": 1, "target": "plant"}
+    write_table(uses_table(uses), path, format_version=99)
+    with pytest.raises(InputError, match="newer sensedrift"):
+        read_table(path)
+
+
+def test_file_names_are_safe_and_distinct_without_case():
+    names = [
+        safe_name(word) for word in ["us", "US", "../a", "a/b", "a b", "a_b", "日本", "x" * 999]
+    ]
+    assert len({name.lower() for name in names}) == len(names)
+    assert all(name.replace("-", "_").isidentifier() and len(name) < 60 for name in names)
