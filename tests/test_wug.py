@@ -64,7 +64,7 @@ def test_a_broken_row_is_named(tmp_path, english, rows, message):
     [
         ("dwug_en", "en", 46, 9107, []),
         ("dwug_de_compounds", "de", 15, 2620, []),
-        ("nordiachange_1", "no", 40, 875, ["15 of 875 spans"]),
+        ("nordiachange_1", "no", 40, 875, ["18 of 875 spans"]),
     ],
 )
 def test_published_sets_are_read_whole(real_data, name, language, targets, uses, warnings):

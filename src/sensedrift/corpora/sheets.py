@@ -52,9 +52,8 @@ class Sheet:
         wanted = set(map(column_key, required))
 
         def header_width(cells: list[str]) -> int:
-            return len(list(filter(str.strip, cells))) * any(
-                column_key(cell[:200]) in wanted for cell in cells
-            )
+            names = [column_key(cell[:200]) for cell in cells if cell.strip()]
+            return 0 if wanted.isdisjoint(names) else len(names)
 
         rows = self.rows(lambda top: max(map(header_width, top), default=0))
         top = list(islice(rows, _HEADER_WITHIN))
