@@ -16,8 +16,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 benchmark: $(INSTALLED)
-	$(BIN)/python benchmarks/cooccurrence.py
-	$(BIN)/python benchmarks/transformer.py
+	set -e; for name in cooccurrence svd vertical transformer vector_file scale; do $(BIN)/python benchmarks/$$name.py; done
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensedrift needs Python 3.11 or later. Try: make PYTHON=python3.11")'

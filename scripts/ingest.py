@@ -3,7 +3,7 @@
 from itertools import accumulate
 from pathlib import Path
 
-from sensedrift.config.sources import source_at
+from sensedrift.config.sources import source_from
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.reading import read_corpus
 from sensedrift.corpora.sentences import write_parts
@@ -11,7 +11,7 @@ from sensedrift.workflow.job import Job, run
 
 
 def main(job: Job, out: Path) -> None:
-    source = source_at(job.options["key"], job.options["path"], job.settings["source"])
+    source = source_from(job.options["key"], job.options["source"])
     files = list(map(Path, job.options["files"]))
 
     def build(folder: Path) -> None:

@@ -24,6 +24,7 @@ def main(job: Job, out: Path) -> None:
         stages[stage] = {
             "jobs": len(jobs),
             "seconds": round(sum(event["seconds"] for event in jobs), 2),
+            "peak_mb": max((event["peak_mb"] for event in jobs), default=0),
             "targets_computed": len({name for event in jobs for name in event["targets"]}),
             "corpus_wide_computed": sum(event["built"] for event in jobs),
         }

@@ -15,7 +15,6 @@ def main(job: Job, out: Path, scores: Path, evaluation: Path) -> None:
         plan.config,
         read_scores(scores),
         read_table(evaluation).to_pandas(),
-        data_name=plan.data_name,
         periods=plan.periods,
         documents=plan.documents,
         warnings=plan.warnings,

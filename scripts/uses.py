@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sensedrift.config.sources import Planted, Target, source_at
+from sensedrift.config.sources import Planted, Target, source_from
 from sensedrift.corpora.language import Language
-from sensedrift.corpora.reading import reader
+from sensedrift.corpora.reading import read_ready_made
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.naming import safe_name
 from sensedrift.uses.suppliers import FromCorpus, ReadyMade, ingredients, uses_of
@@ -21,8 +21,9 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
         keys = [folder_key(folder) for folder in corpus]
         supplier = FromCorpus(part_folders(corpus), keys, periods, **sampling)
     else:
-        source = source_at(job.options["key"], job.options["path"], job.settings["source"])
-        given = reader(source).read_uses(source, Language(**job.settings["language"]))
+        source = source_from(job.options["key"], job.options["source"])
+        files = list(map(Path, job.options["files"]))
+        given = read_ready_made(source, files, Language(**job.settings["language"]))
         supplier = ReadyMade(given, periods, **sampling)
 
     words: list[Target | Planted] = [Target(**target) for target in job.options["targets"]]

@@ -13,8 +13,9 @@ import yaml
 
 from sensedrift.config.loading import load_config
 from sensedrift.config.sources import Target
+from sensedrift.corpora.entries import source_files
 from sensedrift.corpora.language import Language
-from sensedrift.corpora.reading import read_corpus, reader
+from sensedrift.corpora.reading import read_corpus, read_ready_made, survey
 from sensedrift.corpora.records import Origin
 from sensedrift.corpora.sentences import collect, part_folders, write_parts
 from sensedrift.uses.search import find_uses
@@ -51,6 +52,13 @@ def documents(per_period=12, seed=0):
             genre = ("news", "fiction")[number % 2]
             rows.append({"year": first_year + number, "text": " ".join(sentences), "genre": genre})
     return rows
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
 
 
 def write_csv(path, rows):
@@ -98,7 +106,15 @@ def ingest_text(folder, text, language="en"):
 
 
 def read_source(source, language="en"):
-    return list(read_corpus(source, reader(source).files(source), Language(language)))
+    return list(read_corpus(source, source_files(source, []), Language(language)))
+
+
+def survey_of(source, language="en"):
+    return survey(source, source_files(source, []), Language(language))
+
+
+def ready_made(source, language="en"):
+    return read_ready_made(source, source_files(source, []), Language(language))
 
 
 def sentences_of(source, language="en"):

@@ -8,12 +8,11 @@ from datetime import date
 import openpyxl
 import pandas as pd
 import pytest
-from projects import sentences_of
+from projects import sentences_of, survey_of
 
 from sensedrift.config.sources import Source, Target
 from sensedrift.corpora import files
 from sensedrift.corpora.dates import parse_date
-from sensedrift.corpora.formats import table
 from sensedrift.corpora.sheets import Sheet
 from sensedrift.corpora.word_lists import read_gold, read_targets
 from sensedrift.errors import InputError
@@ -114,7 +113,7 @@ def test_columns_are_mapped_carried_and_filtered(tmp_path):
 
 def test_rows_that_are_left_out_are_counted(tmp_path):
     path = saved(tmp_path, "year,text\n1850,a\nn.d.,b\n,c\n1990,\n")
-    survey = table.survey(Source(format="table", path=path, undated="skip"))
+    survey = survey_of(Source(format="table", path=path, undated="skip"))
     assert survey.dates.total() == 1
     assert [warning.split(": ")[-1] for warning in survey.warnings] == [
         "left out 2 rows that have no usable date.",
@@ -168,7 +167,7 @@ def test_ranges_and_non_dates():
     ],
 )
 def test_a_target_list_as_people_save_it(tmp_path, content):
-    targets = read_targets(saved(tmp_path, content), None, [])
+    targets = read_targets(Sheet(saved(tmp_path, content), None, "targets"), [])
     assert [target.name for target in targets] == ["word", "naïve", "gold mine", "o'clock"]
 
 
@@ -176,7 +175,7 @@ def test_a_target_table_gives_forms_pos_and_case(tmp_path):
     path = saved(
         tmp_path, "target\tforms\tPOS\tCase sensitive\nlabour\tlabour, labor\tNoun\t\nUS\t\t\tyes\n"
     )
-    assert read_targets(path, None, []) == [
+    assert read_targets(Sheet(path, None, "targets"), []) == [
         Target(name="labour", forms=["labour", "labor"], pos="noun"),
         Target(name="US", case_sensitive=True),
     ]

@@ -228,3 +228,22 @@ def test_a_failed_job_gives_one_line(tmp_path):
     (line,) = result.stderr.splitlines()
     assert "vectors.txt" in line
     assert "unicode_errors" in line
+
+
+def test_uses_without_a_time_get_senses_and_no_scores(tmp_path):
+    rows = [
+        {"target": "plant", "sentence": sentence, "sense": row["year"] > 1900}
+        for row in documents()
+        for sentence in row["text"].split(". ")
+        if "plant" in sentence
+    ]
+    write_csv(tmp_path / "uses.csv", rows)
+    project = Project(
+        tmp_path, data={"format": "uses", "path": "uses.csv"}, models={"svd": SVD}
+    ).run()
+    assert "one period" in project.output
+    assert project.table("ranking").empty
+    assert len(project.table("senses")) == 48
+    assert (
+        project.table("evaluation").query("model == 'svd' and metric == 'ari'")["value"].min() == 1
+    )

@@ -1,12 +1,9 @@
 import unicodedata
 
 import pytest
-from projects import TINY_BERT, Project, write_wug
+from projects import TINY_BERT, Project, ready_made, survey_of, write_wug
 
 from sensedrift.config.sources import Source
-from sensedrift.corpora.formats import wug
-from sensedrift.corpora.language import Language
-from sensedrift.corpora.reading import survey
 from sensedrift.errors import InputError
 
 HEADER = "identifier\tgrouping\tcontext\tindexes_target_token"
@@ -18,31 +15,31 @@ def folder_with(tmp_path, word, *rows, header=HEADER):
     return Source(format="wug", path=tmp_path)
 
 
-def test_quotes_are_text_and_noise_has_no_gold_sense(tmp_path, english):
-    uses = wug.read_uses(Source(format="wug", path=write_wug(tmp_path)), english)["plant_nn"]
+def test_quotes_are_text_and_noise_has_no_gold_sense(tmp_path):
+    uses = ready_made(Source(format="wug", path=write_wug(tmp_path)))["plant_nn"]
     assert all(use.token.text.startswith('"The') and use.token.word == "plant" for use in uses)
     assert [use.gold_sense for use in uses] == [None, *"0" * 7, None, *"1" * 7]
 
 
-def test_decomposed_names_and_contexts_are_composed(tmp_path, english):
+def test_decomposed_names_and_contexts_are_composed(tmp_path):
     word, row = (
         unicodedata.normalize("NFD", text) for text in ("café", "u\t1\tnaïve cafés here\t7:13")
     )
-    (use,) = wug.read_uses(folder_with(tmp_path, word, row), english)["café"]
+    (use,) = ready_made(folder_with(tmp_path, word, row))["café"]
     assert (use.token.left, use.token.word) == ("naïve ", "cafés")
 
 
-def test_the_datas_own_lemmas_are_used(tmp_path, english):
+def test_the_datas_own_lemmas_are_used(tmp_path):
     header = HEADER + "\tcontext_lemmatized\tindexes_target_token_tokenized"
     source = folder_with(
         tmp_path, "saw_nn", "u\t1\tThey left saws\t10:14\tthey leave_vb saw_nn\t2", header=header
     )
-    assert wug.read_uses(source, english)["saw_nn"][0].lemma == ("they leave saw", 11, 14)
+    assert ready_made(source)["saw_nn"][0].lemma == ("they leave saw", 11, 14)
 
 
-def test_spans_that_point_at_another_word_are_counted(tmp_path, english):
+def test_spans_that_point_at_another_word_are_counted(tmp_path):
     rows = ["a\t1\ttwo mice\t4:8", "b\t1\tthe mouse\t0:3", "c\t2\ta house mouse\t2:7"]
-    (warning,) = survey(folder_with(tmp_path, "mouse", *rows), english).warnings
+    (warning,) = survey_of(folder_with(tmp_path, "mouse", *rows)).warnings
     assert warning.startswith("2 of 3 spans")
 
 
@@ -54,9 +51,9 @@ def test_spans_that_point_at_another_word_are_counted(tmp_path, english):
         (["a\t1\tshort\t0:5"] * 2, "row 3: .*used twice"),
     ],
 )
-def test_a_broken_row_is_named(tmp_path, english, rows, message):
+def test_a_broken_row_is_named(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
-        wug.read_uses(folder_with(tmp_path, "short", *rows), english)
+        ready_made(folder_with(tmp_path, "short", *rows))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +65,7 @@ def test_a_broken_row_is_named(tmp_path, english, rows, message):
     ],
 )
 def test_published_sets_are_read_whole(real_data, name, language, targets, uses, warnings):
-    found = survey(Source(format="wug", path=real_data / name), Language(language))
+    found = survey_of(Source(format="wug", path=real_data / name), language)
     (gold,) = found.golds
     assert (len(found.targets), found.dates.total()) == (targets, uses)
     assert set(gold.graded) == set(gold.binary) == set(found.targets)

@@ -1,24 +1,47 @@
 """In: the files of `data` and `reference`. Out: sentence tables."""
 
 
-def reading(key):
-    """The settings of a job that reads a source."""
+def reading(key, files):
+    """The settings of a job that reads files. What is in them counts, not where they lie."""
     source = PLAN.source(key)
     return dict(
         format=source.format,
-        source=source.model_dump(exclude={"path"}),
+        source=source.model_dump(exclude={"path", "paths", "url"}),
         language=CONFIG.language_settings,
-        options=dict(key=key, path=source.path),
+        options=dict(key=key, source=source.model_dump(), files=files),
     )
 
 
 def ingest_settings(wildcards):
     key, groups = wildcards.source, PLAN.file_groups[wildcards.source]
     files = groups[int(wildcards.job)]
-    given = reading(key)
-    given["options"]["files"] = files
     name = key if len(groups) == 1 else f"{key}, from {files[0].name}"
-    return given | dict(title=f"Reading {name}", files=PLAN.fingerprint(key, files))
+    return reading(key, files) | dict(title=f"Reading {name}", files=PLAN.fingerprint(key, files))
+
+
+def download_settings(wildcards):
+    datasets = [
+        dict(**source.model_dump(include={"dataset", "version", "url", "path"}), sha256=PLAN.checksums[str(source.path)])
+        for source in map(PLAN.source, PLAN.files)
+        if source.dataset
+    ]
+    models = {name: checkpoint.model_dump() for name, checkpoint in PLAN.checkpoints.items()}
+    return dict(title="Recording the downloads", datasets=datasets, models=models)
+
+
+rule download:
+    """Stop once data sets and models are here, and record their checksums.
+
+    The fetching itself comes before all rules, because the data decides which jobs there are.
+    """
+    output:
+        "results/downloads.json",
+    params:
+        settings("download", download_settings),
+    log:
+        "results/logs/download/download.log",
+    shell:
+        step("download")
 
 
 rule ingest:

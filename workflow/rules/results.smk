@@ -61,7 +61,7 @@ rule tables:
 
 def evaluate_settings(w):
     golds = [asdict(gold) for gold in PLAN.golds]
-    return dict(title="Evaluating", **RUN, golds=golds, data_name=PLAN.data_name, seed=CONFIG.seed)
+    return dict(title="Evaluating", **RUN, golds=golds, data_name=CONFIG.data.name, seed=CONFIG.seed)
 
 
 rule evaluate:
@@ -105,6 +105,7 @@ def record_settings(w):
 rule record:
     """Write down what was run, on what, and what it took."""
     input:
+        rules.download.output if any(PLAN.source(key).dataset for key in PLAN.files) else [],
         rules.tables.output,
         rules.evaluate.output,
         rules.report.output,

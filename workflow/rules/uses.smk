@@ -7,8 +7,8 @@ SAMPLING = dict(periods=list(PLAN.periods.items()), seed=CONFIG.seed)
 def uses_settings(w):
     given = dict(options={})
     if PLAN.ready_made:
-        given = reading("data")
-        given["options"]["files"] = PLAN.fingerprint("data", PLAN.files["data"])
+        given = reading("data", PLAN.files["data"])
+        given["options"]["content"] = PLAN.fingerprint("data", PLAN.files["data"])
     given["options"] |= PLAN.shards[w.shard]
     return given | dict(title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING)
 

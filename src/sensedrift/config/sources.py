@@ -1,5 +1,6 @@
 """The keys that say where text, targets and gold come from."""
 
+from itertools import permutations
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -16,6 +17,7 @@ class Columns(Section):
     text: str | None = None
     date: str | None = None
     document: str | None = None
+    target: str | None = None
 
 
 class Source(Section):
@@ -23,13 +25,25 @@ class Source(Section):
 
     key: ClassVar[str] = "data"
 
-    format: str
+    format: str = ""
     path: ExistingPath | None = None
+    paths: dict[str, ExistingPath] = {}
+    dataset: str | None = None
+    version: str | None = None
+    url: str | None = None
     encoding: Encoding | None = None
+    lines: Literal["wrapped", "paragraphs", "sentences"] = "wrapped"
     columns: Columns = Columns()
     metadata: Annotated[list[str], OneOrMore] = []
     where: dict[str, Annotated[list[str], OneOrMore]] = {}
     undated: Literal["error", "skip", "keep"] = "error"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_for_each_period(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("path"), dict):
+            return given | {"path": None, "paths": given["path"]}
+        return given
 
     @field_validator("format")
     @classmethod
@@ -40,19 +54,38 @@ class Source(Section):
 
     @model_validator(mode="after")
     def _fits_format(self) -> Self:
-        accepted = FORMATS[self.format].keys
-        if "path" in accepted and self.path is None:
-            raise ValueError(f"the format {self.format} needs a path.")
+        if self.dataset:
+            accepted: tuple[str, ...] = ("dataset", "version", "url", "path")
+        elif not self.format:
+            raise ValueError(f"give a dataset, or a format: {', '.join(FORMATS)}.")
+        elif "path" in (accepted := FORMATS[self.format].keys) and bool(self.path) == bool(
+            self.paths
+        ):
+            raise ValueError(f"the format {self.format} needs a path, or else paths by period.")
         for key in self.model_dump(exclude_defaults=True):
             if key not in ("format", "undated", *accepted):
-                raise ValueError(f'the format {self.format} has no use for "{key}". Remove it.')
+                raise ValueError(
+                    f'{self.dataset or self.format} has no use for "{key}". Remove it.'
+                )
+        for a, b in permutations(self.paths.values(), 2):
+            if a.is_relative_to(b):
+                raise ValueError(f"the paths of two periods overlap: {a} and {b}.")
         return self
 
     @property
-    def location(self) -> Path:
-        """The path, for the formats that have one."""
-        assert self.path
-        return self.path
+    def roots(self) -> dict[str | None, Path]:
+        """The source's files or folders, by period where the config says so."""
+        return {None: self.path} if self.path else dict(self.paths.items())
+
+    def root_of(self, file: Path) -> tuple[str | None, Path]:
+        return next(item for item in self.roots.items() if file.is_relative_to(item[1]))
+
+    @property
+    def name(self) -> str:
+        """What the source and its own gold are called."""
+        if self.dataset:
+            return f"{self.dataset}-{self.version}"
+        return self.path.name.removesuffix(".zip") if self.path else self.format
 
 
 class Reference(Source):
@@ -63,9 +96,8 @@ class Reference(Source):
     undated: Literal["error", "skip", "keep"] = "keep"
 
 
-def source_at(key: str, path: Path | str | None, settings: dict[str, Any]) -> Source:
-    """A source again from a job's settings, which leave its path out."""
-    return (Reference if key == Reference.key else Source).model_validate(settings | {"path": path})
+def source_from(key: str, settings: dict[str, Any]) -> Source:
+    return (Reference if key == Reference.key else Source).model_validate(settings)
 
 
 class Target(Section):
@@ -75,6 +107,7 @@ class Target(Section):
     forms: Annotated[list[Word], OneOrMore] = []
     pos: Literal["noun", "verb", "adjective", "adverb", "name"] | None = None
     case_sensitive: bool = False
+    exact_lemma: bool = False
 
     @model_validator(mode="before")
     @classmethod

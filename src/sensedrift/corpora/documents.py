@@ -3,24 +3,50 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import parse_date
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Origin, Survey
+from sensedrift.corpora.sentences import Sentences, collect
 from sensedrift.corpora.sheets import column_key
 from sensedrift.errors import InputError, suggestion
 from sensedrift.naming import digest
 from sensedrift.spelling import fold, tidy
 
-Records = Iterable[tuple[int, dict[str, str]]]
+
+class Table(NamedTuple):
+    name: str
+    records: Iterable[tuple[int, dict[str, str]]]
+    prefix: str = ""  # for the documents' ids
+    period: str | None = None
 
 
-def documents(
-    records: Records, source: Source, name: str, skipped: Counter[str]
-) -> Iterator[tuple[Origin, str]]:
-    """Each row's origin and text. `name` is the table's, and `skipped` counts what is left out."""
+def survey_tables(tables: Iterable[Table], source: Source) -> Survey:
+    survey = Survey()
+    for table in tables:
+        skipped: Counter[str] = Counter()
+        survey.dates.update(origin.date for origin, _ in _documents(table, source, skipped))
+        survey.warnings += [
+            f"{table.name}: left out {n} rows that {why}." for why, n in skipped.items()
+        ]
+    return survey
+
+
+def read_tables(tables: Iterable[Table], source: Source, language: Language) -> Iterator[Sentences]:
+    return collect(
+        sentence
+        for table in tables
+        for origin, text in _documents(table, source, Counter())
+        for sentence in language.sentences(text, origin)
+    )
+
+
+def _documents(table: Table, source: Source, skipped: Counter[str]) -> Iterator[tuple[Origin, str]]:
+    """Each row's origin and text. `skipped` counts what is left out."""
     columns, seen = source.columns, set[str]()
-    for number, record in records:
+    for number, record in table.records:
         seen.update(record)
         text = record.get(column_key(columns.text or "text"), "")
         if not passes(record, source):
@@ -28,16 +54,17 @@ def documents(
         if not text.strip():
             skipped["have no text"] += 1
             continue
-        date = row_date(record, source, f"{name}, row {number}")
-        if date == Date() and source.undated == "skip":
+        place = f"{table.name}, row {number}"
+        date = Date(period=table.period) if table.period else row_date(record, source, place)
+        if date is None:
             skipped["have no usable date"] += 1
             continue
         # An id made from the content stays the same when the rows are sorted anew.
         document = cell(record, columns.document, "document", "id") or "-".join(
             [str(date.year or "undated"), digest(tidy(text))[:10]]
         )
-        yield Origin(document, date, row_metadata(record, source)), text
-    check_columns([columns.text or "text"], seen, source, name)
+        yield Origin(table.prefix + document, date, row_metadata(record, source)), text
+    check_columns([columns.text or "text"], seen, source, table.name)
 
 
 def cell(record: dict[str, str], chosen: str | None, *usual: str) -> str:
@@ -56,7 +83,8 @@ def row_metadata(record: dict[str, str], source: Source) -> str:
     return json.dumps({column: cell(record, column) for column in source.metadata})
 
 
-def row_date(record: dict[str, str], source: Source, place: str) -> Date:
+def row_date(record: dict[str, str], source: Source, place: str) -> Date | None:
+    """None means: leave the row out."""
     written = cell(record, source.columns.date, "year", "date")
     date = parse_date(written)
     if date is None and source.undated == "error":
@@ -65,7 +93,7 @@ def row_date(record: dict[str, str], source: Source, place: str) -> Date:
             f"{place}: {problem}. Use a four-digit year or a date with one, name another column "
             f'in {source.key}.columns.date, or set "{source.key}.undated: skip".'
         )
-    return date or Date()
+    return date or (Date() if source.undated == "keep" else None)
 
 
 def check_columns(needed: list[str], seen: set[str], source: Source, name: str) -> None:
@@ -75,12 +103,3 @@ def check_columns(needed: list[str], seen: set[str], source: Source, name: str) 
         if seen and column_key(column) not in seen:
             hint = suggestion(column, sorted(seen))
             raise InputError(f'{name}: no column is called "{column}". {hint}')
-
-
-def survey_rows(tables: dict[str, Records], source: Source) -> Survey:
-    survey = Survey()
-    for name, records in tables.items():
-        skipped: Counter[str] = Counter()
-        survey.dates.update(origin.date for origin, _ in documents(records, source, name, skipped))
-        survey.warnings += [f"{name}: left out {n} rows that {why}." for why, n in skipped.items()]
-    return survey

@@ -1,52 +1,87 @@
-"""Find and open users' files."""
+"""Open users' files, compressed or inside a zip, where they lie."""
 
+import bz2
+import gzip
 import io
 import lzma
+import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO
-
-from xopen import xopen
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from sensedrift.errors import InputError, first_line
 
-MAX_LINE_CHARACTERS = 50_000_000  # Also the limit for a document. A long novel has 3 million.
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+File = Path | zipfile.Path
+
+MAX_LINE_CHARACTERS = 50_000_000  # Also the limit for a table's cell. A long novel has 3 million.
+
+_COMPRESSED: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
-def content_suffix(path: Path) -> str:
-    """`.csv` for both `a.CSV` and `a.csv.gz`."""
-    name = Path(path.name.lower())
-    return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
+def content_name(name: str) -> PurePosixPath:
+    """`a.csv` for `a.csv.gz`."""
+    path = PurePosixPath(name)
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
+def content_suffix(file: File) -> str:
+    return content_name(file.name).suffix.lower()
 
 
 @contextmanager
-def open_binary(path: Path) -> Iterator[IO[bytes]]:
+def refusing_damage(file: File) -> Iterator[None]:
     try:
-        with xopen(path, "rb", threads=0) as file:
-            yield file
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(f"{path}: cannot read the file: {first_line(error)}.") from None
+        yield
+    except (*_DAMAGE, RuntimeError) as error:  # The last is for a zip that needs a password.
+        raise InputError(
+            f"{file} is cut short, damaged or unreadable: {first_line(error)}."
+        ) from None
 
 
-def read_lines(path: Path, encoding: str | None, setting: str) -> Iterator[str]:
+@contextmanager
+def open_binary(file: File) -> Iterator[IO[bytes]]:
+    with refusing_damage(file), file.open("rb") as raw:
+        if not (codec := _COMPRESSED.get(file.suffix.lower())):
+            yield raw
+        elif not raw.read(1):
+            raise EOFError("it is empty")
+        else:
+            raw.seek(0)
+            with codec.open(raw, "rb") as unpacked:
+                yield unpacked
+
+
+def too_long(file: File, place: str = "") -> InputError:
+    return InputError(
+        f"{file}{place}: more than {MAX_LINE_CHARACTERS:,} characters on one line. Split it."
+    )
+
+
+def undecodable(file: File, encoding: str | None, setting: str) -> InputError:
+    return InputError(
+        f"{file} is not {encoding or 'UTF-8'} text. Name its encoding in {setting}.encoding, "
+        "for instance cp1252, latin-1 or utf-16."
+    )
+
+
+def read_lines(file: File, encoding: str | None, setting: str) -> Iterator[str]:
     """A text file's lines with their ends. `setting` is where the user can name an encoding."""
-    with open_binary(path) as binary:
-        file = io.TextIOWrapper(binary, encoding or "utf-8", newline="")
+    with open_binary(file) as binary:
+        text = io.TextIOWrapper(binary, encoding or "utf-8", newline="")
         try:
-            lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
+            lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), "")
             for number, line in enumerate(lines, 1):
                 if len(line) > MAX_LINE_CHARACTERS:
-                    raise InputError(
-                        f"{path}, line {number}: more than {MAX_LINE_CHARACTERS:,} characters "
-                        "on one line. Split it."
-                    )
+                    raise too_long(file, f", line {number}")
                 yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeError:
-            raise InputError(
-                f"{path} is not {encoding or 'UTF-8'} text. Name its encoding in "
-                f"{setting}.encoding, for instance cp1252 or utf-16."
-            ) from None
+            raise undecodable(file, encoding, setting) from None

@@ -12,8 +12,6 @@ from sensedrift.corpora.records import Marked, Origin, Sentence, Token
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 
-MAX_SENTENCE_TOKENS = 1000  # Longer ones are cut into pieces of this length.
-
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 # The tokeniser would keep "war--and" and "_very_" as single words.
 _GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])")
@@ -59,19 +57,10 @@ class Language:
         text = nfc(text).replace("\r\n", "\n").replace("\r", "\n")
         for paragraph in re.split(r"\n\s*\n", text):
             for sentence in sentencex.segment(self.code, " ".join(paragraph.split())):
-                yield from self.sentence(sentence.strip(), origin)
+                yield self.sentence(sentence.strip(), origin)
 
-    def sentence(self, text: str, origin: Origin) -> Iterator[Sentence]:
-        """The text as one sentence, or as several if it is too long for one."""
-        forms = tokenize(text)
-        tokens = list(map(self.token, forms))
-        if len(tokens) > MAX_SENTENCE_TOKENS:
-            spans = token_spans(text, forms)
-            for first in range(0, len(tokens), MAX_SENTENCE_TOKENS):
-                piece = slice(first, first + MAX_SENTENCE_TOKENS)
-                yield Sentence(origin, tokens[piece], text[spans[first][0] : spans[piece][-1][1]])
-        elif tokens:
-            yield Sentence(origin, tokens, text)
+    def sentence(self, text: str, origin: Origin) -> Sentence:
+        return Sentence(origin, list(map(self.token, tokenize(text))), text)
 
     def lemmatized(self, marked: Marked, lemma: str) -> Marked:
         """The text in lemmas, with `lemma` in the target's place."""

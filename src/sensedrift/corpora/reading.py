@@ -12,32 +12,50 @@ from types import ModuleType
 from sensedrift.config.sources import Source
 from sensedrift.corpora.alignment import align
 from sensedrift.corpora.dates import natural_periods
+from sensedrift.corpora.entries import entries
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.language import Language, tokenize
 from sensedrift.corpora.records import Sentence, Survey, Token, Use
 from sensedrift.corpora.sentences import Sentences, collect
 
 
-def reader(source: Source) -> ModuleType:
+def _reader(source: Source) -> ModuleType:
     return import_module(f"sensedrift.corpora.formats.{source.format}")
 
 
 def read_corpus(source: Source, files: list[Path], language: Language) -> Iterator[Sentences]:
     """The sentences in some of a source's files. The text of ready-made uses is a corpus too."""
     if FORMATS[source.format].ready_made:
-        yield from collect(_contexts(reader(source).read_uses(source, language), language))
+        yield from collect(_contexts(read_ready_made(source, files, language), language))
     else:
-        yield from reader(source).read(source, files, language)
+        yield from _reader(source).read(source, entries(source, files), language)
 
 
-def survey(source: Source, language: Language) -> Survey:
-    if not FORMATS[source.format].ready_made:
-        result: Survey = reader(source).survey(source)
-        return result
-    uses: dict[str, list[Use]] = reader(source).read_uses(source, language)
+def read_ready_made(
+    source: Source, files: list[Path], language: Language, warnings: list[str] | None = None
+) -> dict[str, list[Use]]:
+    """Each target's uses."""
+    found, notes = list(entries(source, files)), [] if warnings is None else warnings
+    return dict(_reader(source).read_uses(source, found, language, notes))
+
+
+def survey(source: Source, files: list[Path], language: Language) -> Survey:
+    module = _reader(source)
+    if FORMATS[source.format].ready_made:
+        result = _survey_ready_made(source, files, language)
+    else:
+        result = module.survey(source, entries(source, files))
+    if hasattr(module, "golds") and result.dates:
+        periods = list(natural_periods(result.dates))
+        result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)
+    return result
+
+
+def _survey_ready_made(source: Source, files: list[Path], language: Language) -> Survey:
+    warnings: list[str] = []
+    uses = read_ready_made(source, files, language, warnings)
     every = [use for found in uses.values() for use in found]
     dates = Counter(use.origin.date for use in every)
-    warnings = []
     if odd := [use for use in every if not _spells(use.token.word, use.lemma.word, language)]:
         warnings.append(
             f"{len(odd)} of {len(every)} spans seem to point at another word than their target, "
@@ -47,9 +65,8 @@ def survey(source: Source, language: Language) -> Survey:
     return Survey(
         dates=dates,
         targets=list(uses),
-        golds=reader(source).golds(source, list(natural_periods(dates))),
         warnings=warnings,
-        most_uses=max(map(len, uses.values())),
+        most_uses=max(map(len, uses.values()), default=0),
     )
 
 

@@ -1,8 +1,13 @@
 """The plain records that readers yield."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
+
+from sensedrift.errors import InputError
+from sensedrift.spelling import nfc
 
 
 class Date(NamedTuple):
@@ -45,6 +50,18 @@ class Marked(NamedTuple):
     @classmethod
     def join(cls, left: str, word: str, right: str) -> Self:
         return cls(left + word + right, len(left), len(left) + len(word))
+
+    @classmethod
+    def from_span(cls, text: str, span: str, place: str) -> Self:
+        """From a `start:end` span in a user's file, at `place`."""
+        found = re.fullmatch(r"(\d+) ?: ?(\d+)", span)
+        start, end = map(int, found.groups()) if found else (0, 0)
+        if not text[start:end].strip() or end > len(text) + 1:
+            raise InputError(
+                f'{place}: "{span}" is not a start:end span of a word in the text, '
+                f"which has {len(text)} characters."
+            )
+        return cls.join(nfc(text[:start]), nfc(text[start:end]), nfc(text[end:]))
 
     @classmethod
     def between(cls, left: list[str], word: str, right: list[str]) -> Self:
@@ -108,3 +125,11 @@ class Survey:
     golds: list[Gold] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     most_uses: int = 0  # of any one target, where uses are ready-made
+
+    @classmethod
+    def of_dates(cls, dates: Iterable[Date | None]) -> Self:
+        """From each document's date, with None for one that is left out for want of a date."""
+        found = list(dates)
+        skipped = found.count(None)
+        warnings = [f"left out {skipped} documents that have no usable date."] if skipped else []
+        return cls(Counter(date for date in found if date is not None), warnings=warnings)

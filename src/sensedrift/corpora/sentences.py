@@ -13,11 +13,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from sensedrift.corpora.language import MAX_SENTENCE_TOKENS
+from sensedrift.corpora.language import token_spans
 from sensedrift.corpora.records import Date, Origin, Sentence, Token
 from sensedrift.storage import read_table, write_table
 
 PART_TOKENS = 2_000_000
+MAX_SENTENCE_TOKENS = 1000  # Longer ones are cut into pieces of this length.
 
 _TYPES = pa.schema(dict.fromkeys(Token._fields, pa.string()))
 _ORIGINS = pa.schema(
@@ -101,9 +102,17 @@ def collect(sentences: Iterable[Sentence]) -> Iterator[Sentences]:
 
 
 def _pieces(sentence: Sentence) -> Iterator[Sentence]:
-    # Raw text comes already cut, each piece with its own text.
-    for first in range(0, len(sentence.tokens), MAX_SENTENCE_TOKENS):
-        yield sentence._replace(tokens=sentence.tokens[first : first + MAX_SENTENCE_TOKENS])
+    """The sentence, or nothing if it is empty, or its pieces if it is too long."""
+    origin, tokens, text = sentence
+    if len(tokens) > MAX_SENTENCE_TOKENS:
+        spans = token_spans(text, [token.form for token in tokens]) if text else []
+        for first in range(0, len(tokens), MAX_SENTENCE_TOKENS):
+            piece = slice(first, first + MAX_SENTENCE_TOKENS)
+            yield Sentence(
+                origin, tokens[piece], text and text[spans[first][0] : spans[piece][-1][1]]
+            )
+    elif tokens:
+        yield sentence
 
 
 def write_parts(parts: Iterable[Sentences], folder: Path) -> Iterator[int]:

@@ -6,13 +6,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
-from sensedrift.corpora.files import MAX_LINE_CHARACTERS, content_suffix, open_binary, read_lines
+from sensedrift.corpora.files import (
+    MAX_LINE_CHARACTERS,
+    File,
+    content_suffix,
+    open_binary,
+    read_lines,
+)
 from sensedrift.errors import InputError, first_line
 from sensedrift.spelling import fold
 
@@ -35,7 +40,7 @@ def column_key(name: str) -> str:
 class Sheet:
     """A user's table. `setting` is the config key that names it, for messages."""
 
-    path: Path
+    path: File
     encoding: str | None
     setting: str
 
@@ -44,7 +49,7 @@ class Sheet:
 
     def records(self, required: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
         """The rows below the first one that names any `required` column, by `column_key`."""
-        if content_suffix(self.path) in (".parquet", ".jsonl", ".ndjson"):
+        if content_suffix(self.path) in (".parquet", ".jsonl", ".ndjson", ".json"):
             for number, record in self._objects():
                 yield number, {column_key(key): _text(value) for key, value in record.items()}
             return
@@ -138,9 +143,10 @@ class Sheet:
     def _objects(self) -> Iterable[tuple[int, dict[str, object]]]:
         if content_suffix(self.path) == ".parquet":
             try:
-                batches = pq.ParquetFile(self.path).iter_batches(256)
-                yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-            except (pa.ArrowException, OSError) as error:
+                with open_binary(self.path) as file:
+                    batches = pq.ParquetFile(file).iter_batches(256)
+                    yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+            except pa.ArrowException as error:
                 raise InputError(f"{self.path}: cannot read it: {first_line(error)}") from None
             return
         for number, line in enumerate(self._lines(), 1):

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -18,14 +17,13 @@ _SPACED = re.compile(r".* -?\d,\d+")
 _TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
-def read_targets(path: Path, encoding: str | None, warnings: list[str]) -> list[Target]:
+def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
     """A target a line, or a table with the columns target, forms, pos and case_sensitive."""
-    sheet = Sheet(path, encoding, "targets")
     rows = list(_filled_rows(sheet))
     top = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_header(cells)), None)
     header = ["target"] if top is None else list(map(column_key, rows[top][1]))
     if top:
-        warnings.append(_skipped(path, rows[:top]))
+        warnings.append(_skipped(sheet, rows[:top]))
     name_column = next(key for key in header if key in _NAME_COLUMNS)
     targets = []
     for number, cells in rows[0 if top is None else top + 1 :]:
@@ -45,7 +43,7 @@ def read_targets(path: Path, encoding: str | None, warnings: list[str]) -> list[
             problem = error.errors()[0]
             raise sheet.error(number, f"{problem['loc'][0]}: {problem['msg']}") from None
     if not targets:
-        raise InputError(f"{path} lists no targets.")
+        raise InputError(f"{sheet.path} lists no targets.")
     return targets
 
 
@@ -65,7 +63,7 @@ def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
     if first is None:
         raise InputError(f"{sheet.path}: no line has just a target and a number.")
     if first:
-        warnings.append(_skipped(sheet.path, rows[:first]))
+        warnings.append(_skipped(sheet, rows[:first]))
     gold: dict[str, float] = {}
     for number, (target, *cells) in rows[first:]:
         value = _number(cells)
@@ -99,6 +97,6 @@ def _number(cells: list[str]) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _skipped(path: Path, rows: list[Row]) -> str:
+def _skipped(sheet: Sheet, rows: list[Row]) -> str:
     lines = "; ".join(" ".join(cells) for _, cells in rows)
-    return f'{path.name}: took "{lines:.200}" at the top for a heading.'
+    return f'{sheet.path.name}: took "{lines:.200}" at the top for a heading.'

@@ -16,7 +16,6 @@ def render(
     scores: pd.DataFrame,
     evaluation: pd.DataFrame,
     *,
-    data_name: str,
     periods: Periods,
     documents: dict[str, int],
     warnings: list[str],
@@ -31,15 +30,14 @@ def render(
     )
     measure, pairs = config.change.measure, period_pairs(periods)
     by_pair = dict(iter(scores.groupby(["period_a", "period_b"])))
-    overall = by_pair[pairs[-1]]
+    overall = by_pair[pairs[-1]] if pairs else scores
     return environment.get_template("index.html").render(
         config=config,
-        data_name=data_name,
+        data_name=config.data.name,
         periods=periods,
         documents=documents,
         warnings=warnings,
         measure=measure,
-        overall_pair=pairs[-1],
         most_bars=MOST_BARS,
         rankings={
             pair: ranking(by_pair[pair], model=config.primary_model, measure=measure)

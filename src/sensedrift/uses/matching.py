@@ -61,17 +61,19 @@ class Index:
 
     def _phrase(self, target: Target, words: tuple[str, ...]) -> Positions:
         # The part of speech is that of the last word, the head of an English compound.
-        starts = self._word(words[-1], target.pos, target.case_sensitive) - (len(words) - 1)
+        starts = self._word(words[-1], target, target.pos) - (len(words) - 1)
         for offset, word in enumerate(words[:-1]):
-            starts = starts[np.isin(starts + offset, self._word(word, None, target.case_sensitive))]
+            starts = starts[np.isin(starts + offset, self._word(word, target, None))]
         sentence = self._part.sentence_at
         return starts[sentence(starts) == sentence(starts + len(words) - 1)]
 
-    def _word(self, word: str, pos: str | None, case_sensitive: bool) -> Positions:
+    def _word(self, word: str, target: Target, pos: str | None) -> Positions:
         ids = [
             type_id
             for type_id, token in self._types.get(self._key[word], {}).items()
-            if pos in (None, token.pos) and not (case_sensitive and _other_case(token.form, word))
+            if pos in (None, token.pos)
+            and not (target.case_sensitive and _other_case(token.form, word))
+            and not (target.exact_lemma and token.lemma != word)
         ]
         wanted = np.array(ids, dtype=np.int32)
         first, stop = (

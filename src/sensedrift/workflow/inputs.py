@@ -50,13 +50,15 @@ class Inputs:
 
     def survey(self, source: Source, files: list[Path], language: dict) -> Survey:
         code = code_digest([PACKAGE / "corpora" / "reading.py", format_module(source.format)])
-        key = digest(code, source.model_dump(), language, files, self.checksum(files))
+        key = digest(
+            code, source.model_dump(), language, list(source.paths), files, self.checksum(files)
+        )
         memo_file = self._cache / "survey" / f"{key}.json"
         if memo := _recall(memo_file):
             dates = Counter({Date(*date): count for date, count in memo.pop("dates")})
             golds = [Gold(**gold) for gold in memo.pop("golds")]
             return Survey(dates=dates, golds=golds, **memo)
-        result = survey(source, Language(**language))
+        result = survey(source, files, Language(**language))
         plain = {"dates": list(result.dates.items()), "golds": list(map(asdict, result.golds))}
         write_json(vars(result) | plain, memo_file)
         return result

@@ -3,6 +3,7 @@
 import argparse
 import inspect
 import os
+import resource
 import shutil
 import sys
 import time
@@ -120,4 +121,12 @@ def run(main: Callable[..., None]) -> None:
         job.journal.write("crash", text=f"{type(error).__name__}: {first_line(error)}")
         raise
     seconds = time.monotonic() - started
-    job.journal.write("done", seconds=seconds, targets=sorted(job.computed), built=job.built)
+    job.journal.write(
+        "done", seconds=seconds, targets=sorted(job.computed), built=job.built, peak_mb=peak_mb()
+    )
+
+
+def peak_mb() -> int:
+    """The most memory that this process has held. macOS counts bytes, and Linux kilobytes."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak // (2**20 if sys.platform == "darwin" else 2**10)

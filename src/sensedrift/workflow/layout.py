@@ -7,6 +7,7 @@ PACKAGE = Path(__file__).parents[1]
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 
 # Relative to the run's directory.
+DOWNLOADS = Path("downloads")
 RESULTS = Path("results")
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"

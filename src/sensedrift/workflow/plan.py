@@ -52,10 +52,6 @@ class Plan(BaseModel):
         return FORMATS[self.config.data.format].ready_made
 
     @property
-    def data_name(self) -> str:
-        return self.config.data.path.name if self.config.data.path else self.config.data.format
-
-    @property
     def reference(self) -> str:
         """Which source the type vectors are made from."""
         return "reference" if self.config.reference else "data"
@@ -69,25 +65,24 @@ class Plan(BaseModel):
         """For each source, the files of each ingest job."""
         groups: dict[str, list[list[Path]]] = {}
         for key, files in self.files.items():
-            groups[key], size = [[]], 0
+            kind, size = FORMATS[self.source(key).format], 0
+            groups[key] = [[]]
             for file in files:
-                if size >= _GROUP_BYTES and not FORMATS[self.source(key).format].ready_made:
+                if size >= _GROUP_BYTES and not (kind.ready_made or kind.layout):
                     groups[key].append([])
                     size = 0
                 groups[key][-1].append(file)
                 size += file.stat().st_size
         return groups
 
-    def fingerprint(self, key: str, files: list[Path]) -> list[tuple[str, str]]:
-        """The files' names within their source, and their content. Moving a corpus changes none."""
-        root = self.source(key).path
-        return [
-            (
-                file.relative_to(root).as_posix() if root and root in file.parents else file.name,
-                self.checksums[str(file)],
-            )
-            for file in files
-        ]
+    def fingerprint(self, key: str, files: list[Path]) -> list[tuple[str | None, str, str]]:
+        """Each file's period, name within its source, and content. Moving a corpus changes none."""
+        found = []
+        for file in files:
+            period, root = self.source(key).root_of(file)
+            name = file.name if file == root else file.relative_to(root).as_posix()
+            found.append((period, name, self.checksums[str(file)]))
+        return found
 
     @cached_property
     def shards(self) -> dict[str, dict[str, list[dict[str, Any]]]]:

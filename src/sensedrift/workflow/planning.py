@@ -5,9 +5,10 @@ from pathlib import Path
 from sensedrift.config.models import Model, Transformer, Word2Vec, default_checkpoint
 from sensedrift.config.schema import MAX_USES, Config
 from sensedrift.config.sources import Target, TargetFile
+from sensedrift.corpora.datasets import fetch_dataset
 from sensedrift.corpora.dates import Periods, natural_periods, period_of
+from sensedrift.corpora.entries import source_files
 from sensedrift.corpora.formats import FORMATS
-from sensedrift.corpora.reading import reader
 from sensedrift.corpora.records import Gold, Survey
 from sensedrift.corpora.sheets import Sheet
 from sensedrift.corpora.word_lists import read_gold, read_targets
@@ -16,7 +17,7 @@ from sensedrift.models.checkpoints import fetch, layer_count, model_files
 from sensedrift.naming import digest
 from sensedrift.spelling import split_pos
 from sensedrift.workflow.inputs import Inputs
-from sensedrift.workflow.layout import CACHE
+from sensedrift.workflow.layout import CACHE, DOWNLOADS, PIPELINE
 from sensedrift.workflow.plan import Checkpoint, Plan
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
@@ -24,16 +25,21 @@ USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 
 def make_plan(config: Config, directory: Path = Path()) -> Plan:
     """Raises `InputError` for whatever can be known to be wrong. Models are fetched last."""
-    inputs, language = Inputs(directory / CACHE), config.language_settings
-    sources = list(filter(None, [config.data, config.reference]))
-    files = {source.key: reader(source).files(source) for source in sources}
-    surveys = [inputs.survey(source, files[source.key], language) for source in sources]
-    survey, warnings = surveys[0], [warning for found in surveys for warning in found.warnings]
+    config, inputs = _with_datasets(config, directory), Inputs(directory / CACHE)
+    sources, warnings = list(filter(None, [config.data, config.reference])), list[str]()
+    files = {source.key: source_files(source, warnings) for source in sources}
+    surveys = [
+        inputs.survey(source, files[source.key], config.language_settings) for source in sources
+    ]
+    survey = surveys[0]
+    warnings += [warning for found in surveys for warning in found.warnings]
 
     if not survey.dates:
         unless = " that passes data.where" if config.data.where else ""
         raise InputError(f"data: no text was found{unless}.")
     periods: Periods = dict(config.periods) or natural_periods(survey.dates)
+    if len(periods) == 1:
+        warnings.append("the data has one period, so senses are found but no change is scored.")
     documents = _documents(survey, periods, warnings)
     targets = _targets(config, survey, inputs, warnings)
     golds = _golds(config, survey, inputs, warnings)
@@ -66,9 +72,20 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     )
 
 
+def _with_datasets(config: Config, directory: Path) -> Config:
+    """A public set becomes a source like any other, and brings its language."""
+    registry = PIPELINE / "resources" / "datasets.yaml"
+    for source in filter(None, [config.data, config.reference]):
+        if source.dataset:
+            fetched, suits = fetch_dataset(source, registry, directory / DOWNLOADS)
+            unset = suits.keys() - config.model_fields_set if source is config.data else set()
+            config = config.model_copy(update={source.key: fetched} | {k: suits[k] for k in unset})
+    return config
+
+
 def _documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[str, int]:
     """How many documents each period has. None may be without."""
-    counts, straddling = dict.fromkeys(periods, 0), 0
+    counts, straddling, timeless = dict.fromkeys(periods, 0), 0, 0
     for date, count in survey.dates.items():
         if name := period_of(date, periods):
             counts[name] += count
@@ -77,6 +94,11 @@ def _documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[st
                 a <= date.last_year and date.year <= b for a, b in filter(None, periods.values())
             )
             straddling += count * any(overlaps)
+            timeless += count * (not any(periods.values()))
+        else:
+            timeless += count
+    if timeless:
+        warnings.append(f"left out {timeless} documents that cannot be placed in a period.")
     if straddling:
         warnings.append(f"left out {straddling} documents whose years lie only partly in a period.")
     years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
@@ -95,7 +117,9 @@ def _documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[st
 def _targets(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Target]:
     if isinstance(config.targets, TargetFile):
         inputs.checksum([config.targets.path])
-        listed = read_targets(config.targets.path, config.targets.encoding, warnings)
+        listed = read_targets(
+            Sheet(config.targets.path, config.targets.encoding, "targets"), warnings
+        )
     else:
         listed = config.targets or [Target(name=name) for name in survey.targets]
     if not listed and not config.planted:
@@ -112,6 +136,8 @@ def _targets(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]
                 f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
                 "part-of-speech tags. Remove it."
             )
+        if kind.tagged and target.name in survey.targets and target == Target(name=target.name):
+            target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
         word, pos = split_pos(target.name)
         if pos and kind.tagged and not (target.forms or target.pos):
             target = target.model_copy(update={"forms": [word], "pos": pos})
@@ -122,7 +148,7 @@ def _targets(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]
 
 def _golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:
     golds = list(survey.golds)
-    if golds and config.periods:
+    if golds and config.periods and any(gold.periods for gold in golds):
         warnings.append("the data's own change scores are for its own periods, so they go unused.")
         golds = []
     for name, files in config.gold.items():

@@ -1,35 +1,29 @@
-"""A table with a row for each document."""
+"""Tables with a row for each document."""
 
-from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 from sensedrift.config.sources import Source
-from sensedrift.corpora.documents import Records, documents, survey_rows
+from sensedrift.corpora.documents import Table, read_tables, survey_tables
+from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Survey
-from sensedrift.corpora.sentences import Sentences, collect
+from sensedrift.corpora.sentences import Sentences
 from sensedrift.corpora.sheets import Sheet
-from sensedrift.errors import InputError
 
 
-def files(source: Source) -> list[Path]:
-    if not source.location.is_file():
-        raise InputError(f"{source.location} is a folder, but the format table reads one file.")
-    return [source.location]
+def survey(source: Source, entries: Iterable[Entry]) -> Survey:
+    return survey_tables(_tables(source, entries), source)
 
 
-def survey(source: Source) -> Survey:
-    return survey_rows({str(file): _records(source, file) for file in files(source)}, source)
+def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
+    return read_tables(_tables(source, entries), source, language)
 
 
-def read(source: Source, files: list[Path], language: Language) -> Iterator[Sentences]:
-    (file,) = files
-    rows = documents(_records(source, file), source, str(file), Counter())
-    return collect(
-        sentence for origin, text in rows for sentence in language.sentences(text, origin)
-    )
-
-
-def _records(source: Source, file: Path) -> Records:
-    return Sheet(file, source.encoding, source.key).records([source.columns.text or "text"])
+def _tables(source: Source, entries: Iterable[Entry]) -> Iterator[Table]:
+    for entry in entries:
+        records = Sheet(entry.file, source.encoding, source.key).records(
+            [source.columns.text or "text"]
+        )
+        # Each of several tables may number its rows from 1.
+        prefix = "" if entry.file == source.path else f"{entry.document}/"
+        yield Table(str(entry.file), records, prefix, entry.period)

@@ -3,30 +3,31 @@
 import re
 from collections.abc import Iterator
 from itertools import permutations
-from pathlib import Path
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import parse_date
-from sensedrift.corpora.files import read_lines
+from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Gold, Marked, Origin, Use
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc, strip_pos, tidy
 
+_USES = re.compile(r"/data/([^/]+)/uses\.[ct]sv$")
+_CLUSTERS = re.compile(r"/clusters/(?:opt/)?([^/]+)\.[ct]sv$")
+_STATS = re.compile(r"/stats/(?:opt/)?(stats_groupings)\.[ct]sv$")
 _NOISE = "-1"
 _POSITION_IN_DOCUMENT = re.compile(r"-\d+-\d+$")
 
 
-def files(source: Source) -> list[Path]:
-    uses, stats = _uses_files(source), _tables(source, "stats", "stats_groupings")
-    return [*uses, *_tables(source, "clusters", "*").values(), *stats.values()]
-
-
-def read_uses(source: Source, language: Language) -> dict[str, list[Use]]:
-    clusters = _tables(source, "clusters", "*")
+def read_uses(
+    source: Source, entries: list[Entry], language: Language, warnings: list[str]
+) -> dict[str, list[Use]]:
+    clusters, tables = _tables(entries, _CLUSTERS), _tables(entries, _USES)
+    if not tables:
+        raise InputError(f"{source.path} is no WUG folder: it lacks data/<word>/uses.csv.")
     uses: dict[str, list[Use]] = {}
-    for file in _uses_files(source):
-        target, senses = tidy(file.parent.name), {}
+    for target, file in tables.items():
+        senses = {}
         if target in clusters:
             rows = _rows(clusters[target], source, ["identifier", "cluster"])
             senses = {row["identifier"]: row["cluster"].removesuffix(".0") for _, row in rows}
@@ -42,15 +43,17 @@ def read_uses(source: Source, language: Language) -> dict[str, list[Use]]:
     return uses
 
 
-def golds(source: Source, periods: list[str]) -> list[Gold]:
+def golds(
+    source: Source, entries: list[Entry], periods: list[str], warnings: list[str]
+) -> list[Gold]:
     pairs = {f"{a}_{b}": (a, b) for a, b in permutations(periods, 2)}
     found: dict[tuple[str, str], Gold] = {}
-    for file in _tables(source, "stats", "stats_groupings").values():
+    for file in _tables(entries, _STATS).values():
         for place, row in _rows(file, source, ["lemma", "grouping"]):
             if row["grouping"] not in pairs:
                 continue
             a, b = sorted(pairs[row["grouping"]], key=periods.index)
-            gold = found.setdefault((a, b), Gold(source.location.name, periods=(a, b)))
+            gold = found.setdefault((a, b), Gold(source.name, periods=(a, b)))
             for column, values in ("change_graded", gold.graded), ("change_binary", gold.binary):
                 if row.get(column, "").lower() not in ("", "nan"):
                     try:
@@ -61,15 +64,7 @@ def golds(source: Source, periods: list[str]) -> list[Gold]:
 
 
 def _use(row: dict[str, str], place: str, lemma: str, language: Language) -> Use:
-    text = row["context"]
-    span = re.fullmatch(r"(\d+):(\d+)", row["indexes_target_token"])
-    start, end = map(int, span.groups()) if span else (0, 0)
-    if not start < min(end, len(text)):
-        raise InputError(
-            f'{place}: indexes_target_token "{row["indexes_target_token"]}" is not a start:end '
-            f"span of the context, which has {len(text)} characters."
-        )
-    token = Marked.join(nfc(text[:start]), nfc(text[start:end]), nfc(text[end:]))
+    token = Marked.from_span(row["context"], row["indexes_target_token"], place)
 
     lemmas = strip_pos(nfc(row.get("context_lemmatized", ""))).split(" ")
     index = row.get("indexes_target_token_tokenized", "")
@@ -83,26 +78,22 @@ def _use(row: dict[str, str], place: str, lemma: str, language: Language) -> Use
     return Use(row["identifier"], Origin(document, date), token, in_lemmas)
 
 
-def _uses_files(source: Source) -> list[Path]:
-    found = sorted(source.location.glob("data/*/uses.[ct]sv"))
-    if not found:
-        raise InputError(f"{source.location} is no WUG folder: it lacks data/<word>/uses.csv.")
-    return found
+def _tables(entries: list[Entry], pattern: re.Pattern[str]) -> dict[str, Entry]:
+    """The tables whose path fits, by name. Those in an `opt` folder go before the others."""
+    found: dict[bool, dict[str, Entry]] = {True: {}, False: {}}
+    for entry in entries:
+        if fit := pattern.search(f"/{entry.document}"):
+            first = found["/opt/" in fit[0]].setdefault(tidy(fit[1]), entry)
+            if first is not entry:
+                raise InputError(f"{first.file} and {entry.file} are the same table. Keep one.")
+    return found[True] or found[False]
 
 
-def _tables(source: Source, folder: str, stem: str) -> dict[str, Path]:
-    """A folder's tables by name, from its `opt` subfolder if it has one."""
-    for place in (source.location / folder / "opt", source.location / folder):
-        if found := sorted(place.glob(f"{stem}.[ct]sv")):
-            return {tidy(file.stem): file for file in found}
-    return {}
-
-
-def _rows(file: Path, source: Source, needed: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
+def _rows(entry: Entry, source: Source, needed: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
     """WUG tables are tab-separated whatever their name, and nothing in them is quoted."""
     header: list[str] = []
-    for number, line in enumerate(read_lines(file, source.encoding, source.key), 1):
-        cells, place = line.rstrip("\r\n").split("\t"), f"{file}, row {number}"
+    for number, line in enumerate(entry.lines(source), 1):
+        cells, place = line.rstrip("\r\n").split("\t"), f"{entry.file}, row {number}"
         if not line.strip():
             continue
         if not header:

@@ -1,0 +1,49 @@
+"""Plain-text files, dated by their paths."""
+
+from collections.abc import Iterable, Iterator
+
+from sensedrift.config.sources import Source
+from sensedrift.corpora.entries import Entry
+from sensedrift.corpora.files import undecodable
+from sensedrift.corpora.language import Language
+from sensedrift.corpora.records import Origin, Sentence, Survey
+from sensedrift.corpora.sentences import Sentences, collect
+from sensedrift.spelling import nfc
+
+_PASSAGE_CHARACTERS = 100_000
+
+
+def survey(source: Source, entries: Iterable[Entry]) -> Survey:
+    return Survey.of_dates(entry.date(source) for entry in entries)
+
+
+def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
+    return collect(
+        sentence for entry in entries for sentence in _sentences(source, entry, language)
+    )
+
+
+def _sentences(source: Source, entry: Entry, language: Language) -> Iterator[Sentence]:
+    if (date := entry.date(source)) is None:
+        return
+    origin, lines = Origin(entry.document, date), entry.lines(source)
+    for passage in _passages(lines) if source.lines == "wrapped" else lines:
+        if passage.count("\0") * 10 > max(len(passage), 20):  # UTF-16 without its mark
+            raise undecodable(entry.file, source.encoding, source.key)
+        if source.lines == "sentences":
+            yield language.sentence(" ".join(nfc(passage).split()), origin)
+        else:
+            yield from language.sentences(passage, origin)
+
+
+def _passages(lines: Iterable[str]) -> Iterator[str]:
+    """Lines joined up to a blank one. An endless paragraph is cut where a sentence seems to end."""
+    passage, size = [], 0
+    for line in lines:
+        passage.append(line)
+        size += len(line)
+        ends = size > _PASSAGE_CHARACTERS and line.rstrip().endswith((".", "!", "?"))
+        if not line.strip() or ends or size > 10 * _PASSAGE_CHARACTERS:
+            yield "".join(passage)
+            passage, size = [], 0
+    yield "".join(passage)

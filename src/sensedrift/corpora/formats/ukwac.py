@@ -1,0 +1,144 @@
+"""Vertical text as in ukWaC: a token a line, with `<text>` and `<s>` on lines of their own.
+
+It is not XML. Arrow numbers the distinct lines of a block, and only those are ever parsed.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sensedrift.config.sources import Source
+from sensedrift.corpora import files
+from sensedrift.corpora.entries import Entry
+from sensedrift.corpora.language import Language
+from sensedrift.corpora.records import Date, Origin, Survey
+from sensedrift.corpora.sentences import MAX_SENTENCE_TOKENS, Sentences, origin_table
+from sensedrift.corpora.tags import part_of_speech
+from sensedrift.errors import InputError
+
+BLOCK_BYTES = 32 * 2**20
+
+_MARKUP = re.compile(r"(?:<(/?\w+)[^\t]*>)?")  # A token such as "<" has columns.
+_BREAKS = ("text", "/text", "s", "/s", None)  # None is an empty line.
+_TEXT_ID = re.compile(r'\bid="([^"]*)"')
+
+
+def survey(source: Source, entries: Iterable[Entry]) -> Survey:
+    dates = []
+    for entry in entries:
+        with files.open_binary(entry.file) as file:
+            if not re.search(rb"(?m)^(\xef\xbb\xbf)?<(s|text)\b", file.read(2**16)):
+                raise InputError(
+                    f"{entry.file} is no vertical text: it has no line with <text> or <s>."
+                )
+        dates.append(entry.date(source))
+    return Survey.of_dates(dates)
+
+
+def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
+    for entry in entries:
+        if (date := entry.date(source)) is None:
+            continue
+        document = entry.document
+        for block in _blocks(entry):
+            try:
+                part = _parse(block, source.encoding or "latin-1", document, date)
+            except UnicodeError:
+                raise files.undecodable(entry.file, source.encoding, source.key) from None
+            document = part.origins["document"][-1].as_py()
+            if len(part.tokens):
+                yield part
+
+
+def _blocks(entry: Entry) -> Iterator[bytes]:
+    """Whole lines and, where the file marks them, whole sentences."""
+    with files.open_binary(entry.file) as file:
+        rest = file.read(3).removeprefix(b"\xef\xbb\xbf")
+        while more := file.read(BLOCK_BYTES):
+            block = rest + more
+            cut = block.rfind(b"\n</s>") + 1 or block.rfind(b"\n") + 1
+            if len(block) - cut > files.MAX_LINE_CHARACTERS:
+                raise files.too_long(entry.file)
+            if cut:
+                yield block[:cut]
+            rest = block[cut:]
+        yield rest + b"\n"
+
+
+def _parse(block: bytes, encoding: str, document: str, date: Date) -> Sentences:
+    """`document` is the one that is open where the block starts."""
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")).astype(np.int32) + 1
+    buffers = [None, pa.py_buffer(np.insert(ends, 0, 0)), pa.py_buffer(block)]
+    encoded = pa.Array.from_buffers(pa.binary(), len(ends), buffers).dictionary_encode()
+    line_ids, distinct = encoded.indices.to_numpy(), _decoded(encoded.dictionary, encoding)
+
+    is_token, opens_text, ends_sentence = _kinds(distinct)
+    types, type_ids = _types(distinct.filter(is_token))
+    tokens = np.append(type_ids, np.int32(-1))[np.where(is_token, np.cumsum(is_token) - 1, -1)][
+        line_ids
+    ]
+
+    markup = np.flatnonzero(tokens < 0)
+    tokens_before, markup_ids = markup - np.arange(len(markup)), line_ids[markup]
+    tokens = tokens[tokens >= 0]
+    starts = np.unique(np.concatenate([[0, len(tokens)], tokens_before[ends_sentence[markup_ids]]]))
+    for long in np.flatnonzero(np.diff(starts) > MAX_SENTENCE_TOKENS)[::-1]:
+        cuts = np.arange(starts[long], starts[long + 1], MAX_SENTENCE_TOKENS)[1:]
+        starts = np.insert(starts, long + 1, cuts)
+
+    openings = opens_text[markup_ids]
+    tags = distinct.take(markup_ids[openings]).to_pylist()
+    names = [document, *(found[1] if (found := _TEXT_ID.search(tag)) else document for tag in tags)]
+    rows = {
+        "origin": np.searchsorted(tokens_before[openings], starts[:-1], "right").astype(np.int32),
+        "length": np.diff(starts).astype(np.int32),
+        "text": pa.nulls(len(starts) - 1, pa.string()),
+    }
+    return Sentences(
+        types, tokens, origin_table(Origin(name, date) for name in names), pa.table(rows)
+    )
+
+
+def _kinds(lines: pa.Array) -> np.ndarray:
+    """For each line: whether it is a token, opens a text, and ends a sentence."""
+    kinds = np.zeros((3, len(lines)), bool)
+    kinds[0] = True
+    maybe = np.flatnonzero(pc.or_(pc.starts_with(lines, "<"), pc.equal(lines, "")))
+    for index, line in zip(maybe, lines.take(maybe).to_pylist(), strict=True):
+        if markup := _MARKUP.fullmatch(line):
+            kinds[:, index] = False, markup[1] == "text", markup[1] in _BREAKS
+    return kinds
+
+
+def _decoded(lines: pa.Array, encoding: str) -> pa.Array:
+    text = lines.buffers()[2].to_pybytes().decode(encoding)
+    split = pc.split_pattern(pa.array([text]), "\n").flatten().slice(0, len(lines))
+    return pc.ascii_rtrim(split, " \t\r")
+
+
+def _types(lines: pa.Array) -> tuple[pa.Table, np.ndarray]:
+    """Form, lemma and part of speech of the distinct tokens, and which of them each line is."""
+    columns = pc.split_pattern(pc.binary_join_element_wise(lines, "\t", "\t"), "\t")
+    form, tag, lemma = (pc.list_element(columns, index) for index in range(3))
+    ids = np.arange(len(lines), dtype=np.int32)
+    # PukWaC has the lemma before the tag, and then three columns of syntax.
+    parsed = pc.equal(pc.list_value_length(columns), 6 + 2)
+    if pc.any(parsed).as_py():
+        tag, lemma = pc.if_else(parsed, lemma, tag), pc.if_else(parsed, tag, lemma)
+        ids = (
+            pc.binary_join_element_wise(form, tag, lemma, "\t")
+            .dictionary_encode()
+            .indices.to_numpy()
+        )
+        first = np.unique(ids, return_index=True)[1]
+        form, tag, lemma = form.take(first), tag.take(first), lemma.take(first)
+    tag = tag.dictionary_encode()
+    pos = pa.array(
+        [part_of_speech(name, "penn") for name in tag.dictionary.to_pylist()], pa.string()
+    )
+    lemma = pc.if_else(pc.is_in(lemma, pa.array(["", "<unknown>"])), form, lemma)
+    types = pa.table({"form": form, "lemma": lemma, "pos": pos.take(tag.indices)})
+    return types, ids
