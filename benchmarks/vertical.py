@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from common import processor, timed
@@ -12,8 +13,8 @@ from sensedrift.corpora.language import Language
 from sensedrift.corpora.reading import read_corpus
 
 
-def line_loop(path: Path) -> list[list[tuple[str, str, str]]]:
-    sentences, sentence = [], []
+def line_loop(path: Path) -> Iterator[list[tuple[str, str, str]]]:
+    sentence = []
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="latin-1") as file:
         for line in file:
@@ -21,18 +22,20 @@ def line_loop(path: Path) -> list[list[tuple[str, str, str]]]:
                 form, tag, lemma = line.rstrip("\n").split("\t")
                 sentence.append((form, lemma, tag))
             elif sentence:
-                sentences.append(sentence)
+                yield sentence
                 sentence = []
-    return sentences
 
 
 def compare(path: Path) -> None:
     source, language = Reference(format="ukwac", path=path), Language("en")
     parts, ours = timed(lambda: list(read_corpus(source, [path], language)), repeats=3)
-    expected, baseline = timed(lambda: line_loop(path), repeats=3)
+    # The loop keeps nothing, so it pays for no garbage collection.
+    _, baseline = timed(lambda: sum(map(len, line_loop(path))), repeats=3)
+    expected = list(line_loop(path))
     print(
         f"{path.name}: loop {baseline:.2f} s, sensedrift {ours:.2f} s "
-        f"({FILE_TOKENS / ours / 1e6:.1f} million tokens a second): {baseline / ours:.1f} times as fast"
+        f"({FILE_TOKENS / ours / 1e6:.1f} million tokens a second): "
+        f"{baseline / ours:.1f} times as fast"
     )
     for index, column in enumerate(["form", "lemma"]):
         found = [

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from sensedrift.models.vectors import read_vectors
 from sensedrift.storage import read_label, read_table
-from sensedrift.workflow.job import Job, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 
 def main(job: Job, out: Path, uses: Path, vectors: Path) -> None:

@@ -10,7 +10,8 @@ from sensedrift.type_vectors.store import TypeVectors
 from sensedrift.type_vectors.vocabulary import inverse_document_frequency
 from sensedrift.uses.tables import read_uses
 from sensedrift.workflow.cache import folder_key
-from sensedrift.workflow.job import Job, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 
 def main(job: Job, out: Path, uses: Path, types: Path, idf: list[Path]) -> None:

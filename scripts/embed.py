@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from sensedrift.models.vectors import vectors_table
 from sensedrift.storage import read_label
 from sensedrift.uses.tables import read_uses
-from sensedrift.workflow.job import Job, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 if TYPE_CHECKING:
     from sensedrift.models.transformer import Encoder

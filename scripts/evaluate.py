@@ -10,7 +10,8 @@ from sensedrift.corpora.records import Gold
 from sensedrift.evaluation.table import Labelled, evaluation_table
 from sensedrift.report.tables import write_tsv
 from sensedrift.storage import read_label, read_table, write_table
-from sensedrift.workflow.job import Job, files_by_model, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import files_by_model, target_files
 
 
 def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list[Path]) -> None:
@@ -19,7 +20,7 @@ def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list
     def labelled() -> Iterator[Labelled]:
         for file in job.each(target_files(*uses)):
             table, label = read_table(file, ["period", "gold_sense"]), read_label(file)
-            if table["gold_sense"].null_count < len(table):
+            if table["gold_sense"].null_count < len(table) or label["role"] == "planted":
                 found = {
                     m: read_table(files[file.name]).to_pandas() for m, files in sense_files.items()
                 }

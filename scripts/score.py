@@ -8,7 +8,8 @@ from sensedrift.change.binary import apply_thresholds
 from sensedrift.change.scoring import score_target, scores_frame
 from sensedrift.models.vectors import missing_reason, read_vectors
 from sensedrift.storage import read_label, read_table, write_table
-from sensedrift.workflow.job import Job, files_by_model, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import files_by_model, target_files
 
 
 def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: list[Path]) -> None:
@@ -22,6 +23,7 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
                 read_vectors(vector_files[model][file.name]),
                 read_table(sense_files[model][file.name]).to_pandas(),
                 periods=job.settings["periods"],
+                planted=label["role"] == "planted",
                 min_uses=job.settings["min_uses"],
                 why_missing=missing_reason(vector_files[model][file.name]),
             )

@@ -24,7 +24,8 @@ def main(job: Job, out: Path, ppmi: list[Path], vocabulary: Path) -> None:
         )
         write_type_vectors(folder, words, left * values ** job.settings["gamma"])
 
-    job.folder(out, ppmi, build)
+    # Not keyed by the blocks, because how the matrix is cut changes no number.
+    job.folder(out, [vocabulary], build)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ import pandas as pd
 from sensedrift.change.scoring import read_scores
 from sensedrift.report.tables import ranking, use_rows, write_tsv
 from sensedrift.storage import read_label, read_table
-from sensedrift.workflow.job import Job, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 
 def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list[Path]) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 from sensedrift.models.vectors import missing_reason, read_vectors, standardize, vectors_table
 from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.cache import link
-from sensedrift.workflow.job import Job, run, target_files
+from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 
 def main(job: Job, out: Path, raw: Path, sample: list[Path]) -> None:

@@ -4,6 +4,7 @@ import huggingface_hub
 import pytest
 from projects import TINY_BERT, Project, documents, write_csv
 
+from sensedrift.cli import _split
 from sensedrift.config.loading import load_config
 from sensedrift.corpora.language import Language
 from sensedrift.errors import InputError
@@ -39,6 +40,7 @@ def config_from(tmp_path, text):
         ({"data": DATA | {"encoding": "klingon"}}, "unknown encoding"),
         ({"data": {"format": "wug", "path": "."}}, "no WUG folder"),
         ({"taregts": []}, 'unknown key "taregts". Did you mean "targets"'),
+        ({"reference": DATA | {"where": {"genre": "poem"}}}, "reference: no text"),
         ({"targets": []}, "targets: list the words"),
         ({"targets": "plant"}, "plant does not exist"),
         ({"targets": [{"name": "plant", "pos": "noun"}]}, "no part-of-speech tags"),
@@ -132,3 +134,12 @@ def test_the_code_digest_follows_code_and_imports_but_not_comments(tmp_path):
     measures = PIPELINE / "src/sensedrift/change/measures.py"
     assert code_digest([tmp_path / "d.py", measures]) == imports
     assert code_digest([tmp_path / "a.py", measures]) != plain
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [("my.json -n", "-n"), ("-n my.json", "-n"), ("--profile p.yaml my.json", "--profile p.yaml")],
+)
+def test_the_config_is_told_from_snakemakes_options(tmp_path, arguments, options):
+    config, rest = _split(arguments.split(), tmp_path)
+    assert (config.name, rest) == ("my.json", options.split())

@@ -1,6 +1,7 @@
 """Each corpus format gives the same sentence table."""
 
 import zipfile
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -329,6 +330,9 @@ def test_semeval_brings_targets_that_match_its_lemmas_alone(tmp_path):
         ("ukwac", {"1850.txt": "Plain text."}, "no vertical text"),
         ("conllu", {"1850.conllu": "Plain text."}, "near line 1: not CoNLL-U"),
         ("conllu", {"a.conllu": "# date = spring\n1\ta\n"}, 'cannot read the date "spring"'),
+        ("conllu", {"1850.conllu": "1\ta\ta\tX\n1\tb\tb\tX\n"}, "token ids repeat"),
+        ("ukwac", {"1850.vrt": "<s>\ncafé\n"}, r"data\.encoding"),
+        ("text", {"1850.txt": "A", "1850.txt.gz": ""}, "which is a copy"),
         ("text", {"notes.txt": "A"}, r"notes\.txt has no clear date.*data\.paths"),
         ("text", {"1850.docx": "A"}, "nothing for the format text to read"),
         ("text", {"1850.txt": "A long line of text".encode("utf-16-le")}, r"data\.encoding"),
@@ -356,6 +360,9 @@ def test_a_wrong_file_is_named(tmp_path, name, files, message):
         ("1949/Orwell 1949 - novel 1984.txt", (1949, 1949)),
         ("Orwell 1949 - novel 1984.txt", None),
         ("id12345.txt", None),
+        ("1950/letter_1849.txt", None),
+        ("1850-99.txt", (1850, 1899)),
+        ("export2024.zip/1850.txt", (1850, 1850)),
     ],
 )
 def test_dates_in_paths(path, years):
@@ -389,7 +396,8 @@ def test_a_path_for_each_period_keeps_its_order_and_counts_what_is_left_out(tmp_
 
 def test_texts_that_fit_no_period_are_counted(tmp_path):
     write_files(
-        tmp_path / "t", dict.fromkeys(["1850.txt", "1990.txt", "1890-1910.txt", "notes.txt"], "A.")
+        tmp_path / "t",
+        dict.fromkeys(["1850.txt", "1990.txt", "1890-1910.txt", "notes.txt", "2010.txt"], "A."),
     )
     data, periods = (
         {"format": "text", "path": "t", "undated": "skip"},
@@ -400,6 +408,7 @@ def test_texts_that_fit_no_period_are_counted(tmp_path):
     ).plan().warnings == [
         "left out 1 documents that have no usable date.",
         "left out 1 documents whose years lie only partly in a period.",
+        "left out 1 documents dated outside the periods.",
     ]
 
 
@@ -453,3 +462,36 @@ def test_the_thesis_own_uses_table(real_data):
     assert {use.token.word for use in uses} == {"monetary"}
     assert [use.gold_sense for use in uses].count("1") == 96
     assert not any("_nn" in use.lemma.text for use in uses)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("@@1\tThe plants grow here .", "The plants grow here ."),
+        ("@@1\n\nThe plants do grow\there .", "The plants do grow here ."),
+        ("7\t101\tplants\tplant\tnn2\n7\t102\tgrow\tgrow\tvv0\n", "plants grow"),
+    ],
+)
+def test_coha_tells_plain_text_from_tagged_rows(tmp_path, text, expected):
+    assert forms(Source(format="coha", path=write_files(tmp_path, {"fic_1850_1.txt": text}))) == [
+        expected
+    ]
+
+
+def test_named_periods_are_put_in_order_and_told_apart():
+    def named(*names):
+        return list(natural_periods(Counter(Date(period=name) for name in names)))
+
+    assert named("1990s", "1850s", "1920s") == ["1850s", "1920s", "1990s"]
+    assert named("old", "new") == ["old", "new"]
+    with pytest.raises(InputError, match="differ only in case"):
+        named("early", "late", "Early")
+
+
+def test_a_uses_table_with_repeated_ids_missing_senses_and_an_inclusive_end(tmp_path):
+    table = "id,word,lemma,sentence,span,sense\n1,plants,plant,  Two plants,6:12,NA\n"
+    table += "1,plant,plant,A plant,2:6,x\n"
+    source = Source(format="uses", path=write_files(tmp_path, {"u.csv": table}))
+    found = [(use.id, use.token.word, use.gold_sense) for use in ready_made(source)["plant"]]
+    assert found == [("1", "plants", None), ("1#2", "plan", "x")]
+    assert survey_of(source).warnings[0].startswith("1 of 2 spans")

@@ -42,6 +42,8 @@ def read(path, **settings):
         'sep=;\nYear ; TEXT\n1850;A café, he said.\n;\n\n1990;"""No"" is a word."\n',
         "My corpus, version 2\n\n" + CLEAN,
         "Text\n\n" + CLEAN,
+        CLEAN.replace("\n1990", "\n\ufeffyear,text\n1990"),
+        'year\ttext\tnote\tnote\n1850\tA café, he said.\tx\n1990\t"No" is a word.\n',
         'year\ttext\n1850\tA café, he said.\n1990\t"No" is a word.\n',
         'year\ttext\n1850\t"A café,\nhe said."\n1990\t"""No"" is a word."\n',
         'date,text,,\n3 May 1850,"A café, he said.",,\ndate,text,,\n1990.0,"""No"" is a word."\n',
@@ -89,6 +91,9 @@ def test_an_encoding_is_named_and_never_guessed(tmp_path, encoding):
         ("year,text\n1850,a, b\n", "row 2: 3 cells under 2 columns"),
         ('year,text\n1850,"a\n1990,b\n', "row 2: a quotation mark is not closed"),
         ("year,body\n1850,a\n", r'no column is called "text".*data\.columns'),
+        ("year,text,,\n1850,a, b, c\n", "row 2: 4 cells under 2 columns"),
+        ('year\ttext\tnote\n1850\t"a\tx\n1950\tb\n1951\tc"\ty\n', "row 2: a quotation mark"),
+        ("year,text\n0000-00-00,a\n", "cannot read the date"),
         ("year,text,Text\n1850,a,b\n", "two columns"),
     ],
 )
@@ -203,6 +208,8 @@ def test_a_gold_file_as_people_save_it(tmp_path, content):
     [
         ("a\t1\nb\t0.5\n", "row 2: binary gold is 0 or 1"),
         ("a\t1\nb\tmaybe\n", "row 2: expected a target and one number"),
+        ("a\tNA\nb\t1\n", "row 1: expected a target and one number"),
+        ("a\tabout 1\nb\t1\n", "row 1: expected a target and one number"),
         ("a\t1\na\t0\n", "another value"),
         ("a\t1\t0\n", "no line has just a target and a number"),
     ],
@@ -210,3 +217,20 @@ def test_a_gold_file_as_people_save_it(tmp_path, content):
 def test_doubtful_gold_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read_gold(Sheet(saved(tmp_path, content), None, "gold"), "binary", [])
+
+
+def test_cells_that_are_lists_bytes_or_broken_unicode(tmp_path):
+    pd.DataFrame({"year": [1850], "text": ["Café.".encode()]}).to_parquet(tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet") == [(1850, "Café.")]
+    assert read(saved(tmp_path, '{"year": 1850, "text": ["A", "b."]}', "t.jsonl")) == [
+        (1850, "A b.")
+    ]
+    with pytest.raises(InputError, match="row 1: a cell holds broken Unicode"):
+        read(saved(tmp_path, r'{"year": 1850, "text": "cut \ud83d"}', "t.jsonl"))
+
+
+def test_a_target_among_others_is_not_taken_for_a_header(tmp_path):
+    with pytest.raises(InputError, match="add a header row"):
+        read_targets(
+            Sheet(saved(tmp_path, "plant,noun\nname,noun\ntree,noun"), None, "targets"), []
+        )

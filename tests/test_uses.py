@@ -51,6 +51,11 @@ def corpus(tmp_path_factory):
         ),
         ("At six o’clock.", "o'clock", ["o’clock"]),
         (unicodedata.normalize("NFD", "A café."), "café", ["café"]),
+        ("A gov-\nernment, a gov\xadernment, a government².", "government", ["government"] * 3),
+        ("The trans-\r\nport to a port.", "port", ["port"]),
+        ("A well-\nknown and well\u2011known fact.", "well-known", ["well-known"] * 2),
+        ("The ﬁrſt.", "first", ["first"]),
+        ("L'avion, d’avion.", "avion", ["avion"] * 2),
         ("The U.S. army.", "U.S.", ["U.S."]),
     ],
 )

@@ -37,6 +37,7 @@ def base(tmp_path_factory):
         targets=TARGETS + ODD_TARGETS,
         planted=[
             {"host": "river"},
+            {"host": "river", "donor": "taecher", "share": 0.5},
             {"host": "tree", "donor": "teacher", "share": 0.4},
             {"host": "teacher", "donor": "hammer", "share": 0.8},
         ],
@@ -97,7 +98,9 @@ def test_planted_words_are_labelled_and_give_gold(base):
     rows = base.table("evaluation").query(
         "gold == 'planted' and model == 'svd' and method == 'prt'"
     )
-    assert rows.set_index("metric").loc["spearman", ["value", "n"]].tolist() == [1, 3]
+    assert rows.set_index("metric").loc["spearman", ["value", "n", "n_gold"]].tolist() == [1, 3, 4]
+    senses = base.table("evaluation").query("gold == 'planted' and task == 'senses'")
+    assert set(zip(senses["scope"], senses["n"], strict=True)) == {("joint", 2)}
 
 
 def test_gold_words_without_a_result_are_reported(base):
@@ -159,11 +162,20 @@ def test_a_second_checkpoint_gives_new_vectors(base, tmp_path, tiny_bert):
     assert project.stage("embed")["targets_computed"] == base.stage("embed")["targets_computed"]
     assert not scores_of(project).equals(scores_of(base, "bert"))
     assert set(project.table("scores")["model"]) == {"bert"}
+    assert len(list((project.folder / "results/work/vectors").iterdir())) == 1
+
+
+def test_cutting_the_matrix_anew_keeps_the_vectors(base, tmp_path):
+    project = base.copy(tmp_path / "p", compute=COMPUTE | {"count_jobs": 2}).run()
+    assert project.stage("cooccurrence")["jobs"] == 2
+    assert project.stage("svd")["corpus_wide_computed"] == 0
+    assert project.stage("context_sums")["targets_computed"] == 0
 
 
 def test_the_cache_serves_deleted_outputs_unless_forced(base, tmp_path):
     project = base.copy(tmp_path / "p", models={"svd": SVD})
-    shutil.rmtree(project.folder / "results" / "work")
+    shutil.rmtree(project.folder / "results" / "work" / "corpus")
+    next((project.folder / "results/work/uses").rglob("*.parquet")).unlink()
     entry = next((project.folder / "results/cache/uses").rglob("*.parquet"))
     entry.write_bytes(entry.read_bytes()[:-20])
     project.run("--forcerun", "ppmi")

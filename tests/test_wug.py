@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from projects import TINY_BERT, Project, ready_made, survey_of, write_wug
+from projects import TINY_BERT, Project, ready_made, sentences_of, survey_of, write_wug
 
 from sensedrift.config.sources import Source
 from sensedrift.errors import InputError
@@ -87,3 +87,12 @@ def test_dwug_en_gives_its_known_baselines_and_beats_chance(real_data, tmp_path)
     assert round(rows.loc[("dwug_en", "one_sense", "joint", "ari"), "value"], 2) == 0.13
     assert rows.loc[("semeval", "apd", "1:2", "spearman"), "n"] == 37
     assert rows.loc[("semeval", "apd", "1:2", "spearman"), "value"] > 0.2
+
+
+def test_the_text_of_ready_made_uses_ignores_the_order_of_rows(tmp_path):
+    source = Source(format="wug", path=write_wug(tmp_path))
+    expected = sentences_of(source)
+    for file in tmp_path.glob("data/*/uses.csv"):
+        header, *rows = file.read_text().splitlines()
+        file.write_text("\n".join([header, *reversed(rows)]))
+    assert sentences_of(source) == expected

@@ -1,5 +1,6 @@
 """The `sensedrift` command. Imports wait until they are needed, so that --help is quick."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -36,27 +37,28 @@ def run(
     from sensedrift.config.loading import load_config
     from sensedrift.workflow.planning import make_plan
 
-    config, options = _split(arguments or [], directory)
     try:
-        if {"--config", "-C", "--configfile", "--configfiles"} & set(options):
-            raise InputError("put all settings into one config file, and name it first.")
+        config, options = _split(arguments or [], directory)
         plan = make_plan(load_config(config), directory)
         for warning in plan.warnings:
             say(f"Warning: {warning}")
-        worked = launch(plan.freeze(directory), directory, cores, options)
+        stages = launch(plan.freeze(directory), directory, cores, options)
     except (InputError, OSError) as error:
         say(f"Error: {error}")
         raise typer.Exit(1) from None
     report = directory / RESULTS / "report" / "index.html"
-    if report.exists() and (worked or not options):
-        say(f"{'Done' if worked else 'Nothing to be done'}. The report is {report}")
+    if "record" in stages or not (stages or options):
+        say(f"{'Done' if stages else 'Nothing to be done'}. The report is {report}")
 
 
 def _split(arguments: list[str], directory: Path) -> tuple[Path, list[str]]:
     """The config file, and the arguments that are Snakemake's."""
-    for index, argument in enumerate(arguments):
-        leads = index == 0 and not argument.startswith("-")
-        if leads or argument.endswith((".yaml", ".yml")):
+    if any(argument.startswith(("--config", "-C")) for argument in arguments):
+        raise InputError("put all settings into one config file, and name it first.")
+    if arguments and not arguments[0].startswith("-"):
+        return Path(arguments[0]), arguments[1:]
+    for index, (before, argument) in enumerate(pairwise(arguments), 1):
+        if argument.endswith((".yaml", ".yml", ".json")) and not before.endswith("profile"):
             return Path(argument), arguments[:index] + arguments[index + 1 :]
     for folder in (Path(), directory):
         if (folder / "config.yaml").exists():

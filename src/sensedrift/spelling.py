@@ -38,12 +38,12 @@ def split_pos(word: str) -> tuple[str, str]:
     return bare, {"_nn": "noun", "_vb": "verb"}.get(word[len(bare) :], "")
 
 
+def loose(name: str) -> str:
+    return fold(strip_pos(name))
+
+
 def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
     """Their name for each of ours. Case and `_nn` may differ, if that leaves no doubt."""
-
-    def loose(name: str) -> str:
-        return fold(strip_pos(name))
-
     rivals = Counter(map(loose, [*ours, *theirs]))
     by_loose, exact = {loose(name): name for name in theirs}, set(theirs)
     matched = {name: name for name in ours if name in exact}

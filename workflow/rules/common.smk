@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from sensedrift.errors import InputError
-from sensedrift.workflow import journal
+from sensedrift.workflow import journal, shards
 from sensedrift.workflow.layout import CACHE
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.steps import settings, step
@@ -37,6 +37,9 @@ ALL_CORES = workflow.resource_settings.cores or 4
 # Otherwise numba would write its compiled code into the installed package.
 os.environ.setdefault("NUMBA_CACHE_DIR", str((CACHE / "numba").absolute()))
 
+if workflow.is_main_process:
+    shards.drop_incomplete()
+
 
 wildcard_constraints:
     model=r"[\w-]+",
@@ -48,6 +51,10 @@ wildcard_constraints:
 onstart:
     forced = workflow.dag_settings
     journal.begin(r.name for r in workflow.rules if forced.forceall or r.name in forced.forcerun)
+
+
+onsuccess:
+    shards.drop_unused(PLAN.model_names, PLAN.shards)
 
 
 onerror:

@@ -73,8 +73,8 @@ rule ppmi:
 
 
 def svd_settings(w):
-    keys = keys_of(w, "dimensions", "gamma", "vocabulary", "min_count")
-    return dict(title=title("SVD", w), seed=CONFIG.seed, **keys)
+    keys = keys_of(w, "dimensions", "gamma", "vocabulary", "min_count", "window", "alpha")
+    return dict(title=title("SVD", w), after=["cooccurrence", "ppmi"], seed=CONFIG.seed, **keys)
 
 
 rule svd:
@@ -86,7 +86,7 @@ rule svd:
         directory("results/work/svd/{model}"),
     params:
         settings("svd", svd_settings),
-    threads: ALL_CORES
+    threads: lambda w: 2 * max(1, round(PLAN.model(w.model).dimensions / 100))
     log:
         "results/logs/svd/{model}.log",
     shell:
@@ -94,7 +94,7 @@ rule svd:
 
 
 def word2vec_settings(w):
-    keys = keys_of(w, "dimensions", "window", "epochs", "vocabulary", "min_count")
+    keys = keys_of(w, "dimensions", "window", "epochs", "workers", "vocabulary", "min_count")
     return dict(title=title("Training", w), seed=CONFIG.seed, **keys)
 
 
@@ -106,7 +106,8 @@ rule word2vec:
         directory("results/work/word2vec/{model}"),
     params:
         settings("word2vec", word2vec_settings),
-    priority: 1  # It has one thread, so other jobs should run beside it.
+    threads: lambda w: PLAN.model(w.model).workers
+    priority: 1  # It is long, and the small jobs can run beside it.
     log:
         "results/logs/word2vec/{model}.log",
     shell:

@@ -33,5 +33,6 @@ def apply_thresholds(scores: pd.DataFrame, *, deviations: float) -> pd.DataFrame
     stands_out = (scores["score"] >= threshold) & (peers.transform("nunique") > 1)
     scores["changed"] = scores["changed"].mask(decided, stands_out.astype("Int64"))
     scores["rule"] = scores["rule"].mask(decided, "above_" + scores["role"] + "_mean" + margin)
-    scores.loc[open_rows & ~decided, "note"] = "a threshold needs the scores of two or more words"
+    why = (scores["note"] + "; ").fillna("") + "a threshold needs the scores of two or more words"
+    scores["note"] = scores["note"].mask(open_rows & ~decided, why)
     return scores

@@ -38,10 +38,12 @@ def score_target(
     periods: list[str],
     min_uses: int,
     why_missing: str = "",
+    planted: bool = False,
 ) -> Iterator[dict[str, Any]]:
     """A row for each period pair and measure. `senses` is the target's table of senses."""
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
+    whose = " of the host or the donor" if planted else ""
     for pair in period_pairs(periods):
         early, late = (found[period] & has for period in pair)
         row = {"period_a": pair[0], "period_b": pair[1], "n_a": early.sum(), "n_b": late.sum()}
@@ -50,7 +52,11 @@ def score_target(
             for period, n in zip(pair, (early.sum(), late.sum()), strict=True)
             if n < min_uses
         ]
-        notes = [f"too few uses: {' and '.join(scarce)}; {min_uses} are needed"] if scarce else []
+        notes = (
+            [f"too few uses{whose}: {' and '.join(scarce)}; {min_uses} are needed"]
+            if scarce
+            else []
+        )
         if missing := ((found[pair[0]] | found[pair[1]]) & ~has).sum():
             notes.append(f"{missing} uses have no vector: {why_missing}")
         row["note"] = "; ".join(notes) or None

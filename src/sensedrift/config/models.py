@@ -54,6 +54,7 @@ class Word2Vec(TypeVectorModel):
     kind: Literal["word2vec"] = "word2vec"
     window: int = Field(5, ge=1, le=1000)
     epochs: PositiveInt = 5
+    workers: PositiveInt = 1
     path: ExistingPath | None = None
     encoding: Encoding = "utf-8"
     unicode_errors: Literal["strict", "replace"] = "strict"

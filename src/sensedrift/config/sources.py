@@ -1,5 +1,6 @@
 """The keys that say where text, targets and gold come from."""
 
+import re
 from itertools import permutations
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -104,7 +105,7 @@ class Target(Section):
     """A word or phrase to study."""
 
     name: Word
-    forms: Annotated[list[Word], OneOrMore] = []
+    forms: list[Word] = []
     pos: Literal["noun", "verb", "adjective", "adverb", "name"] | None = None
     case_sensitive: bool = False
     exact_lemma: bool = False
@@ -113,6 +114,13 @@ class Target(Section):
     @classmethod
     def _from_word(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str | int) else given
+
+    @field_validator("forms", mode="before")
+    @classmethod
+    def _split_forms(cls, given: Any) -> Any:
+        return (
+            list(filter(str.strip, re.split("[,;|]", given))) if isinstance(given, str) else given
+        )
 
     @property
     def spellings(self) -> list[str]:

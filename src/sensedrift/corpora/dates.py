@@ -1,6 +1,7 @@
 """Years from dates, and periods from years."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
@@ -15,17 +16,21 @@ _NUMBER = re.compile(r"(-?\d{3,4}|[12][., ']\d{3})(?:[.,]0{1,2})?")
 _COMPACT = re.compile(r"(\d{4})(?:0\d|1[0-2])[0-3]\d(?:T.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[+-]\d\d:?\d\d)?")
 _YEAR_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:(?:0\d|1[0-2])[0-3]\d)?(?!\d)(s(?![a-z]))?")
+_SHORT_RANGE = re.compile(r"(?<!\d)(\d\d)(\d\d)[-–/](\d\d)(?![-–/]?\d)")
+_NO_DATE = re.compile(r"^000[01]|\bB\.?C", re.IGNORECASE)  # Databases write 0000-00-00 for unknown.
 _RANGE_MARKS = ("-", "–", "_", "to", "_to_", "-to-")
 _YEAR = re.compile(r"(?<!\d)([012]\d{3})(?!\d)('?s(?![a-z]))?")
 
 
 def parse_date(text: str) -> Date | None:
     """The year or years in a date. The order of day and month is never needed."""
-    text = text.strip()
+    text = unicodedata.normalize("NFKC", text).strip()
+    if _NO_DATE.search(text):
+        return None
     if number := _NUMBER.fullmatch(text) or _COMPACT.fullmatch(text):
         year = int(re.sub(r"[^\d-]", "", number[1]))
         return Date(year, year) if year < 3000 else None
-    return _years(_TIME.sub(" ", text))
+    return _years(_SHORT_RANGE.sub(_full_range, _TIME.sub(" ", text)))
 
 
 def _years(text: str) -> Date | None:
@@ -39,14 +44,29 @@ def _years(text: str) -> Date | None:
 
 
 def date_in_path(path: str) -> Date | None:
-    """The date in a file's name, or else in the nearest folder's that has one."""
-    for name in reversed(path.split("/")):
-        years = list(_YEAR_IN_NAME.finditer(name))
-        if len(years) == 2 and name[years[0].end() : years[1].start()].strip() not in _RANGE_MARKS:
-            continue
-        if date := _years(" ".join(year[1] + (year[2] or "") for year in years)):
-            return date
-    return None
+    """The date in a file's name, or else in the nearest folder's or zip's that has one.
+
+    A number in the name that lies outside the folder's years may be anything, so it gives None.
+    """
+    dated = [(name, date) for name in path.split("/") if (date := _date_in_name(name))]
+    dates = [date for name, date in dated if not name.lower().endswith(".zip")]
+    for outer, inner in pairwise(dates):
+        if not period_of(inner, {"outer": (outer.year or 0, outer.last_year or 0)}):
+            return None
+    return dates[-1] if dates else dated[-1][1] if dated else None
+
+
+def _date_in_name(name: str) -> Date | None:
+    years = list(_YEAR_IN_NAME.finditer(name := _SHORT_RANGE.sub(_full_range, name)))
+    if len(years) == 2 and name[years[0].end() : years[1].start()].strip() not in _RANGE_MARKS:
+        return None
+    return _years(" ".join(year[1] + (year[2] or "") for year in years))
+
+
+def _full_range(short: re.Match[str]) -> str:
+    """1850-99 is a range. 1850-03 is a month."""
+    century, first, last = short.groups()
+    return f"{century}{first}-{century}{last}" if int(last) > max(12, int(first)) else short[0]
 
 
 def period_of(date: Date, periods: Periods) -> str | None:
@@ -72,11 +92,12 @@ def natural_periods(dates: Counter[Date]) -> Periods:
     for date in dates:
         if date.period is not None:
             starts.setdefault(date.period, []).extend([] if date.year is None else [date.year])
+    if twins := [name for name in starts if name != name.lower() and name.lower() in starts]:
+        raise InputError(
+            f'data: the periods "{twins[0]}" and "{twins[0].lower()}" differ only in case.'
+        )
     if starts:
-        if all(starts.values()):
-            return dict.fromkeys(sorted(starts, key=lambda name: (min(starts[name]), name)))
-        numbered = all(name.isdecimal() for name in starts)
-        return dict.fromkeys(sorted(starts, key=int) if numbered else starts)
+        return dict.fromkeys(_in_order(starts))
 
     spans = Counter((d.year, d.last_year or 0) for d in dates.elements() if d.year is not None)
     ordered = sorted(spans)
@@ -88,3 +109,11 @@ def natural_periods(dates: Counter[Date]) -> Periods:
     cut = min(cuts, key=lambda i: abs(2 * before[i] - before[-1]))
     halves = [(ordered[0][0], ends[cut]), (ordered[cut + 1][0], ends[-1])]
     return {f"{a}-{b}" if a != b else str(a): (a, b) for a, b in halves}
+
+
+def _in_order(years: dict[str, list[int]]) -> list[str]:
+    """By the periods' documents, or else by the numbers that their names start with."""
+    if all(years.values()):
+        return sorted(years, key=lambda name: (min(years[name]), name))
+    numbers = {name: int(found[0]) for name in years if (found := re.match(r"\d+", name))}
+    return sorted(years, key=numbers.__getitem__) if len(numbers) == len(years) else list(years)

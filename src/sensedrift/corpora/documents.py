@@ -96,6 +96,13 @@ def row_date(record: dict[str, str], source: Source, place: str) -> Date | None:
     return date or (Date() if source.undated == "keep" else None)
 
 
+def columns_read(source: Source) -> set[str]:
+    chosen = filter(None, source.columns.model_dump().values())
+    return set(
+        map(column_key, ["year", "date", "document", *chosen, *source.metadata, *source.where])
+    )
+
+
 def check_columns(needed: list[str], seen: set[str], source: Source, name: str) -> None:
     """Refuse a config that names a column which the table does not have."""
     chosen = filter(None, source.columns.model_dump().values())

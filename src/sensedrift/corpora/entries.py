@@ -1,6 +1,7 @@
 """The files that make up a source."""
 
 import os
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -60,6 +61,9 @@ def source_files(source: Source, warnings: list[str]) -> list[Path]:
                 f"{root} has nothing for the format {source.format} to read ({suffixes})."
             )
         files += [file for file in found if any(wanted for _, _, wanted in held[file])]
+        _refuse_copies(
+            [name for entries in held.values() for _, name, wanted in entries if wanted], root
+        )
         others = [name for entries in held.values() for _, name, wanted in entries if not wanted]
         if others and not FORMATS[source.format].layout:
             warnings.append(
@@ -76,6 +80,17 @@ def entries(source: Source, files: list[Path]) -> Iterator[Entry]:
         for inner, name, wanted in _held(source, root, file):
             if wanted:
                 yield Entry(inner, name, period)
+
+
+def _refuse_copies(names: list[str], root: Path) -> None:
+    """A file beside its packed copy, or a zip beside what it unpacks to, would count twice."""
+    plain = {str(content_name(name)): name for name in names}
+    for name in names:
+        bare = str(content_name(name))
+        unpacked = [re.sub(r"(?i)[^/]*\.zip/", "", bare), re.sub(r"(?i)\.zip/", "/", bare)]
+        for twin in (plain.get(spelling, name) for spelling in (bare, *unpacked)):
+            if twin != name:
+                raise InputError(f"{root} has both {name} and {twin}, which is a copy. Keep one.")
 
 
 def _walk(root: Path) -> Iterator[Path]:

@@ -13,14 +13,38 @@ from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-# The tokeniser would keep "war--and" and "_very_" as single words.
-_GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])")
+# The tokeniser would keep "war--and", "_very_", "note²" and "l'avion" as single words.
+_GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])|[¹²³⁰⁴-⁹]+")
+_MAYBE_GLUED = re.compile(r"[-_*¹²³⁰⁴-⁹]")
+_ELIDED = re.compile(r"(?i)\b(?:[cdjlmnst]|qu|un|[dn]ell|d?all|sull)['’](?=[aàâeéèêhiîoôuœ])")
+_LINE_END_HYPHEN = re.compile(r"\b([^\W\d_]+)[-¬] *\n *([^\W\d_]+)")
+# What a typesetter chose, not the writer: ligatures, the long s, and kinds of hyphen.
+_TYPESETTING = {
+    "ﬀ": "ff",
+    "ﬁ": "fi",
+    "ﬂ": "fl",
+    "ﬃ": "ffi",
+    "ﬄ": "ffl",
+    "ﬅ": "st",
+    "ﬆ": "st",
+    "ſ": "s",
+    "\u2010": "-",
+    "\u2011": "-",
+}
+_TYPESET = re.compile(f"[{''.join(_TYPESETTING)}]|\xad\\s*")
+
+
+def plain(text: str) -> str:
+    """Composed characters, and no typesetting."""
+    return _TYPESET.sub(lambda found: _TYPESETTING.get(found[0], ""), nfc(text))
 
 
 def tokenize(text: str) -> list[str]:
     """Words and punctuation marks, each an exact slice of the text."""
-    if "-" in text or "_" in text or "*" in text:
+    if _MAYBE_GLUED.search(text):
         text = _GLUED.sub(r" \g<0> ", text)
+    if "'" in text or "’" in text:
+        text = _ELIDED.sub(r"\g<0> ", text)
     return simplemma.simple_tokenizer(text)
 
 
@@ -54,10 +78,18 @@ class Language:
 
     def sentences(self, text: str, origin: Origin) -> Iterator[Sentence]:
         """A blank line ends a sentence; a single line break does not."""
-        text = nfc(text).replace("\r\n", "\n").replace("\r", "\n")
+        text = plain(text).replace("\r\n", "\n").replace("\r", "\n")
+        if re.search(r"[-¬] *\n", text):
+            text = _LINE_END_HYPHEN.sub(self._rejoined, text)
         for paragraph in re.split(r"\n\s*\n", text):
             for sentence in sentencex.segment(self.code, " ".join(paragraph.split())):
                 yield self.sentence(sentence.strip(), origin)
+
+    def _rejoined(self, halves: re.Match[str]) -> str:
+        """A hyphen at a line's end goes if the word is known without it, and not with it."""
+        words = f"{halves[1]}-{halves[2]}", halves[1] + halves[2]
+        known = (w for w in words if self._dictionary and simplemma.is_known(w, self._dictionary))
+        return next(known, words[0])
 
     def sentence(self, text: str, origin: Origin) -> Sentence:
         return Sentence(origin, list(map(self.token, tokenize(text))), text)

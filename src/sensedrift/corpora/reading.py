@@ -17,6 +17,7 @@ from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.language import Language, tokenize
 from sensedrift.corpora.records import Sentence, Survey, Token, Use
 from sensedrift.corpora.sentences import Sentences, collect
+from sensedrift.naming import digest
 
 
 def _reader(source: Source) -> ModuleType:
@@ -56,9 +57,9 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
     uses = read_ready_made(source, files, language, warnings)
     every = [use for found in uses.values() for use in found]
     dates = Counter(use.origin.date for use in every)
-    if odd := [use for use in every if not _spells(use.token.word, use.lemma.word, language)]:
+    if odd := [use for use in every if not _marks_target(use, language)]:
         warnings.append(
-            f"{len(odd)} of {len(every)} spans seem to point at another word than their target, "
+            f"{len(odd)} of {len(every)} spans seem to point at something other than their target, "
             f'such as "{odd[0].token.word}" for "{odd[0].lemma.word}" in {odd[0].id}. '
             "They are used as given."
         )
@@ -71,15 +72,20 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
 
 
 def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Sentence]:
-    distinct = {use.token.text: use for found in uses.values() for use in found}
-    for text, use in distinct.items():
+    """Each distinct text is a document of its own, so the order of the rows changes nothing."""
+    every = sorted((use for found in uses.values() for use in found), key=lambda u: (u.token, u.id))
+    for text, use in {use.token.text: use for use in every}.items():
         pairs = align(tokenize(text), use.lemma.text.split(), language)
-        yield Sentence(use.origin, [Token(form, lemma) for form, lemma in pairs])
+        origin = use.origin._replace(document=digest(text))
+        yield Sentence(origin, [Token(form, lemma) for form, lemma in pairs])
 
 
-def _spells(form: str, lemma: str, language: Language) -> bool:
-    """Whether a form could be the lemma, inflected or in an older spelling."""
-    written, wanted = _letters(form), _letters(lemma)
+def _marks_target(use: Use, language: Language) -> bool:
+    """Whether the span is a whole word that could be the lemma, inflected or in an old spelling."""
+    form, neighbours = use.token.word, use.token.left[-1:] + use.token.right[:1]
+    written, wanted = _letters(form), _letters(use.lemma.word)
+    if written != wanted and any(letter.isalpha() for letter in neighbours):
+        return False
     stem = wanted[:-1] if wanted.endswith(tuple("aeiouy")) else wanted
     return (
         len(os.path.commonprefix([written, stem])) >= min(len(stem), 4)

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -33,7 +33,7 @@ csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 def column_key(name: str) -> str:
     """Headers are compared without regard to case, spaces and underscores."""
-    return fold(re.sub("[_-]", " ", name))
+    return fold(re.sub("[_\\ufeff-]", " ", name))
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,26 @@ class Sheet:
     path: File
     encoding: str | None
     setting: str
+    trim: bool = True  # Whether a space after the separator is padding. With spans, it counts.
 
     def error(self, row: int, what: str) -> InputError:
         return InputError(f"{self.path}, row {row}: {what}")
 
-    def records(self, required: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
-        """The rows below the first one that names any `required` column, by `column_key`."""
+    def records(
+        self, required: list[str], read: Collection[str] = ()
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        """The rows below the first one that names any `required` column, by `column_key`.
+
+        Neither those columns nor the others that are `read` may be there twice.
+        """
         if content_suffix(self.path) in (".parquet", ".jsonl", ".ndjson", ".json"):
             for number, record in self._objects():
-                yield number, {column_key(key): _text(value) for key, value in record.items()}
+                try:
+                    yield number, {column_key(key): _text(value) for key, value in record.items()}
+                except UnicodeError:
+                    raise self.error(
+                        number, "a cell holds broken Unicode. Mend or remove it."
+                    ) from None
             return
 
         wanted = set(map(column_key, required))
@@ -71,16 +82,20 @@ class Sheet:
                 f"Rename the column, or name it in {self.setting}.columns."
             )
         header = list(map(column_key, top[at][1]))
-        if twice := [key for i, key in enumerate(header) if key and key in header[:i]]:
+        while not header[-1] and content_suffix(self.path) not in WORKBOOKS:
+            header.pop()  # What stands under no name is more likely the rest of a cell.
+        if twice := [k for i, k in enumerate(header) if k in header[:i] and k in {*wanted, *read}]:
             raise self.error(top[at][0], f'two columns are called "{twice[0]}". Rename one.')
         for number, cells in chain(top[at + 1 :], rows):
             if any(map(str.strip, cells[len(header) :])):
                 raise self.error(
                     number,
                     f"{len(cells)} cells under {len(header)} columns. "
-                    "Put quotes around text that holds the separator.",
+                    "Put quotes around text that holds the separator, or name the extra column.",
                 )
-            if [column_key(cell[:200]) for cell in cells] != header:  # Joined files repeat it.
+            if [
+                column_key(cell[:200]) for cell in cells[: len(header)]
+            ] != header:  # Joined files repeat it.
                 yield number, dict(zip(header, cells + [""] * len(header), strict=False))
 
     def rows(self, fitness: Callable[[list[list[str]]], int]) -> Iterator[Row]:
@@ -110,16 +125,23 @@ class Sheet:
             for number, line in enumerate(self._lines(), 1):
                 yield number, [_unquote(cell) for cell in line.rstrip("\r\n").split("\t")]
             return
-        reader = csv.reader(self._lines(), delimiter=separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            self._lines(), delimiter=separator, skipinitialspace=self.trim, strict=True
+        )
         number = 0
         try:
             for number, cells in enumerate(reader, 1):
+                if separator == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+                    raise self.error(number, "a quotation mark is not closed within its row.")
                 yield number, cells
         except csv.Error as error:
             if "field limit" in str(error):
                 what = f"a cell has more than {MAX_LINE_CHARACTERS:,} characters. Split it."
             else:
-                what = 'a quotation mark is not closed, or one inside quotes is not doubled ("").'
+                what = (
+                    'a quotation mark is not closed, one inside quotes is not doubled (""), '
+                    "or something follows the closing one."
+                )
             raise self.error(number + 1, what) from None
 
     def _workbook(self) -> Iterator[Row]:
@@ -161,12 +183,16 @@ class Sheet:
 
 
 def _a_row_a_line(lines: Iterable[str]) -> bool:
-    """Whether, below any title, all lines have as many tabs. Then no cell spans lines."""
-    tabs = 0
+    """No cell spans lines if none leaves a quote open, or if all rows have as many tabs."""
+    tabs, ragged, open_quote = 0, False, False
     for line in filter(str.strip, lines):
-        if tabs and line.count("\t") != tabs:
+        ragged = ragged or tabs not in (0, line.count("\t"))
+        tabs = tabs or line.count("\t")
+        open_quote = open_quote or any(
+            cell[:1] == '"' and cell.count('"') % 2 for cell in line.split("\t")
+        )
+        if ragged and open_quote:
             return False
-        tabs = line.count("\t")
     return True
 
 
@@ -178,4 +204,9 @@ def _unquote(cell: str) -> str:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    # Through bytes, so that half of a surrogate pair is noticed here.
+    return (
+        value if isinstance(value, bytes) else str("" if value is None else value).encode()
+    ).decode()

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from pydantic import ValidationError
@@ -11,8 +12,9 @@ from sensedrift.corpora.sheets import Row, Sheet, column_key
 from sensedrift.errors import InputError
 from sensedrift.spelling import tidy
 
-_NAME_COLUMNS = ("target", "targets", "name", "word", "words", "lemma", "lemmas")
+_NAME_COLUMNS = ("target", "targets", "lemma", "lemmas", "word", "words", "name")
 _OPTION_COLUMNS = {"forms": "forms", "pos": "pos", "case sensitive": "case_sensitive"}
+_BAD_VALUE = re.compile(r"\d[.,]\d|(?<!\S)\d|^(#|(na|n/a|nan|-?inf|infinity|\W+)$)", re.IGNORECASE)
 _SPACED = re.compile(r".* -?\d,\d+")
 _TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
@@ -21,10 +23,14 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
     """A target a line, or a table with the columns target, forms, pos and case_sensitive."""
     rows = list(_filled_rows(sheet))
     top = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_header(cells)), None)
+    if top and any(len(cells) == len(rows[top][1]) > 1 for _, cells in rows[:top]):
+        top = None  # Rows like it come before it, so it is one of them.
     header = ["target"] if top is None else list(map(column_key, rows[top][1]))
     if top:
         warnings.append(_skipped(sheet, rows[:top]))
-    name_column = next(key for key in header if key in _NAME_COLUMNS)
+    if unread := [key for key in header if key and key not in (*_NAME_COLUMNS, *_OPTION_COLUMNS)]:
+        warnings.append(f"{sheet.path.name}: ignored the columns {', '.join(unread)}.")
+    name_column = next(key for key in _NAME_COLUMNS if key in header)
     targets = []
     for number, cells in rows[0 if top is None else top + 1 :]:
         if len(cells) > len(header):
@@ -35,8 +41,7 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
         given: dict[str, object] = {"name": record.get(name_column, "")}
         for column, key in _OPTION_COLUMNS.items():
             if value := record.get(column):
-                forms = list(filter(str.strip, re.split("[,;|]", value)))
-                given[key] = forms if key == "forms" else value.lower()
+                given[key] = value if key == "forms" else value.lower()
         try:
             targets.append(Target.model_validate(given))
         except ValidationError as error:
@@ -59,9 +64,9 @@ def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
     if all(len(cells) == 1 or _SPACED.fullmatch(",".join(cells)) for _, cells in rows):
         # Spaces separate the columns, so any comma is a decimal one.
         rows = [(number, ",".join(cells).rsplit(maxsplit=1)) for number, cells in rows]
-    first = next((i for i, row in enumerate(rows) if _number(row[1][1:]) is not None), None)
-    if first is None:
+    if not any(_number(cells[1:]) is not None for _, cells in rows):
         raise InputError(f"{sheet.path}: no line has just a target and a number.")
+    first = next(i for i, (_, cells) in enumerate(rows) if not _is_heading(cells))
     if first:
         warnings.append(_skipped(sheet, rows[:first]))
     gold: dict[str, float] = {}
@@ -77,6 +82,11 @@ def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
     return gold
 
 
+def _is_heading(cells: list[str]) -> bool:
+    """A title, or column names; but not a target whose value is missing or mistyped."""
+    return len(cells) != 2 or (_number(cells[1:]) is None and not _BAD_VALUE.search(cells[1]))
+
+
 def _filled_rows(sheet: Sheet) -> Iterator[Row]:
     for number, cells in sheet.rows(lambda top: sum(len(cells) > 1 for cells in top)):
         cells = list(map(tidy, cells))
@@ -89,7 +99,7 @@ def _filled_rows(sheet: Sheet) -> Iterator[Row]:
 def _number(cells: list[str]) -> float | None:
     if len(cells) != 1:
         return None
-    text = cells[0].lower().replace(",", ".").replace("−", "-")
+    text = unicodedata.normalize("NFKC", cells[0]).lower().replace(",", ".").replace("−", "-")
     try:
         value = _TRUTH[text] if text in _TRUTH else float(text)
     except ValueError:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from sensedrift.corpora.records import Gold
@@ -20,7 +21,7 @@ COLUMNS = {
 
 
 class Labelled(NamedTuple):
-    """A target whose uses have gold senses."""
+    """A planted word, or a target whose uses have gold senses."""
 
     name: str
     role: str
@@ -40,12 +41,17 @@ def evaluation_table(
     """`data_name` names the gold senses that came with the data."""
     planted, agreements = Gold("planted"), defaultdict[str, list[dict[str, Any]]](list)
     for target in labelled:
-        gold_name = planted.name if target.role == "planted" else data_name
-        agreements[gold_name] += target_agreement(target.uses, target.senses)
-        late = target.uses.loc[target.uses["period"] == periods[-1], "gold_sense"]
-        if target.role == "planted" and len(late):
-            planted.graded[target.name] = (late == DONOR).mean()
-            planted.binary[target.name] = float((late == DONOR).any())
+        if target.role != "planted":
+            agreements[data_name] += target_agreement(target.uses, target.senses)
+            continue
+        # Without late uses there is no share, and the word counts as skipped.
+        share = (
+            target.uses.loc[target.uses["period"] == periods[-1], "gold_sense"] == DONOR
+        ).mean()
+        planted.graded[target.name], planted.binary[target.name] = share, np.sign(share)
+        if share > 0:  # A control, like an early period, has no two senses to tell apart.
+            found = target_agreement(target.uses, target.senses)
+            agreements[planted.name] += (row for row in found if row["scope"] == "joint")
 
     rows: list[dict[str, Any]] = []
     for gold in [*golds, planted]:

@@ -85,7 +85,7 @@ def as_stream(ids: NDArray[np.int32], sentence: NDArray[np.int64]) -> Stream:
 
 
 def streams(folder: Path) -> Iterable[Stream]:
-    return (np.load(path) for path in sorted(folder.glob("ranks-*.npy")))
+    return (np.asarray(np.load(path, mmap_mode="r")) for path in sorted(folder.glob("ranks-*.npy")))
 
 
 def frequent_words(folder: Path, *, vocabulary: int, min_count: int) -> pa.Table:

@@ -46,12 +46,15 @@ def train(
     vocabulary: int,
     min_count: int,
     seed: int,
+    workers: int = 1,
     progress: Callable[[int], None] = lambda epoch: None,
 ) -> None:
-    """Skip-gram with negative sampling, on one thread: more would make each run differ."""
+    """Skip-gram with negative sampling. With more than one worker, each run differs."""
     table = frequent_words(vocabulary_folder, vocabulary=vocabulary, min_count=min_count)
     counts = dict(zip(table["word"].to_pylist(), table["count"].to_pylist(), strict=True))
-    model = Word2Vec(vector_size=dimensions, window=window, min_count=1, sg=1, seed=seed, workers=1)
+    model = Word2Vec(
+        vector_size=dimensions, window=window, min_count=1, sg=1, seed=seed, workers=workers
+    )
     model.build_vocab_from_freq(counts)
     corpus = _Corpus(vocabulary_folder, list(counts), progress)
     model.train(corpus, total_words=sum(counts.values()), epochs=epochs)

@@ -1,13 +1,15 @@
 """The two places that uses come from, behind one interface."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sensedrift.config.sources import Planted, Target
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.records import Use
-from sensedrift.spelling import match_names
+from sensedrift.spelling import loose, match_names
 from sensedrift.uses.planting import plant
 from sensedrift.uses.sampling import sample_ready_made
 from sensedrift.uses.search import find_uses
@@ -23,7 +25,7 @@ class FromCorpus:
 
     def content(self, target: Target) -> object:
         """What the target's uses depend on, beside the settings."""
-        return self.corpus_keys
+        return self.corpus_keys, target.spellings, target.lemma
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
         return find_uses(
@@ -39,10 +41,15 @@ class ReadyMade:
     seed: int
 
     def content(self, target: Target) -> list[Use]:
-        if target.name in self.uses:
-            return self.uses[target.name]
-        name = match_names([target.name], self.uses).get(target.name)
+        name = match_names([target.name], self._namesakes[loose(target.name)]).get(target.name)
         return self.uses[name] if name else []
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for name in self.uses:
+            names[loose(name)].append(name)
+        return names
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
         for target in targets:

@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from sensedrift.errors import InputError, first_line
-from sensedrift.naming import digest, safe_name
+from sensedrift.naming import digest
 from sensedrift.storage import read_json, write_table
-from sensedrift.workflow import cache, journal
+from sensedrift.workflow import cache, journal, shards
 from sensedrift.workflow.layout import CACHE
 
 T = TypeVar("T")
@@ -87,22 +87,6 @@ class Miss:
             self.job.computed.add(self.label["target"])
 
 
-def target_files(*folders: Path) -> list[Path]:
-    """The files in some shards. A target's file has the same name in every stage."""
-    return sorted((file for f in folders for file in f.glob("*.parquet")), key=lambda f: f.name)
-
-
-def files_by_model(folders: list[Path], models: list[str]) -> dict[str, dict[str, Path]]:
-    """Each model's target files by name, from folders that end in `<model>/<shard>`."""
-    return {
-        model: {
-            file.name: file
-            for file in target_files(*(f for f in folders if f.parent.name == safe_name(model)))
-        }
-        for model in models
-    }
-
-
 def run(main: Callable[..., None]) -> None:
     """Call `main(job, …)`. Each further parameter is an option that takes a path, or several."""
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
@@ -120,6 +104,8 @@ def run(main: Callable[..., None]) -> None:
     except Exception as error:
         job.journal.write("crash", text=f"{type(error).__name__}: {first_line(error)}")
         raise
+    if isinstance(paths["out"], Path) and paths["out"].is_dir():
+        shards.seal(paths["out"])
     seconds = time.monotonic() - started
     job.journal.write(
         "done", seconds=seconds, targets=sorted(job.computed), built=job.built, peak_mb=peak_mb()

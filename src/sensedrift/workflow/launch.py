@@ -18,8 +18,8 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def launch(plan: Path, directory: Path, cores: str, options: list[str]) -> bool:
-    """Whether any job ran. A failure raises `InputError` with its cause."""
+def launch(plan: Path, directory: Path, cores: str, options: list[str]) -> set[str]:
+    """The stages that ran. A failure raises `InputError` with its cause."""
     command = [
         sys.executable,
         "-m",
@@ -51,7 +51,7 @@ def launch(plan: Path, directory: Path, cores: str, options: list[str]) -> bool:
     if process.returncode:
         chatter = log.read_bytes()[log_start:].decode(errors="replace")
         raise InputError(_cause(events, chatter, log))
-    return bool(events)
+    return {event["stage"] for event in events}
 
 
 def _state(event: journal.Event) -> str:

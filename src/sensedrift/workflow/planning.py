@@ -1,10 +1,11 @@
 """Check a config against the user's files, and settle all that it leaves open."""
 
+from collections import Counter
 from pathlib import Path
 
 from sensedrift.config.models import Model, Transformer, Word2Vec, default_checkpoint
 from sensedrift.config.schema import MAX_USES, Config
-from sensedrift.config.sources import Target, TargetFile
+from sensedrift.config.sources import Source, Target, TargetFile
 from sensedrift.corpora.datasets import fetch_dataset
 from sensedrift.corpora.dates import Periods, natural_periods, period_of
 from sensedrift.corpora.entries import source_files
@@ -24,20 +25,14 @@ USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 
 
 def make_plan(config: Config, directory: Path = Path()) -> Plan:
-    """Raises `InputError` for whatever can be known to be wrong. Models are fetched last."""
+    """Raises `InputError` for whatever can be known to be wrong."""
     config, inputs = _with_datasets(config, directory), Inputs(directory / CACHE)
     sources, warnings = list(filter(None, [config.data, config.reference])), list[str]()
     files = {source.key: source_files(source, warnings) for source in sources}
-    surveys = [
-        inputs.survey(source, files[source.key], config.language_settings) for source in sources
-    ]
-    survey = surveys[0]
-    warnings += [warning for found in surveys for warning in found.warnings]
-
-    if not survey.dates:
-        unless = " that passes data.where" if config.data.where else ""
-        raise InputError(f"data: no text was found{unless}.")
-    periods: Periods = dict(config.periods) or natural_periods(survey.dates)
+    survey = _survey(config.data, files["data"], config, inputs, warnings)
+    periods: Periods = (
+        dict(config.periods) or dict.fromkeys(config.data.paths) or natural_periods(survey.dates)
+    )
     if len(periods) == 1:
         warnings.append("the data has one period, so senses are found but no change is scored.")
     documents = _documents(survey, periods, warnings)
@@ -50,6 +45,8 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     for name, model in config.models.items():
         if isinstance(model, Transformer):
             models[name], checkpoints[name] = _transformer(name, model, config.language, inputs)
+    if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
+        _survey(config.reference, files["reference"], config, inputs, warnings)
     compute = config.compute
     if checkpoints and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
         compute = compute.model_copy(update={"precision": inputs.precision(compute.device)})
@@ -83,24 +80,31 @@ def _with_datasets(config: Config, directory: Path) -> Config:
     return config
 
 
+def _survey(
+    source: Source, files: list[Path], config: Config, inputs: Inputs, warnings: list[str]
+) -> Survey:
+    survey = inputs.survey(source, files, config.language_settings)
+    if not survey.dates:
+        unless = f" that passes {source.key}.where" if source.where else ""
+        raise InputError(f"{source.key}: no text was found{unless}.")
+    warnings += survey.warnings
+    return survey
+
+
 def _documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[str, int]:
     """How many documents each period has. None may be without."""
-    counts, straddling, timeless = dict.fromkeys(periods, 0), 0, 0
+    counts, left_out = dict.fromkeys(periods, 0), Counter[str]()
+    spans = list(filter(None, periods.values()))
     for date, count in survey.dates.items():
         if name := period_of(date, periods):
             counts[name] += count
-        elif date.year is not None and date.last_year is not None:
-            overlaps = (
-                a <= date.last_year and date.year <= b for a, b in filter(None, periods.values())
-            )
-            straddling += count * any(overlaps)
-            timeless += count * (not any(periods.values()))
+        elif date.year is None or date.last_year is None or not spans:
+            left_out["that cannot be placed in a period"] += count
+        elif any(first <= date.last_year and date.year <= last for first, last in spans):
+            left_out["whose years lie only partly in a period"] += count
         else:
-            timeless += count
-    if timeless:
-        warnings.append(f"left out {timeless} documents that cannot be placed in a period.")
-    if straddling:
-        warnings.append(f"left out {straddling} documents whose years lie only partly in a period.")
+            left_out["dated outside the periods"] += count
+    warnings += [f"left out {count} documents {why}." for why, count in left_out.items()]
     years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
     for name, count in counts.items():
         if not count:

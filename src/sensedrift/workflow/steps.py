@@ -22,12 +22,14 @@ def settings(stage: str, describe: Callable[[Any], dict[str, Any]]) -> Callable[
 
     Snakemake compares the path, so it reruns a job exactly when the settings or the code change.
     `describe` maps wildcards to the settings, with a `title` for the user, any `options` that stay
-    out of the cache key, and the `format` whose reader the job runs.
+    out of the cache key, the `format` whose reader the job runs, and the stages that it comes
+    `after`, if their code is to count as its own.
     """
 
     def freeze(wildcards: Any) -> str:
         given = describe(wildcards)
         modules = [format_module(given["format"])] if "format" in given else []
+        modules += [PIPELINE / "scripts" / f"{name}.py" for name in given.get("after", [])]
         content = {
             "stage": stage,
             "title": given.pop("title"),

@@ -16,6 +16,7 @@ from sensedrift.spelling import nfc
 
 _NAME = re.compile(r"([a-z]+)_(\d{4})_.*", re.IGNORECASE)
 _ID = re.compile(r"\s*(@@|##)\d+")
+_TAGGED = re.compile(r"[^\t ]*( [^\t ]*){0,2}(\t[^\t]*)+")
 _BREAKS = ("@", "<p>", "<eos>")  # Ten of every 200 tokens are blanked out with "@".
 _BREAK_IN_TEXT = re.compile(r"(?<!\S)(?:@|<p>|<eos>|q!|(?:@@|##)\d+)(?!\S)", re.IGNORECASE)
 _CLOSERS = ('"', "'", "''", ")", ".", "!", "?")
@@ -34,7 +35,7 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 original = re.search(r"(^|/)wlp_\d{4}s", entry.name, re.IGNORECASE)
                 lines = entry.lines(source, "cp1252" if original else None)
                 top = list(islice(lines, 20))
-                if any("\t" in line for line in top):
+                if _is_tagged(top):
                     yield from _tagged(chain(top, lines), origin)
                 else:
                     for passage in chain.from_iterable(
@@ -43,6 +44,12 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                         yield from language.sentences(passage, origin)
 
     return collect(sentences())
+
+
+def _is_tagged(top: list[str]) -> bool:
+    """Tagged rows are mostly a few short cells. The plain-text versions have long lines."""
+    rows = [line for line in top if line.strip() and not _ID.match(line)]
+    return 2 * sum(bool(_TAGGED.fullmatch(row)) for row in rows) > len(rows)
 
 
 def _texts(source: Source, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Origin | None]]:
@@ -76,6 +83,8 @@ def _tagged(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
 def _row(line: str) -> Token | str:
     """A token, one of the `_BREAKS`, or "" for junk."""
     cells = nfc(line).replace("\0", "").replace("<nul>", "").split("\t")
+    if len(cells) >= 5 and cells[0].isdecimal() and cells[1].isdecimal() and cells[4].strip():
+        del cells[:2]  # The ids of the text and the token.
     form, lemma, tag = (cell.strip() for cell in [*cells, "", ""][:3])
     if form.lower() in _BREAKS:
         return form.lower()

@@ -66,6 +66,8 @@ def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, in
 def _sentence(rows: TokenList, origin: Origin) -> Sentence:
     """A contraction stays joined if its words spell it (do|n't), and else is split (zu dem)."""
     words = {row["id"]: row for row in rows if isinstance(row["id"], int)}
+    if len(words) < sum(isinstance(row["id"], int) for row in rows):
+        raise ParseException("token ids repeat. Put an empty line between sentences.")
     glued = {number for number, row in words.items() if _no_space_after(row)}
     for row in rows:
         if isinstance(row["id"], tuple) and row["id"][1] == "-":

@@ -81,9 +81,6 @@ def _versions(source: Source, entries: Iterable[Entry]) -> list[tuple[str, Entry
             raise InputError(
                 f"{source.path}: {period}/token and {period}/lemma differ in their files."
             )
-        names = [entry.document for entry in versions["lemma"]]
-        if len(set(names)) < len(names):
-            raise InputError(f"{source.path}: {period}/lemma has a file both packed and unpacked.")
     return [
         (period, lemma, token)
         for period, versions in found.items()

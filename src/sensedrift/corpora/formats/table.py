@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sensedrift.config.sources import Source
-from sensedrift.corpora.documents import Table, read_tables, survey_tables
+from sensedrift.corpora.documents import Table, columns_read, read_tables, survey_tables
 from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Survey
@@ -22,7 +22,7 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 def _tables(source: Source, entries: Iterable[Entry]) -> Iterator[Table]:
     for entry in entries:
         records = Sheet(entry.file, source.encoding, source.key).records(
-            [source.columns.text or "text"]
+            [source.columns.text or "text"], columns_read(source)
         )
         # Each of several tables may number its rows from 1.
         prefix = "" if entry.file == source.path else f"{entry.document}/"

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from sensedrift.config.sources import Source
 from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.files import undecodable
-from sensedrift.corpora.language import Language
+from sensedrift.corpora.language import Language, plain
 from sensedrift.corpora.records import Origin, Sentence, Survey
 from sensedrift.corpora.sentences import Sentences, collect
-from sensedrift.spelling import nfc
 
 _PASSAGE_CHARACTERS = 100_000
 
@@ -31,7 +30,7 @@ def _sentences(source: Source, entry: Entry, language: Language) -> Iterator[Sen
         if passage.count("\0") * 10 > max(len(passage), 20):  # UTF-16 without its mark
             raise undecodable(entry.file, source.encoding, source.key)
         if source.lines == "sentences":
-            yield language.sentence(" ".join(nfc(passage).split()), origin)
+            yield language.sentence(" ".join(plain(passage).split()), origin)
         else:
             yield from language.sentences(passage, origin)
 

@@ -30,10 +30,21 @@ def survey(source: Source, entries: Iterable[Entry]) -> Survey:
     dates = []
     for entry in entries:
         with files.open_binary(entry.file) as file:
-            if not re.search(rb"(?m)^(\xef\xbb\xbf)?<(s|text)\b", file.read(2**16)):
-                raise InputError(
-                    f"{entry.file} is no vertical text: it has no line with <text> or <s>."
-                )
+            top = file.read(2**18).rpartition(b"\n")[0]
+        if not re.search(rb"(?m)^(\xef\xbb\xbf)?<(s|text)\b", top):
+            raise InputError(
+                f"{entry.file} is no vertical text: it has no line with <text> or <s>."
+            )
+        # Any bytes are valid Latin-1, so the default would garble UTF-8 without an error.
+        if (
+            not source.encoding
+            and not top.isascii()
+            and "\ufffd" not in top.decode(errors="replace")
+        ):
+            raise InputError(
+                f"{entry.file} starts as UTF-8 does, but ukWaC is Latin-1. "
+                f"Say which it is in {source.key}.encoding."
+            )
         dates.append(entry.date(source))
     return Survey.of_dates(dates)
 

@@ -1,11 +1,19 @@
 """Tables with a row for each use: plain ones, and those of Laicher (2020)."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.alignment import align
-from sensedrift.corpora.documents import cell, check_columns, passes, row_date, row_metadata
+from sensedrift.corpora.documents import (
+    cell,
+    check_columns,
+    columns_read,
+    passes,
+    row_date,
+    row_metadata,
+)
 from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language, token_spans, tokenize
 from sensedrift.corpora.records import Date, Marked, Origin, Use
@@ -16,6 +24,7 @@ from sensedrift.spelling import fold, nfc, strip_pos
 
 Record = dict[str, str]
 
+_NO_SENSE = ("", "-1", "−1", "na", "n/a", "nan", "#n/a")
 TIMELESS = "all"  # the one period of uses that have no time
 
 
@@ -24,14 +33,19 @@ def read_uses(
 ) -> dict[str, list[Use]]:
     uses: dict[str, dict[str, Use]] = {}
     column = source.columns.text or "sentence"
+    read = {*columns_read(source), "target", "period", "span", "start", "end", "sense"}
+    copies: Counter[tuple[str, str]] = Counter()
     for entry in entries:
-        records = list(Sheet(entry.file, source.encoding, source.key).records([column]))
+        records = list(
+            Sheet(entry.file, source.encoding, source.key, trim=False).records([column], read)
+        )
         check_columns([column], {key for _, row in records for key in row}, source, str(entry.file))
         skipped: dict[str, list[int]] = {}
         for number, record in (row for row in records if passes(row[1], source)):
             place, text = f"{entry.file}, row {number}", record.get(column_key(column), "")
             if "target index" in record:
                 target, token, lemma = _thesis_use(record, text, place, language)
+                target = cell(record, source.columns.target, "target") or target
             else:
                 target, token, lemma = _plain_use(record, text, place, source, language)
             date = _date(record, entry, place, source)
@@ -40,13 +54,15 @@ def read_uses(
                 skipped.setdefault(why, []).append(number)
                 continue
             found = uses.setdefault(target, {})
-            name = stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
-            while name in found:  # The same sentence can be listed twice.
-                name = f"{stem}-{digest(name)[:6]}"
+            stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
+            copies[target, stem] += 1  # The same sentence can be listed twice.
+            name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
             document = cell(record, source.columns.document, "document") or stem
             sense = cell(record, None, "sense", "cluster").removesuffix(".0")
             origin = Origin(document, date, row_metadata(record, source))
-            found[name] = Use(name, origin, token, lemma, None if sense in ("", "-1") else sense)
+            found[name] = Use(
+                name, origin, token, lemma, None if sense.lower() in _NO_SENSE else sense
+            )
         warnings += [
             f"{entry.file}: left out {len(rows)} rows that {why}, such as row {rows[0]}."
             for why, rows in skipped.items()
@@ -91,7 +107,7 @@ def _thesis_use(
 def _plain_use(
     record: Record, text: str, place: str, source: Source, language: Language
 ) -> tuple[str, Marked, Marked]:
-    target = cell(record, source.columns.target, "target", "word", "lemma")
+    target = cell(record, source.columns.target, "target", "lemma", "word")
     if not target:
         raise InputError(
             f"{place}: no target. Fill it in, or name its column in {source.key}.columns.target."
