@@ -23,6 +23,7 @@ from projects import (
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import date_in_path, natural_periods
+from sensedrift.corpora.distinct_lines import distinct_lines
 from sensedrift.corpora.formats import ukwac
 from sensedrift.corpora.records import Date, Marked
 from sensedrift.errors import InputError
@@ -206,6 +207,19 @@ def test_ukwac_quirks_in_blocks_of_any_size(tmp_path, monkeypatch, block_bytes):
     parts = stored(tmp_path / "out", read_source(source))
     assert [use.id for use in uses_in(parts, {"name": "plant", "pos": "noun"})] == ["two#2"]
     assert [use.id for use in uses_in(parts, {"name": "plant", "pos": "verb"})] == ["two#1"]
+
+
+@given(
+    st.lists(
+        st.binary(max_size=20) | st.sampled_from([b"a" * n for n in range(18)] + [b"\0", b"\x0b"])
+    )
+)
+def test_distinct_lines_equal_a_dictionary(pieces):
+    block = b"".join(piece + b"\n" for piece in pieces * 2)
+    lines = block.split(b"\n")[:-1]
+    ids, text = distinct_lines(block)
+    assert text.split(b"\n")[:-1] == list(dict.fromkeys(lines))
+    assert [text.split(b"\n")[number] for number in ids] == lines
 
 
 def test_an_endless_vertical_sentence_is_cut(tmp_path):

@@ -1,6 +1,6 @@
 """Vertical text as in ukWaC: a token a line, with `<text>` and `<s>` on lines of their own.
 
-It is not XML. Arrow numbers the distinct lines of a block, and only those are ever parsed.
+It is not XML. Only the distinct lines of a block are ever parsed.
 """
 
 import re
@@ -19,9 +19,9 @@ from sensedrift.corpora.sentences import MAX_SENTENCE_TOKENS, Sentences, origin_
 from sensedrift.corpora.tags import part_of_speech
 from sensedrift.errors import InputError
 
-BLOCK_BYTES = 32 * 2**20
+BLOCK_BYTES = 10 * 2**20  # Larger blocks fall out of the processor's cache.
 
-_MARKUP = re.compile(r"(?:<(/?\w+)[^\t]*>)?")  # A token such as "<" has columns.
+_MARKUP = re.compile(r" *(?:<(/?\w+).*> *)?")
 _BREAKS = ("text", "/text", "s", "/s", None)  # None is an empty line.
 _TEXT_ID = re.compile(r'\bid="([^"]*)"')
 
@@ -64,30 +64,28 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 yield part
 
 
-def _blocks(entry: Entry) -> Iterator[bytes]:
+def _blocks(entry: Entry) -> Iterator[bytes | memoryview]:
     """Whole lines and, where the file marks them, whole sentences."""
     with files.open_binary(entry.file) as file:
         rest = file.read(3).removeprefix(b"\xef\xbb\xbf")
-        while more := file.read(BLOCK_BYTES):
-            block = rest + more
+        while len(block := rest + file.read(BLOCK_BYTES)) > len(rest):
             cut = block.rfind(b"\n</s>") + 1 or block.rfind(b"\n") + 1
             if len(block) - cut > files.MAX_LINE_CHARACTERS:
                 raise files.too_long(entry.file)
             if cut:
-                yield block[:cut]
+                yield memoryview(block)[:cut]
             rest = block[cut:]
         yield rest + b"\n"
 
 
-def _parse(block: bytes, encoding: str, document: str, date: Date) -> Sentences:
+def _parse(block: bytes | memoryview, encoding: str, document: str, date: Date) -> Sentences:
     """`document` is the one that is open where the block starts."""
-    ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")).astype(np.int32) + 1
-    buffers = [None, pa.py_buffer(np.insert(ends, 0, 0)), pa.py_buffer(block)]
-    encoded = pa.Array.from_buffers(pa.binary(), len(ends), buffers).dictionary_encode()
-    line_ids, distinct = encoded.indices.to_numpy(), _decoded(encoded.dictionary, encoding)
+    from sensedrift.corpora.distinct_lines import distinct_lines  # Planning needs no numba.
 
-    is_token, opens_text, ends_sentence = _kinds(distinct)
-    types, type_ids = _types(distinct.filter(is_token))
+    line_ids, text = distinct_lines(block)
+    columns = _columns(text.decode(encoding).encode(), 4)
+    is_token, opens_text, ends_sentence = _kinds(*columns[:2])
+    types, type_ids = _types(*(column.filter(is_token) for column in columns))
     tokens = np.append(type_ids, np.int32(-1))[np.where(is_token, np.cumsum(is_token) - 1, -1)][
         line_ids
     ]
@@ -95,13 +93,14 @@ def _parse(block: bytes, encoding: str, document: str, date: Date) -> Sentences:
     markup = np.flatnonzero(tokens < 0)
     tokens_before, markup_ids = markup - np.arange(len(markup)), line_ids[markup]
     tokens = tokens[tokens >= 0]
-    starts = np.unique(np.concatenate([[0, len(tokens)], tokens_before[ends_sentence[markup_ids]]]))
+    starts = np.concatenate([[0], tokens_before[ends_sentence[markup_ids]], [len(tokens)]])
+    starts = starts[np.diff(starts, prepend=-1) > 0]
     for long in np.flatnonzero(np.diff(starts) > MAX_SENTENCE_TOKENS)[::-1]:
         cuts = np.arange(starts[long], starts[long + 1], MAX_SENTENCE_TOKENS)[1:]
         starts = np.insert(starts, long + 1, cuts)
 
     openings = opens_text[markup_ids]
-    tags = distinct.take(markup_ids[openings]).to_pylist()
+    tags = columns[0].take(markup_ids[openings]).to_pylist()
     names = [document, *(found[1] if (found := _TEXT_ID.search(tag)) else document for tag in tags)]
     rows = {
         "origin": np.searchsorted(tokens_before[openings], starts[:-1], "right").astype(np.int32),
@@ -113,30 +112,37 @@ def _parse(block: bytes, encoding: str, document: str, date: Date) -> Sentences:
     )
 
 
-def _kinds(lines: pa.Array) -> np.ndarray:
+def _columns(text: bytes, count: int) -> list[pa.Array]:
+    """The first cells of each line of UTF-8. A cell that a line lacks is empty."""
+    data = np.frombuffer(text.replace(b"\r", b""), np.uint8)
+    ends_cell = (data == ord("\t")) | (data == ord("\n"))
+    ends = np.flatnonzero(ends_cell)
+    letters = data[~ends_cell]
+    offsets = np.concatenate([[0], ends - np.arange(len(ends)), [len(letters)]]).astype(np.int32)
+    cells = pa.StringArray.from_buffers(len(ends) + 1, pa.py_buffer(offsets), pa.py_buffer(letters))
+    last = np.flatnonzero(data[ends] == ord("\n"))
+    first = np.append(0, last[:-1] + 1)
+    return [cells.take(np.where(first + n <= last, first + n, len(ends))) for n in range(count)]
+
+
+def _kinds(first: pa.Array, second: pa.Array) -> np.ndarray:
     """For each line: whether it is a token, opens a text, and ends a sentence."""
-    kinds = np.zeros((3, len(lines)), bool)
+    kinds = np.zeros((3, len(first)), bool)
     kinds[0] = True
-    maybe = np.flatnonzero(pc.or_(pc.starts_with(lines, "<"), pc.equal(lines, "")))
-    for index, line in zip(maybe, lines.take(maybe).to_pylist(), strict=True):
+    alone = np.flatnonzero(pc.equal(second, ""))  # A token such as "<" has a tag beside it.
+    for index, line in zip(alone, first.take(alone).to_pylist(), strict=True):
         if markup := _MARKUP.fullmatch(line):
             kinds[:, index] = False, markup[1] == "text", markup[1] in _BREAKS
     return kinds
 
 
-def _decoded(lines: pa.Array, encoding: str) -> pa.Array:
-    text = lines.buffers()[2].to_pybytes().decode(encoding)
-    split = pc.split_pattern(pa.array([text]), "\n").flatten().slice(0, len(lines))
-    return pc.ascii_rtrim(split, " \t\r")
-
-
-def _types(lines: pa.Array) -> tuple[pa.Table, np.ndarray]:
+def _types(
+    form: pa.Array, tag: pa.Array, lemma: pa.Array, rest: pa.Array
+) -> tuple[pa.Table, np.ndarray]:
     """Form, lemma and part of speech of the distinct tokens, and which of them each line is."""
-    columns = pc.split_pattern(pc.binary_join_element_wise(lines, "\t", "\t"), "\t")
-    form, tag, lemma = (pc.list_element(columns, index) for index in range(3))
-    ids = np.arange(len(lines), dtype=np.int32)
-    # PukWaC has the lemma before the tag, and then three columns of syntax.
-    parsed = pc.equal(pc.list_value_length(columns), 6 + 2)
+    ids = np.arange(len(form), dtype=np.int32)
+    # PukWaC has the lemma before the tag, and then the token's number and its syntax.
+    parsed = pc.ascii_is_decimal(rest)
     if pc.any(parsed).as_py():
         tag, lemma = pc.if_else(parsed, lemma, tag), pc.if_else(parsed, tag, lemma)
         ids = (
