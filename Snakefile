@@ -5,8 +5,11 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/type_vectors.smk"
 include: "workflow/rules/uses.smk"
+include: "workflow/rules/background.smk"
 include: "workflow/rules/vectors.smk"
 include: "workflow/rules/senses.smk"
+include: "workflow/rules/scores.smk"
+include: "workflow/rules/experiments.smk"
 include: "workflow/rules/results.smk"
 
 

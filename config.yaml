@@ -9,6 +9,7 @@ periods:                # inclusive years
 targets: [address, article, challenge, class, credit, energy, engine, field, issue, market, plant,
           post, race, river, union]
 uses_per_period: 50
+random_words: 12        # they set the threshold; few, to keep the demo short
 
 # This corpus has no gold. So a known share of each host's late uses is replaced by uses of its
 # donor, which makes change of a known size. A host alone is an unchanged control.
@@ -23,6 +24,6 @@ planted:
   - {host: country, donor: dollar, share: 0.8}
 
 models:                 # the first is the primary one
-  bert: {kind: transformer, checkpoint: google-bert/bert-base-uncased, view: toklem, layers: [1, 12]}
+  bert: {kind: transformer, checkpoint: google-bert/bert-base-uncased, view: token, layers: [1, 12]}
   word2vec: {kind: word2vec}
   ppmi_svd: {kind: ppmi_svd, dimensions: 100}

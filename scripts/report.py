@@ -9,7 +9,7 @@ from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
 
 
-def main(job: Job, out: Path, scores: Path, evaluation: Path) -> None:
+def main(job: Job, out: Path, scores: Path, evaluation: Path, experiments: list[Path]) -> None:
     plan = Plan.load(Path(job.settings["plan"]))
     page = render(
         plan.config,
@@ -18,6 +18,7 @@ def main(job: Job, out: Path, scores: Path, evaluation: Path) -> None:
         periods=plan.periods,
         documents=plan.documents,
         warnings=plan.warnings,
+        experiments=[page.read_text(encoding="utf-8") for page in experiments],
     )
     with replacing(out) as scratch:
         scratch.write_text(page, encoding="utf-8")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 
-from sensedrift.change.binary import apply_thresholds
 from sensedrift.change.scoring import score_target, scores_frame
 from sensedrift.models.vectors import missing_reason, read_vectors
 from sensedrift.storage import read_label, read_table, write_table
@@ -21,16 +21,15 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
             found = score_target(
                 periods,
                 read_vectors(vector_files[model][file.name]),
-                read_table(sense_files[model][file.name]).to_pandas(),
+                read_table(sense_files[model][file.name]).to_pandas() if senses else pd.DataFrame(),
                 periods=job.settings["periods"],
                 planted=label["role"] == "planted",
+                sense_limits=job.settings["sense_limits"],
                 min_uses=job.settings["min_uses"],
                 why_missing=missing_reason(vector_files[model][file.name]),
             )
             rows += [{"model": model, **label, **row} for row in found]
-    scores = apply_thresholds(scores_frame(rows), deviations=job.settings["deviations"])
-    scores = scores.sort_values(["model", "role", "target"], kind="stable")
-    write_table(pa.Table.from_pandas(scores, preserve_index=False), out)
+    write_table(pa.Table.from_pandas(scores_frame(rows), preserve_index=False), out)
 
 
 if __name__ == "__main__":

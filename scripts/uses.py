@@ -16,6 +16,7 @@ from sensedrift.workflow.job import Job, run
 def main(job: Job, out: Path, corpus: list[Path]) -> None:
     sampling = {key: job.settings[key] for key in ("per_period", "seed")}
     periods = dict(job.settings["periods"])
+    language = Language(**job.settings["language"])
     supplier: FromCorpus | ReadyMade
     if corpus:
         keys = [folder_key(folder) for folder in corpus]
@@ -23,7 +24,7 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
     else:
         source = source_from(job.options["key"], job.options["source"])
         files = list(map(Path, job.options["files"]))
-        given = read_ready_made(source, files, Language(**job.settings["language"]))
+        given = read_ready_made(source, files, language)
         supplier = ReadyMade(given, periods, **sampling)
 
     words: list[Target | Planted] = [Target(**target) for target in job.options["targets"]]
@@ -36,7 +37,7 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
             out / f"{safe_name(word.name)}.parquet", label, word.model_dump(), content
         ):
             misses[word.name] = miss
-    for name, uses in uses_of([word for word in words if word.name in misses], supplier):
+    for name, uses in uses_of([word for word in words if word.name in misses], supplier, language):
         misses[name].fill(uses_table(uses))
         job.report(f"{len(job.computed)} of {len(misses)} targets")
 

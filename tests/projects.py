@@ -158,6 +158,7 @@ class Project:
     def run(self, *options):
         result = self.call(*options)
         assert result.returncode == 0, result.stderr
+        assert "UserWarning" not in result.stderr
         self.output = result.stderr
         return self
 

@@ -95,7 +95,7 @@ def thresholded(scores, roles, deviations=0):
     rows = [
         shared | {"score": score, "role": role} for score, role in zip(scores, roles, strict=True)
     ]
-    return apply_thresholds(scores_frame(rows), deviations=deviations)
+    return apply_thresholds(scores_frame(rows), deviations={"m": deviations})
 
 
 def test_planted_words_do_not_move_the_targets_threshold():

@@ -14,7 +14,7 @@ from sensedrift.corpora.records import Marked
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
 from sensedrift.storage import read_label, read_table, write_table
-from sensedrift.uses.planting import plant, rewrite
+from sensedrift.uses.planting import Disguise, plant
 from sensedrift.uses.search import find_uses
 from sensedrift.uses.tables import read_uses, uses_table
 
@@ -124,10 +124,12 @@ def test_every_use_has_the_same_chance(corpus):
 @pytest.mark.parametrize(
     ("share", "donors", "late"), [(0, 24, 24), (0.25, 24, 24), (1, 24, 24), (0.5, 3, 6)]
 )
-def test_a_planted_word_has_its_share_and_no_trace_of_the_donor(corpus, share, donors, late):
+def test_a_planted_word_has_its_share_and_no_trace_of_the_donor(
+    corpus, english, share, donors, late
+):
     host, donor = uses_in(corpus, "river", PERIODS), uses_in(corpus, "teacher", PERIODS, donors)
     word = Planted(host="river", donor="teacher" if share else None, share=share)
-    uses = plant(word, host, donor, period="late", seed=0)
+    uses = plant(word, host, donor, english, period="late", seed=0)
     assert [use.gold_sense for use in uses if use.period == "early"] == ["host"] * 24
     senses = [use.gold_sense for use in uses if use.period == "late"]
     assert (len(senses), senses.count("donor")) == (late, share * late)
@@ -135,10 +137,10 @@ def test_a_planted_word_has_its_share_and_no_trace_of_the_donor(corpus, share, d
     assert not any("teacher" in use.token.text + use.lemma.text for use in uses)
 
 
-def test_rewriting_keeps_number_and_case_for_every_occurrence(tmp_path):
+def test_rewriting_keeps_number_and_case_for_every_occurrence(tmp_path, english):
     parts = ingest_text(tmp_path, "Cities and a city. A river, two rivers.")
     donor = uses_in(parts, "city")
-    use = rewrite(donor[1], uses_in(parts, "river"), donor)
+    use = Disguise(uses_in(parts, "river"), donor, english)(donor[1], mark=True)
     assert use.token == Marked.join("Rivers and a ", "river", ".")
     assert use.lemma == Marked.join("river and a ", "river", " .")
 

@@ -30,9 +30,10 @@ ODD_TARGETS = [
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("base") / "my Körpus"
     project = Project(
-        tmp_path_factory.mktemp("base") / "my Körpus",
-        data={"format": "table", "path": "texts.csv", "metadata": ["genre"]},
+        folder,
+        data={"format": "table", "path": str(folder / "texts.csv"), "metadata": ["genre"]},
         periods={"early": [1800, 1899], "late": [1950, 2020]},
         targets=TARGETS + ODD_TARGETS,
         planted=[
@@ -42,6 +43,7 @@ def base(tmp_path_factory):
             {"host": "teacher", "donor": "hammer", "share": 0.8},
         ],
         uses_per_period=10,
+        random_words=0,
         gold={"mine": {"graded": "graded.txt", "binary": "binary.txt"}},
         models={"bert": BERT, "svd": SVD, "w2v": W2V},
         compute=COMPUTE,

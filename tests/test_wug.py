@@ -21,6 +21,14 @@ def test_quotes_are_text_and_noise_has_no_gold_sense(tmp_path):
     assert [use.gold_sense for use in uses] == [None, *"0" * 7, None, *"1" * 7]
 
 
+def test_a_remembered_survey_gives_the_same_plan(tmp_path):
+    write_wug(tmp_path / "w")
+    project = Project(
+        tmp_path, data={"format": "wug", "path": "w"}, models={"m": {"kind": "ppmi_svd"}}
+    )
+    assert vars(project.plan()) == vars(project.plan())
+
+
 def test_decomposed_names_and_contexts_are_composed(tmp_path):
     word, row = (
         unicodedata.normalize("NFD", text) for text in ("café", "u\t1\tnaïve cafés here\t7:13")

@@ -4,8 +4,11 @@ import os
 import sys
 from pathlib import Path
 
+from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.errors import InputError
+from sensedrift.naming import safe_name
 from sensedrift.workflow import journal, shards
+from sensedrift.workflow.code import templates_digest
 from sensedrift.workflow.layout import CACHE
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.steps import settings, step
@@ -44,7 +47,7 @@ if workflow.is_main_process:
 wildcard_constraints:
     model=r"[\w-]+",
     encoder=r"[\w-]+",
-    shard=r"\d+|sample",
+    shard=r"(random|pseudo)?\d+|sample",
     job=r"\d+",
 
 
@@ -54,7 +57,7 @@ onstart:
 
 
 onsuccess:
-    shards.drop_unused(PLAN.model_names, PLAN.shards)
+    shards.drop_unused(PLAN.model_names, [*PLAN.shards, *PLAN.random_shards, *PLAN.pseudoword_shards])
 
 
 onerror:
@@ -74,5 +77,7 @@ def title(what, wildcards):
     model = f" for {PLAN.model_names[wildcards.model]}" if "model" in named else ""
     if "shard" not in named:
         return what + model
-    part = "text sample" if wildcards.shard == "sample" else f"shard {wildcards.shard}"
-    return f"{what}{model}, {part}"
+    kind = wildcards.shard.rstrip("0123456789")
+    words = {"": "targets", "random": "random words", "pseudo": "pseudowords"}.get(kind, "text sample")
+    number = wildcards.shard[len(kind) :] if CONFIG.compute.shards > 1 else ""
+    return f"{what}{model}, {words} {number}".strip()

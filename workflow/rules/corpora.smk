@@ -6,7 +6,7 @@ def reading(key, files):
     source = PLAN.source(key)
     return dict(
         format=source.format,
-        source=source.model_dump(exclude={"path", "paths", "url"}),
+        source=source.model_dump(exclude={"path", "paths", "url", "periods"}),
         language=CONFIG.language_settings,
         options=dict(key=key, source=source.model_dump(), files=files),
     )

@@ -1,35 +1,6 @@
-"""In: every shard's uses, vectors and senses. Out: the tables, the report and the run's record."""
+"""In: scores, senses and experiments. Out: the tables, the report and the run's record."""
 
 from dataclasses import asdict
-
-from sensedrift.naming import safe_name
-from sensedrift.workflow.code import templates_digest
-
-ALL_USES = expand(USES, shard=PLAN.shards)
-RUN = dict(periods=list(PLAN.periods), models=list(CONFIG.models))
-
-
-def of_all_shards(output, models=PLAN.model_names):
-    return expand(output, model=models, shard=PLAN.shards)
-
-
-rule score:
-    """Measure each target's change under each model, and decide whether it changed."""
-    input:
-        uses=ALL_USES,
-        vectors=of_all_shards(rules.vectors.output),
-        senses=of_all_shards(rules.cluster.output),
-    output:
-        "results/work/scores.parquet",
-    params:
-        settings(
-            "score",
-            lambda w: dict(title="Scoring", **RUN, **CONFIG.change.model_dump(exclude={"measure"})),
-        ),
-    log:
-        "results/logs/score/score.log",
-    shell:
-        step("score", "uses", "vectors", "senses")
 
 
 def tables_settings(w):
@@ -44,9 +15,9 @@ def tables_settings(w):
 
 rule tables:
     input:
-        scores=rules.score.output,
+        scores=rules.decide.output,
         uses=ALL_USES,
-        senses=of_all_shards(rules.cluster.output, safe_name(CONFIG.primary)),
+        senses=of_all_shards(rules.cluster.output, [safe_name(CONFIG.primary)]),
     output:
         "results/scores.tsv",
         "results/ranking.tsv",
@@ -67,7 +38,7 @@ def evaluate_settings(w):
 rule evaluate:
     """Compare scores and senses with every gold."""
     input:
-        scores=rules.score.output,
+        scores=rules.decide.output,
         uses=ALL_USES,
         senses=of_all_shards(rules.cluster.output),
     output:
@@ -83,8 +54,9 @@ rule evaluate:
 
 rule report:
     input:
-        scores=rules.score.output,
+        scores=rules.decide.output,
         evaluation=rules.evaluate.output[0],
+        experiments=expand("results/experiments/{name}.html", name=PLAN.experiments),
     output:
         "results/report/index.html",
     params:
@@ -94,11 +66,12 @@ rule report:
     log:
         "results/logs/report/report.log",
     shell:
-        step("report", "scores", "evaluation")
+        step("report", "scores", "evaluation", "experiments")
 
 
 def record_settings(w):
-    stages = [rule.name for rule in workflow.rules if rule.name not in ("all", "record")]
+    stages = [r.name for r in workflow.rules if r.name not in ("all", "record", *get_args(Experiment))]
+    stages.append("experiment")
     return dict(title="Recording the run", plan=PLAN_FILE, stages=stages)
 
 
@@ -109,6 +82,7 @@ rule record:
         rules.tables.output,
         rules.evaluate.output,
         rules.report.output,
+        expand("results/experiments/{name}.tsv", name=PLAN.experiments),
     output:
         "results/run.json",
     params:

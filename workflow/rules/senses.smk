@@ -20,3 +20,21 @@ rule cluster:
         "results/logs/cluster/{model}-{shard}.log",
     shell:
         step("cluster", "uses", "vectors")
+
+
+rule cluster_runs:
+    """Cluster each pseudoword several times, into its true number of senses."""
+    input:
+        uses=USES,
+        vectors=rules.vectors.output,
+    output:
+        directory("results/work/runs/{model}/{shard}"),
+    params:
+        settings(
+            "cluster_runs",
+            lambda w: dict(title=title("Clustering", w), runs=CONFIG.pseudowords.runs, seed=CONFIG.seed),
+        ),
+    log:
+        "results/logs/cluster_runs/{model}-{shard}.log",
+    shell:
+        step("cluster_runs", "uses", "vectors")

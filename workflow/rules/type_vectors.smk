@@ -141,4 +141,9 @@ def type_vectors_of(wildcards):
     model = PLAN.model(wildcards.model)
     if model.kind == "ppmi_svd":
         return rules.svd.output
-    return rules.vector_file.output if model.path else rules.word2vec.output
+    if not model.path:
+        return rules.word2vec.output
+    # Models that read a file alike share the first one's copy.
+    keys = {"path", "encoding", "unicode_errors"}
+    alike = (name for name in PLAN.model_names if PLAN.model(name).model_dump(include=keys) == model.model_dump(include=keys))
+    return expand(rules.vector_file.output, model=next(alike))

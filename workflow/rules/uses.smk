@@ -5,7 +5,7 @@ SAMPLING = dict(periods=list(PLAN.periods.items()), seed=CONFIG.seed)
 
 
 def uses_settings(w):
-    given = dict(options={})
+    given = dict(options={}, language=CONFIG.language_settings)
     if PLAN.ready_made:
         given = reading("data", PLAN.files["data"])
         given["options"]["content"] = PLAN.fingerprint("data", PLAN.files["data"])

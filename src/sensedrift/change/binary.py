@@ -1,38 +1,56 @@
 """Rules that decide whether a target changed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from sensedrift.change.measures import Senses, sense_counts
 
+MIN_RANDOM_WORDS = 10
 BY_SENSES = "sense_gained_or_lost"
 
 
-def gained_or_lost(early: Senses, late: Senses) -> bool:
+def gained_or_lost(early: Senses, late: Senses, limits: Sequence[int] | None = None) -> bool:
     """Whether a sense is all but absent from one period and established in the other.
 
-    The two limits grow with the period's sample, as they do for Word Usage Graphs.
+    `limits` are the most uses for the one and the fewest for the other. By default they grow with
+    the period's sample, as they do for Word Usage Graphs.
     """
     counts = sense_counts(early, late)
     sizes = counts.sum(axis=1, keepdims=True)
-    absent = counts <= np.clip(np.round(0.01 * sizes), 1, 3)
-    established = counts >= np.clip(np.round(0.1 * sizes), 3, 5)
-    return bool((absent & established[::-1]).any())
+    scaled = np.clip(np.round(0.01 * sizes), 1, 3), np.clip(np.round(0.1 * sizes), 3, 5)
+    most, fewest = limits or scaled
+    return bool(((counts <= most) & (counts >= fewest)[::-1]).any())
 
 
-def apply_thresholds(scores: pd.DataFrame, *, deviations: float) -> pd.DataFrame:
-    """Decide the rows that no rule has decided, by the mean score of the words of their role."""
+def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> pd.DataFrame:
+    """Decide the rows that no rule has decided: changed is at least the mean plus some deviations.
+
+    Both are the random words'. With too few of those, they are those of the words of the same role.
+    """
     scores = scores.copy()
-    peers = scores.groupby(["model", "role", "period_a", "period_b", "measure"])["score"]
+    keys = [scores[key] for key in ("model", "period_a", "period_b", "measure")]
+    random = scores["score"].where(scores["role"] == "random").groupby(keys)
+    peers = scores["score"].groupby([*keys, scores["role"]])
+    by_random = random.transform("count") >= MIN_RANDOM_WORDS
+
+    def yardstick(statistic: str, **options: int) -> pd.Series:
+        return random.transform(statistic, **options).where(
+            by_random, peers.transform(statistic, **options)
+        )
+
     open_rows = scores["rule"].isna() & scores["score"].notna()
-    decided = open_rows & (peers.transform("count") > 1)
-    threshold = peers.transform("mean") + deviations * peers.transform("std", ddof=0)
-    margin = f"{deviations:+g}sd" if deviations else ""
+    decided = open_rows & (yardstick("count") > 1)
+    margin = scores["model"].map(deviations).astype(float)
+    threshold = yardstick("mean") + margin * yardstick("std", ddof=0)
     scores["threshold"] = threshold.where(decided)
     # Where all scores are equal, none stands out.
-    stands_out = (scores["score"] >= threshold) & (peers.transform("nunique") > 1)
+    stands_out = (scores["score"] >= threshold) & (yardstick("nunique") > 1)
     scores["changed"] = scores["changed"].mask(decided, stands_out.astype("Int64"))
-    scores["rule"] = scores["rule"].mask(decided, "above_" + scores["role"] + "_mean" + margin)
+    suffix = margin.map(lambda t: f"{t:+g}sd" if t else "").astype("str")
+    rule = "above_" + scores["role"].mask(by_random, "random") + "_mean" + suffix
+    scores["rule"] = scores["rule"].mask(decided, rule)
     why = (scores["note"] + "; ").fillna("") + "a threshold needs the scores of two or more words"
     scores["note"] = scores["note"].mask(open_rows & ~decided, why)
     return scores

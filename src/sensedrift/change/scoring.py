@@ -37,6 +37,7 @@ def score_target(
     *,
     periods: list[str],
     min_uses: int,
+    sense_limits: list[int] | None = None,
     why_missing: str = "",
     planted: bool = False,
 ) -> Iterator[dict[str, Any]]:
@@ -69,7 +70,11 @@ def score_target(
                 yield dict(row)
             else:
                 a, b = labels[early].to_numpy(int), labels[late].to_numpy(int)
-                yield row | {"score": jsd(a, b), "changed": gained_or_lost(a, b), "rule": BY_SENSES}
+                yield row | {
+                    "score": jsd(a, b),
+                    "changed": gained_or_lost(a, b, sense_limits),
+                    "rule": BY_SENSES,
+                }
 
 
 def scores_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:

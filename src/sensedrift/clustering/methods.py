@@ -36,7 +36,9 @@ CLUSTERINGS: dict[str, Callable[[Vectors, range, np.random.Generator], Iterator[
 }
 
 
-def find_senses(vectors: Vectors, method: str, *, max_senses: int = 10, seed: int = 0) -> Labels:
+def find_senses(
+    vectors: Vectors, method: str, *, min_senses: int = 2, max_senses: int = 10, seed: int = 0
+) -> Labels:
     """Each use's sense, with the number of senses that has the best silhouette.
 
     Sense 0 is the commonest. The silhouette needs two senses, so there is only one just where
@@ -44,12 +46,16 @@ def find_senses(vectors: Vectors, method: str, *, max_senses: int = 10, seed: in
     """
     vectors = unit(vectors.astype(np.float64))
     distinct = len({row.tobytes() for row in vectors.round(5) + 0.0})
-    ks = range(2, min(max_senses, len(vectors) - 1, distinct) + 1)
+    ks = range(max(2, min_senses), min(max_senses, len(vectors) - 1, distinct) + 1)
     candidates = CLUSTERINGS[method](vectors, ks, np.random.default_rng(seed)) if ks else ()
     splits = [labels for labels in candidates if labels.min() < labels.max()]
     if not splits:
         return np.zeros(len(vectors), dtype=int)
-    distances = euclidean_distances(vectors)
-    best = max(splits, key=lambda labels: silhouette_score(distances, labels, metric="precomputed"))
+    best = splits[0]
+    if len(splits) > 1:
+        distances = euclidean_distances(vectors)
+        best = max(
+            splits, key=lambda labels: silhouette_score(distances, labels, metric="precomputed")
+        )
     _, first, inverse, counts = np.unique(best, True, True, True)
     return np.argsort(np.lexsort((first, -counts)))[inverse]

@@ -35,3 +35,17 @@ def senses_table(
                 )
             columns[method + suffix] = pa.array(labels, mask=~has)
     return pa.table(columns)
+
+
+def runs_table(
+    use_ids: list[str], vectors: Vectors, k: int, *, target: str, runs: int, seed: int
+) -> pa.Table:
+    """A column for each run of k-means with k senses. Each starts from another sample."""
+    has, columns = present(vectors), {"use_id": pa.array(use_ids, pa.string())}
+    for run in range(runs):
+        labels = np.zeros(len(use_ids), dtype=np.int32)
+        labels[has] = find_senses(
+            vectors[has], "kmeans", min_senses=k, max_senses=k, seed=stable_seed(seed, target, run)
+        )
+        columns[f"run_{run}"] = pa.array(labels, mask=~has)
+    return pa.table(columns)

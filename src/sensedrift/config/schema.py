@@ -1,16 +1,40 @@
 """The whole config: the one source of keys and defaults."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import (
+    Discriminator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    Tag,
+    field_validator,
+    model_validator,
+)
 
+from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.config.models import Model, recommended_model
-from sensedrift.config.section import Section
-from sensedrift.config.sources import GoldFiles, Planted, Reference, Source, Target, TargetFile
+from sensedrift.config.section import OneOrMore, Periods, Section
+from sensedrift.config.sources import (
+    Background,
+    GoldFiles,
+    Planted,
+    Reference,
+    Source,
+    Target,
+    TargetFile,
+)
 from sensedrift.errors import suggestion
 
+USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
+
+
+Deviations = Annotated[
+    Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
+    Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),
+]
 
 
 class Clustering(Section):
@@ -20,14 +44,15 @@ class Clustering(Section):
 
 class Change(Section):
     measure: Literal["apd", "prt", "jsd_kmeans", "jsd_ward"] = "apd"
-    deviations: float = 0
+    deviations: Deviations = 0.0
+    sense_limits: tuple[NonNegativeInt, PositiveInt] | None = None
     min_uses: int = Field(5, ge=1)
 
 
 class Compute(Section):
     device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    shards: int = Field(2, ge=1, le=1000)
+    shards: int = Field(1, ge=1, le=1000)
     count_jobs: int = Field(1, ge=1, le=1000)
     memory_mb: int = Field(2000, ge=1)
 
@@ -42,16 +67,23 @@ class Config(Section):
     data: Source
     language: str = "en"
     lemmatize: bool = True
-    periods: dict[str, tuple[int, int]] = {}
+    periods: Periods = {}
     targets: Targets = []
     planted: list[Planted] = []
     uses_per_period: int | None = Field(None, ge=1, le=MAX_USES // 2)
+    random_words: int = Field(40, ge=0, le=10_000)
+    corpus: Background | None = None
     reference: Reference | None = None
     gold: dict[str, GoldFiles] = {}
     models: dict[str, Model] = Field(default_factory=recommended_model, min_length=1)
     primary: str | None = None
     clustering: Clustering = Clustering()
     change: Change = Change()
+    experiments: Annotated[list[Experiment], OneOrMore] = []
+    pseudowords: Pseudowords | None = None
+    layers: Layers | None = None
+    plots: Annotated[list[Plot], OneOrMore] = []
+    published: dict[Experiment, dict[str, dict[str, float]]] = {}
     compute: Compute = Compute()
     seed: int = Field(0, ge=0, lt=2**32)
 
@@ -61,25 +93,26 @@ class Config(Section):
         code = "no" if given is False else str(given).lower()  # Other YAML tools write false.
         return code.replace("_", "-").split("-")[0]
 
-    @field_validator("periods")
-    @classmethod
-    def _in_order(cls, periods: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
-        if len(periods) == 1:
-            raise ValueError("name at least two periods.")
-        ordered = dict(sorted(periods.items(), key=lambda period: period[1]))
-        for name, (first, last) in ordered.items():
-            if first > last:
-                raise ValueError(f'"{name}" ends before it starts. Write [{last}, {first}].')
-        for a, b in pairwise(ordered):
-            if ordered[a][1] >= ordered[b][0]:
-                raise ValueError(f'"{a}" and "{b}" overlap. Both years of a period belong to it.')
-        return ordered
-
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
-        if self.primary and self.primary not in self.models:
-            hint = suggestion(self.primary, self.models)
-            raise ValueError(f'primary: there is no model "{self.primary}". {hint}')
+        deviations = self.change.deviations
+        named: dict[str, Sequence[str | None]] = {
+            "primary": [self.primary],
+            "change.deviations": list(deviations) if isinstance(deviations, dict) else [],
+            "pseudowords.models": self.pseudowords.models if self.pseudowords else [],
+            "layers.model": [self.layers.model] if self.layers else [],
+            "plots": [plot.model for plot in self.plots],
+        }
+        for key, names in named.items():
+            for name in filter(None, names):
+                if name not in self.models:
+                    raise ValueError(
+                        f'{key}: there is no model "{name}". {suggestion(name, self.models)}'
+                    )
+        if self.layers and self.models[self.layers.model].kind != "transformer":
+            raise ValueError(f'layers.model: "{self.layers.model}" is no transformer.')
+        if plain := self.published.keys() & {"thresholds", "gold_senses", "plots"}:
+            raise ValueError(f"published: {min(plain)} has no table of figures.")
         if "baseline" in self.models:
             raise ValueError('models: "baseline" names the trivial baselines. Use another name.')
         return self
@@ -91,3 +124,24 @@ class Config(Section):
     @property
     def primary_model(self) -> str:
         return self.primary or next(iter(self.models))
+
+    @property
+    def main_models(self) -> dict[str, Model]:
+        """All but those that the comparison of layers adds."""
+        variants = self.layers.variants if self.layers else {}
+        return {name: model for name, model in self.models.items() if name not in variants}
+
+    @property
+    def pseudoword_models(self) -> list[str]:
+        names = (self.pseudowords.models or list(self.main_models)) if self.pseudowords else []
+        return (
+            [*names, *self.layers.variants] if self.layers and self.layers.model in names else names
+        )
+
+    @property
+    def deviations(self) -> dict[str, float]:
+        """By model."""
+        given = self.change.deviations
+        return {
+            name: given.get(name, 0) if isinstance(given, dict) else given for name in self.models
+        }

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section, Word
+from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Periods, Section, Word
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.errors import suggestion
 
@@ -64,7 +64,7 @@ class Source(Section):
         ):
             raise ValueError(f"the format {self.format} needs a path, or else paths by period.")
         for key in self.model_dump(exclude_defaults=True):
-            if key not in ("format", "undated", *accepted):
+            if key not in ("format", "undated", "periods", *accepted):
                 raise ValueError(
                     f'{self.dataset or self.format} has no use for "{key}". Remove it.'
                 )
@@ -97,8 +97,18 @@ class Reference(Source):
     undated: Literal["error", "skip", "keep"] = "keep"
 
 
+class Background(Source):
+    """The corpus for random words and pseudowords. Its periods stand for the data's, in order."""
+
+    key: ClassVar[str] = "corpus"
+
+    periods: Periods = {}
+
+
 def source_from(key: str, settings: dict[str, Any]) -> Source:
-    return (Reference if key == Reference.key else Source).model_validate(settings)
+    return {kind.key: kind for kind in (Source, Reference, Background)}[key].model_validate(
+        settings
+    )
 
 
 class Target(Section):

@@ -90,6 +90,7 @@ class Use(NamedTuple):
     token: Marked
     lemma: Marked
     gold_sense: str | None = None
+    names: int | None = None  # proper names beside the target, where there are tags
 
     @property
     def period(self) -> str | None:
@@ -104,6 +105,18 @@ class Use(NamedTuple):
         if name == "toklem":
             return Marked.join(self.token.left, self.lemma.word, self.token.right)
         return {"token": self.token, "lemma": self.lemma}[name]
+
+
+class Pair(NamedTuple):
+    """The two words of a pseudoword. The second is rewritten to the first."""
+
+    first: str
+    second: str
+    pos: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.first}/{self.second}"
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Target lists and gold files."""
+"""Lists of targets, of pairs for pseudowords, and of gold."""
 
 import math
 import re
@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from sensedrift.config.sources import Target
+from sensedrift.corpora.records import Pair
 from sensedrift.corpora.sheets import Row, Sheet, column_key
+from sensedrift.corpora.tags import part_of_speech
 from sensedrift.errors import InputError
 from sensedrift.spelling import tidy
 
@@ -16,6 +18,7 @@ _NAME_COLUMNS = ("target", "targets", "lemma", "lemmas", "word", "words", "name"
 _OPTION_COLUMNS = {"forms": "forms", "pos": "pos", "case sensitive": "case_sensitive"}
 _BAD_VALUE = re.compile(r"\d[.,]\d|(?<!\S)\d|^(#|(na|n/a|nan|-?inf|infinity|\W+)$)", re.IGNORECASE)
 _SPACED = re.compile(r".* -?\d,\d+")
+_POS_NAMES = ("noun", "verb", "adjective", "adverb")
 _TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
@@ -56,6 +59,22 @@ def _is_header(cells: list[str]) -> bool:
     # Alone on its line, "word" or "name" is more likely a target than a header.
     names = _NAME_COLUMNS if len(cells) > 1 else ("target", "targets")
     return any(column_key(cell) in names for cell in cells)
+
+
+def read_pairs(sheet: Sheet) -> list[Pair]:
+    """A table with the columns word1, word2 and, optionally, pos as a name or a Penn tag."""
+    pairs = {}
+    for number, record in sheet.records(["word1", "word2"]):
+        first, second, tag = (tidy(record.get(column, "")) for column in ("word1", "word2", "pos"))
+        pos = tag.lower() if tag.lower() in _POS_NAMES else part_of_speech(tag, "penn")
+        if not (first and second) or first.lower() == second.lower():
+            raise sheet.error(number, "word1 and word2 must be two different words.")
+        if tag and not pos:
+            raise sheet.error(number, f'unknown pos "{tag}". Use one of {", ".join(_POS_NAMES)}.')
+        pairs[first, second] = Pair(first, second, pos)
+    if not pairs:
+        raise InputError(f"{sheet.path} lists no pairs.")
+    return list(pairs.values())
 
 
 def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:

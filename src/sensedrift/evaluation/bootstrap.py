@@ -24,6 +24,10 @@ def estimate(metric: Callable[..., Values], *columns: Values, seed: int) -> dict
     return {"n": n, "value": value, **interval(metric(*(column[picks] for column in columns)))}
 
 
+def estimate_mean(values: Values, *, seed: int) -> dict[str, Any]:
+    return estimate(lambda column: column.mean(axis=-1), values, seed=seed)
+
+
 def interval(draws: Values) -> dict[str, float]:
     """Draws on which the metric is undefined are left out."""
     low, high = np.nanpercentile(draws, [2.5, 97.5])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sensedrift.evaluation.bootstrap import estimate
+from sensedrift.evaluation.bootstrap import estimate_mean
 from sensedrift.evaluation.metrics import acc, ari
 
 _METRICS = {"ari": ari, "acc": acc}
@@ -40,7 +40,7 @@ def evaluate_senses(agreements: pd.DataFrame, gold: str, *, seed: int) -> Iterat
     keys = ["model", "method", "scope", "metric"]
     for names, rows in agreements.groupby(keys):
         values = rows["value"].dropna().to_numpy()
-        result = estimate(lambda column: column.mean(axis=-1), values, seed=seed)
+        result = estimate_mean(values, seed=seed)
         yield dict(
             zip(keys, names, strict=True), task="senses", gold=gold, n_gold=len(rows), **result
         )

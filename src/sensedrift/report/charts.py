@@ -7,16 +7,15 @@ import vl_convert
 MOST_BARS = 40
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
-_BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#8a8f98"
+BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
+PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 
 
 def score_chart(scores: pd.DataFrame, measure: str) -> str:
     """The highest scores, coloured by the verdict."""
     top = scores.dropna(subset="score").nlargest(MOST_BARS, "score")
     verdict = top["changed"].map({1: "changed", 0: "not changed"}).fillna("undecided")
-    colours = alt.Scale(
-        domain=["changed", "not changed", "undecided"], range=[_ORANGE, _BLUE, _GREY]
-    )
+    colours = alt.Scale(domain=["changed", "not changed", "undecided"], range=[ORANGE, BLUE, GREY])
     legend = alt.Legend(title=None, orient="top", values=sorted(set(verdict)))
     dots = (
         alt.Chart(top[["target", "score"]].assign(verdict=verdict), width=300, height=alt.Step(17))
@@ -27,7 +26,7 @@ def score_chart(scores: pd.DataFrame, measure: str) -> str:
             color=alt.Color("verdict:N", scale=colours, legend=legend),
         )
     )
-    return _svg(dots)
+    return svg(dots)
 
 
 def metric_chart(evaluation: pd.DataFrame, metric: str) -> str:
@@ -35,15 +34,15 @@ def metric_chart(evaluation: pd.DataFrame, metric: str) -> str:
     rows = evaluation.dropna(subset="value")
     data = rows[["value", "ci_low", "ci_high"]].assign(
         label=rows["model"] + ": " + rows["method"],
-        colour=(rows["model"] == "baseline").map({True: _GREY, False: _BLUE}),
+        colour=(rows["model"] == "baseline").map({True: GREY, False: BLUE}),
     )
     base = alt.Chart(data, width=260, height=alt.Step(17)).encode(
         y=alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=220)),
         color=alt.Color("colour:N", scale=None),
     )
     lines = base.mark_rule().encode(x=alt.X("ci_low:Q", title=metric), x2="ci_high:Q")
-    return _svg(lines + base.mark_point(filled=True, size=70, opacity=1).encode(x="value:Q"))
+    return svg(lines + base.mark_point(filled=True, size=70, opacity=1).encode(x="value:Q"))
 
 
-def _svg(chart: alt.TopLevelMixin) -> str:
+def svg(chart: alt.TopLevelMixin) -> str:
     return str(vl_convert.vegalite_to_svg(chart.to_dict(validate=False)))

@@ -1,7 +1,7 @@
 """The HTML report: one file that needs no network and no script."""
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from sensedrift.config.schema import Config
 from sensedrift.corpora.dates import Periods, period_pairs
@@ -9,6 +9,18 @@ from sensedrift.report.charts import MOST_BARS, metric_chart, score_chart
 from sensedrift.report.tables import ranking
 
 _HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
+
+
+def template(name: str) -> Template:
+    environment = Environment(
+        loader=PackageLoader("sensedrift.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_cell,
+    )
+    return environment.get_template(name)
 
 
 def render(
@@ -19,25 +31,22 @@ def render(
     periods: Periods,
     documents: dict[str, int],
     warnings: list[str],
+    experiments: list[str],
 ) -> str:
-    environment = Environment(
-        loader=PackageLoader("sensedrift.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_cell,
-    )
+    """`experiments` are whole pages, whose bodies become sections."""
+    evaluation = evaluation[evaluation["model"].isin([*config.main_models, "baseline"])]
     measure, pairs = config.change.measure, period_pairs(periods)
     by_pair = dict(iter(scores.groupby(["period_a", "period_b"])))
     overall = by_pair[pairs[-1]] if pairs else scores
-    return environment.get_template("index.html").render(
+    return template("index.html").render(
         config=config,
         data_name=config.data.name,
         periods=periods,
         documents=documents,
         warnings=warnings,
+        experiments=[page.split("<body>")[1].split("</body>")[0] for page in experiments],
         measure=measure,
+        by_random=scores["rule"].str.contains("random").any(),
         most_bars=MOST_BARS,
         rankings={
             pair: ranking(by_pair[pair], model=config.primary_model, measure=measure)
@@ -48,7 +57,7 @@ def render(
                 role: _model_view(rows, measure)
                 for role, rows in overall[overall["model"] == name].groupby("role")
             }
-            for name in config.models
+            for name in config.main_models
         },
         golds={gold: _gold_view(rows) for gold, rows in evaluation.groupby("gold")},
     )

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from sensedrift.config.sources import Planted
+from sensedrift.corpora.language import Language, tokenize
 from sensedrift.corpora.records import Marked, Use
 from sensedrift.uses.sampling import shuffled
 
@@ -12,7 +13,13 @@ HOST, DONOR = "host", "donor"  # the gold senses
 
 
 def plant(
-    planted: Planted, host: list[Use], donor: list[Use], *, period: str, seed: int
+    planted: Planted,
+    host: list[Use],
+    donor: list[Use],
+    language: Language,
+    *,
+    period: str,
+    seed: int,
 ) -> list[Use]:
     """The host's uses, with a share of those in `period` replaced by rewritten donor uses.
 
@@ -23,35 +30,48 @@ def plant(
     total = min(len(hosts), int(len(donors) / planted.share)) if planted.share else len(hosts)
     replaced = round(total * planted.share)
     kept = [use for use in host if use.period != period] + hosts[: total - replaced]
-    rewritten = [rewrite(use, host, donor) for use in donors[:replaced]]
+    disguise = Disguise(host, donor, language) if replaced else None
+    rewritten = [disguise(use, mark=True) for use in donors[:replaced] if disguise]
     return [
         *(use._replace(gold_sense=HOST) for use in kept),
         *(use._replace(id=f"{use.id}:planted", gold_sense=DONOR) for use in rewritten),
     ]
 
 
-def rewrite(use: Use, host: list[Use], donor: list[Use]) -> Use:
-    """A donor's use, with the host wherever the donor stood in either view."""
-    lemma, donor_lemma = host[0].lemma.word, use.lemma.word
-    attested = Counter(other.token.word.lower() for other in host)
-    spellings = {donor_lemma.lower(), *(other.token.word.lower() for other in donor)}
-    any_form = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{any_form})(?!\w)", re.IGNORECASE)
+class Disguise:
+    """Writes the host wherever the donor stands, in both views of a use."""
 
-    def host_form(written: str) -> str:
-        form = lemma
-        if written.lower() != donor_lemma.lower():  # Inflected: take the likest ending.
-            inflected = sorted(set(attested) - {lemma.lower()}) or [lemma]
-            form = max(inflected, key=lambda f: (_shared_ending(f, written.lower()), attested[f]))
+    def __init__(self, host: list[Use], donor: list[Use], language: Language) -> None:
+        self._host, self._donor = host[0].lemma.word, donor[0].lemma.word.lower()
+        self._attested = Counter(use.token.word.lower() for use in host)
+        spellings = {self._donor, *(use.token.word.lower() for use in donor)}
+        # A form that the sample never has as its target can still stand in a context.
+        forms = {form for use in (*host, *donor) for form in tokenize(use.token.text)}
+        spellings |= {f.lower() for f in forms if language.token(f).lemma.lower() == self._donor}
+        any_form = "|".join(map(re.escape, sorted(spellings, key=lambda form: (-len(form), form))))
+        self._pattern = re.compile(rf"(?<![^\W_])(?:{any_form})(?![^\W_])", re.IGNORECASE)
+
+    def __call__(self, use: Use, *, mark: bool) -> Use:
+        """With `mark`, the use is the donor's, so its target is rewritten too."""
+        sides = (use.token.left, use.token.right)
+        left, right = (
+            self._pattern.sub(lambda found: self._form(found[0]), side) for side in sides
+        )
+        token = Marked.join(left, self._form(use.token.word) if mark else use.token.word, right)
+        sides = (use.lemma.left, use.lemma.right)
+        left, right = (self._pattern.sub(lambda _: self._host, side) for side in sides)
+        return use._replace(token=token, lemma=Marked.join(left, self._host, right))
+
+    def _form(self, written: str) -> str:
+        form = self._host
+        if written.lower() != self._donor:  # Inflected: take the likest ending.
+            inflected = sorted(set(self._attested) - {form.lower()}) or [form]
+            form = max(
+                inflected, key=lambda f: (_shared_ending(f, written.lower()), self._attested[f])
+            )
         if written.isupper():
             return form.upper()
         return form[0].upper() + form[1:] if written[0].isupper() else form
-
-    sides = (use.token.left, use.token.right)
-    left, right = (pattern.sub(lambda found: host_form(found[0]), side) for side in sides)
-    token = Marked.join(left, host_form(use.token.word), right)
-    left, right = (pattern.sub(lambda _: lemma, side) for side in (use.lemma.left, use.lemma.right))
-    return use._replace(token=token, lemma=Marked.join(left, lemma, right))
 
 
 def _shared_ending(a: str, b: str) -> int:

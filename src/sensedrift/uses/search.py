@@ -27,7 +27,7 @@ Finder = Callable[[Sentences], Iterator[tuple[str, Positions, Positions]]]
 def find_uses(
     parts: list[Path], targets: list[Target], periods: Periods, *, per_period: int, seed: int
 ) -> Iterator[tuple[str, list[Use]]]:
-    """Each target's name and uses. They depend on no other target."""
+    """Each target's name and uses, in order. They depend on no other target."""
     spellings = {target.name: patterns(target) for target in targets}
     words = {word for phrases in spellings.values() for phrase in phrases for word in phrase}
 
@@ -36,7 +36,7 @@ def find_uses(
         for target in targets:
             yield target.name, *index.find(target, spellings[target.name])
 
-    hits = _draw(parts, find, periods, per_period, seed)
+    hits = _draw(parts if targets else [], find, periods, per_period, seed)
     batch = max(1, 100_000 // (per_period * len(periods)))  # Bounds the text held at once.
     for first in range(0, len(targets), batch):
         lemmas = {target.name: target.lemma for target in targets[first : first + batch]}
@@ -118,4 +118,8 @@ def _use(sentence: Sentence, first: int, stop: int, offset: int, lemma: str) -> 
         spans = token_spans(sentence.text, forms[:stop])
         token = Marked(sentence.text, spans[first][0], spans[-1][1])
     in_lemmas = Marked.between(lemmas[:first], lemma, lemmas[stop:])
-    return Use(f"{sentence.origin.document}#{offset}", sentence.origin, token, in_lemmas)
+    tags = [other.pos for other in sentence.tokens[:first] + sentence.tokens[stop:]]
+    names = tags.count("name") if any(tags) else None
+    return Use(
+        f"{sentence.origin.document}#{offset}", sentence.origin, token, in_lemmas, names=names
+    )

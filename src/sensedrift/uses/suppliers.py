@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sensedrift.config.sources import Planted, Target
 from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Use
 from sensedrift.spelling import loose, match_names
 from sensedrift.uses.planting import plant
@@ -73,7 +74,7 @@ def ingredients(word: Target | Planted) -> list[Target]:
 
 
 def uses_of(
-    words: list[Target | Planted], supplier: FromCorpus | ReadyMade
+    words: list[Target | Planted], supplier: FromCorpus | ReadyMade, language: Language
 ) -> Iterator[tuple[str, list[Use]]]:
     if targets := [word for word in words if isinstance(word, Target)]:
         yield from supplier.find(targets)
@@ -82,4 +83,7 @@ def uses_of(
         found, last = dict(supplier.find(list(needed.values()))), list(supplier.periods)[-1]
         for word in planted:
             donor = found[word.donor] if word.donor else []
-            yield word.name, plant(word, found[word.host], donor, period=last, seed=supplier.seed)
+            yield (
+                word.name,
+                plant(word, found[word.host], donor, language, period=last, seed=supplier.seed),
+            )

@@ -22,6 +22,7 @@ _SCHEMA = pa.schema(
         "lemma_start": pa.int32(),
         "lemma_end": pa.int32(),
         "gold_sense": pa.string(),
+        "names": pa.int32(),
     }
 )
 
@@ -37,6 +38,7 @@ def uses_table(uses: list[Use]) -> pa.Table:
             *u.token,
             *u.lemma,
             u.gold_sense,
+            u.names,
         )
         for u in sorted(uses, key=lambda use: use.id)
     ]
@@ -45,6 +47,6 @@ def uses_table(uses: list[Use]) -> pa.Table:
 
 def read_uses(path: Path) -> list[Use]:
     return [
-        Use(r[0], Origin(r[1], Date(*r[2:5]), r[5]), Marked(*r[6:9]), Marked(*r[9:12]), r[12])
+        Use(r[0], Origin(r[1], Date(*r[2:5]), r[5]), Marked(*r[6:9]), Marked(*r[9:12]), *r[12:])
         for r in zip(*read_table(path).to_pydict().values(), strict=True)
     ]

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from sensedrift.config.sources import Source
 from sensedrift.corpora.language import Language
@@ -56,7 +57,7 @@ class Inputs:
         memo_file = self._cache / "survey" / f"{key}.json"
         if memo := _recall(memo_file):
             dates = Counter({Date(*date): count for date, count in memo.pop("dates")})
-            golds = [Gold(**gold) for gold in memo.pop("golds")]
+            golds = TypeAdapter(list[Gold]).validate_python(memo.pop("golds"))
             return Survey(dates=dates, golds=golds, **memo)
         result = survey(source, files, Language(**language))
         plain = {"dates": list(result.dates.items()), "golds": list(map(asdict, result.golds))}

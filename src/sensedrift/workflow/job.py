@@ -78,8 +78,8 @@ class Miss:
     out: Path
     label: dict[str, str]
 
-    def fill(self, table: pa.Table) -> None:
-        write_table(table, self.entry, **self.label)
+    def fill(self, table: pa.Table, **label: object) -> None:
+        write_table(table, self.entry, **self.label, **label)
         cache.link(self.entry, self.out)
         if self.label["role"] == "sample":
             self.job.built += 1
@@ -96,6 +96,7 @@ def run(main: Callable[..., None]) -> None:
         parser.add_argument(f"--{name}", type=Path, required=True, nargs="*" if many else None)
     paths = vars(parser.parse_args())
     job, started = Job(paths.pop("settings")), time.monotonic()
+    folder = paths["out"] if isinstance(paths["out"], Path) and not paths["out"].suffix else None
     try:
         main(job, **paths)
     except InputError as error:
@@ -104,8 +105,8 @@ def run(main: Callable[..., None]) -> None:
     except Exception as error:
         job.journal.write("crash", text=f"{type(error).__name__}: {first_line(error)}")
         raise
-    if isinstance(paths["out"], Path) and paths["out"].is_dir():
-        shards.seal(paths["out"])
+    if folder:
+        shards.seal(folder)
     seconds = time.monotonic() - started
     job.journal.write(
         "done", seconds=seconds, targets=sorted(job.computed), built=job.built, peak_mb=peak_mb()

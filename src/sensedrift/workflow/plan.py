@@ -3,10 +3,11 @@
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from pydantic import BaseModel
 
+from sensedrift.config.experiments import Experiment
 from sensedrift.config.models import Model, Transformer
 from sensedrift.config.schema import Config
 from sensedrift.config.sources import Planted, Source, Target
@@ -30,8 +31,10 @@ class Plan(BaseModel):
     config: Config
     periods: Periods
     documents: dict[str, int]  # by period
+    background_periods: Periods  # of the corpus for random words and pseudowords
+    pairs: list[tuple[str, str, str]]  # of the pseudowords, where they are listed
     golds: list[Gold]
-    files: dict[str, list[Path]]  # of "data" and "reference"
+    files: dict[str, list[Path]]  # by source
     checksums: dict[str, str]
     checkpoints: dict[str, Checkpoint]  # by model
     warnings: list[str]
@@ -55,6 +58,38 @@ class Plan(BaseModel):
     def reference(self) -> str:
         """Which source the type vectors are made from."""
         return "reference" if self.config.reference else "data"
+
+    @property
+    def background(self) -> str | None:
+        """Which source random words and pseudowords are drawn from."""
+        return "corpus" if self.config.corpus else None if self.ready_made else "data"
+
+    @property
+    def random_shards(self) -> list[str]:
+        wanted = self.background and self.config.random_words and len(self.periods) > 1
+        return [f"random{number}" for number in range(self.config.compute.shards) if wanted]
+
+    @property
+    def pseudoword_shards(self) -> list[str]:
+        if not (pseudowords := self.config.pseudowords):
+            return []
+        if pseudowords.pairs == "data":
+            return list(self.shards)
+        return [f"pseudo{number}" for number in range(self.config.compute.shards)]
+
+    @property
+    def experiments(self) -> list[str]:
+        """Those that the config lists or has settings for, in the report's order."""
+        config = self.config
+        implied = {
+            "pseudowords": config.pseudowords,
+            "thresholds": self.random_shards,
+            "layers": config.layers,
+            "plots": config.plots,
+        }
+        return [
+            name for name in get_args(Experiment) if name in config.experiments or implied.get(name)
+        ]
 
     def source(self, key: str) -> Source:
         source: Source = getattr(self.config, key)

@@ -4,30 +4,31 @@ from collections import Counter
 from pathlib import Path
 
 from sensedrift.config.models import Model, Transformer, Word2Vec, default_checkpoint
-from sensedrift.config.schema import MAX_USES, Config
-from sensedrift.config.sources import Source, Target, TargetFile
+from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
+from sensedrift.config.sources import Background, Source, Target, TargetFile
 from sensedrift.corpora.datasets import fetch_dataset
 from sensedrift.corpora.dates import Periods, natural_periods, period_of
 from sensedrift.corpora.entries import source_files
 from sensedrift.corpora.formats import FORMATS
-from sensedrift.corpora.records import Gold, Survey
+from sensedrift.corpora.records import Gold, Pair, Survey
 from sensedrift.corpora.sheets import Sheet
-from sensedrift.corpora.word_lists import read_gold, read_targets
-from sensedrift.errors import InputError
+from sensedrift.corpora.word_lists import read_gold, read_pairs, read_targets
+from sensedrift.errors import InputError, suggestion
 from sensedrift.models.checkpoints import fetch, layer_count, model_files
 from sensedrift.naming import digest
-from sensedrift.spelling import split_pos
+from sensedrift.spelling import match_names, split_pos
 from sensedrift.workflow.inputs import Inputs
 from sensedrift.workflow.layout import CACHE, DOWNLOADS, PIPELINE
 from sensedrift.workflow.plan import Checkpoint, Plan
-
-USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 
 
 def make_plan(config: Config, directory: Path = Path()) -> Plan:
     """Raises `InputError` for whatever can be known to be wrong."""
     config, inputs = _with_datasets(config, directory), Inputs(directory / CACHE)
-    sources, warnings = list(filter(None, [config.data, config.reference])), list[str]()
+    sources, warnings = (
+        list(filter(None, [config.data, config.corpus, config.reference])),
+        list[str](),
+    )
     files = {source.key: source_files(source, warnings) for source in sources}
     survey = _survey(config.data, files["data"], config, inputs, warnings)
     periods: Periods = (
@@ -41,8 +42,18 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     per_period = _uses_per_period(config, survey, len(periods))
     inputs.checksum([m.path for m in config.models.values() if isinstance(m, Word2Vec) and m.path])
 
+    pairs = _pairs(config, inputs)
+    _check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
+    background = periods
+    if corpus := config.corpus:
+        found = _survey(corpus, files["corpus"], config, inputs, warnings)
+        background = _background_periods(corpus, found, len(periods))
+
     models, checkpoints = dict[str, Model](config.models), {}
-    for name, model in config.models.items():
+    if layers := config.layers:
+        for name, layer_set in layers.variants.items():
+            models[name] = models[layers.model].model_copy(update={"layers": layer_set})
+    for name, model in models.items():
         if isinstance(model, Transformer):
             models[name], checkpoints[name] = _transformer(name, model, config.language, inputs)
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
@@ -61,6 +72,8 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         config=config.model_copy(update=settled),
         periods=periods,
         documents=documents,
+        background_periods=background,
+        pairs=list(pairs),
         golds=golds,
         files=files,
         checksums=inputs.checksums,
@@ -72,7 +85,7 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
 def _with_datasets(config: Config, directory: Path) -> Config:
     """A public set becomes a source like any other, and brings its language."""
     registry = PIPELINE / "resources" / "datasets.yaml"
-    for source in filter(None, [config.data, config.reference]):
+    for source in filter(None, [config.data, config.corpus, config.reference]):
         if source.dataset:
             fetched, suits = fetch_dataset(source, registry, directory / DOWNLOADS)
             unset = suits.keys() - config.model_fields_set if source is config.data else set()
@@ -167,6 +180,43 @@ def _golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) 
             values[task] = read_gold(sheet, task, warnings) if sheet else {}
         golds.append(Gold(name, values["graded"], values["binary"]))
     return golds
+
+
+def _background_periods(corpus: Background, survey: Survey, wanted: int) -> Periods:
+    if FORMATS[corpus.format].ready_made:
+        raise InputError(f"corpus: the format {corpus.format} holds uses, and not running text.")
+    periods: Periods = (
+        dict(corpus.periods) or dict.fromkeys(corpus.paths) or natural_periods(survey.dates)
+    )
+    _documents(survey, periods, [])
+    if wanted not in (1, len(periods)):
+        raise InputError(f"corpus.periods: name {wanted} periods, one for each of the data's.")
+    return periods
+
+
+def _pairs(config: Config, inputs: Inputs) -> list[Pair]:
+    """The listed pairs of the pseudowords."""
+    if not (pseudowords := config.pseudowords) or pseudowords.pairs == "data":
+        return []
+    if FORMATS[config.data.format].ready_made and not config.corpus:
+        raise InputError('pseudowords: name a corpus to make them from, or set "pairs: data".')
+    thesis = PIPELINE / "resources" / "pseudowords.tsv" if pseudowords.pairs == "thesis" else None
+    if not (path := pseudowords.path or thesis):
+        return []
+    inputs.checksum([path])
+    return read_pairs(Sheet(path, pseudowords.encoding, "pseudowords"))
+
+
+def _check_plots(config: Config, words: list[str]) -> None:
+    words = words + [planted.name for planted in config.planted]
+    drawn_later = (
+        config.pseudowords and config.pseudowords.pairs == "auto" and not config.pseudowords.path
+    )
+    for plot in config.plots:
+        if not match_names([plot.target], words) and not (drawn_later and "/" in plot.target):
+            raise InputError(
+                f'plots: there is no word "{plot.target}". {suggestion(plot.target, words)}'
+            )
 
 
 def _uses_per_period(config: Config, survey: Survey, periods: int) -> int | None:

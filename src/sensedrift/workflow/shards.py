@@ -28,6 +28,7 @@ def files_by_model(folders: list[Path], models: list[str]) -> dict[str, dict[str
 
 def seal(folder: Path) -> None:
     """Note how many files a job's finished output has."""
+    folder.mkdir(exist_ok=True)  # A shard of drawn words can be empty.
     (folder / _COUNT).write_text(_count(folder))
 
 

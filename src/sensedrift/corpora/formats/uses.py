@@ -18,6 +18,7 @@ from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language, token_spans, tokenize
 from sensedrift.corpora.records import Date, Marked, Origin, Use
 from sensedrift.corpora.sheets import Sheet, column_key
+from sensedrift.corpora.tags import count_names
 from sensedrift.errors import InputError
 from sensedrift.naming import digest
 from sensedrift.spelling import fold, nfc, strip_pos
@@ -60,8 +61,10 @@ def read_uses(
             document = cell(record, source.columns.document, "document") or stem
             sense = cell(record, None, "sense", "cluster").removesuffix(".0")
             origin = Origin(document, date, row_metadata(record, source))
+            at = len(lemma.left.split())
+            names = count_names(record.get("sentence pos", "").split(), at)
             found[name] = Use(
-                name, origin, token, lemma, None if sense.lower() in _NO_SENSE else sense
+                name, origin, token, lemma, None if sense.lower() in _NO_SENSE else sense, names
             )
         warnings += [
             f"{entry.file}: left out {len(rows)} rows that {why}, such as row {rows[0]}."

@@ -9,6 +9,7 @@ from sensedrift.corpora.dates import parse_date
 from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Gold, Marked, Origin, Use
+from sensedrift.corpora.tags import count_names
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc, strip_pos, tidy
 
@@ -75,7 +76,8 @@ def _use(row: dict[str, str], place: str, lemma: str, language: Language) -> Use
 
     date = (parse_date(row.get("date", "")) or Date())._replace(period=row["grouping"])
     document = _POSITION_IN_DOCUMENT.sub("", row["identifier"])
-    return Use(row["identifier"], Origin(document, date), token, in_lemmas)
+    names = count_names(row.get("context_pos", "").split(), int(index) if index.isdecimal() else -1)
+    return Use(row["identifier"], Origin(document, date), token, in_lemmas, names=names)
 
 
 def _tables(entries: list[Entry], pattern: re.Pattern[str]) -> dict[str, Entry]:

@@ -1,0 +1,35 @@
+"""Write the uses of a shard of random words, whose scores set the threshold."""
+
+from pathlib import Path
+
+from sensedrift.config.sources import Target
+from sensedrift.corpora.sentences import part_folders
+from sensedrift.naming import safe_name, stable_seed
+from sensedrift.storage import read_table
+from sensedrift.uses.lexicon import content_words, random_words
+from sensedrift.uses.search import find_uses
+from sensedrift.uses.tables import uses_table
+from sensedrift.workflow.cache import folder_key
+from sensedrift.workflow.job import Job, run
+
+
+def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
+    options, seed, periods = job.options, job.settings["seed"], dict(job.settings["periods"])
+    words = content_words(read_table(lexicon / "lemmas.parquet").to_pandas(), options["language"])
+    keys, misses = [folder_key(folder) for folder in corpus], {}
+    for word in random_words(words, count=options["count"], seed=seed):
+        label = {"target": f"{word} (random)", "role": "random"}
+        mine = stable_seed(word) % options["shards"] == options["shard"]
+        if mine and (miss := job.miss(out / f"{safe_name(label['target'])}.parquet", label, keys)):
+            misses[word] = miss
+    targets = [Target(name=word) for word in misses]
+    names = dict(zip(periods, job.settings["period_names"], strict=True))
+    per_period = job.settings["per_period"]
+    for word, uses in find_uses(
+        part_folders(corpus), targets, periods, per_period=per_period, seed=seed
+    ):
+        misses[word].fill(uses_table([use.in_period(names[use.period]) for use in uses]))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,100 @@
+"""Table 7: what the clusters follow, other than the senses."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.clustering.methods import CLUSTERINGS
+from sensedrift.config.models import Model
+from sensedrift.corpora.language import tokenize
+from sensedrift.corpora.records import Use
+from sensedrift.evaluation.bootstrap import estimate_mean
+from sensedrift.evaluation.metrics import acc
+from sensedrift.experiments.tables import figures
+from sensedrift.experiments.words import Word
+from sensedrift.naming import stable_seed
+from sensedrift.spelling import is_word
+from sensedrift.uses.tables import read_uses
+
+
+def position(use: Use) -> str:
+    """Punctuation does not count."""
+    return (
+        "first" if not is_word(use.token.left) else "middle" if is_word(use.token.right) else "last"
+    )
+
+
+def names(use: Use) -> int:
+    """0, 1 or more. Without tags, a name is a capitalised word inside the sentence."""
+    if use.names is not None:
+        return min(use.names, 2)
+    left, right = (
+        list(filter(is_word, tokenize(side))) for side in (use.token.left, use.token.right)
+    )
+    return min(sum(word.istitle() and len(word) > 1 for word in left[1:] + right), 2)
+
+
+class Factor(NamedTuple):
+    of: Callable[[Use], object]
+    sways: Callable[[Model], bool]  # whether a model can see it at all
+
+
+FACTORS = {
+    "position": Factor(position, lambda model: model.kind == "transformer"),
+    "form": Factor(
+        lambda use: use.token.word.lower(),
+        lambda model: model.kind == "transformer" and model.view == "token",
+    ),
+    "names": Factor(names, lambda model: True),
+    "period": Factor(lambda use: use.period, lambda model: True),
+}
+
+
+def influences(
+    words: list[Word], models: dict[str, Model], *, gold: str, seed: int
+) -> pd.DataFrame:
+    """Means over models, clusterings and periods, and then over words."""
+    rows = [row for word in words for row in _word_rows(word, models, seed)]
+    cells = pd.DataFrame(rows, columns=["target", "row", "model", "value"])
+    by_word = cells.groupby(["row", "model", "target"], sort=False)["value"].mean()
+    return figures(
+        {"gold": gold, "row": row, "model": column} | estimate_mean(values.to_numpy(), seed=seed)
+        for (row, column), values in by_word.groupby(["row", "model"], sort=False)
+    )
+
+
+def _word_rows(word: Word, models: dict[str, Model], seed: int) -> Iterator[dict[str, Any]]:
+    uses = read_uses(word.uses_file)
+    table = pd.DataFrame({name: list(map(factor.of, uses)) for name, factor in FACTORS.items()})
+    table["gold"] = [use.gold_sense for use in uses]
+    senses = {name: word.senses(name) for name in models}
+    for row, factor in FACTORS.items():
+        for name in (name for name, model in models.items() if factor.sways(model)):
+            rng = np.random.default_rng(stable_seed(seed, word.name, row, name))
+            for group in _clusterings(table, senses[name], jointly=row == "period"):
+                for column, value in _agreements(group, row, rng).items():
+                    yield {"target": word.name, "row": row, "model": column, "value": value}
+
+
+def _clusterings(
+    table: pd.DataFrame, senses: pd.DataFrame, *, jointly: bool
+) -> Iterator[pd.DataFrame]:
+    """The uses of each clustering with their `sense`. Periods are apart where that was done."""
+    for method in CLUSTERINGS:
+        apart = not jointly and f"{method}_per_period" in senses
+        rows = table.assign(sense=senses[f"{method}_per_period" if apart else method])
+        rows = rows.dropna(subset="sense")
+        yield from (group for _, group in rows.groupby("period" if apart else lambda _: 0))
+
+
+def _agreements(group: pd.DataFrame, factor: str, rng: np.random.Generator) -> dict[str, float]:
+    """`random` labels are equally likely. `shuffled` ones keep the clusters' sizes."""
+    found, known = group["sense"].to_numpy(), group.dropna(subset="gold")
+    return {
+        "influence": acc(group[factor], found),
+        **({"actual": acc(known["gold"], known["sense"])} if len(known) else {}),
+        "random": acc(group[factor], rng.integers(len(set(found)), size=len(found))),
+        "shuffled": acc(group[factor], rng.permutation(found)),
+    }

@@ -1,0 +1,90 @@
+"""A page for each experiment. The report takes over their bodies."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from sensedrift.evaluation.metrics import acc, ari
+from sensedrift.experiments.running import Result
+from sensedrift.report import experiment_charts as charts
+from sensedrift.report.page import template
+
+TITLES = {
+    "pseudowords": (
+        "Pseudowords",
+        "Two words are made into one, and k-means, told that there are two senses, "
+        "has to tell them apart. The deviations (sd) are those between runs.",
+    ),
+    "sense_clustering": (
+        "Sense clustering",
+        "Agreement with the gold senses, with each period clustered alone.",
+    ),
+    "graded_change": ("Graded change", "Spearman's correlation with the gold."),
+    "binary_change": ("Binary change", "F1 for the words that changed."),
+    "thresholds": (
+        "Thresholds",
+        "The scores of the targets beside those of random words from the corpus. "
+        "The dashed line is the threshold.",
+    ),
+    "influences": (
+        "Influences",
+        "ACC of the clusters against each factor (influence), against the gold senses (actual), "
+        "and of the factor against random labels and against the clusters shuffled.",
+    ),
+    "layers": ("Layers", "The same transformer, with the mean of other layers."),
+    "gold_senses": ("Gold senses", "How many senses the gold gives a word in a period."),
+    "plots": ("Maps of uses", "Each point is a use, placed by multidimensional scaling."),
+}
+
+
+class Section(NamedTuple):
+    heading: str
+    charts: list[str]
+    table: pd.DataFrame | None = None
+
+
+def render_experiment(name: str, result: Result, measure: str) -> str:
+    """`measure` is the one whose thresholds are drawn."""
+    table, details = result
+    rare = [] if details is None else details.dropna(subset="note").drop_duplicates("target")
+    return template("experiment.html").render(
+        name=name,
+        title=TITLES[name][0],
+        text=TITLES[name][1],
+        sections=list(_sections(name, table, measure if measure == "prt" else "apd")),
+        published="published" in table,
+        rare=rare[["target", "note"]] if isinstance(rare, pd.DataFrame) and len(rare) else None,
+    )
+
+
+def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]:
+    if name == "thresholds":
+        for model, rows in (
+            table[table["measure"] == measure].dropna(subset="score").groupby("model")
+        ):
+            yield Section(str(model), [charts.threshold_chart(rows, measure)])
+    elif name == "plots":
+        for (target, model), points in table.groupby(["target", "model"], sort=False):
+            known, heading = points.dropna(subset="gold"), f"{target}, by {model}"
+            if len(known):
+                pair = known["gold"], known["predicted"]
+                heading += f": ARI {ari(*pair):.2f}, ACC {acc(*pair):.2f}"
+            columns = ["gold", "predicted"] if len(known) else ["predicted"]
+            yield Section(heading, [charts.map_chart(points, column) for column in columns])
+    elif name == "gold_senses":
+        yield from [Section("", [charts.count_chart(table)])] if len(table) else []
+    else:
+        for gold, rows in table.dropna(subset="value").groupby("gold", sort=False):
+            yield Section(
+                f"Against {gold} ({rows['n'].max()} words)", [charts.bar_chart(rows)], _wide(rows)
+            )
+
+
+def _wide(rows: pd.DataFrame) -> pd.DataFrame:
+    """As in the thesis: a column for each model. A published figure follows ours in brackets."""
+    cells = rows["value"].map("{:.2f}".format)
+    if "published" in rows:
+        cells += rows["published"].map(lambda value: "" if pd.isna(value) else f" ({value:.2f})")
+    wide = rows.assign(cell=cells).pivot(index="row", columns="model", values="cell")
+    return wide.loc[rows["row"].unique(), rows["model"].unique()].rename_axis("").reset_index()

@@ -1,0 +1,61 @@
+"""A corpus's content words with their frequencies, and random draws from them."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.corpora.dates import Periods, period_of
+from sensedrift.corpora.records import Date, Pair
+from sensedrift.corpora.sentences import Sentences
+from sensedrift.naming import stable_seed
+
+FUNCTION_WORDS = 150  # The commonest lemmas are taken for function words.
+RANDOM_MIN_USES = 20  # in each period
+
+
+def count_lemmas(parts: list[Path], periods: Periods) -> pd.DataFrame:
+    """A row for each lemma and part of speech, with its count in each period by number."""
+    total = pd.DataFrame(columns=["lemma", "pos", *map(str, range(len(periods)))])
+    for path in parts:
+        part = Sentences.load(path)
+        dates = map(Date, *part.origins.select(Date._fields).to_pydict().values())
+        period = np.array([period_of(date, periods) for date in dates])
+        frame = part.types.select(["lemma", "pos"]).to_pandas()
+        for number, name in enumerate(periods):
+            inside = np.repeat((period == name)[part.rows["origin"]], part.rows["length"])
+            frame[str(number)] = np.bincount(part.tokens[inside], minlength=len(frame))
+        both = pd.concat([total, frame]) if len(total) else frame
+        total = both.groupby(["lemma", "pos"], as_index=False).sum()
+    return total
+
+
+def content_words(lexicon: pd.DataFrame, language: str) -> pd.DataFrame:
+    """Counts by lemma and part of speech, less function words, names, numbers and short words."""
+    counts = lexicon.set_index(["lemma", "pos"])
+    by_lemma = counts.sum(axis=1).groupby(lexicon["lemma"].str.lower().to_numpy()).sum()
+    lemma, pos = lexicon["lemma"], lexicon["pos"]
+    keep = lemma.str.isalpha() & (lemma.str.len() > 3) & (pos != "name")
+    keep &= ~lemma.str.lower().isin(by_lemma.nlargest(FUNCTION_WORDS).index)
+    if language not in ("de", "lb"):  # They capitalise all nouns.
+        keep &= lemma == lemma.str.lower()
+    return counts[keep.to_numpy()]
+
+
+def random_words(words: pd.DataFrame, *, count: int, seed: int) -> list[str]:
+    """Asking for more words keeps the ones drawn before."""
+    counts = words.groupby("lemma").sum()
+    frequent = counts.index[counts.min(axis=1) >= RANDOM_MIN_USES]
+    return sorted(frequent, key=lambda word: stable_seed(seed, word))[:count]
+
+
+def matched_pairs(words: pd.DataFrame, *, count: int, min_uses: int, seed: int) -> list[Pair]:
+    """Random pairs of words that are neighbours in frequency within their part of speech."""
+    counts = words.sum(axis=1).sort_values(ascending=False, kind="stable")
+    counts = counts[counts >= min_uses]
+    counts = counts[~counts.index.get_level_values("lemma").str.lower().duplicated()]
+    pairs = []
+    for pos, group in counts.groupby("pos"):
+        lemmas = group.index.get_level_values("lemma")
+        pairs += [Pair(a, b, str(pos)) for a, b in zip(lemmas[::2], lemmas[1::2], strict=False)]
+    return sorted(pairs, key=lambda pair: stable_seed(seed, pair))[:count]
