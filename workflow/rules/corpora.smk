@@ -22,7 +22,7 @@ def ingest_settings(wildcards):
 def download_settings(wildcards):
     datasets = [
         dict(**source.model_dump(include={"dataset", "version", "url", "path"}), sha256=PLAN.checksums[str(source.path)])
-        for source in map(PLAN.source, PLAN.files)
+        for source in CONFIG.sources
         if source.dataset
     ]
     models = {name: checkpoint.model_dump() for name, checkpoint in PLAN.checkpoints.items()}

@@ -78,7 +78,7 @@ def record_settings(w):
 rule record:
     """Write down what was run, on what, and what it took."""
     input:
-        rules.download.output if any(PLAN.source(key).dataset for key in PLAN.files) else [],
+        rules.download.output if any(source.dataset for source in CONFIG.sources) else [],
         rules.tables.output,
         rules.evaluate.output,
         rules.report.output,

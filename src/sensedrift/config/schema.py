@@ -111,6 +111,9 @@ class Config(Section):
                     )
         if self.layers and self.models[self.layers.model].kind != "transformer":
             raise ValueError(f'layers.model: "{self.layers.model}" is no transformer.')
+        for name in ("pseudowords", "layers", "plots"):
+            if name in self.experiments and not getattr(self, name):
+                raise ValueError(f'experiments: {name} needs its settings, under the key "{name}".')
         if plain := self.published.keys() & {"thresholds", "gold_senses", "plots"}:
             raise ValueError(f"published: {min(plain)} has no table of figures.")
         if "baseline" in self.models:
@@ -120,6 +123,10 @@ class Config(Section):
     @property
     def language_settings(self) -> dict[str, Any]:
         return {"code": self.language, "lemmatize": self.lemmatize}
+
+    @property
+    def sources(self) -> list[Source]:
+        return list(filter(None, [self.data, self.corpus, self.reference]))
 
     @property
     def primary_model(self) -> str:

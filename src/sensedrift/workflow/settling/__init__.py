@@ -1,0 +1,1 @@
+"""Each module settles one part of a plan."""

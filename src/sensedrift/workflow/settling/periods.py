@@ -1,0 +1,53 @@
+"""The periods of a run, and the text in each."""
+
+from collections import Counter
+
+from sensedrift.config.sources import Background, Source
+from sensedrift.corpora.dates import Periods, natural_periods, period_of
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.corpora.records import Survey
+from sensedrift.errors import InputError
+
+
+def settle_periods(given: Periods, source: Source, survey: Survey) -> Periods:
+    """The config's, or else the source's own."""
+    return given or dict.fromkeys(source.paths) or natural_periods(survey.dates)
+
+
+def count_documents(
+    survey: Survey, periods: Periods, warnings: list[str], key: str = "periods"
+) -> dict[str, int]:
+    """How many documents each period has. None may be without."""
+    counts, left_out = dict.fromkeys(periods, 0), Counter[str]()
+    spans = list(filter(None, periods.values()))
+    for date, count in survey.dates.items():
+        if name := period_of(date, periods):
+            counts[name] += count
+        elif date.year is None or date.last_year is None or not spans:
+            left_out["that cannot be placed in a period"] += count
+        elif any(first <= date.last_year and date.year <= last for first, last in spans):
+            left_out["whose years lie only partly in a period"] += count
+        else:
+            left_out["dated outside the periods"] += count
+    warnings += [f"left out {count} documents {why}." for why, count in left_out.items()]
+    years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
+    for name, count in counts.items():
+        if not count:
+            span = "–".join(map(str, periods[name] or ()))
+            found = (
+                f"The text runs from {min(years)} to {max(years)}"
+                if years
+                else "No text has a year"
+            )
+            raise InputError(f'{key}: "{name}" ({span}) has no text. {found}.')
+    return counts
+
+
+def background_periods(corpus: Background, survey: Survey, wanted: int) -> Periods:
+    if FORMATS[corpus.format].ready_made:
+        raise InputError(f"corpus: the format {corpus.format} holds uses, and not running text.")
+    periods = settle_periods(dict(corpus.periods), corpus, survey)
+    count_documents(survey, periods, [], "corpus.periods")
+    if wanted not in (1, len(periods)):
+        raise InputError(f"corpus.periods: name {wanted} periods, one for each of the data's.")
+    return periods

@@ -1,0 +1,101 @@
+"""The words of a run, their gold, and how many uses each gets."""
+
+from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
+from sensedrift.config.sources import Target, TargetFile
+from sensedrift.corpora.formats import FORMATS
+from sensedrift.corpora.records import Gold, Pair, Survey
+from sensedrift.corpora.sheets import Sheet
+from sensedrift.corpora.word_lists import read_gold, read_pairs, read_targets
+from sensedrift.errors import InputError, suggestion
+from sensedrift.spelling import match_names, split_pos
+from sensedrift.workflow.inputs import Inputs
+from sensedrift.workflow.layout import PIPELINE
+
+
+def settle_targets(
+    config: Config, survey: Survey, inputs: Inputs, warnings: list[str]
+) -> list[Target]:
+    if isinstance(config.targets, TargetFile):
+        inputs.checksum([config.targets.path])
+        listed = read_targets(
+            Sheet(config.targets.path, config.targets.encoding, "targets"), warnings
+        )
+    else:
+        listed = config.targets or [Target(name=name) for name in survey.targets]
+    if not listed and not config.planted:
+        raise InputError("targets: list the words to study, or give the path of a file that does.")
+
+    kind, targets = FORMATS[config.data.format], dict[str, Target]()
+    for target in listed:
+        if kind.ready_made and target != Target(name=target.name):
+            raise InputError(
+                f'targets: the uses are ready-made, so give "{target.name}" by name only.'
+            )
+        if target.pos and not kind.tagged:
+            raise InputError(
+                f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
+                "part-of-speech tags. Remove it."
+            )
+        if kind.tagged and target.name in survey.targets and target == Target(name=target.name):
+            target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
+        word, pos = split_pos(target.name)
+        if pos and kind.tagged and not (target.forms or target.pos):
+            target = target.model_copy(update={"forms": [word], "pos": pos})
+        if targets.setdefault(target.name, target) != target:
+            raise InputError(f'targets: "{target.name}" is listed twice, with different settings.')
+    return list(targets.values())
+
+
+def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:
+    golds = list(survey.golds)
+    if golds and config.periods and any(gold.periods for gold in golds):
+        warnings.append("the data's own change scores are for its own periods, so they go unused.")
+        golds = []
+    for name, files in config.gold.items():
+        if name in ["planted", *(gold.name for gold in golds)]:
+            raise InputError(
+                f'gold: the name "{name}" is taken by the run\'s own gold. Use another.'
+            )
+        values = {}
+        for task, path in ("graded", files.graded), ("binary", files.binary):
+            inputs.checksum([path] if path else [])
+            sheet = Sheet(path, files.encoding, f"gold.{name}") if path else None
+            values[task] = read_gold(sheet, task, warnings) if sheet else {}
+        golds.append(Gold(name, values["graded"], values["binary"]))
+    return golds
+
+
+def settle_pairs(config: Config, inputs: Inputs) -> list[Pair]:
+    """The listed pairs of the pseudowords."""
+    if not (pseudowords := config.pseudowords) or pseudowords.pairs == "data":
+        return []
+    if FORMATS[config.data.format].ready_made and not config.corpus:
+        raise InputError('pseudowords: name a corpus to make them from, or set "pairs: data".')
+    thesis = PIPELINE / "resources" / "pseudowords.tsv" if pseudowords.pairs == "thesis" else None
+    if not (path := pseudowords.path or thesis):
+        return []
+    inputs.checksum([path])
+    return read_pairs(Sheet(path, pseudowords.encoding, "pseudowords"))
+
+
+def check_plots(config: Config, words: list[str]) -> None:
+    words = words + [planted.name for planted in config.planted]
+    drawn_later = (
+        config.pseudowords and config.pseudowords.pairs == "auto" and not config.pseudowords.path
+    )
+    for plot in config.plots:
+        if not match_names([plot.target], words) and not (drawn_later and "/" in plot.target):
+            raise InputError(
+                f'plots: there is no word "{plot.target}". {suggestion(plot.target, words)}'
+            )
+
+
+def settle_uses_per_period(config: Config, survey: Survey, periods: int) -> int | None:
+    ready_made = FORMATS[config.data.format].ready_made
+    per_period = config.uses_per_period or (None if ready_made else USES_PER_PERIOD)
+    if (per_period * periods if per_period else survey.most_uses) > MAX_USES:
+        raise InputError(
+            f"uses_per_period: a target can have at most {MAX_USES:,} uses in all. "
+            f"Set it to {MAX_USES // periods} or less."
+        )
+    return per_period
