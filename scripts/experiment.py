@@ -45,7 +45,7 @@ def main(
     result = experiments.run(name)
     write_tsv([result.table], out[0])
     with replacing(out[1]) as scratch:
-        scratch.write_text(render_experiment(name, result, plan.config.change.measure), "utf-8")
+        scratch.write_text(render_experiment(name, result, plan.config), "utf-8")
     if result.details is not None:
         write_tsv([result.details], out[2])
 

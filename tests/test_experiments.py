@@ -34,10 +34,12 @@ from sensedrift.corpora.word_lists import read_pairs
 from sensedrift.errors import InputError
 from sensedrift.experiments.influences import influences, names, position
 from sensedrift.experiments.maps import scale
+from sensedrift.experiments.tables import pseudoword_details
 from sensedrift.experiments.words import Word
 from sensedrift.models.vectors import unit
 from sensedrift.storage import write_table
 from sensedrift.uses import lexicon
+from sensedrift.uses.planting import Disguise
 from sensedrift.uses.pseudowords import pseudoword_uses
 from sensedrift.uses.tables import uses_table
 from sensedrift.workflow.layout import PIPELINE
@@ -178,6 +180,30 @@ def test_the_second_word_leaves_no_trace_in_any_view(tmp_path, english):
         assert all(use.view(view).word.lower().startswith("cat") for use in uses)
         assert not any(re.search("mouse|mice", use.view(view).text, re.IGNORECASE) for use in uses)
     assert (note, none, why) == (None, [], "too few uses: dog has 0; 2 are needed")
+
+
+def test_neither_an_article_nor_a_capital_gives_the_second_word_away(tmp_path, english):
+    parts = ingest_text(tmp_path, "An old man. We saw a Gothic arch by a gothic door.")
+    host, donor = uses_in(parts, "old"), uses_in(parts, "gothic")
+    use = Disguise(host, donor, english)(donor[0], mark=True)
+    assert use.token == Marked.join("We saw an ", "old", " arch by an old door.")
+
+
+def test_a_word_of_one_sense_is_no_pseudoword(tmp_path):
+    write_table(pa.table({"gold_sense": ["a", "a"]}), tmp_path / "u", target="w")
+    write_table(pa.table({"use_id": ["1", "2"], "run_0": [0, 0]}), tmp_path / "s")
+    details = pseudoword_details([Word(tmp_path / "u", sense_files={"m": tmp_path / "s"})], ["m"])
+    assert details["ari"].isna().all()
+    assert "no two senses" in details["note"].item()
+
+
+def test_pseudowords_alone_need_no_dates(tmp_path):
+    write_wug(tmp_path / "w")
+    write_files(tmp_path, {"t/notes.txt": "A cat."})
+    config = {"data": {"format": "wug", "path": "w"}, "models": {"m": {"kind": "ppmi_svd"}}}
+    corpus = {"format": "text", "path": "t", "undated": "keep"}
+    plan = Project(tmp_path, **config, corpus=corpus, random_words=0).plan()
+    assert len(uses_in(ingest_text(tmp_path, "A cat."), "cat", plan.background_periods)) == 1
 
 
 def test_the_shipped_pairs_are_the_135_of_the_thesis():

@@ -105,13 +105,12 @@ def test_planted_words_do_not_move_the_targets_threshold():
     assert result["rule"].dropna().unique().tolist() == ["above_target_mean", "above_planted_mean"]
 
 
-def test_deviations_raise_the_threshold():
-    result = thresholded([0.1, 0.3], ["target"] * 2, deviations=2)
-    assert result.loc[1, ["threshold", "changed", "rule"]].tolist() == [
-        pytest.approx(0.4),
-        0,
-        "above_target_mean+2sd",
-    ]
+def test_deviations_count_only_above_random_words():
+    scores, columns = [0.1, 0.3] * 5, ["threshold", "changed", "rule"]
+    result = thresholded([0.35, *scores], ["target"] + ["random"] * 10, deviations=2)
+    assert result.loc[0, columns].tolist() == [pytest.approx(0.4), 0, "above_random_mean+2sd"]
+    result = thresholded(scores, ["target"] * 10, deviations=2)
+    assert result.loc[1, columns].tolist() == [pytest.approx(0.2), 1, "above_target_mean"]
 
 
 def test_one_word_alone_gets_no_verdict():

@@ -40,6 +40,7 @@ plots:
   - {target: plane_nn, model: w2v_lemma}
   - {target: record_nn, model: bert_token}
 
+published_by: Laicher (2020), against SemEval's gold for 37 words and the uses annotated by 2020
 published:                  # Tables 3 to 7
   pseudowords:
     ari: {bert_lemma: .44, w2v_lemma: .27, ppmi_svd: .24}

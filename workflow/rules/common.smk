@@ -58,6 +58,7 @@ onstart:
 
 onsuccess:
     shards.drop_unused(PLAN.model_names, [*PLAN.shards, *PLAN.random_shards, *PLAN.pseudoword_shards])
+    shards.drop_outdated(PLAN.experiments)
 
 
 onerror:

@@ -27,7 +27,7 @@ def gained_or_lost(early: Senses, late: Senses, limits: Sequence[int] | None = N
 def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> pd.DataFrame:
     """Decide the rows that no rule has decided: changed is at least the mean plus some deviations.
 
-    Both are the random words'. With too few of those, they are those of the words of the same role.
+    Both are the random words'. With too few of those, it is the plain mean of the same role.
     """
     scores = scores.copy()
     keys = [scores[key] for key in ("model", "period_a", "period_b", "measure")]
@@ -42,7 +42,7 @@ def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> p
 
     open_rows = scores["rule"].isna() & scores["score"].notna()
     decided = open_rows & (yardstick("count") > 1)
-    margin = scores["model"].map(deviations).astype(float)
+    margin = scores["model"].map(deviations).astype(float).where(by_random, 0)
     threshold = yardstick("mean") + margin * yardstick("std", ddof=0)
     scores["threshold"] = threshold.where(decided)
     # Where all scores are equal, none stands out.

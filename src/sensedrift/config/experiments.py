@@ -35,6 +35,9 @@ class Pseudowords(Section):
     def _range(self) -> Self:
         if self.min_uses > self.max_uses:
             raise ValueError("min_uses is above max_uses.")
+        unused = self.model_dump(exclude={"pairs", "runs", "models"}, exclude_defaults=True)
+        if self.pairs == "data" and unused:
+            raise ValueError(f'"pairs: data" takes the words as they are. Remove {min(unused)}.')
         return self
 
 

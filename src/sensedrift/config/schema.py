@@ -84,6 +84,7 @@ class Config(Section):
     layers: Layers | None = None
     plots: Annotated[list[Plot], OneOrMore] = []
     published: dict[Experiment, dict[str, dict[str, float]]] = {}
+    published_by: str | None = None
     compute: Compute = Compute()
     seed: int = Field(0, ge=0, lt=2**32)
 

@@ -12,6 +12,8 @@ from sensedrift.errors import InputError
 # In order of time. A period without years is one that the data itself names.
 Periods = dict[str, tuple[int, int] | None]
 
+ANY_TIME = "any time"  # A period by this name, without years, holds every text.
+
 _NUMBER = re.compile(r"(-?\d{3,4}|[12][., ']\d{3})(?:[.,]0{1,2})?")
 _COMPACT = re.compile(r"(\d{4})(?:0\d|1[0-2])[0-3]\d(?:T.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[+-]\d\d:?\d\d)?")
@@ -73,7 +75,7 @@ def period_of(date: Date, periods: Periods) -> str | None:
     """The period that holds the whole of a date."""
     for name, years in periods.items():
         if years is None or date.year is None:
-            if date.period == name:
+            if name in (date.period, ANY_TIME):
                 return name
         elif years[0] <= date.year <= (date.last_year or 0) <= years[1]:
             return name

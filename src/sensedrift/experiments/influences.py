@@ -74,8 +74,13 @@ def _word_rows(word: Word, models: dict[str, Model], seed: int) -> Iterator[dict
         for name in (name for name, model in models.items() if factor.sways(model)):
             rng = np.random.default_rng(stable_seed(seed, word.name, row, name))
             for group in _clusterings(table, senses[name], jointly=row == "period"):
-                for column, value in _agreements(group, row, rng).items():
+                for column, value in _agreements(
+                    group[row], group["sense"].to_numpy(), rng
+                ).items():
                     yield {"target": word.name, "row": row, "model": column, "value": value}
+            for group in _clusterings(table.dropna(subset="gold"), senses[name], jointly=False):
+                value = acc(group["gold"], group["sense"])
+                yield {"target": word.name, "row": row, "model": "actual", "value": value}
 
 
 def _clusterings(
@@ -84,17 +89,15 @@ def _clusterings(
     """The uses of each clustering with their `sense`. Periods are apart where that was done."""
     for method in CLUSTERINGS:
         apart = not jointly and f"{method}_per_period" in senses
-        rows = table.assign(sense=senses[f"{method}_per_period" if apart else method])
+        rows = table.join(senses[f"{method}_per_period" if apart else method].rename("sense"))
         rows = rows.dropna(subset="sense")
         yield from (group for _, group in rows.groupby("period" if apart else lambda _: 0))
 
 
-def _agreements(group: pd.DataFrame, factor: str, rng: np.random.Generator) -> dict[str, float]:
+def _agreements(factor: pd.Series, found: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
     """`random` labels are equally likely. `shuffled` ones keep the clusters' sizes."""
-    found, known = group["sense"].to_numpy(), group.dropna(subset="gold")
     return {
-        "influence": acc(group[factor], found),
-        **({"actual": acc(known["gold"], known["sense"])} if len(known) else {}),
-        "random": acc(group[factor], rng.integers(len(set(found)), size=len(found))),
-        "shuffled": acc(group[factor], rng.permutation(found)),
+        "influence": acc(factor, found),
+        "random": acc(factor, rng.integers(len(set(found)), size=len(found))),
+        "shuffled": acc(factor, rng.permutation(found)),
     }

@@ -30,6 +30,8 @@ class Experiments:
     scores: pd.DataFrame
 
     def run(self, name: str) -> Result:
+        if name in ("pseudowords", "layers", "plots") and not getattr(self.config, name):
+            raise InputError(f'the experiment {name} needs its settings, under the key "{name}".')
         result: Result = getattr(self, name)()
         if name in self.config.published:
             return result._replace(
@@ -76,8 +78,10 @@ class Experiments:
         )
         parts = [
             tables.pseudowords(details, seed=self.config.seed).query("row == 'ari'"),
-            self._senses(models).query("row == 'ari ward'"),
-            self._change(models, "spearman").query("row == 'apd'").assign(row="spearman apd"),
+            self._senses(models).query("row in ['ari ward', 'ari one_sense']"),
+            self._change(models, "spearman")
+            .query("row in ['apd', 'random']")
+            .replace({"row": {"apd": "spearman apd", "random": "spearman random"}}),
         ]
         return Result(pd.concat(parts, ignore_index=True))
 
@@ -93,8 +97,6 @@ class Experiments:
                     f'plots: there is no word "{plot.target}". {suggestion(plot.target, words)}'
                 )
             model = plot.model or config.primary_model
-            if model not in words[name].sense_files:
-                raise InputError(f'plots: "{name}" needs a model that is among pseudowords.models.')
             points.append(
                 maps.use_map(words[name], model, config.clustering.method, seed=config.seed)
             )

@@ -40,7 +40,9 @@ def pseudoword_details(words: list[Word], models: list[str]) -> pd.DataFrame:
                 "note": word.label.get("note"),
             }
             truth = runs.pop("gold")
-            for metric in (ari, acc) if len(runs) else ():
+            if truth.nunique() < 2:
+                row["note"] = row["note"] or "it has no two senses to tell apart"
+            for metric in (ari, acc) if truth.nunique() > 1 else ():
                 values = [metric(truth, labels) for _, labels in runs.items()]
                 row |= {metric.__name__: np.mean(values), f"{metric.__name__}_sd": np.std(values)}
             rows.append(row)

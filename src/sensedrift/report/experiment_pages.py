@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from sensedrift.config.schema import Config
 from sensedrift.evaluation.metrics import acc, ari
 from sensedrift.experiments.running import Result
 from sensedrift.report import experiment_charts as charts
 from sensedrift.report.page import template
+from sensedrift.spelling import match_names
 
 TITLES = {
     "pseudowords": (
         "Pseudowords",
-        "Two words are made into one, and k-means, told that there are two senses, "
+        "Two words are made into one, and k-means, told how many senses there are, "
         "has to tell them apart. The deviations (sd) are those between runs.",
     ),
     "sense_clustering": (
@@ -44,18 +46,34 @@ class Section(NamedTuple):
     table: pd.DataFrame | None = None
 
 
-def render_experiment(name: str, result: Result, measure: str) -> str:
-    """`measure` is the one whose thresholds are drawn."""
+def render_experiment(name: str, result: Result, config: Config) -> str:
     table, details = result
     rare = [] if details is None else details.dropna(subset="note").drop_duplicates("target")
     return template("experiment.html").render(
         name=name,
         title=TITLES[name][0],
         text=TITLES[name][1],
-        sections=list(_sections(name, table, measure if measure == "prt" else "apd")),
+        sections=list(_sections(name, table, "prt" if config.change.measure == "prt" else "apd")),
         published="published" in table,
+        published_by=config.published_by,
+        warnings=list(_warnings(name, table, config)),
         rare=rare[["target", "note"]] if isinstance(rare, pd.DataFrame) and len(rare) else None,
     )
+
+
+def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
+    if name == "thresholds":
+        drawn = table.loc[table["role"] == "random", "target"].nunique()
+        if drawn < config.random_words:
+            instead = (
+                ""
+                if table["rule"].str.contains("random").any()
+                else " The targets' own mean is the threshold."
+            )
+            yield f"The corpus gave {drawn} of the {config.random_words} random words.{instead}"
+    for plot in config.plots if name == "plots" else []:
+        if not match_names([plot.target], set(table["target"])):
+            yield f"{plot.target} has too few uses to be drawn."
 
 
 def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]:
@@ -63,7 +81,7 @@ def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]
         for model, rows in (
             table[table["measure"] == measure].dropna(subset="score").groupby("model")
         ):
-            yield Section(str(model), [charts.threshold_chart(rows, measure)])
+            yield Section(f"{model}: {rows['rule'].max()}", [charts.threshold_chart(rows, measure)])
     elif name == "plots":
         for (target, model), points in table.groupby(["target", "model"], sort=False):
             known, heading = points.dropna(subset="gold"), f"{target}, by {model}"

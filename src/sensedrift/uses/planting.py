@@ -7,6 +7,7 @@ from collections import Counter
 from sensedrift.config.sources import Planted
 from sensedrift.corpora.language import Language, tokenize
 from sensedrift.corpora.records import Marked, Use
+from sensedrift.spelling import is_word
 from sensedrift.uses.sampling import shuffled
 
 HOST, DONOR = "host", "donor"  # the gold senses
@@ -43,26 +44,32 @@ class Disguise:
 
     def __init__(self, host: list[Use], donor: list[Use], language: Language) -> None:
         self._host, self._donor = host[0].lemma.word, donor[0].lemma.word.lower()
+        self._english = language.code == "en"
         self._attested = Counter(use.token.word.lower() for use in host)
         spellings = {self._donor, *(use.token.word.lower() for use in donor)}
         # A form that the sample never has as its target can still stand in a context.
         forms = {form for use in (*host, *donor) for form in tokenize(use.token.text)}
         spellings |= {f.lower() for f in forms if language.token(f).lemma.lower() == self._donor}
         any_form = "|".join(map(re.escape, sorted(spellings, key=lambda form: (-len(form), form))))
-        self._pattern = re.compile(rf"(?<![^\W_])(?:{any_form})(?![^\W_])", re.IGNORECASE)
+        self._pattern = re.compile(rf"(?<![^\W_])({any_form})(?![^\W_])", re.IGNORECASE)
 
     def __call__(self, use: Use, *, mark: bool) -> Use:
         """With `mark`, the use is the donor's, so its target is rewritten too."""
-        sides = (use.token.left, use.token.right)
-        left, right = (
-            self._pattern.sub(lambda found: self._form(found[0]), side) for side in sides
-        )
-        token = Marked.join(left, self._form(use.token.word) if mark else use.token.word, right)
+        left = self._replaced("", use.token.left)
+        word = self._form(use.token.word, left) if mark else use.token.word
+        token = Marked.join(self._before(left, word), word, self._replaced(word, use.token.right))
         sides = (use.lemma.left, use.lemma.right)
         left, right = (self._pattern.sub(lambda _: self._host, side) for side in sides)
         return use._replace(token=token, lemma=Marked.join(left, self._host, right))
 
-    def _form(self, written: str) -> str:
+    def _replaced(self, before: str, text: str) -> str:
+        done, *rest = self._pattern.split(text)
+        for written, after in zip(rest[::2], rest[1::2], strict=True):
+            word = self._form(written, before + done)
+            done = self._before(done, word) + word + after
+        return done
+
+    def _form(self, written: str, before: str) -> str:
         form = self._host
         if written.lower() != self._donor:  # Inflected: take the likest ending.
             inflected = sorted(set(self._attested) - {form.lower()}) or [form]
@@ -71,7 +78,14 @@ class Disguise:
             )
         if written.isupper():
             return form.upper()
-        return form[0].upper() + form[1:] if written[0].isupper() else form
+        # Inside a sentence a capital would be the donor's own, as in "Gothic".
+        capital = self._host[0].isupper() or (written[0].isupper() and not is_word(before))
+        return form[0].upper() + form[1:] if capital else form
+
+    def _before(self, text: str, word: str) -> str:
+        """An English "a" or "an" at the text's end is made to fit the word's first letter."""
+        ending = "n" if word[0].lower() in "aeiou" else ""
+        return re.sub(r"(?i)(?<!\w)(a)n?( )$", rf"\1{ending}\2", text) if self._english else text
 
 
 def _shared_ending(a: str, b: str) -> int:

@@ -38,7 +38,9 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     per_period = settle_uses_per_period(config, survey, len(periods))
     if corpus := config.corpus:
         found = _survey(corpus, files["corpus"], config, inputs, warnings)
-        background = background_periods(corpus, found, len(periods))
+        background = background_periods(
+            corpus, found, len(periods) if config.random_words and len(periods) > 1 else 0
+        )
     models, checkpoints = settle_models(config, inputs)
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         _survey(config.reference, files["reference"], config, inputs, warnings)

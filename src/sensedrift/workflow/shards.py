@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from sensedrift.naming import safe_name
-from sensedrift.workflow.layout import WORK
+from sensedrift.workflow.layout import RESULTS, WORK
 
 _COUNT = ".files"
 
@@ -49,6 +49,17 @@ def drop_unused(models: Collection[str], shards: Collection[str]) -> None:
         for folder in WORK.glob(pattern):
             if folder.name not in (*shards, "sample"):
                 shutil.rmtree(folder)
+
+
+def drop_outdated(experiments: Collection[str]) -> None:
+    """Remove the files of other experiments than these, if the scores have changed since."""
+    scores = WORK / "scores.parquet"
+    for file in (RESULTS / "experiments").glob("*") if scores.exists() else ():
+        if (
+            not file.name.startswith(tuple(experiments))
+            and file.stat().st_mtime < scores.stat().st_mtime
+        ):
+            file.unlink()
 
 
 def _count(folder: Path) -> str:

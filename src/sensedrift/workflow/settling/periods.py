@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sensedrift.config.sources import Background, Source
-from sensedrift.corpora.dates import Periods, natural_periods, period_of
+from sensedrift.corpora.dates import ANY_TIME, Periods, natural_periods, period_of
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Survey
 from sensedrift.errors import InputError
@@ -44,10 +44,16 @@ def count_documents(
 
 
 def background_periods(corpus: Background, survey: Survey, wanted: int) -> Periods:
+    """Random words need `wanted` periods. With 0, there are none, and any text will do."""
     if FORMATS[corpus.format].ready_made:
         raise InputError(f"corpus: the format {corpus.format} holds uses, and not running text.")
-    periods = settle_periods(dict(corpus.periods), corpus, survey)
+    if not (wanted or corpus.periods):
+        return {ANY_TIME: None}
+    periods = settle_periods(dict(corpus.periods), corpus, survey) if len(survey.dates) > 1 else {}
     count_documents(survey, periods, [], "corpus.periods")
-    if wanted not in (1, len(periods)):
-        raise InputError(f"corpus.periods: name {wanted} periods, one for each of the data's.")
+    if wanted not in (0, len(periods)):
+        raise InputError(
+            f"corpus.periods: name {wanted} periods with text, one for each of the data's, "
+            'or set "random_words: 0".'
+        )
     return periods

@@ -84,6 +84,11 @@ def check_plots(config: Config, words: list[str]) -> None:
         config.pseudowords and config.pseudowords.pairs == "auto" and not config.pseudowords.path
     )
     for plot in config.plots:
+        merged = config.pseudowords and "/" in plot.target
+        if merged and (plot.model or config.primary_model) not in config.pseudoword_models:
+            raise InputError(
+                f'plots: "{plot.target}" needs a model that is among pseudowords.models.'
+            )
         if not match_names([plot.target], words) and not (drawn_later and "/" in plot.target):
             raise InputError(
                 f'plots: there is no word "{plot.target}". {suggestion(plot.target, words)}'
