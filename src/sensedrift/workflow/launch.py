@@ -38,16 +38,26 @@ def launch(plan: Path, directory: Path, cores: str, options: list[str]) -> set[s
     with log.open("ab") as file:
         log_start = file.tell()
         process = subprocess.Popen(command, stderr=None if _WANTS_CHATTER & set(options) else file)
-        signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
+        stopped = []
+
+        def stop(number: int, _: object) -> None:
+            """Snakemake is left to end its jobs. Ctrl-C has reached it already."""
+            stopped.append(number)
+            if number == signal.SIGTERM:
+                process.send_signal(signal.SIGINT)
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
         while process.returncode is None:
-            # Ctrl-C reaches Snakemake too, and it must be left to stop its jobs.
-            with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+            with suppress(subprocess.TimeoutExpired):
                 process.wait(0.25)
             for event in reader.news():
                 events.append(event)
                 if event["event"] in ("progress", "done"):
                     minutes, seconds = divmod(int(time.monotonic() - started), 60)
                     say(f"[{minutes:2}:{seconds:02}] {event['title']}: {_state(event)}")
+    if stopped:
+        raise InputError("interrupted. Finished work is kept; the same command goes on from there.")
     if process.returncode:
         chatter = log.read_bytes()[log_start:].decode(errors="replace")
         raise InputError(_cause(events, chatter, log))
