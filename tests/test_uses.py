@@ -10,7 +10,7 @@ from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.corpora import sentences
 from sensedrift.corpora.alignment import align
 from sensedrift.corpora.language import token_spans, tokenize
-from sensedrift.corpora.records import Marked
+from sensedrift.corpora.records import Marked, Origin
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
 from sensedrift.storage import read_label, read_table, write_table
@@ -83,6 +83,23 @@ def test_tokens_are_slices_of_any_text(text):
     spans = token_spans(text, forms)
     assert [text[start:end] for start, end in spans] == forms
     assert sum(map(str.isalpha, "".join(forms))) == sum(map(str.isalpha, text))
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "»«", "()", "''"])
+def test_sentences_end_inside_quotes_and_keep_their_marks(english, marks):
+    expected = [
+        f"{marks[0]}It's late.",
+        f"We go.{marks[1]}",
+        f"{marks[0]}Why now?{marks[1]}",
+        "Nobody knew.",
+    ]
+    assert [s.text for s in english.sentences(" ".join(expected), Origin("d"))] == expected
+
+
+@given(st.text(st.sampled_from(list("Aa .!?\"'»«()\n😀é")), max_size=60))
+def test_splitting_into_sentences_loses_no_character(english, text):
+    found = "".join(sentence.text for sentence in english.sentences(text, Origin("d")))
+    assert "".join(found.split()) == "".join(text.split())
 
 
 def test_text_without_punctuation_is_cut_and_loses_nothing(tmp_path):

@@ -17,6 +17,7 @@ _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 _GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])|[¹²³⁰⁴-⁹]+")
 _MAYBE_GLUED = re.compile(r"[-_*¹²³⁰⁴-⁹]")
 _ELIDED = re.compile(r"(?i)\b(?:[cdjlmnst]|qu|un|[dn]ell|d?all|sull)['’](?=[aàâeéèêhiîoôuœ])")
+_ENCLOSING = re.compile(r"""["«»‹›“”„‚‘()\[\]]|(?<!\w)['’]|['’](?!\w)""")
 _LINE_END_HYPHEN = re.compile(r"\b([^\W\d_]+)[-¬] *\n *([^\W\d_]+)")
 # What a typesetter chose, not the writer: ligatures, the long s, and kinds of hyphen.
 _TYPESETTING = {
@@ -58,6 +59,23 @@ def token_spans(text: str, forms: list[str]) -> list[tuple[int, int]]:
     return spans
 
 
+def _split(paragraph: str, code: str) -> Iterator[str]:
+    """The splitter ends no sentence inside quotes or brackets, so it is shown none.
+
+    Otherwise a long speech, or all that follows an unclosed quote, would be one sentence.
+    """
+    start = 0
+    for found in sentencex.get_sentence_boundaries(code, _ENCLOSING.sub(" ", paragraph)):
+        # Of the marks between two sentences, those after the last space open the next one.
+        end = found["end_index"]
+        blank = len(found["text"]) - len(found["text"].rstrip())
+        if end < len(paragraph):
+            end = paragraph.rfind(" ", end - blank, end) + 1 or end
+        yield paragraph[start:end].strip()
+        start = end
+    yield paragraph[start:].strip()
+
+
 class Language:
     """The raw-text tools for one language."""
 
@@ -82,8 +100,8 @@ class Language:
         if re.search(r"[-¬] *\n", text):
             text = _LINE_END_HYPHEN.sub(self._rejoined, text)
         for paragraph in re.split(r"\n\s*\n", text):
-            for sentence in sentencex.segment(self.code, " ".join(paragraph.split())):
-                yield self.sentence(sentence.strip(), origin)
+            for sentence in filter(None, _split(" ".join(paragraph.split()), self.code)):
+                yield self.sentence(sentence, origin)
 
     def _rejoined(self, halves: re.Match[str]) -> str:
         """A hyphen at a line's end goes if the word is known without it, and not with it."""
