@@ -16,7 +16,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 benchmark: $(INSTALLED)
-	set -e; for name in cooccurrence svd vertical transformer vector_file scale; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in cooccurrence svd vertical transformer vector_file scale targets; do $(BIN)/python benchmarks/$$name.py; done
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensedrift needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -2,6 +2,7 @@
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/hooks.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/type_vectors.smk"
 include: "workflow/rules/uses.smk"

@@ -1,9 +1,12 @@
 """Pass a shard's uses through a transformer."""
 
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sensedrift.corpora.records import Marked
 from sensedrift.models.vectors import vectors_table
 from sensedrift.storage import read_label
 from sensedrift.uses.tables import read_uses
@@ -19,21 +22,32 @@ def main(job: Job, out: Path, uses: Path) -> None:
     def encoder() -> "Encoder":
         from sensedrift.models.transformer import Encoder  # Slow, so only at the first miss.
 
-        device, precision = job.options["device"], job.settings["precision"]
-        return Encoder(job.options["folder"], device=device, precision=precision)
+        hardware = {"device": job.options["device"], "precision": job.settings["precision"]}
+        loaded = Encoder(job.options["folder"], threads=job.threads, **hardware)
+        job.check_files()
+        return loaded
 
-    for file in job.each(target_files(uses)):
-        found, label = read_uses(file), read_label(file)
-        ids, texts = [use.id for use in found], [use.view(job.settings["view"]) for use in found]
-        misses = {
-            tuple(layers): miss
-            for folder, layers in job.options["layer_sets"].items()
-            if (miss := job.miss(out / folder / file.name, label, layers, ids, texts))
-        }
-        if misses:
-            results = encoder().embed(texts, list(misses))
-            for miss, vectors in zip(misses.values(), results, strict=True):
-                miss.fill(vectors_table(ids, vectors, "the model's tokenizer drops the target"))
+    def fill(model: "Encoder", ids: list[str], texts: list[Marked], misses: dict) -> None:
+        for miss, vectors in zip(misses.values(), model.embed(texts, list(misses)), strict=True):
+            miss.fill(vectors_table(ids, vectors, "the model's tokenizer drops the target"))
+
+    # Several targets are under way at once, because one may have fewer batches than threads.
+    under_way = deque[Future[None]]()
+    with ThreadPoolExecutor(job.threads) as pool:
+        for file in job.each(target_files(uses)):
+            found, label = read_uses(file), read_label(file)
+            ids, texts = [u.id for u in found], [u.view(job.settings["view"]) for u in found]
+            misses = {
+                tuple(layers): miss
+                for folder, layers in job.options["layer_sets"].items()
+                if (miss := job.miss(out / folder / file.name, label, layers, ids, texts))
+            }
+            if misses:
+                under_way.append(pool.submit(fill, encoder(), ids, texts, misses))
+            if len(under_way) > job.threads:
+                under_way.popleft().result()
+    for task in under_way:
+        task.result()
 
 
 if __name__ == "__main__":

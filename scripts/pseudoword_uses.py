@@ -5,13 +5,14 @@ from pathlib import Path
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Pair
 from sensedrift.corpora.sentences import part_folders
-from sensedrift.naming import safe_name, stable_seed
+from sensedrift.naming import safe_name
 from sensedrift.storage import read_table
 from sensedrift.uses.lexicon import content_words, matched_pairs
 from sensedrift.uses.pseudowords import pseudoword_uses
 from sensedrift.uses.tables import uses_table
 from sensedrift.workflow.cache import folder_key
 from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import shard_of
 
 
 def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
@@ -25,7 +26,7 @@ def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     keys, misses = [folder_key(folder) for folder in corpus], {}
     for pair in (pair if tagged else pair._replace(pos="") for pair in pairs):
         label = {"target": pair.name, "role": "pseudoword"}
-        mine = stable_seed(pair.name) % options["shards"] == options["shard"]
+        mine = shard_of(pair.name, options["shards"]) == options["shard"]
         if mine and (miss := job.miss(out / f"{safe_name(pair.name)}.parquet", label, keys, pair)):
             misses[pair] = miss
     periods, max_uses = dict(job.settings["periods"]), job.settings["max_uses"]

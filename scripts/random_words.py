@@ -4,13 +4,14 @@ from pathlib import Path
 
 from sensedrift.config.sources import Target
 from sensedrift.corpora.sentences import part_folders
-from sensedrift.naming import safe_name, stable_seed
+from sensedrift.naming import safe_name
 from sensedrift.storage import read_table
 from sensedrift.uses.lexicon import content_words, random_words
 from sensedrift.uses.search import find_uses
 from sensedrift.uses.tables import uses_table
 from sensedrift.workflow.cache import folder_key
 from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import shard_of
 
 
 def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
@@ -19,7 +20,7 @@ def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     keys, misses = [folder_key(folder) for folder in corpus], {}
     for word in random_words(words, count=options["count"], seed=seed):
         label = {"target": f"{word} (random)", "role": "random"}
-        mine = stable_seed(word) % options["shards"] == options["shard"]
+        mine = shard_of(word, options["shards"]) == options["shard"]
         if mine and (miss := job.miss(out / f"{safe_name(label['target'])}.parquet", label, keys)):
             misses[word] = miss
     targets = [Target(name=word) for word in misses]

@@ -1,22 +1,16 @@
 """Write run.json: what was run, on what, and what each stage of this run took."""
 
-import platform
-import re
-from importlib.metadata import requires, version
 from pathlib import Path
 
 from sensedrift.storage import write_json
 from sensedrift.workflow import journal
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
+from sensedrift.workflow.versions import versions
 
 
 def main(job: Job, out: Path) -> None:
     plan = Plan.load(Path(job.settings["plan"]))
-    needed = [
-        re.split(r"[^\w-]", line)[0] for line in requires("sensedrift") or [] if ";" not in line
-    ]
-    versions = {name: version(name) for name in ["sensedrift", *needed]}
     done = [event for event in journal.Reader().news() if event["event"] == "done"]
     stages = {}
     for stage in job.settings["stages"]:
@@ -30,8 +24,9 @@ def main(job: Job, out: Path) -> None:
         }
     record = {
         "config": plan.config.model_dump(mode="json"),
+        "directory": Path.cwd(),
         "periods": plan.periods,
-        "versions": {"python": platform.python_version(), **versions},
+        "versions": versions(),
         "checksums": plan.checksums,
         "revisions": {name: found.revision for name, found in plan.checkpoints.items()},
         "warnings": plan.warnings,

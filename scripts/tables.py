@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from sensedrift.change.scoring import read_scores
 from sensedrift.report.tables import ranking, use_rows, write_tsv
@@ -11,27 +12,27 @@ from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
 
+USE_COLUMNS = ["use_id", "document", "period", "year", "metadata"]
+BATCH = 100  # targets; a data frame for each would take most of the time
+
 
 def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list[Path]) -> None:
-    model, clustering, table = (
-        job.settings["model"],
-        job.settings["clustering"],
-        read_scores(scores),
-    )
+    model, clustering = job.settings["model"], job.settings["clustering"]
+
+    def with_senses(use_file: Path, sense_file: Path) -> pa.Table:
+        table, label = read_table(use_file, USE_COLUMNS), read_label(use_file)
+        for name in ("target", "role"):
+            table = table.append_column(name, pa.repeat(label[name], len(table)))
+        return table.append_column("sense", read_table(sense_file, [clustering])[clustering])
 
     def sense_rows() -> Iterator[pd.DataFrame]:
-        for use_file, sense_file in zip(target_files(*uses), target_files(*senses), strict=True):
-            label = read_label(use_file)
-            yield use_rows(
-                read_table(use_file).to_pandas(),
-                job.settings["metadata"],
-                model=model,
-                clustering=clustering,
-                target=label["target"],
-                role=label["role"],
-                sense=read_table(sense_file)[clustering].to_pandas(),
-            )
+        pairs = list(zip(target_files(*uses), target_files(*senses), strict=True))
+        for first in range(0, len(pairs), BATCH):
+            batch = pa.concat_tables(with_senses(*pair) for pair in pairs[first : first + BATCH])
+            metadata = job.settings["metadata"]
+            yield use_rows(batch.to_pandas(), metadata, model=model, clustering=clustering)
 
+    table = read_scores(scores)
     write_tsv([table], out[0])
     write_tsv([ranking(table, model=model, measure=job.settings["measure"])], out[1])
     write_tsv(sense_rows(), out[2])

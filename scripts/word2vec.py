@@ -11,7 +11,8 @@ def main(job: Job, out: Path, vocabulary: Path) -> None:
     def progress(epoch: int) -> None:
         job.report(f"{epoch} of {job.settings['epochs']} epochs")
 
-    job.folder(out, [vocabulary], partial(train, vocabulary, **job.settings, progress=progress))
+    settings = job.settings | {"workers": job.threads}  # The rule asks for no more than that.
+    job.folder(out, [vocabulary], partial(train, vocabulary, **settings, progress=progress))
 
 
 if __name__ == "__main__":

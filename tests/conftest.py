@@ -1,9 +1,13 @@
 import os
+import socket
+import subprocess
+import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
-from projects import TINY_BERT
+from projects import TINY_BERT, WARM, small_project
 
 from sensedrift.corpora.language import Language
 from sensedrift.models.checkpoints import fetch
@@ -33,6 +37,21 @@ def english():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compile_once(tmp_path_factory):
-    """Let all runs of the workflow share numba's compiled code."""
+def quick_starts(tmp_path_factory):
+    """Let the runs of the workflow share numba's compiled code, and their imports."""
     os.environ.setdefault("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("numba")))
+    warm = Path(__file__).with_name("warm")
+    with TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(f"{folder}/socket")
+        listener.listen()
+        command = [sys.executable, warm / "server.py", str(listener.fileno())]
+        server = subprocess.Popen(command, pass_fds=[listener.fileno()])
+        WARM.update(WARM_SOCKET=f"{folder}/socket", PYTHONPATH=str(warm))
+        yield
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A finished run with every kind of model, to compare other runs with."""
+    return small_project(tmp_path_factory.mktemp("small") / "project").run()

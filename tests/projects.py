@@ -2,10 +2,12 @@
 
 import csv
 import json
+import os
 import random
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +24,21 @@ from sensedrift.uses.search import find_uses
 from sensedrift.workflow.planning import make_plan
 
 TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
+BERT = {"kind": "transformer", "checkpoint": TINY_BERT, "layers": [1, 2]}
+SVD = {"kind": "ppmi_svd", "dimensions": 6}
+W2V = {"kind": "word2vec", "dimensions": 16, "epochs": 40}
+SMALL = {
+    "data": {"format": "table", "path": "texts.csv"},
+    "periods": {"early": [1800, 1899], "late": [1950, 2020]},
+    "targets": ["plant", "river", "teacher", "tree"],
+    "planted": [{"host": "river", "donor": "teacher", "share": 0.5}],
+    "uses_per_period": 20,
+    "random_words": 0,
+    "gold": {"mine": {"graded": "graded.txt"}},
+    "models": {"bert": BERT | {"standardize": True}, "svd": SVD, "w2v": W2V},
+    "compute": {"precision": "float32", "device": "cpu"},
+}
+WARM = {}  # The variables that send a run's processes to warm/server.py.
 PERIODS = {"early": (1800, 1899), "late": (1950, 2020)}
 
 TOPICS = {
@@ -131,8 +148,26 @@ def uses_in(parts, target, periods=None, per_period=1000, seed=0):
     )
 
 
+def wait_for(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def small_project(folder, **changes):
+    project = Project(folder, **json.loads(json.dumps(SMALL | changes)))
+    write_csv(folder / "texts.csv", documents())
+    write_files(folder, {"graded.txt": "plant\t1\nriver\t0.1\nteacher\t0.2\n"})
+    return project
+
+
 class Project:
     """A folder with a config, run as a user would run it."""
+
+    warm = True  # False starts every process afresh, as for a user.
+    prefix = ()  # of the command
 
     def __init__(self, folder, **config):
         self.folder, self.config = Path(folder), config
@@ -150,21 +185,59 @@ class Project:
     def plan(self):
         return make_plan(load_config(self.save()), self.folder)
 
-    def call(self, *options, program=("sensedrift", "run")):
+    def set(self, key, value):
+        """Set a key such as `models.svd.window` or `targets.0.pos`."""
+        *parents, last = key.split(".")
+        place = self.config
+        for step in parents:
+            place = place[int(step)] if step.isdigit() else place.setdefault(step, {})
+        place[last] = json.loads(json.dumps(value))
+
+    def start(self, *options, program=("sensedrift", "run", "--cores", "1")):
         self.save()
-        command = [str(Path(sys.executable).with_name(program[0])), *program[1:], "--cores", "1"]
-        return subprocess.run([*command, *options], cwd=self.folder, capture_output=True, text=True)
+        return subprocess.Popen(
+            [*self.prefix, Path(sys.executable).parent / program[0], *program[1:], *options],
+            cwd=self.folder,
+            env=os.environ | (WARM if self.warm else {}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def call(self, *options, **program):
+        process = self.start(*options, **program)
+        try:
+            stdout, stderr = process.communicate(timeout=900)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(options, process.returncode, stdout, stderr)
 
     def run(self, *options):
         result = self.call(*options)
         assert result.returncode == 0, result.stderr
         assert "UserWarning" not in result.stderr
-        self.output = result.stderr
+        self.output = result.stderr + result.stdout
         return self
 
     def table(self, name):
         path = self.folder / "results" / f"{name}.tsv"
         return pd.read_csv(path, sep="\t", keep_default_na=False, na_values=[""])
+
+    @property
+    def tables(self):
+        """Every .tsv file's bytes."""
+        results = self.folder / "results"
+        return {
+            str(path.relative_to(results)): path.read_bytes() for path in results.rglob("*.tsv")
+        }
+
+    @property
+    def computed(self):
+        """By stage, how much the last run did not find in the cache."""
+        stages = self.record["stages"].items()
+        counts = {name: s["targets_computed"] + s["corpus_wide_computed"] for name, s in stages}
+        return {name: count for name, count in counts.items() if count}
 
     @property
     def record(self):

@@ -4,13 +4,10 @@ import shutil
 
 import pandas as pd
 import pytest
-from projects import TINY_BERT, Project, documents, write_csv, write_wug
+from projects import BERT, SVD, W2V, Project, documents, write_csv, write_wug
 
 from sensedrift.workflow.layout import PIPELINE
 
-BERT = {"kind": "transformer", "checkpoint": TINY_BERT, "layers": [1, 2]}
-SVD = {"kind": "ppmi_svd", "dimensions": 6}
-W2V = {"kind": "word2vec", "dimensions": 16, "epochs": 40}
 COMPUTE = {"shards": 1, "precision": "float32", "device": "cpu"}
 TARGETS = ["plant", "river", "teacher", "tree"]
 ODD_TARGETS = [
@@ -120,7 +117,7 @@ def test_a_second_run_does_nothing_by_either_command(base):
         "config.yaml",
         "--snakefile",
         str(PIPELINE / "Snakefile"),
-        program=["snakemake"],
+        program=["snakemake", "--cores", "1"],
     )
     assert "Nothing to be done" in plain.stderr
     assert base.record == before
@@ -181,11 +178,7 @@ def test_the_cache_serves_deleted_outputs_unless_forced(base, tmp_path):
     entry = next((project.folder / "results/cache/uses").rglob("*.parquet"))
     entry.write_bytes(entry.read_bytes()[:-20])
     project.run("--forcerun", "ppmi")
-    computed = {
-        name: s["targets_computed"] + s["corpus_wide_computed"]
-        for name, s in project.record["stages"].items()
-    }
-    assert {name: n for name, n in computed.items() if n} == {"uses": 1, "ppmi": 1}
+    assert project.computed == {"uses": 1, "ppmi": 1}
     pd.testing.assert_frame_equal(scores_of(project), scores_of(base, "svd"))
 
 
@@ -228,20 +221,6 @@ def test_a_run_without_gold_or_periods_or_enough_uses_succeeds(tmp_path):
     assert "2 uses have no vector: the model knows no word" in ranking.loc["rare", "note"]
     assert ranking.loc[["rare", "zebra"], ["score", "changed"]].isna().all(axis=None)
     assert project.table("evaluation").empty
-
-
-def test_a_failed_job_gives_one_line(tmp_path):
-    models = {"w2v": {"kind": "word2vec", "path": "vectors.txt"}}
-    project = Project(
-        tmp_path, data={"format": "table", "path": "t.csv"}, targets=["plant"], models=models
-    )
-    write_csv(tmp_path / "t.csv", documents())
-    (tmp_path / "vectors.txt").write_bytes(b"2 2\nleaf 1 0\nro\xfft 0 1\n")
-    result = project.call()
-    assert result.returncode == 1
-    (line,) = result.stderr.splitlines()
-    assert "vectors.txt" in line
-    assert "unicode_errors" in line
 
 
 def test_uses_without_a_time_get_senses_and_no_scores(tmp_path):

@@ -1,5 +1,7 @@
 """The `sensedrift` command. Imports wait until they are needed, so that --help is quick."""
 
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +9,11 @@ from typing import Annotated
 import typer
 
 from sensedrift.errors import InputError
-from sensedrift.workflow.launch import launch, say
 from sensedrift.workflow.layout import PIPELINE, RESULTS
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Directory = Annotated[Path, typer.Option("--directory", "-d", help="The folder with results/.")]
 
 
 @app.callback()
@@ -24,31 +27,63 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="[CONFIG] [SNAKEMAKE OPTIONS]",
-            help="The config file, by default config.yaml; and any option of Snakemake's.",
+            help="A config file, by default config.yaml, or a run.json to repeat. Then any option "
+            "of Snakemake's, such as --dry-run or --profile slurm.",
             show_default=False,
         ),
     ] = None,
-    directory: Annotated[
-        Path, typer.Option("--directory", "-d", help="The folder that gets results/.")
-    ] = Path(),
+    directory: Directory = Path(),
     cores: Annotated[str, typer.Option("--cores", "-c", help="How many cores to use.")] = "all",
 ) -> None:
     """Go from dated text to a ranking and a report. Only what is out of date is computed."""
-    from sensedrift.config.loading import load_config
-    from sensedrift.workflow.planning import make_plan
+    from sensedrift.workflow.launch import launch
+    from sensedrift.workflow.ownership import lock
+    from sensedrift.workflow.repeating import plan_from
 
-    try:
+    with _one_line_errors():
         config, options = _split(arguments or [], directory)
-        plan = make_plan(load_config(config), directory)
+        with lock(directory):  # Snakemake then takes it for itself.
+            plan = plan_from(config, directory)
         for warning in plan.warnings:
             say(f"Warning: {warning}")
         stages = launch(plan.freeze(directory), directory, cores, options)
-    except (InputError, OSError) as error:
-        say(f"Error: {error}")
-        raise typer.Exit(1) from None
     report = directory / RESULTS / "report" / "index.html"
     if "record" in stages or not (stages or options):
         say(f"{'Done' if stages else 'Nothing to be done'}. The report is {report}")
+
+
+@app.command()
+def clean(
+    directory: Directory = Path(),
+    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only say how much.")] = False,
+) -> None:
+    """Drop the cache entries that the present results do not use."""
+    from sensedrift.workflow.cleaning import bytes_in, unused_entries
+    from sensedrift.workflow.ownership import lock
+    from sensedrift.workflow.receipts import remove
+
+    with _one_line_errors():
+        if not (directory / RESULTS).is_dir():
+            raise InputError(f"there is no {directory / RESULTS}. Name a run's --directory.")
+        with lock(directory), chdir(directory):
+            entries = unused_entries()
+            size = sum(map(bytes_in, entries)) / 1e6
+            for entry in [] if dry_run else entries:
+                remove(entry)
+    say(f"{'Would drop' if dry_run else 'Dropped'} {len(entries):,} cache entries, {size:,.1f} MB.")
+
+
+def say(text: str) -> None:
+    typer.echo(text, err=True)
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        say(f"Error: {error}")
+        raise typer.Exit(1) from None
 
 
 def _split(arguments: list[str], directory: Path) -> tuple[Path, list[str]]:

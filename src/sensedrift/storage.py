@@ -60,6 +60,14 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
+def recall_json(path: Path) -> dict[str, Any]:
+    """Like `read_json`, but empty where the file is missing, damaged or not ours."""
+    try:
+        return read_json(path)
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+
+
 def _supported(content: dict[str, Any], path: Path) -> dict[str, Any]:
     if content["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer sensedrift. Upgrade to read it.")

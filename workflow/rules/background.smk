@@ -16,6 +16,9 @@ rule lexicon:
         directory("results/work/lexicon"),
     params:
         settings("lexicon", lambda w: dict(title="Counting lemmas", periods=BACKGROUND_PERIODS)),
+    threads: 1
+    resources:
+        **needs("lexicon"),
     log:
         "results/logs/lexicon/lexicon.log",
     shell:
@@ -42,6 +45,9 @@ rule random_words:
         directory(r"results/work/uses/random{number,\d+}"),
     params:
         settings("random_words", random_words_settings),
+    threads: 1
+    resources:
+        **needs("random_words"),
     log:
         "results/logs/random_words/{number}.log",
     shell:
@@ -68,6 +74,9 @@ rule pseudoword_uses:
         directory(r"results/work/uses/pseudo{number,\d+}"),
     params:
         settings("pseudoword_uses", pseudoword_settings),
+    threads: 1
+    resources:
+        **needs("pseudoword_uses"),
     log:
         "results/logs/pseudoword_uses/{number}.log",
     shell:

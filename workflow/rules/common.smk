@@ -2,46 +2,52 @@
 
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
-from sensedrift.workflow import journal, shards
+from sensedrift.workflow import costs, receipts
 from sensedrift.workflow.code import templates_digest
-from sensedrift.workflow.layout import CACHE
+from sensedrift.workflow.layout import REPAIRED, SNAKEMAKE
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.steps import settings, step
 
 
-def plan_from_config():
-    """Our own loader reads the file again: Snakemake's takes the word "no" for false."""
-    from sensedrift.config.loading import load_config
-    from sensedrift.workflow.planning import make_plan
-
-    files = workflow.overwrite_configfiles or [Path(workflow.basedir, "config.yaml")]
+@contextmanager
+def one_line_errors():
     try:
-        if len(files) > 1:
-            raise InputError("give one config file. They are not merged.")
-        plan = make_plan(load_config(Path(files[0]), dict(workflow.config_settings.config)))
-    except InputError as error:
+        yield
+    except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr, flush=True)
         os._exit(1)  # Snakemake would follow any exception with a traceback.
+
+
+@one_line_errors()
+def plan_from_config():
+    """Our own loader reads the file again: Snakemake's takes the word "no" for false."""
+    from sensedrift.workflow.repeating import plan_from
+
+    files = workflow.overwrite_configfiles or [Path(workflow.basedir, "config.yaml")]
+    if len(files) > 1:
+        raise InputError("give one config file. They are not merged.")
+    plan = plan_from(Path(files[0]), **workflow.config_settings.config)
     for warning in plan.warnings:
         logger.warning(f"Warning: {warning}")
     return plan.freeze()
 
 
-PLAN_FILE = Path(config["plan"]) if "plan" in config else plan_from_config()
+# A cluster's jobs read these rules again, later and elsewhere. They inherit what was settled here.
+if workflow.is_main_process:
+    os.environ["SENSEDRIFT_PLAN"] = str(config.get("plan") or plan_from_config())
+    os.environ["SENSEDRIFT_CORES"] = str(workflow.resource_settings.cores or 4)
+PLAN_FILE, ALL_CORES = Path(os.environ["SENSEDRIFT_PLAN"]), int(os.environ["SENSEDRIFT_CORES"])
 PLAN = Plan.load(PLAN_FILE)
 CONFIG = PLAN.config
-ALL_CORES = workflow.resource_settings.cores or 4
 
 # Otherwise numba would write its compiled code into the installed package.
-os.environ.setdefault("NUMBA_CACHE_DIR", str((CACHE / "numba").absolute()))
-
-if workflow.is_main_process:
-    shards.drop_incomplete()
+os.environ.setdefault("NUMBA_CACHE_DIR", str((SNAKEMAKE / "numba").absolute()))
 
 
 wildcard_constraints:
@@ -51,20 +57,21 @@ wildcard_constraints:
     job=r"\d+",
 
 
-onstart:
-    forced = workflow.dag_settings
-    journal.begin(r.name for r in workflow.rules if forced.forceall or r.name in forced.forcerun)
+def needs(stage):
+    """A rule's memory and run time."""
+
+    def resource(name):
+        def ask(wildcards, input, threads, attempt):
+            size = receipts.megabytes(map(Path, input))
+            cost = costs.estimate(stage, PLAN, dict(wildcards.items()), size, threads)
+            return costs.request(cost, attempt)[name]
+
+        return ask
+
+    return {name: resource(name) for name in ("mem_mb", "runtime")}
 
 
-onsuccess:
-    shards.drop_unused(PLAN.model_names, [*PLAN.shards, *PLAN.random_shards, *PLAN.pseudoword_shards])
-    shards.drop_outdated(PLAN.experiments)
-
-
-onerror:
-    for event in journal.Reader().news():
-        if event["event"] in ("error", "crash"):
-            logger.error(f"Error: {event['text']}")
+GPU = dict(gpu=1) if PLAN.on_gpu else {}
 
 
 def keys_of(wildcards, *keys):

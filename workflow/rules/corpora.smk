@@ -8,7 +8,7 @@ def reading(key, files):
         format=source.format,
         source=source.model_dump(exclude={"path", "paths", "url", "periods"}),
         language=CONFIG.language_settings,
-        options=dict(key=key, source=source.model_dump(), files=files),
+        options=dict(key=key, source=source.model_dump(), files=files, checksums=PLAN.checksums_of(files)),
     )
 
 
@@ -25,7 +25,7 @@ def download_settings(wildcards):
         for source in CONFIG.sources
         if source.dataset
     ]
-    models = {name: checkpoint.model_dump() for name, checkpoint in PLAN.checkpoints.items()}
+    models = {name: checkpoint.model_dump(include={"name", "folder", "revision"}) for name, checkpoint in PLAN.checkpoints.items()}
     return dict(title="Recording the downloads", datasets=datasets, models=models)
 
 
@@ -38,6 +38,10 @@ rule download:
         "results/downloads.json",
     params:
         settings("download", download_settings),
+    threads: 1
+    resources:
+        **needs("download"),
+    localrule: True
     log:
         "results/logs/download/download.log",
     shell:
@@ -50,6 +54,9 @@ rule ingest:
         directory("results/work/corpus/{source}/{job}"),
     params:
         settings("ingest", ingest_settings),
+    threads: 1
+    resources:
+        **needs("ingest"),
     log:
         "results/logs/ingest/{source}-{job}.log",
     shell:

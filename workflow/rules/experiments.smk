@@ -52,6 +52,7 @@ for experiment in get_args(Experiment):
         name:
             experiment
         input:
+            REPAIRED,
             **experiment_inputs(experiment),
         output:
             f"results/experiments/{experiment}.tsv",
@@ -59,6 +60,9 @@ for experiment in get_args(Experiment):
             ["results/experiments/pseudowords_by_pair.tsv"] * (experiment == "pseudowords"),
         params:
             settings("experiment", experiment_settings(experiment)),
+        threads: 1
+        resources:
+            **needs("experiment"),
         log:
             f"results/logs/experiment/{experiment}.log",
         shell:

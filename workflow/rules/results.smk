@@ -15,6 +15,7 @@ def tables_settings(w):
 
 rule tables:
     input:
+        REPAIRED,
         scores=rules.decide.output,
         uses=ALL_USES,
         senses=of_all_shards(rules.cluster.output, [safe_name(CONFIG.primary)]),
@@ -24,6 +25,10 @@ rule tables:
         "results/senses.tsv",
     params:
         settings("tables", tables_settings),
+    threads: 1
+    resources:
+        **needs("tables"),
+    localrule: True
     log:
         "results/logs/tables/tables.log",
     shell:
@@ -38,6 +43,7 @@ def evaluate_settings(w):
 rule evaluate:
     """Compare scores and senses with every gold."""
     input:
+        REPAIRED,
         scores=rules.decide.output,
         uses=ALL_USES,
         senses=of_all_shards(rules.cluster.output),
@@ -46,6 +52,10 @@ rule evaluate:
         "results/evaluation.tsv",
     params:
         settings("evaluate", evaluate_settings),
+    threads: 1
+    resources:
+        **needs("evaluate"),
+    localrule: True
     log:
         "results/logs/evaluate/evaluate.log",
     shell:
@@ -54,6 +64,7 @@ rule evaluate:
 
 rule report:
     input:
+        REPAIRED,
         scores=rules.decide.output,
         evaluation=rules.evaluate.output[0],
         experiments=expand("results/experiments/{name}.html", name=PLAN.experiments),
@@ -63,6 +74,10 @@ rule report:
         settings(
             "report", lambda w: dict(title="Writing the report", plan=PLAN_FILE, templates=templates_digest())
         ),
+    threads: 1
+    resources:
+        **needs("report"),
+    localrule: True
     log:
         "results/logs/report/report.log",
     shell:
@@ -87,6 +102,10 @@ rule record:
         "results/run.json",
     params:
         settings("record", record_settings),
+    threads: 1
+    resources:
+        **needs("record"),
+    localrule: True
     log:
         "results/logs/record/record.log",
     shell:

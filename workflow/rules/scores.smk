@@ -24,6 +24,9 @@ rule score:
         "results/work/scores/{group}.parquet",
     params:
         settings("score", score_settings),
+    threads: 1
+    resources:
+        **needs("score"),
     log:
         "results/logs/score/{group}.log",
     shell:
@@ -38,6 +41,10 @@ rule decide:
         "results/work/scores.parquet",
     params:
         settings("decide", lambda w: dict(title="Setting thresholds", deviations=CONFIG.deviations)),
+    threads: 1
+    resources:
+        **needs("decide"),
+    localrule: True
     log:
         "results/logs/decide/decide.log",
     shell:

@@ -16,6 +16,9 @@ rule cluster:
         directory("results/work/senses/{model}/{shard}"),
     params:
         settings("cluster", cluster_settings),
+    threads: 1
+    resources:
+        **needs("cluster"),
     log:
         "results/logs/cluster/{model}-{shard}.log",
     shell:
@@ -34,6 +37,9 @@ rule cluster_runs:
             "cluster_runs",
             lambda w: dict(title=title("Clustering", w), runs=CONFIG.pseudowords.runs, seed=CONFIG.seed),
         ),
+    threads: 1
+    resources:
+        **needs("cluster_runs"),
     log:
         "results/logs/cluster_runs/{model}-{shard}.log",
     shell:

@@ -1,5 +1,7 @@
 """In: the reference corpus, or a vector file. Out: a vector for each word."""
 
+from sensedrift.type_vectors.lanes import LANES, lanczos_width
+
 COUNT_JOBS = range(CONFIG.compute.count_jobs)
 
 
@@ -11,6 +13,9 @@ rule vocabulary:
         directory("results/work/vocabulary/{unit}"),
     params:
         settings("vocabulary", lambda w: dict(title=f"Listing {w.unit}s", unit=w.unit)),
+    threads: 1
+    resources:
+        **needs("vocabulary"),
     log:
         "results/logs/vocabulary/{unit}.log",
     shell:
@@ -42,6 +47,8 @@ rule cooccurrence:
     params:
         settings("cooccurrence", count_settings),
     threads: max(1, ALL_CORES // len(COUNT_JOBS))
+    resources:
+        **needs("cooccurrence"),
     log:
         "results/logs/cooccurrence/{unit}-window{window}-top{top}-min{min}-{job}.log",
     shell:
@@ -66,6 +73,9 @@ rule ppmi:
         settings(
             "ppmi", lambda w: dict(title=title("PPMI", w), job=int(w.job), **keys_of(w, "alpha"))
         ),
+    threads: 1
+    resources:
+        **needs("ppmi"),
     log:
         "results/logs/ppmi/{model}-{job}.log",
     shell:
@@ -86,7 +96,9 @@ rule svd:
         directory("results/work/svd/{model}"),
     params:
         settings("svd", svd_settings),
-    threads: lambda w: 2 * max(1, round(PLAN.model(w.model).dimensions / 100))
+    threads: lambda w: lanczos_width(PLAN.model(w.model).dimensions) // LANES
+    resources:
+        **needs("svd"),
     log:
         "results/logs/svd/{model}.log",
     shell:
@@ -108,6 +120,8 @@ rule word2vec:
         settings("word2vec", word2vec_settings),
     threads: lambda w: PLAN.model(w.model).workers
     priority: 1  # It is long, and the small jobs can run beside it.
+    resources:
+        **needs("word2vec"),
     log:
         "results/logs/word2vec/{model}.log",
     shell:
@@ -120,7 +134,7 @@ def vector_file_settings(w):
         title=title("Converting the vector file", w),
         file=[path.suffixes, PLAN.checksums[str(path)]],
         decoding=keys_of(w, "encoding", "unicode_errors"),
-        options=dict(path=path),
+        options=dict(path=path, checksums=PLAN.checksums_of([path])),
     )
 
 
@@ -131,6 +145,9 @@ rule vector_file:
     params:
         settings("vector_file", vector_file_settings),
     priority: 2  # A broken file should stop the run early.
+    threads: 1
+    resources:
+        **needs("vector_file"),
     log:
         "results/logs/vector_file/{model}.log",
     shell:

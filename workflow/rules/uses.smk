@@ -8,7 +8,6 @@ def uses_settings(w):
     given = dict(options={}, language=CONFIG.language_settings)
     if PLAN.ready_made:
         given = reading("data", PLAN.files["data"])
-        given["options"]["content"] = PLAN.fingerprint("data", PLAN.files["data"])
     given["options"] |= PLAN.shards[w.shard]
     return given | dict(title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING)
 
@@ -21,6 +20,9 @@ rule uses:
         directory(r"results/work/uses/{shard,\d+}"),
     params:
         settings("uses", uses_settings),
+    threads: 1
+    resources:
+        **needs("uses"),
     log:
         "results/logs/uses/{shard}.log",
     shell:
@@ -35,6 +37,9 @@ rule text_sample:
         directory("results/work/uses/sample"),
     params:
         settings("text_sample", lambda w: dict(title="Sampling the text", **SAMPLING)),
+    threads: 1
+    resources:
+        **needs("text_sample"),
     log:
         "results/logs/text_sample/sample.log",
     shell:

@@ -14,6 +14,7 @@ def embed_settings(w):
         precision=CONFIG.compute.precision,
         options=dict(
             folder=checkpoints[0].folder,
+            checksums=PLAN.checksums_of(checkpoints[0].files),
             device=CONFIG.compute.device,
             layer_sets={layers_folder(model): model.layers for model in models},
         ),
@@ -29,6 +30,9 @@ rule embed:
     params:
         settings("embed", embed_settings),
     threads: ALL_CORES
+    resources:
+        **needs("embed"),
+        **GPU,
     log:
         "results/logs/embed/{encoder}-{shard}.log",
     shell:
@@ -48,6 +52,9 @@ rule context_sums:
             "context_sums",
             lambda w: dict(title=title("Summing contexts", w), **keys_of(w, "unit", "context")),
         ),
+    threads: 1
+    resources:
+        **needs("context_sums"),
     log:
         "results/logs/context_sums/{model}-{shard}.log",
     shell:
@@ -75,6 +82,10 @@ rule vectors:
         directory("results/work/vectors/{model}/{shard}"),
     params:
         settings("vectors", vectors_settings),
+    threads: 1
+    resources:
+        **needs("vectors"),
+    localrule: True
     log:
         "results/logs/vectors/{model}-{shard}.log",
     shell:

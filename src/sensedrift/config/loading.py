@@ -43,9 +43,15 @@ def load_config(path: Path, overrides: dict[str, Any] | None = None) -> Config:
         raise InputError(f"{path}: {first_line(error)}. Save the config as UTF-8.") from None
     if not isinstance(given, dict):
         raise InputError(f'{path}: a config is a list of "key: value" lines, with at least "data".')
-    given |= overrides or {}
+    return validated(given | (overrides or {}), path, typed=True)
+
+
+def validated(given: dict[str, Any], path: Path, *, typed: bool = False) -> Config:
+    """The config that was read from `path`, where a person `typed` it or a run recorded it."""
     try:
-        return Config.model_validate(given, context={"folder": path.absolute().parent})
+        return Config.model_validate(
+            given, context={"folder": path.absolute().parent, "typed": typed}
+        )
     except ValidationError as error:
         raise InputError(f"{path}: {_describe(error.errors()[0])}") from None
 

@@ -23,17 +23,18 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _check_keys(cls, given: Any) -> Any:
+    def _check_keys(cls, given: Any, info: ValidationInfo) -> Any:
         if not isinstance(given, dict):
             return given
         for key in given:
             if key not in cls.model_fields:
                 raise ValueError(f'unknown key "{key}". {suggestion(str(key), cls.model_fields)}')
-        # `null` is a word like any other, but for an optional key it means "not set".
+        # `null` is a word like any other, but typed for an optional key it means "not set".
+        unset = (None, "null") if info.context and info.context["typed"] else (None,)
         return {
             key: value
             for key, value in given.items()
-            if cls.model_fields[key].is_required() or value not in (None, "null")
+            if cls.model_fields[key].is_required() or value not in unset
         }
 
 

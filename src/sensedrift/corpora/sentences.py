@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from sensedrift.corpora.language import token_spans
@@ -67,6 +68,11 @@ class Sentences:
             origins=read_table(folder / "origins.parquet"),
             rows=read_table(folder / "sentences.parquet"),
         )
+
+
+def folded(words: pa.Array) -> pa.Array:
+    """Forms or lemmas as they are compared: in lower case, with straight apostrophes."""
+    return pc.replace_substring(pc.utf8_lower(words), "’", "'")
 
 
 def origin_table(origins: Iterable[Origin]) -> pa.Table:

@@ -1,7 +1,9 @@
 """Use vectors from a Hugging Face encoder: the mean over some layers and the target's pieces."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import torch
@@ -16,11 +18,19 @@ from sensedrift.models.pieces import Pieces, to_pieces
 from sensedrift.models.vectors import Vectors
 
 MAX_PIECES = 512
+_THREADS = torch.get_num_threads()
 
 
 class Encoder:
+    """On a CPU, each batch has one thread, so that no sum's order depends on how many there are."""
+
     def __init__(
-        self, folder: Path | str, *, device: str = "auto", precision: str = "float32"
+        self,
+        folder: Path | str,
+        *,
+        device: str = "auto",
+        precision: str = "float32",
+        threads: int | None = None,
     ) -> None:
         transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()
@@ -36,21 +46,29 @@ class Encoder:
         reserved = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
         self.max_length = min(MAX_PIECES, self.tokenizer.model_max_length, positions - reserved)
         # A CPU is fastest while a batch's activations fit its cache.
-        self.batch_pieces = 1024 if self.model.device.type == "cpu" else 16_384
+        on_cpu = self.model.device.type == "cpu"
+        self.batch_pieces = 1024 if on_cpu else 16_384
+        workers = (threads or _THREADS) if on_cpu else 1
+        self._pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
+        self._tokenizing = Lock()
 
-    @torch.inference_mode()
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet]) -> list[Vectors]:
         """Each layer set's vectors, from one pass. A target without pieces gets NaN."""
-        inputs = to_pieces(self.tokenizer, texts, self.max_length)
+        with self._tokenizing:
+            inputs = to_pieces(self.tokenizer, texts, self.max_length)
         shape = (len(texts), self.model.config.hidden_size)
         results: list[Vectors] = [np.full(shape, np.nan, np.float32) for _ in layer_sets]
         forward = packed_states if can_pack(self.model) else padded_states
-        for indices in _batches(inputs, self.batch_pieces):
+
+        @torch.inference_mode()
+        def fill(indices: list[int]) -> None:
             batch = [inputs[index] for index in indices]
             counts = np.array([len(pieces.target) for pieces in batch])
             for result, states in zip(results, forward(self.model, batch, layer_sets), strict=True):
                 sums = np.add.reduceat(states.cpu().numpy(), np.cumsum(counts) - counts)
                 result[indices] = sums / counts[:, None]
+
+        list(self._pool.map(fill, _batches(inputs, self.batch_pieces)))
         return results
 
 

@@ -31,7 +31,7 @@ def ranking(
 
 
 def use_rows(uses: pd.DataFrame, metadata: list[str], **columns: object) -> pd.DataFrame:
-    """A target's rows of `senses.tsv`, with the metadata that the user asked to carry along."""
+    """Some rows of `senses.tsv`, with the metadata that the user asked to carry along."""
     rows = uses.assign(**columns)[[*SENSE_COLUMNS, "role", "year"]]
     rows["note"] = pd.Series("the use has no vector", rows.index, "str").where(rows["sense"].isna())
     carried = [json.loads(text) for text in uses["metadata"]] if metadata else []

@@ -14,10 +14,11 @@ from scipy.linalg import eigh, qr
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
+from sensedrift.type_vectors.lanes import LANES, lanczos_width
+
 Matrix = NDArray[np.float32]
 Blocks = Callable[[], Iterable[tuple[int, csr_array]]]
 
-_LANES = 32  # Columns a thread. A fixed number keeps the result the same for any thread count.
 _TOLERANCE = 2e-3  # Stop once a pass moves no singular value by more than this share.
 
 
@@ -31,7 +32,7 @@ def truncated_svd(
     progress: Callable[[int], None] = lambda passes: None,
 ) -> tuple[Matrix, Matrix]:
     """U and the singular values, largest first. A matrix of lower rank gives fewer."""
-    width = 2 * _LANES * max(1, round(dimensions / 100))
+    width = lanczos_width(dimensions)
     most = 20 * width
     with threadpool_limits(1):
         if size <= most:
@@ -79,7 +80,7 @@ def _lanczos(
 
 def _gram_product(blocks: Blocks, vectors: Matrix, threads: int) -> Matrix:
     """AᵀA times the vectors, in one pass over A."""
-    slices = [np.ascontiguousarray(part) for part in np.hsplit(vectors, vectors.shape[1] // _LANES)]
+    slices = [np.ascontiguousarray(part) for part in np.hsplit(vectors, vectors.shape[1] // LANES)]
     sums = [np.zeros_like(part) for part in slices]
     with ThreadPoolExecutor(threads) as pool:
         for _, block in blocks():

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sensedrift.corpora.sentences import Sentences
+from sensedrift.corpora.sentences import Sentences, folded
 from sensedrift.errors import InputError
 from sensedrift.storage import read_label, read_table, write_table
 
@@ -20,8 +20,7 @@ Stream = NDArray[np.int32]
 
 def word_keys(words: pa.Array) -> pa.Array:
     """Words as the vocabulary spells them: lower case, and null for punctuation."""
-    folded = pc.replace_substring(pc.utf8_lower(words), "’", "'")
-    return pc.if_else(pc.match_substring_regex(folded, r"[\pL\pN]"), folded, None)
+    return pc.if_else(pc.match_substring_regex(words, r"[\pL\pN]"), folded(words), None)
 
 
 def build_vocabulary(parts: list[Path], folder: Path, *, unit: str) -> None:

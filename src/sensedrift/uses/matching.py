@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sensedrift.config.sources import Target
 from sensedrift.corpora.language import tokenize
 from sensedrift.corpora.records import Token
-from sensedrift.corpora.sentences import Sentences
+from sensedrift.corpora.sentences import Sentences, folded
 from sensedrift.spelling import tidy
 
 Positions = NDArray[np.int64]
@@ -29,22 +29,18 @@ def patterns(target: Target) -> list[tuple[str, ...]]:
     return sorted(found, key=lambda words: (-len(words), words))
 
 
-def _keys(words: pa.Array) -> pa.Array:
-    return pc.replace_substring(pc.utf8_lower(words), "’", "'")
-
-
 class Index:
     """The positions of all tokens whose form or lemma is one of some words."""
 
     def __init__(self, part: Sentences, words: Iterable[str]) -> None:
         self._part = part
         wanted = pa.array(sorted(set(words)), pa.string())
-        self._key = dict(zip(wanted.to_pylist(), _keys(wanted).to_pylist(), strict=True))
+        self._key = dict(zip(wanted.to_pylist(), folded(wanted).to_pylist(), strict=True))
         self._types: dict[str, dict[int, Token]] = defaultdict(dict)
         relevant = np.zeros(len(part.types), dtype=bool)
         for column in ("form", "lemma"):
-            keys = _keys(part.types[column])
-            ids = np.flatnonzero(pc.is_in(keys, _keys(wanted)).to_numpy())
+            keys = folded(part.types[column])
+            ids = np.flatnonzero(pc.is_in(keys, folded(wanted)).to_numpy())
             relevant[ids] = True
             tokens = map(Token, *part.types.take(ids).to_pydict().values())
             for key, type_id, token in zip(keys.take(ids).to_pylist(), ids, tokens, strict=True):

@@ -1,6 +1,5 @@
 """Look at the user's files and machine before any long work, and remember what was seen."""
 
-import hashlib
 import os
 import platform
 from collections import Counter
@@ -17,7 +16,8 @@ from sensedrift.corpora.reading import survey
 from sensedrift.corpora.records import Date, Gold, Survey
 from sensedrift.errors import InputError
 from sensedrift.naming import digest
-from sensedrift.storage import read_json, write_json
+from sensedrift.storage import recall_json, write_json
+from sensedrift.workflow.checksums import checksums
 from sensedrift.workflow.code import code_digest, format_module
 from sensedrift.workflow.layout import PACKAGE
 
@@ -28,26 +28,9 @@ class Inputs:
         self.checksums: dict[str, str] = {}
 
     def checksum(self, files: list[Path]) -> list[str]:
-        """Each file's SHA-256. A file that has not been touched is not read again."""
-        memo_file = self._cache / "checksums.json"
-        memo = _recall(memo_file)
-        before = dict(memo)
-        for file in files:
-            try:
-                status = file.stat()
-                stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-                if memo.get(str(file), [])[:3] != stamp:
-                    with file.open("rb") as stream:
-                        memo[str(file)] = [
-                            *stamp,
-                            hashlib.file_digest(stream, "sha256").hexdigest(),
-                        ]
-            except OSError as error:
-                raise InputError(f"cannot read {file}: {error.strerror}.") from None
-            self.checksums[str(file)] = memo[str(file)][3]
-        if memo != before:
-            write_json(memo, memo_file)
-        return [self.checksums[str(file)] for file in files]
+        """Each file's SHA-256, which the run's record gets too."""
+        self.checksums |= (found := checksums(files, self._cache))
+        return [found[str(file)] for file in files]
 
     def survey(self, source: Source, files: list[Path], language: dict) -> Survey:
         code = code_digest([PACKAGE / "corpora" / "reading.py", format_module(source.format)])
@@ -55,7 +38,7 @@ class Inputs:
             code, source.model_dump(), language, list(source.paths), files, self.checksum(files)
         )
         memo_file = self._cache / "survey" / f"{key}.json"
-        if memo := _recall(memo_file):
+        if memo := recall_json(memo_file):
             dates = Counter({Date(*date): count for date, count in memo.pop("dates")})
             golds = TypeAdapter(list[Gold]).validate_python(memo.pop("golds"))
             return Survey(dates=dates, golds=golds, **memo)
@@ -64,21 +47,18 @@ class Inputs:
         write_json(vars(result) | plain, memo_file)
         return result
 
-    def precision(self, device: str) -> str:
+    def precision(self, device: str, warnings: list[str]) -> str:
         """The fastest precision here. It is remembered, because asking torch takes seconds."""
         processor = np.show_config(mode="dicts")["SIMD Extensions"]
         machine = platform.node(), processor, os.environ.get("CUDA_VISIBLE_DEVICES")
         memo_file = self._cache / "precision" / f"{digest(machine, version('torch'), device)}.json"
-        if not (memo := _recall(memo_file)):
+        if not (memo := recall_json(memo_file)):
             from sensedrift.models.hardware import best_precision, choose_device
 
-            memo = {"precision": best_precision(choose_device(device))}
+            try:
+                memo = {"precision": best_precision(choose_device(device))}
+            except InputError:
+                warnings.append(f'this machine has no "{device}", so only a cluster can embed.')
+                return "float32"
             write_json(memo, memo_file)
         return str(memo["precision"])
-
-
-def _recall(file: Path) -> dict:
-    try:
-        return read_json(file)
-    except (OSError, ValueError):
-        return {}

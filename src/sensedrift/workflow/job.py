@@ -17,7 +17,8 @@ import pyarrow as pa
 from sensedrift.errors import InputError, first_line
 from sensedrift.naming import digest
 from sensedrift.storage import read_json, write_table
-from sensedrift.workflow import cache, journal, shards
+from sensedrift.workflow import cache, journal, ownership, receipts
+from sensedrift.workflow.checksums import checksums
 from sensedrift.workflow.layout import CACHE
 
 T = TypeVar("T")
@@ -28,15 +29,17 @@ _PROGRESS_SECONDS = 10
 class Job:
     """`settings` shape the result, and are part of its cache key. `options` are not."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, log: Path) -> None:
         frozen = read_json(file)
         self.stage: str = frozen["stage"]
+        self.title: str = frozen["title"]
         self.settings: dict[str, Any] = frozen["settings"]
         self.options: dict[str, Any] = frozen["options"]
         self.threads = int(os.environ.get("OMP_NUM_THREADS", 1))  # Snakemake sets it.
-        self.journal = journal.Writer(self.stage, frozen["title"])
+        self.journal = journal.Writer(self.stage, self.title, log)
         self.computed: set[str] = set()
         self.built = 0
+        self.entries: list[Path] = []
         self._key = digest(frozen["code"], self.settings)
         self._forced = journal.is_forced(self.stage)
         self._last_report = time.monotonic()
@@ -52,11 +55,21 @@ class Job:
             self.report(f"{done} of {len(targets)} targets")
             yield target
 
+    def check_files(self) -> None:
+        """What was read from a file that has changed must not be stored under its old checksum."""
+        planned = self.options.get("checksums", {})
+        for path, checksum in checksums(map(Path, planned), CACHE).items() if planned else ():
+            if checksum != planned[path]:
+                raise InputError(f"{path} has changed since this run began. Run it again.")
+
     def folder(self, out: Path, inputs: Iterable[Path], build: Callable[[Path], object]) -> None:
         """Link a corpus-wide result into `out`. On a cache miss, `build` writes it first."""
         entry = CACHE / self.stage / digest(self._key, [cache.folder_key(path) for path in inputs])
+        self.entries.append(entry)
         if self._forced or not cache.whole_folder(entry):
-            cache.build_folder(entry, build, replace=entry.exists())
+            cache.build_folder(
+                entry, lambda folder: (build(folder), self.check_files()), replace=entry.exists()
+            )
             self.built += 1
         shutil.copytree(entry, out, copy_function=cache.link, dirs_exist_ok=True)
 
@@ -65,6 +78,7 @@ class Job:
         names = {"target": label["target"], "role": label["role"]}
         key = digest(self._key, names, content)
         entry = CACHE / self.stage / key[:2] / f"{key}.parquet"
+        self.entries.append(entry)
         if self._forced or not cache.whole_file(entry):
             return Miss(self, entry, out, {**names, "key": key})
         cache.link(entry, out)
@@ -91,26 +105,44 @@ def run(main: Callable[..., None]) -> None:
     """Call `main(job, …)`. Each further parameter is an option that takes a path, or several."""
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
     parser.add_argument("settings", type=Path)
+    parser.add_argument("log", type=Path)
     for name, parameter in list(inspect.signature(main).parameters.items())[1:]:
         many = parameter.annotation == list[Path]
         parser.add_argument(f"--{name}", type=Path, required=True, nargs="*" if many else None)
     paths = vars(parser.parse_args())
-    job, started = Job(paths.pop("settings")), time.monotonic()
-    folder = paths["out"] if isinstance(paths["out"], Path) and not paths["out"].suffix else None
+    settings, started = paths.pop("settings"), time.monotonic()
+    job = Job(settings, paths.pop("log"))
+    ownership.end_with_command()
+    _confine(job.threads)
+    job.journal.write("start", threads=job.threads)
     try:
         main(job, **paths)
+        job.check_files()
+        lists = {name: [p] if isinstance(p, Path) else p for name, p in paths.items()}
+        outputs, entries = lists.pop("out"), [str(e.relative_to(CACHE)) for e in job.entries]
+        if not outputs[0].suffix:
+            outputs[0].mkdir(parents=True, exist_ok=True)  # A shard of drawn words can be empty.
+        receipts.issue(outputs, settings, [path for p in lists.values() for path in p], entries)
     except InputError as error:
-        job.journal.write("error", text=str(error))
+        job.journal.write("failed", text=str(error))
         sys.exit(f"Error: {error}")
     except Exception as error:
-        job.journal.write("crash", text=f"{type(error).__name__}: {first_line(error)}")
+        cause = f"{type(error).__name__}: {first_line(error)}"
+        job.journal.write("failed", text=f'"{job.title}" failed with {cause}.')
         raise
-    if folder:
-        shards.seal(folder)
     seconds = time.monotonic() - started
     job.journal.write(
         "done", seconds=seconds, targets=sorted(job.computed), built=job.built, peak_mb=peak_mb()
     )
+
+
+def _confine(threads: int) -> None:
+    """Keep the libraries that Snakemake does not know to the job's threads, and off the network."""
+    os.environ.update(
+        RAYON_NUM_THREADS=str(threads), HF_DEACTIVATE_ASYNC_LOAD="1", HF_HUB_OFFLINE="1"
+    )
+    pa.set_cpu_count(threads)
+    pa.set_io_thread_count(threads)
 
 
 def peak_mb() -> int:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -26,14 +27,16 @@ def is_forced(stage: str) -> bool:
 
 
 class Writer:
-    def __init__(self, stage: str, title: str) -> None:
+    def __init__(self, stage: str, title: str, log: Path) -> None:
         JOURNAL.mkdir(parents=True, exist_ok=True)
         self._file = JOURNAL / f"{stage}-{uuid.uuid4().hex}.jsonl"
-        self._job = {"stage": stage, "title": title}
+        self._job = {"stage": stage, "title": title, "log": str(log)}
 
     def write(self, event: str, **details: Any) -> None:
         with self._file.open("a", encoding="utf-8") as file:
-            file.write(json.dumps({**self._job, "event": event, **details}) + "\n")
+            file.write(
+                json.dumps({**self._job, "event": event, "time": time.time(), **details}) + "\n"
+            )
 
 
 class Reader:
@@ -48,4 +51,6 @@ class Reader:
                 if file.stat().st_size > (seen := self._seen.get(file, 0)):
                     *lines, _unfinished = file.read_bytes()[seen:].split(b"\n")
                     self._seen[file] = seen + sum(len(line) + 1 for line in lines)
-                    yield from map(json.loads, lines)
+                    for line in lines:
+                        with suppress(ValueError):  # A full disk cut it short.
+                            yield json.loads(line)

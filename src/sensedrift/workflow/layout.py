@@ -8,9 +8,16 @@ PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.
 
 # Relative to the run's directory.
 DOWNLOADS = Path("downloads")
+SNAKEMAKE = Path(".snakemake")
 RESULTS = Path("results")
+RECORD = RESULTS / "run.json"
+LOCK = RESULTS / ".lock"
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"
 SETTINGS = WORK / "settings"
+RECEIPTS = WORK / "receipts"
+REPAIRED = WORK / "repaired.json"  # An input of the last jobs, renewed to make them run again.
 LOGS = RESULTS / "logs"
 JOURNAL = LOGS / "journal"
+PREVIEW = LOGS / "dry_run.txt"
+SNAKEMAKE_LOG = LOGS / "snakemake.log"

@@ -14,9 +14,10 @@ from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold
-from sensedrift.naming import digest, safe_name, stable_seed
+from sensedrift.naming import digest, safe_name
 from sensedrift.storage import read_json, write_json
 from sensedrift.workflow.layout import SETTINGS
+from sensedrift.workflow.shards import shard_of
 
 _GROUP_BYTES = 32 * 2**20  # Small files are ingested together, up to this size.
 
@@ -25,6 +26,8 @@ class Checkpoint(BaseModel):
     name: str
     folder: Path
     revision: str
+    files: list[Path]  # that count as inputs, where the folder is the user's own
+    megabytes: float
 
 
 class Plan(BaseModel):
@@ -35,7 +38,9 @@ class Plan(BaseModel):
     pairs: list[tuple[str, str, str]]  # of the pseudowords, where they are listed
     golds: list[Gold]
     files: dict[str, list[Path]]  # by source
-    checksums: dict[str, str]
+    checksums: dict[str, str]  # by path
+    sizes: dict[str, int]  # by path
+    most_uses: int  # of one target
     checkpoints: dict[str, Checkpoint]  # by model
     warnings: list[str]
 
@@ -91,6 +96,16 @@ class Plan(BaseModel):
             name for name in get_args(Experiment) if name in config.experiments or implied.get(name)
         ]
 
+    @property
+    def on_gpu(self) -> bool:
+        return self.config.compute.device.startswith("cuda")
+
+    def megabytes(self, files: list[Path]) -> float:
+        return sum(self.sizes[str(file)] for file in files) / 2**20
+
+    def checksums_of(self, files: list[Path]) -> dict[str, str]:
+        return {str(file): self.checksums[str(file)] for file in files}
+
     def source(self, key: str) -> Source:
         source: Source = getattr(self.config, key)
         return source
@@ -107,7 +122,7 @@ class Plan(BaseModel):
                     groups[key].append([])
                     size = 0
                 groups[key][-1].append(file)
-                size += file.stat().st_size
+                size += self.sizes[str(file)]
         return groups
 
     def fingerprint(self, key: str, files: list[Path]) -> list[tuple[str | None, str, str]]:
@@ -127,7 +142,7 @@ class Plan(BaseModel):
         listed: list[Planted | Target] = [*self.config.planted, *self.config.targets]
         words = {word.name: word for word in listed}
         for name, word in sorted(words.items()):
-            number = str(stable_seed(name) % self.config.compute.shards)
+            number = str(shard_of(name, self.config.compute.shards))
             shard = shards.setdefault(number, {"targets": [], "planted": []})
             shard["targets" if isinstance(word, Target) else "planted"].append(word.model_dump())
         return dict(sorted(shards.items()))

@@ -46,7 +46,9 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         _survey(config.reference, files["reference"], config, inputs, warnings)
     compute = config.compute
     if checkpoints and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
-        compute = compute.model_copy(update={"precision": inputs.precision(compute.device)})
+        compute = compute.model_copy(
+            update={"precision": inputs.precision(compute.device, warnings)}
+        )
     settled = {
         "targets": targets,
         "uses_per_period": per_period,
@@ -63,6 +65,8 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         golds=golds,
         files=files,
         checksums=inputs.checksums,
+        sizes={path: Path(path).stat().st_size for path in inputs.checksums},
+        most_uses=per_period * len(periods) if per_period else survey.most_uses,
         checkpoints=checkpoints,
         warnings=warnings,
     )

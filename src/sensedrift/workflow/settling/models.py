@@ -25,14 +25,15 @@ def _transformer(
     name: str, model: Transformer, language: str, inputs: Inputs
 ) -> tuple[Transformer, Checkpoint]:
     if model.path:
-        files = model_files(model.path)
+        title, folder, files = model.path.name, model.path, model_files(model.path)
         revision = digest([file.name for file in files], inputs.checksum(files))
-        found = Checkpoint(name=model.path.name, folder=model.path, revision=revision)
     else:
-        checkpoint = model.checkpoint or default_checkpoint(language)
-        folder = fetch(checkpoint, model.revision)
-        found = Checkpoint(name=checkpoint, folder=folder, revision=folder.name)
-        model = model.model_copy(update={"checkpoint": checkpoint, "revision": found.revision})
+        title, files = model.checkpoint or default_checkpoint(language), []
+        folder = fetch(title, model.revision)
+        revision = folder.name
+        model = model.model_copy(update={"checkpoint": title, "revision": revision})
+    size = max((file.stat().st_size for file in model_files(folder)), default=0) / 2**20
+    found = Checkpoint(name=title, folder=folder, revision=revision, files=files, megabytes=size)
     depth = layer_count(found.folder)
     if wrong := [layer for layer in model.layers if not -depth - 1 <= layer <= depth]:
         raise InputError(

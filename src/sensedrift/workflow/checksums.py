@@ -1,0 +1,27 @@
+"""The checksums of the user's files."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from sensedrift.errors import InputError
+from sensedrift.storage import recall_json, write_json
+
+
+def checksums(files: Iterable[Path], cache: Path) -> dict[str, str]:
+    """Each file's SHA-256, by path. A file that has not been touched is not read again."""
+    memo, fresh, found = recall_json(cache / "checksums.json"), {}, {}
+    for file in files:
+        try:
+            status, known = file.stat(), memo.get(str(file), [])
+            stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+            if known[:3] != stamp:
+                with file.open("rb") as stream:
+                    known = [*stamp, hashlib.file_digest(stream, "sha256").hexdigest()]
+                fresh[str(file)] = known
+        except OSError as error:
+            raise InputError(f"cannot read {file}: {error.strerror}.") from None
+        found[str(file)] = known[3]
+    if fresh:
+        write_json(memo | fresh, cache / "checksums.json")
+    return found

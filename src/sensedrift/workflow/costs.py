@@ -1,0 +1,68 @@
+"""The memory and time that a job asks a cluster for.
+
+The rates are about twice those in docs/performance.md, which are for two ordinary cores.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sensedrift.config.models import PpmiSvd, Word2Vec
+from sensedrift.type_vectors.lanes import lanczos_width
+from sensedrift.workflow.plan import Plan
+
+_LEAST_MB = 1500  # Python and its libraries, and one part of a corpus
+_LEAST_MINUTES = 10
+_BERT_BASE_MB = 420
+
+
+class Cost(NamedTuple):
+    mb: float
+    minutes: float
+
+
+def request(cost: Cost, attempt: int) -> dict[str, int]:
+    """Each retry asks for twice as much."""
+    scale = 2 ** (attempt - 1)
+    return {
+        "mem_mb": math.ceil(_LEAST_MB + cost.mb) * scale,
+        "runtime": math.ceil(_LEAST_MINUTES + cost.minutes) * scale,
+    }
+
+
+def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, threads: int) -> Cost:
+    """Beyond the least that any job gets. `job` has the wildcards; `size` is the inputs' MB."""
+    block, model = (
+        plan.config.compute.memory_mb,
+        plan.model(job["model"]) if "model" in job else None,
+    )
+    match stage, model:
+        case "ingest", _:  # Corpora are streamed, but a spreadsheet is read whole.
+            size = plan.megabytes(plan.file_groups[job["source"]][int(job["job"])])
+            return Cost(min(20 * size, 4000), 0.05 * size)
+        case "vocabulary" | "lexicon", _:
+            return Cost(0.5 * size, 0.003 * size)
+        case "cooccurrence", _:
+            return Cost(block, 0.02 * size / plan.config.compute.count_jobs)
+        case "ppmi", _:
+            return Cost(block, 0.0005 * size)
+        case "svd", PpmiSvd(dimensions=dimensions, vocabulary=words):
+            width = lanczos_width(dimensions)
+            return Cost(min(size, block) + words * width / 8000, size * width / 10_000 / threads)
+        case "word2vec", Word2Vec(dimensions=dimensions, vocabulary=words, epochs=epochs):
+            return Cost(words * dimensions / 50_000, size * epochs * dimensions / 2500 / threads)
+        case "vector_file", Word2Vec(path=path) if path:
+            size = plan.megabytes([path])
+            return Cost(2.5 * size, 0.002 * size)
+        case "uses", _:
+            words = sum(map(len, plan.shards[job["shard"]].values()))
+            tables = plan.megabytes(plan.files["data"]) if plan.ready_made else 0
+            return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
+        case "embed", _:
+            weights = plan.encoders[job["encoder"]][0][1].megabytes
+            speed = 50 if plan.on_gpu else threads
+            return Cost(2 * weights + 200 * threads, 20 * size * weights / _BERT_BASE_MB / speed)
+        case "cluster" | "cluster_runs", _:  # All pairwise distances of one target, three times.
+            return Cost(plan.most_uses**2 / 40_000, size * (0.05 + plan.most_uses / 20_000))
+        case _:  # The others stream their input.
+            return Cost(min(size, 2000), 0.02 * size)

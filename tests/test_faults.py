@@ -1,0 +1,150 @@
+"""After an accident, the same command ends with the right results."""
+
+import random
+import subprocess
+
+import pytest
+from filelock import FileLock, Timeout
+from projects import SVD, documents, small_project, wait_for, write_csv
+
+from sensedrift.workflow import failures, journal, ownership
+from sensedrift.workflow.layout import LOCK, PIPELINE
+
+
+def start_until(project, stage):
+    """A run that has just begun a job of the stage."""
+    reader = journal.Reader(project.folder)
+    list(reader.news())
+    run = project.start()
+    wait_for(lambda: run.poll() is not None or any(e["stage"] == stage for e in reader.news()))
+    assert run.poll() is None, run.stderr.read()
+    return run
+
+
+def test_a_run_survives_being_killed_in_one_stage_after_another(small, tmp_path):
+    project = small_project(tmp_path)
+    for stage in ("ingest", "word2vec", "svd", "cluster", "score", "report"):
+        start_until(project, stage).kill()
+    assert project.run().tables == small.tables
+    assert not list(tmp_path.rglob("*.tmp"))
+
+
+def test_a_killed_job_keeps_its_finished_targets_and_does_not_outlive_the_command(tmp_path):
+    project = small_project(tmp_path, models={"svd": SVD}, uses_per_period=500)
+    write_csv(tmp_path / "texts.csv", documents(per_period=30) * 8)
+    run = project.start()
+
+    def finished():
+        return len(list(tmp_path.glob("results/cache/cluster/*/*.parquet")))
+
+    wait_for(finished)
+    run.kill()
+    project.run("--dry-run")  # It waits for the lock, which only the dead run's end frees.
+    kept = finished()
+    assert 0 < kept < 5
+    assert project.run().computed == {"cluster": 5 - kept}
+
+
+def test_deleted_and_truncated_files_are_made_again(small, tmp_path):
+    project, rng = small.copy(tmp_path / "p").run(), random.Random(0)
+    for folder in ("cache", "work"):
+        for file in rng.sample(sorted((project.folder / "results" / folder).rglob("*.*")), 30):
+            if rng.random() < 0.5:
+                file.unlink()
+            else:
+                file.write_bytes(file.read_bytes()[: rng.choice([0, 40])])
+    assert project.run().tables == small.tables
+
+
+def test_a_truncated_cache_file_costs_one_target(small, tmp_path):
+    project = small_project(tmp_path, models={"svd": SVD}).run()
+    tables, entry = project.tables, next(tmp_path.glob("results/cache/context_sums/*/*"))
+    entry.write_bytes(entry.read_bytes()[:100])  # Its links in work/ are cut short with it.
+    assert project.run().computed == {"context_sums": 1}
+    assert project.tables == tables
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    if subprocess.run(["mount", "-t", "tmpfs", "disk", tmp_path], capture_output=True).returncode:
+        pytest.skip("filling a disk needs the right to mount one")
+    yield lambda kb: subprocess.run(["mount", "-o", f"remount,size={kb}k", tmp_path], check=True)
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)
+
+
+def test_a_full_disk_is_named_and_loses_nothing(small, tmp_path, small_disk):
+    project = small_project(tmp_path)
+    for kilobytes in (40, 300, 600, 900, 1200):
+        small_disk(kilobytes)
+        result = project.call()
+        assert result.returncode == 1
+        assert "the disk or your quota is full" in result.stderr.splitlines()[-1]
+        assert "Traceback" not in result.stderr
+    small_disk(100_000)
+    assert project.run().tables == small.tables
+    assert "ingest" not in project.computed
+
+
+def test_a_second_run_is_refused(tmp_path):
+    project = small_project(tmp_path)
+    snakemake = ["snakemake", "-c1", "-s", PIPELINE / "Snakefile", "--configfile", "config.yaml"]
+    with ownership.lock(tmp_path):
+        for program in (["sensedrift", "run"], ["sensedrift", "clean"], snakemake):
+            result = project.call(program=program)
+            assert result.returncode == 1
+            assert result.stderr.startswith(f"Error: another run is using {tmp_path}.")
+
+
+def test_a_run_holds_its_folder_and_ignores_edits_of_its_config(small, tmp_path):
+    project = small_project(tmp_path)
+    run = start_until(project, "ingest")
+    project.set("clustering.max_senses", 2)
+    project.save()
+    with pytest.raises(Timeout):
+        FileLock(tmp_path / LOCK).acquire(blocking=False)
+    assert run.wait() == 0
+    assert project.tables == small.tables
+
+
+def test_a_file_that_changes_during_a_run_poisons_no_cache(tmp_path):
+    project = small_project(tmp_path, models={"svd": SVD})
+    plan = project.plan().freeze(tmp_path)
+    write_csv(tmp_path / "texts.csv", documents(seed=1))
+    snakemake = ["snakemake", "-c1", "-s", PIPELINE / "Snakefile", "--config", f"plan={plan}"]
+    assert "texts.csv has changed since this run began" in project.call(program=snakemake).stderr
+    assert not list(tmp_path.glob("results/cache/ingest/*"))
+
+
+def test_a_failed_job_shows_its_cause_and_its_log(tmp_path):
+    project = small_project(tmp_path, models={"w2v": {"kind": "word2vec", "path": "vectors.txt"}})
+    (tmp_path / "vectors.txt").write_bytes(b"2 2\nleaf 1 0\nro\xfft 0 1\n")
+    result = project.call()
+    assert result.returncode == 1
+    (line,) = (line for line in result.stderr.splitlines() if not line.startswith("["))
+    assert "vectors.txt" in line
+    assert "unicode_errors" in line
+    assert "unicode_errors" in (tmp_path / line.split("The log is ")[1]).read_text()
+
+
+@pytest.mark.parametrize(
+    ("message", "log", "expected"),
+    [
+        ("None", "", '"Clustering" was killed'),
+        ("None", "Traceback\nImportError: torch", '"Clustering" failed with ImportError: torch'),
+        ("SLURM status is: 'TIMEOUT'.", "", '"Clustering" ended in Slurm with TIMEOUT'),
+        ("SLURM sbatch failed. The error message was 'a\nb'.", "", "was refused by Slurm: a b"),
+    ],
+)
+def test_a_job_that_dies_silently_has_a_cause_too(tmp_path, message, log, expected):
+    (tmp_path / "b.log").write_text(log)
+    events = [
+        {"log": "a.log", "time": 2, "event": "done"},
+        {"log": "a.log", "time": 1, "event": "failed", "text": "A retry has mended this."},
+        {"log": "b.log", "time": 3, "event": "start", "title": "Clustering"},
+    ]
+    chatter = "".join(
+        f"Error in rule cluster:\n    message: {text}\n    jobid: 1\n    log: {name}.log (check)\n"
+        for name, text in [("a", "None"), ("b", message)]
+    )
+    assert expected in failures.cause(events, chatter, tmp_path)
+    assert failures.cause(events, chatter, tmp_path).endswith("b.log")

@@ -1,0 +1,273 @@
+"""Each config key, and each stage's code, invalidates the stages that use it and no others.
+
+A dry run writes each job's settings to a file that is named after its content, so the new files
+tell whose settings an edit changed. Snakemake reruns those jobs and the ones that follow them.
+"""
+
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+from projects import BERT, SMALL, SVD, W2V, Project, documents, write_csv, write_files, write_wug
+
+from sensedrift.config.section import Section
+from sensedrift.workflow import code
+from sensedrift.workflow.layout import PACKAGE, PIPELINE
+
+SAMPLING = "uses text_sample random_words pseudoword_uses"
+READING = "ingest uses pseudoword_uses"
+MODELS = "context_sums vectors cluster cluster_runs score decide evaluate"
+TEXT = {"data": {"format": "text", "path": "letters"}}
+BY_PERIOD = {"data": {"format": "text", "paths": {"early": "letters/a", "late": "letters/b"}}}
+SET = {"data": {"dataset": "dwug_en", "path": "graphs.zip"}, "periods": {}, "pseudowords": None}
+USES = {"data": {"format": "uses", "path": "texts.csv", "columns": {"target": "word"}}}
+TAGGED = {"data": {"format": "conllu", "path": "tagged"}}
+LISTED = {"targets": {"path": "targets.txt"}}
+PAIRS = {"pseudowords": {"path": "pairs.tsv"}}
+TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
+
+# A key, its new value, the stages whose settings change, and any other config to start from.
+EDITS = [
+    ("data", TEXT["data"], "ingest evaluate"),
+    (
+        "data.format",
+        "table",
+        "ingest uses",
+        USES | {"data": {"format": "uses", "path": "both.csv"}},
+    ),
+    ("data.path", "other.csv", "ingest evaluate"),
+    ("data.paths", {"early": "letters/a", "late": "letters/c"}, "ingest", BY_PERIOD),
+    ("data.dataset", "dwug_de", "download ingest uses evaluate", SET),
+    ("data.version", "2.0.1", "download ingest uses evaluate", SET),
+    ("data.url", "https://example.org/graphs.zip", "download ingest uses", SET),
+    ("data.encoding", "cp1252", "ingest"),
+    ("data.lines", "sentences", "ingest", TEXT),
+    ("data.columns", {"text": "genre"}, "ingest"),
+    ("data.columns.text", "genre", "ingest"),
+    ("data.columns.date", "printed", "ingest"),
+    ("data.columns.document", "printed", "ingest"),
+    ("data.columns.target", "same word", "ingest uses", USES | {"pseudowords": None}),
+    ("data.metadata", ["genre"], "ingest tables"),
+    ("data.where", {"genre": "news"}, "ingest"),
+    ("data.undated", "skip", "ingest"),
+    ("language", "de", f"{READING} random_words"),
+    ("lemmatize", False, READING),
+    ("periods", {"early": [1800, 1855], "late": [1950, 2020]}, f"{SAMPLING} lexicon"),
+    ("targets", ["plant", "hammer"], "uses"),
+    ("targets.0.name", "tree", "uses"),
+    ("targets.0.forms", ["plant", "tree"], "uses"),
+    ("targets.0.pos", "noun", "uses", TAGGED),
+    ("targets.0.case_sensitive", True, "uses"),
+    ("targets.0.exact_lemma", True, "uses"),
+    ("targets.path", "pairs.txt", "uses", LISTED),
+    ("targets.encoding", "cp1252", "uses", LISTED),
+    ("planted", [], "uses"),
+    ("planted.0.host", "tree", "uses"),
+    ("planted.0.donor", "tree", "uses"),
+    ("planted.0.share", 0.2, "uses"),
+    ("uses_per_period", 9, "uses random_words"),
+    ("random_words", 5, "random_words"),
+    (
+        "corpus",
+        {"format": "table", "path": "other.csv"},
+        "ingest lexicon random_words pseudoword_uses",
+    ),
+    (
+        "corpus.periods",
+        {"a": [1800, 1852], "b": [1990, 1999]},
+        "ingest lexicon random_words pseudoword_uses",
+        {"corpus": {"format": "table", "path": "other.csv"}},
+    ),
+    ("reference", {"format": "table", "path": "other.csv"}, "ingest"),
+    ("gold", {}, "evaluate"),
+    ("gold.mine.graded", "binary.txt", "evaluate"),
+    ("gold.mine.binary", "binary.txt", "evaluate"),
+    ("gold.mine.encoding", "cp1252", "evaluate"),
+    ("models", {"bert": BERT, "svd": SVD}, "score decide evaluate"),
+    (
+        "models.bert.kind",
+        "word2vec",
+        "word2vec context_sums vectors",
+        {"models": {"bert": {"kind": "ppmi_svd"}}},
+    ),
+    (
+        "models.bert.checkpoint",
+        BERT["checkpoint"],
+        "embed",
+        {
+            "models": {
+                "bert": {
+                    "kind": "transformer",
+                    "checkpoint": "sentence-transformers/all-MiniLM-L6-v2",
+                    "layers": 1,
+                }
+            }
+        },
+    ),
+    ("models.bert.revision", "main", ""),
+    ("models.local.path", "second", "embed"),
+    ("models.bert.view", "lemma", "embed"),
+    ("models.bert.layers", [0], "embed vectors"),
+    ("models.bert.standardize", True, "embed"),
+    ("models.svd.view", "token", "vocabulary context_sums"),
+    ("models.svd.context", 3, "context_sums"),
+    ("models.svd.weighting", "none", "context_sums"),
+    ("models.svd.standardize", True, "context_sums"),
+    ("models.svd.dimensions", 4, "svd"),
+    ("models.svd.min_count", 2, "cooccurrence svd"),
+    ("models.svd.vocabulary", 20, "cooccurrence svd"),
+    ("models.svd.window", 2, "cooccurrence svd"),
+    ("models.svd.alpha", 0.5, "ppmi svd"),
+    ("models.svd.gamma", 0.5, "svd"),
+    *((f"models.w2v.{key}", value, "word2vec") for key, value in TRAINING),
+    ("models.file.path", "other.csv", "vector_file"),
+    ("models.file.encoding", "cp1252", "vector_file"),
+    ("models.file.unicode_errors", "replace", "vector_file"),
+    ("primary", "svd", "tables"),
+    ("clustering.method", "kmeans", "tables"),
+    ("clustering.max_senses", 3, "cluster"),
+    ("change.measure", "prt", "tables"),
+    ("change.deviations", 1, "decide"),
+    ("change.sense_limits", [1, 4], "score"),
+    ("change.min_uses", 2, "score"),
+    ("experiments", ["influences"], ""),
+    ("pseudowords.pairs", "thesis", "pseudoword_uses"),
+    ("pseudowords.path", "pairs.tsv", "pseudoword_uses"),
+    ("pseudowords.encoding", "cp1252", "pseudoword_uses", PAIRS),
+    ("pseudowords.count", 2, "pseudoword_uses"),
+    ("pseudowords.min_uses", 5, "pseudoword_uses"),
+    ("pseudowords.max_uses", 500, "pseudoword_uses"),
+    ("pseudowords.runs", 2, "cluster_runs"),
+    ("pseudowords.models", ["svd"], ""),
+    ("layers.model", "local", f"embed {MODELS}", {"layers": {"model": "bert", "sets": [0]}}),
+    ("layers.sets", [1], f"embed {MODELS}", {"layers": {"model": "bert", "sets": [0]}}),
+    ("plots", ["plant"], ""),
+    ("plots.0.target", "river", "", {"plots": [{"target": "plant"}]}),
+    ("plots.0.model", "svd", "", {"plots": [{"target": "plant"}]}),
+    ("published", {"graded_change": {"a": {"svd": 1}}}, ""),
+    ("published_by", "someone", ""),
+    ("compute.device", "auto", "embed"),
+    ("compute.precision", "bfloat16", "embed"),
+    ("compute.shards", 2, f"{SAMPLING} embed context_sums vectors cluster cluster_runs"),
+    ("compute.count_jobs", 2, "cooccurrence ppmi"),
+    ("compute.memory_mb", 100, "cooccurrence"),
+    ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs evaluate"),
+]
+# Where each part of the config is edited above.
+PLACES = {
+    "Config": [""],
+    "Source Reference Background": ["data", "corpus"],
+    "Columns": ["data.columns"],
+    "Target": ["targets.0"],
+    "TargetFile": ["targets"],
+    "Planted": ["planted.0"],
+    "GoldFiles": ["gold.mine"],
+    "Transformer": ["models.bert", "models.local"],
+    "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
+    "Plot": ["plots.0"],
+}
+
+
+def sections(base=Section):
+    return [kind for child in base.__subclasses__() for kind in (child, *sections(child))]
+
+
+def test_no_key_is_left_out():
+    places = {name: found for names, found in PLACES.items() for name in names.split()}
+    edited = [f"{key}." for key, *_ in EDITS]
+    for section in sections():
+        for field in section.model_fields:
+            options = places.get(section.__name__, [section.__name__.lower()])
+            keys = tuple(f"{place}.{field}.".lstrip(".") for place in options)
+            assert any(key.startswith(keys) for key in edited), keys
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, tiny_bert):
+    folder = tmp_path_factory.mktemp("keys")
+    rows = [
+        r | {"printed": 3850 - r["year"], "word": "plant", "same word": "plant"}
+        for r in documents()
+    ]
+    write_csv(folder / "other.csv", documents(seed=1))
+    write_csv(folder / "both.csv", [row | {"target": "plant"} for row in documents()])
+    for name in ("first", "second"):
+        write_files(shutil.copytree(tiny_bert, folder / name), {"notes.txt": name})
+    with zipfile.ZipFile(folder / "graphs.zip", "w") as archive:
+        for file in write_wug(folder / "graphs").rglob("*.csv"):
+            archive.write(file, file.relative_to(folder))
+    token = "1\tplant\tplant\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+    files = {
+        "letters/a/1850.txt": "A plant.",
+        "letters/b/1990.txt": "B.",
+        "letters/c/1990.txt": "C.",
+    }
+    files |= {"tagged/1850.conllu": token, "tagged/1990.conllu": token}
+    files |= {"targets.txt": "café\n", "pairs.txt": "river\n", "pairs.tsv": "café\triver\n"}
+    files |= {"binary.txt": "plant\t1\nriver\t0\n", "umlaut.txt": "café\t1\nriver\t0\n"}
+    write_files(folder, files)
+    write_csv(folder / "texts.csv", rows)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def settings_of(folder):
+    known = {}
+
+    def settings_of(before, *edit):
+        if (key := repr((before, edit))) not in known:
+            config = {
+                "targets": [{"name": "plant"}, "river"],
+                "gold": {"mine": {"graded": "umlaut.txt"}},
+                "random_words": 2,
+                "pseudowords": {},
+                "models": {
+                    "bert": BERT,
+                    "local": {"kind": "transformer", "path": "first"},
+                    "svd": SVD,
+                    "w2v": W2V,
+                    "file": {"kind": "word2vec", "path": "texts.csv"},
+                },
+            }
+            project = Project(folder, **json.loads(json.dumps(SMALL | config | before)))
+            if edit:
+                project.set(*edit)
+            shutil.rmtree(folder / "results" / "work", ignore_errors=True)
+            project.run("--dry-run")
+            known[key] = set(os.listdir(folder / "results" / "work" / "settings"))  # noqa: PTH208
+        return known[key]
+
+    return settings_of
+
+
+@pytest.mark.parametrize("edit", EDITS, ids=lambda edit: edit[0])
+def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
+    key, value, stages, before = (*edit, {})[:4]
+    new = {name.split("-")[0] for name in settings_of(before, key, value) - settings_of(before)}
+    assert new - {"plan", "report", "record", "experiment"} == set(stages.split())
+
+
+@pytest.mark.parametrize(
+    ("module", "stages"),
+    [
+        ("clustering/gaac.py", "cluster cluster_runs"),
+        ("models/packed.py", "embed"),
+        ("type_vectors/ppmi.py", "ppmi"),
+        ("workflow/failures.py", ""),
+    ],
+)
+def test_code_invalidates_its_stages_and_a_comment_none(tmp_path, monkeypatch, module, stages):
+    monkeypatch.setattr(code, "PACKAGE", copy := shutil.copytree(PACKAGE, tmp_path / "package"))
+
+    def digests(addition):
+        (copy / module).write_text((copy / module).read_text("utf-8") + addition, "utf-8")
+        code._parse.cache_clear()
+        return {
+            (script.stem, code.code_digest([script])) for script in PIPELINE.glob("scripts/*.py")
+        }
+
+    before = digests("")
+    assert digests("# a comment\n") == before
+    assert {stage for stage, _ in digests("CHANGED = 1\n") - before} == set(stages.split())

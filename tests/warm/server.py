@@ -1,0 +1,62 @@
+"""Run the workflow's processes as forks of this one. Imports are nine tenths of a tiny run."""
+
+import json
+import os
+import runpy
+import select
+import signal
+import socket
+import sys
+import threading
+import traceback
+from importlib import import_module
+
+LIBRARIES = """altair gensim numba pandas scipy.stats sklearn.cluster sklearn.manifold snakemake.cli
+snakemake.workflow transformers.models.auto.modeling_auto transformers.models.bert.modeling_bert
+transformers.models.auto.tokenization_auto sensedrift.cli sensedrift.workflow.repeating
+sensedrift.workflow.job sensedrift.report.page"""
+
+
+def serve(connection):
+    _, descriptors, _, _ = socket.recv_fds(connection, 1, 3)
+    for number, descriptor in enumerate(descriptors):
+        os.dup2(descriptor, number)
+        os.close(descriptor)
+    arguments, folder, environment = json.loads(connection.makefile().readline())
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    threading.Thread(target=lambda: (connection.recv(1), os._exit(1)), daemon=True).start()
+    status = 0
+    try:
+        if arguments[0] == "-m":
+            sys.argv = arguments[1:]
+            runpy.run_module(arguments[1], run_name="__main__")
+        else:
+            sys.argv = arguments
+            runpy.run_path(arguments[0], run_name="__main__")
+    except SystemExit as end:
+        status = int(bool(end.code))
+        if isinstance(end.code, str):
+            print(end.code, file=sys.stderr)
+    except BaseException:
+        status = 1
+        traceback.print_exc()
+    sys.stdout.flush()
+    connection.send(bytes([status]))
+
+
+listener = socket.socket(fileno=int(sys.argv[1]))
+select.select([listener], [], [])  # Tests that run no workflow need not wait for the imports.
+for name in LIBRARIES.split():
+    import_module(name)
+import_module("simplemma").lemmatize("words", "en")
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+while True:
+    with listener.accept()[0] as accepted:
+        if not os.fork():
+            try:
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                serve(accepted)
+            finally:
+                os._exit(0)
