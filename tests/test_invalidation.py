@@ -16,13 +16,16 @@ from sensedrift.config.section import Section
 from sensedrift.workflow import code
 from sensedrift.workflow.layout import PACKAGE, PIPELINE
 
-SAMPLING = "uses text_sample random_words pseudoword_uses"
+SAMPLING = "uses random_words pseudoword_uses"
+STANDARDIZED = {"models": {"svd": SVD | {"standardize": True}}}
 READING = "ingest uses pseudoword_uses"
-MODELS = "context_sums vectors cluster cluster_runs score decide evaluate"
+MODELS = "vectors cluster cluster_runs score decide evaluate"
 TEXT = {"data": {"format": "text", "path": "letters"}}
 BY_PERIOD = {"data": {"format": "text", "paths": {"early": "letters/a", "late": "letters/b"}}}
 SET = {"data": {"dataset": "dwug_en", "path": "graphs.zip"}, "periods": {}, "pseudowords": None}
-USES = {"data": {"format": "uses", "path": "texts.csv", "columns": {"target": "word"}}}
+USES = {
+    "data": {"format": "uses", "path": "texts.csv", "columns": {"target": "word", "text": "text"}}
+}
 TAGGED = {"data": {"format": "conllu", "path": "tagged"}}
 LISTED = {"targets": {"path": "targets.txt"}}
 PAIRS = {"pseudowords": {"path": "pairs.tsv"}}
@@ -35,7 +38,7 @@ EDITS = [
         "data.format",
         "table",
         "ingest uses",
-        USES | {"data": {"format": "uses", "path": "both.csv"}},
+        {"data": {"format": "uses", "path": "both.csv"}, "pseudowords": None, "random_words": 0},
     ),
     ("data.path", "other.csv", "ingest evaluate"),
     ("data.paths", {"early": "letters/a", "late": "letters/c"}, "ingest", BY_PERIOD),
@@ -55,6 +58,7 @@ EDITS = [
     ("language", "de", f"{READING} random_words"),
     ("lemmatize", False, READING),
     ("periods", {"early": [1800, 1855], "late": [1950, 2020]}, f"{SAMPLING} lexicon"),
+    ("periods.late", [1950, 1995], f"{SAMPLING} lexicon text_sample", STANDARDIZED),
     ("targets", ["plant", "hammer"], "uses"),
     ("targets.0.name", "tree", "uses"),
     ("targets.0.forms", ["plant", "tree"], "uses"),
@@ -89,7 +93,7 @@ EDITS = [
     (
         "models.bert.kind",
         "word2vec",
-        "word2vec context_sums vectors",
+        "word2vec context_sums",
         {"models": {"bert": {"kind": "ppmi_svd"}}},
     ),
     (
@@ -110,11 +114,11 @@ EDITS = [
     ("models.local.path", "second", "embed"),
     ("models.bert.view", "lemma", "embed"),
     ("models.bert.layers", [0], "embed vectors"),
-    ("models.bert.standardize", True, "embed"),
+    ("models.bert.standardize", True, "text_sample embed vectors"),
     ("models.svd.view", "token", "vocabulary context_sums"),
     ("models.svd.context", 3, "context_sums"),
     ("models.svd.weighting", "none", "context_sums"),
-    ("models.svd.standardize", True, "context_sums"),
+    ("models.svd.standardize", True, "text_sample context_sums vectors"),
     ("models.svd.dimensions", 4, "svd"),
     ("models.svd.min_count", 2, "cooccurrence svd"),
     ("models.svd.vocabulary", 20, "cooccurrence svd"),
@@ -154,6 +158,7 @@ EDITS = [
     ("compute.count_jobs", 2, "cooccurrence ppmi"),
     ("compute.memory_mb", 100, "cooccurrence"),
     ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs evaluate"),
+    ("seed", 1, f"{SAMPLING} text_sample svd cluster cluster_runs evaluate", STANDARDIZED),
 ]
 # Where each part of the config is edited above.
 PLACES = {
@@ -192,7 +197,10 @@ def folder(tmp_path_factory, tiny_bert):
         for r in documents()
     ]
     write_csv(folder / "other.csv", documents(seed=1))
-    write_csv(folder / "both.csv", [row | {"target": "plant"} for row in documents()])
+    write_csv(
+        folder / "both.csv",
+        [row | {"target": "plant", "sentence": row["text"]} for row in documents()],
+    )
     for name in ("first", "second"):
         write_files(shutil.copytree(tiny_bert, folder / name), {"notes.txt": name})
     with zipfile.ZipFile(folder / "graphs.zip", "w") as archive:
@@ -205,7 +213,11 @@ def folder(tmp_path_factory, tiny_bert):
         "letters/c/1990.txt": "C.",
     }
     files |= {"tagged/1850.conllu": token, "tagged/1990.conllu": token}
-    files |= {"targets.txt": "café\n", "pairs.txt": "river\n", "pairs.tsv": "café\triver\n"}
+    files |= {
+        "targets.txt": "café\n",
+        "pairs.txt": "river\n",
+        "pairs.tsv": "word1\tword2\ncafé\triver\n",
+    }
     files |= {"binary.txt": "plant\t1\nriver\t0\n", "umlaut.txt": "café\t1\nriver\t0\n"}
     write_files(folder, files)
     write_csv(folder / "texts.csv", rows)
@@ -252,7 +264,7 @@ def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
 @pytest.mark.parametrize(
     ("module", "stages"),
     [
-        ("clustering/gaac.py", "cluster cluster_runs"),
+        ("clustering/gaac.py", "cluster cluster_runs experiment"),
         ("models/packed.py", "embed"),
         ("type_vectors/ppmi.py", "ppmi"),
         ("workflow/failures.py", ""),

@@ -50,7 +50,7 @@ rule context_sums:
     params:
         settings(
             "context_sums",
-            lambda w: dict(title=title("Summing contexts", w), **keys_of(w, "unit", "context")),
+            lambda w: dict(title=title("Summing contexts", w), **keys_of(w, "kind", "unit", "context", "weighting")),
         ),
     threads: 1
     resources:
@@ -70,7 +70,7 @@ def raw_vectors(model, shard):
 def vectors_settings(w):
     model = PLAN.model(w.model)
     subfolder = layers_folder(model) if model.kind == "transformer" else ""
-    return dict(title=title("Vectors", w), options=dict(subfolder=subfolder))
+    return dict(title=title("Vectors", w), options=dict(subfolder=subfolder, standardize=model.standardize))
 
 
 rule vectors:

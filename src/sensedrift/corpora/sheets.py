@@ -77,9 +77,10 @@ class Sheet:
         at = max(range(len(top)), key=lambda i: min(2, header_width(top[i][1])), default=0)
         if not top or not header_width(top[at][1]):
             found = ", ".join(top[0][1])[:100] if top else "nothing"
+            mappable = self.setting in ("data", "corpus", "reference")
             raise InputError(
                 f'{self.path}: no column is called "{required[0]}" (the first row has: {found}). '
-                f"Rename the column, or name it in {self.setting}.columns."
+                f"Rename the column{f', or name it in {self.setting}.columns' * mappable}."
             )
         header = list(map(column_key, top[at][1]))
         while not header[-1] and content_suffix(self.path) not in WORKBOOKS:
