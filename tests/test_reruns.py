@@ -79,7 +79,12 @@ def test_a_changed_file_recomputes_what_depends_on_it(small, tmp_path):
 def test_results_without_snakemakes_records_are_not_taken_as_current(small, tmp_path):
     project = small.copy(tmp_path / "p").run()
     shutil.rmtree(project.folder / ".snakemake")
+    shutil.rmtree(project.folder / "results/work/receipts")
+    (project.folder / "results/work/last_run.json").unlink()
     project.set("clustering.max_senses", 2)
+    files = set(project.folder.glob("results/work/**/*.parquet"))
+    assert "Clustering" in project.run("--dry-run").output
+    assert all(file.exists() for file in files)
     assert project.run().computed == {"cluster": 5}
     assert project.table("senses")["sense"].max() == 1
 
@@ -113,6 +118,9 @@ def test_the_record_repeats_the_run_and_names_what_differs(small, tmp_path):
     assert f"the checksum of {moved.folder / 'graded.txt'} differs" in checksum
     assert "numpy" in version
     assert checksum in moved.output
+
+    (moved.folder / "results/run.json").unlink()  # as by a kill while it is written
+    assert checksum in moved.run("results/run.json").output
 
 
 def test_the_record_holds_every_setting(tmp_path):

@@ -10,7 +10,7 @@ from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
 from sensedrift.workflow import costs, receipts
 from sensedrift.workflow.code import templates_digest
-from sensedrift.workflow.layout import REPAIRED, SNAKEMAKE
+from sensedrift.workflow.layout import ADOPTED, REPAIRED, SNAKEMAKE
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.steps import settings, step
 

@@ -34,6 +34,9 @@ rule download:
 
     The fetching itself comes before all rules, because the data decides which jobs there are.
     """
+    input:
+        ADOPTED,
+        REPAIRED,
     output:
         "results/downloads.json",
     params:
@@ -50,6 +53,8 @@ rule download:
 
 rule ingest:
     """Split, tokenise and lemmatise a file, or a group of small ones."""
+    input:
+        ADOPTED,
     output:
         directory("results/work/corpus/{source}/{job}"),
     params:

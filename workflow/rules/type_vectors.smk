@@ -140,6 +140,8 @@ def vector_file_settings(w):
 
 rule vector_file:
     """Convert a file of word vectors once, so that jobs can memory-map it."""
+    input:
+        ADOPTED,
     output:
         directory("results/work/vector_file/{model}"),
     params:

@@ -15,6 +15,7 @@ def uses_settings(w):
 rule uses:
     """Sample each target's uses, and make the planted words."""
     input:
+        ADOPTED,
         corpus=[] if PLAN.ready_made else corpus("data"),
     output:
         directory(r"results/work/uses/{shard,\d+}"),

@@ -63,6 +63,8 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             speed = 50 if plan.on_gpu else threads
             return Cost(2 * weights + 200 * threads, 20 * size * weights / _BERT_BASE_MB / speed)
         case "cluster" | "cluster_runs", _:  # All pairwise distances of one target, three times.
-            return Cost(plan.most_uses**2 / 40_000, size * (0.05 + plan.most_uses / 20_000))
+            merged = job["shard"].startswith("pseudo") and plan.config.pseudowords
+            uses = 2 * merged.max_uses if merged else plan.most_uses
+            return Cost(uses**2 / 40_000, size * (0.05 + uses / 20_000))
         case _:  # The others stream their input.
             return Cost(min(size, 2000), 0.02 * size)

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from sensedrift.errors import InputError
 from sensedrift.storage import recall_json, write_json
 from sensedrift.workflow import receipts, slurm
-from sensedrift.workflow.layout import LOCK, RESULTS, SNAKEMAKE, WORK
+from sensedrift.workflow.layout import ADOPTED, LOCK, RESULTS, SNAKEMAKE, WORK
 
 LIFELINE = "SENSEDRIFT_LIFELINE"
 
@@ -47,8 +47,11 @@ def recover() -> None:
     shutil.rmtree(SNAKEMAKE / "locks", ignore_errors=True)
     for scratch in list(RESULTS.rglob(f".{'?' * 32}.tmp")):
         receipts.remove(scratch)
+    receipts.drop_damaged()
     # Where results/ was copied or restored without it, Snakemake cannot tell what is up to date.
-    receipts.drop_damaged(everything=recall_json(_LAST_RUN) != recall_json(_SNAKEMAKES_LAST_RUN))
+    last_run = recall_json(_LAST_RUN)
+    if not (last_run and last_run == recall_json(_SNAKEMAKES_LAST_RUN) and ADOPTED.exists()):
+        write_json({"id": uuid.uuid4().hex}, ADOPTED)
 
 
 def begin_run(*, cluster: bool) -> None:

@@ -69,7 +69,7 @@ def is_cached(key: str) -> bool:
     return bool(entries and all((CACHE / entry).exists() for entry in entries))
 
 
-def drop_damaged(*, everything: bool = False) -> None:
+def drop_damaged() -> None:
     """Remove the working files that are not whole, and those made from them.
 
     Their jobs then run again, and take from the cache what it has.
@@ -78,27 +78,27 @@ def drop_damaged(*, everything: bool = False) -> None:
 
     @cache
     def sound(output: Path) -> bool:
-        if everything or not (receipt := receipts.get(output)) or not output.exists():
+        if not (receipt := receipts.get(output)) or not output.exists():
             return False
         edited = output.is_relative_to(WORK) and _sizes(output) != receipt.sizes
         return not edited and all(map(sound, receipt.inputs))
 
     known = {*receipts, *(path for receipt in receipts.values() for path in receipt.inputs)}
     damaged = [p for p in known if p.is_relative_to(WORK) and p.exists() and not sound(p)]
-    if damaged or everything or not REPAIRED.exists():
+    if damaged or not REPAIRED.exists():
         write_json({"id": uuid.uuid4().hex}, REPAIRED)
     for path in damaged:
         remove(path)
 
 
 def drop_unused(outputs: Collection[Path], plan: Path) -> None:
-    """Remove all but these outputs, and experiments on this plan. The cache keeps its copies."""
-    for receipt in all_receipts():
-        if receipt.output not in outputs and _plan_of(receipt) != str(plan):
-            remove(receipt.output)
-            _place(receipt.output).unlink()
-            with suppress(OSError):  # It is not empty.
-                receipt.output.parent.rmdir()
+    """Remove all but these outputs, and experiments that still hold. The cache keeps its copies."""
+    others = [receipt for receipt in all_receipts() if receipt.output not in outputs]
+    for receipt in [other for other in others if not _still_holds(other, plan)]:
+        remove(receipt.output)
+        _place(receipt.output).unlink()
+        with suppress(OSError):  # It is not empty.
+            receipt.output.parent.rmdir()
 
 
 def remove(path: Path) -> None:
@@ -108,8 +108,9 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _plan_of(receipt: Receipt) -> str | None:
-    return recall_json(receipt.settings).get("settings", {}).get("plan")
+def _still_holds(receipt: Receipt, plan: Path) -> bool:
+    on_plan = recall_json(receipt.settings).get("settings", {}).get("plan") == str(plan)
+    return on_plan and receipt.key == job_key(receipt.settings, map(key_of, receipt.inputs))
 
 
 def _place(output: Path) -> Path:

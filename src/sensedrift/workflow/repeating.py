@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from sensedrift.config.loading import load_config, validated
-from sensedrift.storage import recall_json
+from sensedrift.storage import recall_json, write_json
 from sensedrift.workflow.inputs import Inputs
-from sensedrift.workflow.layout import CACHE
+from sensedrift.workflow.layout import CACHE, RECORD, REPEATED, RESULTS
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.planning import make_plan
 from sensedrift.workflow.versions import versions
@@ -14,10 +14,13 @@ from sensedrift.workflow.versions import versions
 
 def plan_from(path: Path, directory: Path = Path(), **overrides: Any) -> Plan:
     """From a config, or a run's record. Whatever differs from that record becomes a warning."""
+    if path.name == RECORD.name and not path.exists():  # A repeat died while it wrote the new one.
+        path = spare if (spare := path.with_name(REPEATED.name)).exists() else path
     record = recall_json(path) if path.suffix == ".json" else {}
     if "config" not in record:
         return make_plan(load_config(path, overrides), directory)
-    if old := record.get("directory"):
+    write_json(record, directory / REPEATED)
+    if (old := record.get("directory")) and path.resolve().parent.name == RESULTS.name:
         record = _moved(record, Path(old), path.resolve().parent.parent)
     for source in filter(None, map(record["config"].get, ("data", "corpus", "reference"))):
         if source["dataset"] and not Path(source["path"]).exists():
