@@ -10,6 +10,7 @@ from sensedrift.corpora.records import Marked
 from sensedrift.models.vectors import vectors_table
 from sensedrift.storage import read_label
 from sensedrift.uses.tables import read_uses
+from sensedrift.workflow.cache import folder_key
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
 
@@ -17,13 +18,13 @@ if TYPE_CHECKING:
     from sensedrift.models.transformer import Encoder
 
 
-def main(job: Job, out: Path, uses: Path) -> None:
+def main(job: Job, out: Path, uses: Path, adapted: list[Path]) -> None:
     @cache
     def encoder() -> "Encoder":
         from sensedrift.models.transformer import Encoder  # Slow, so only at the first miss.
 
         hardware = {"device": job.options["device"], "precision": job.settings["precision"]}
-        loaded = Encoder(job.options["folder"], threads=job.threads, **hardware)
+        loaded = Encoder([*adapted, job.options["folder"]][0], threads=job.threads, **hardware)
         job.check_files()
         return loaded
 
@@ -32,7 +33,7 @@ def main(job: Job, out: Path, uses: Path) -> None:
             miss.fill(vectors_table(ids, vectors, "the model's tokenizer drops the target"))
 
     # Several targets are under way at once, because one may have fewer batches than threads.
-    under_way = deque[Future[None]]()
+    under_way, keys = deque[Future[None]](), list(map(folder_key, adapted))
     with ThreadPoolExecutor(job.threads) as pool:
         for file in job.each(target_files(uses)):
             found, label = read_uses(file), read_label(file)
@@ -40,7 +41,7 @@ def main(job: Job, out: Path, uses: Path) -> None:
             misses = {
                 tuple(layers): miss
                 for folder, layers in job.options["layer_sets"].items()
-                if (miss := job.miss(out / folder / file.name, label, layers, ids, texts))
+                if (miss := job.miss(out / folder / file.name, label, keys, layers, ids, texts))
             }
             if misses:
                 under_way.append(pool.submit(fill, encoder(), ids, texts, misses))

@@ -10,6 +10,7 @@ from sensedrift.corpora.records import Gold
 from sensedrift.evaluation.table import Labelled, evaluation_table
 from sensedrift.report.tables import write_tsv
 from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.uses.tables import GOLD_COLUMNS, has_gold
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import files_by_model, target_files
 
@@ -19,8 +20,8 @@ def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list
 
     def labelled() -> Iterator[Labelled]:
         for file in job.each(target_files(*uses)):
-            table, label = read_table(file, ["period", "gold_sense"]), read_label(file)
-            if table["gold_sense"].null_count < len(table) or label["role"] == "planted":
+            table, label = read_table(file, GOLD_COLUMNS), read_label(file)
+            if has_gold(table) or label["role"] == "planted":
                 found = {
                     m: read_table(files[file.name]).to_pandas() for m, files in sense_files.items()
                 }

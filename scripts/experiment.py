@@ -7,7 +7,7 @@ from sensedrift.experiments.running import Experiments
 from sensedrift.experiments.words import Word
 from sensedrift.report.experiment_pages import render_experiment
 from sensedrift.report.tables import write_tsv
-from sensedrift.storage import replacing
+from sensedrift.storage import read_table, replacing
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import files_by_model, target_files
@@ -22,6 +22,7 @@ def main(
     runs: list[Path],
     vectors: list[Path],
     scores: list[Path],
+    adapted: list[Path],
 ) -> None:
     plan, name = Plan.load(Path(job.settings["plan"])), job.settings["name"]
 
@@ -39,8 +40,12 @@ def main(
     targets = [
         word for word in words(uses, senses) if name == "plots" or word.label["role"] == "target"
     ]
+    losses = {
+        model: read_table(folder / "losses.parquet").to_pandas()
+        for model, folder in zip(plan.adaptations, adapted, strict=False)
+    }
     experiments = Experiments(
-        plan.config, list(plan.periods), plan.golds, targets, words(merged, runs), table
+        plan.config, list(plan.periods), plan.golds, targets, words(merged, runs), table, losses
     )
     result = experiments.run(name)
     write_tsv([result.table], out[0])

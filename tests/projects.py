@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
@@ -110,6 +111,18 @@ def write_wug(folder, per_period=8):
         stats.append(f"{word}_nn\t1_2\t{changed}\t{changed}.0")
     (folder / "stats").mkdir()
     (folder / "stats" / "stats_groupings.csv").write_text("\n".join(stats))
+    return folder
+
+
+def judge_wug(folder, per_period=8):
+    """Every pair of uses gets a 4 if they share their topic, and else a 1."""
+    for word, topics in WORDS.items():
+        uses = [
+            (f"{word}-{p}-{n}", topic) for p, topic in enumerate(topics) for n in range(per_period)
+        ]
+        rows = [f"{a}\t{b}\tme\t{1 + 3 * (x == y)}" for (a, x), (b, y) in combinations(uses, 2)]
+        text = "\n".join(["identifier1\tidentifier2\tannotator\tjudgment", *rows])
+        (folder / "data" / f"{word}_nn" / "judgments.csv").write_text(text)
     return folder
 
 

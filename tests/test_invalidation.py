@@ -29,6 +29,10 @@ USES = {
 TAGGED = {"data": {"format": "conllu", "path": "tagged"}}
 LISTED = {"targets": {"path": "targets.txt"}}
 PAIRS = {"pseudowords": {"path": "pairs.tsv"}}
+ADAPTED = {"models": {"bert": BERT | {"adapt": {}}}}
+INDEXED = {"models": {"ri": {"kind": "random_indexing"}}}
+JOINED = {"models": {"a": SVD, "b": W2V, "c": {"kind": "concatenation", "parts": ["a", "b"]}}}
+STUDY = {"compounds": {}}
 TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
 
 # A key, its new value, the stages whose settings change, and any other config to start from.
@@ -65,6 +69,8 @@ EDITS = [
     ("targets.0.pos", "noun", "uses", TAGGED),
     ("targets.0.case_sensitive", True, "uses"),
     ("targets.0.exact_lemma", True, "uses"),
+    ("targets.0.modifier", "pl", "uses families", STUDY),
+    ("targets.0.head", "t", "uses families", STUDY),
     ("targets.path", "pairs.txt", "uses", LISTED),
     ("targets.encoding", "cp1252", "uses", LISTED),
     ("planted", [], "uses"),
@@ -129,6 +135,24 @@ EDITS = [
     ("models.file.path", "other.csv", "vector_file"),
     ("models.file.encoding", "cp1252", "vector_file"),
     ("models.file.unicode_errors", "replace", "vector_file"),
+    ("models.bert.adapt", {}, "adapt embed"),
+    ("models.bert.adapt.steps", 5, "adapt", ADAPTED),
+    ("models.bert.adapt.batch", 64, "adapt", ADAPTED),
+    ("models.bert.adapt.learning_rate", 0.001, "adapt", ADAPTED),
+    ("models.ri.associated", 5, "context_words", INDEXED),
+    ("models.ri.frequent", 5, "context_words", INDEXED),
+    ("models.ri.context", 2, "context_words second_order", INDEXED),
+    ("models.c.parts", ["b", "a"], "concatenate", JOINED),
+    ("models.c.normalize", "whole", "concatenate", JOINED),
+    ("compounds.settings", ["head"], "families", STUDY),
+    ("compounds.models", ["svd"], "", STUDY),
+    ("compounds.senses", [2, 3], "compound_senses", STUDY),
+    ("compounds.max_items", 100, "families compound_senses", STUDY),
+    ("compounds.constituent_uses", 2, "families", STUDY),
+    ("compounds.member_min_uses", 2, "families", STUDY),
+    ("compounds.family_min_members", 1, "families", STUDY),
+    ("compounds.compositionality", "reddy.txt", "", STUDY),
+    ("compounds.encoding", "cp1252", "", STUDY),
     ("primary", "svd", "tables"),
     ("clustering.method", "kmeans", "tables"),
     ("clustering.max_senses", 3, "cluster"),
@@ -171,6 +195,9 @@ PLACES = {
     "GoldFiles": ["gold.mine"],
     "Transformer": ["models.bert", "models.local"],
     "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
+    "RandomIndexing": ["models.ri", "models.svd", "models.bert"],
+    "Concatenation": ["models.c", "models.bert"],
+    "Adaptation": ["models.bert.adapt"],
     "Plot": ["plots.0"],
 }
 
@@ -214,6 +241,7 @@ def folder(tmp_path_factory, tiny_bert):
     }
     files |= {"tagged/1850.conllu": token, "tagged/1990.conllu": token}
     files |= {
+        "reddy.txt": "#word\tWord1_mean Word2_mean Cpd_mean\nend-n user-n\t3 4 4\n",
         "targets.txt": "café\n",
         "pairs.txt": "river\n",
         "pairs.tsv": "word1\tword2\ncafé\triver\n",
@@ -258,14 +286,14 @@ def settings_of(folder):
 def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
     key, value, stages, before = (*edit, {})[:4]
     new = {name.split("-")[0] for name in settings_of(before, key, value) - settings_of(before)}
-    assert new - {"plan", "report", "record", "experiment"} == set(stages.split())
+    assert new - {"plan", "report", "record", "experiment", "compounds"} == set(stages.split())
 
 
 @pytest.mark.parametrize(
     ("module", "stages"),
     [
         ("clustering/gaac.py", "cluster cluster_runs experiment"),
-        ("models/packed.py", "embed"),
+        ("models/packed.py", "embed adapt"),
         ("type_vectors/ppmi.py", "ppmi"),
         ("workflow/failures.py", ""),
     ],

@@ -199,7 +199,9 @@ def test_a_wug_folder_brings_targets_periods_and_gold(tmp_path):
     ]
     rows = project.table("evaluation")
     assert set(rows["gold"]) == {"graphs"}
-    assert set(rows["metric"]) == {"spearman", "f1", "accuracy", "ari", "acc"}
+    assert set(rows["metric"]) == {
+        *("spearman", "f1", "accuracy", "ari", "acc", "v_measure", "v_measure_one_sense")
+    }
     one_sense = rows.query("method == 'one_sense' and metric == 'ari'").set_index("scope")["value"]
     assert one_sense.to_dict() == {"joint": 0.8, "per_period": 1.0}
 

@@ -42,6 +42,11 @@ def loose(name: str) -> str:
     return fold(strip_pos(name))
 
 
+def bare(name: str) -> str:
+    """The same for `gold mine`, `Gold-mine` and `goldmine_nn`."""
+    return re.sub(r"[\s_-]", "", loose(name))
+
+
 def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
     """Their name for each of ours. Case and `_nn` may differ, if that leaves no doubt."""
     rivals = Counter(map(loose, [*ours, *theirs]))

@@ -53,7 +53,7 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str((SNAKEMAKE / "numba").absolute()))
 wildcard_constraints:
     model=r"[\w-]+",
     encoder=r"[\w-]+",
-    shard=r"(random|pseudo)?\d+|sample",
+    shard=r"(random|pseudo|relatives)?\d+|sample",
     job=r"\d+",
 
 
@@ -86,6 +86,6 @@ def title(what, wildcards):
     if "shard" not in named:
         return what + model
     kind = wildcards.shard.rstrip("0123456789")
-    words = {"": "targets", "random": "random words", "pseudo": "pseudowords"}.get(kind, "text sample")
+    words = {"": "targets", "random": "random words", "pseudo": "pseudowords", "relatives": "relatives"}.get(kind, "text sample")
     number = wildcards.shard[len(kind) :] if CONFIG.compute.shards > 1 else ""
     return f"{what}{model}, {words} {number}".strip()

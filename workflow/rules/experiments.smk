@@ -7,6 +7,8 @@ from typing import get_args
 
 from sensedrift.config.experiments import Experiment
 
+EXPERIMENT_INPUTS = ["uses", "senses", "merged", "runs", "vectors", "scores", "adapted"]
+
 
 def of_pseudowords(output, models):
     chosen = [safe_name(name) for name in models if name in CONFIG.pseudoword_models]
@@ -37,8 +39,10 @@ def experiment_inputs(name):
         layers=senses | graded | merged,
         gold_senses=dict(uses=ALL_USES),
         plots=senses | dict(vectors=vectors),
+        ratings=dict(uses=ALL_USES),
+        adaptation=dict(adapted=expand(rules.adapt.output, encoder=PLAN.adaptations.values())),
     )
-    return dict.fromkeys(["uses", "senses", "merged", "runs", "vectors", "scores"], []) | needed[name]
+    return dict.fromkeys(EXPERIMENT_INPUTS, []) | needed[name]
 
 
 def experiment_settings(name):
@@ -46,7 +50,7 @@ def experiment_settings(name):
     return lambda w: dict(title=title, name=name, plan=PLAN_FILE, templates=templates_digest())
 
 
-for experiment in get_args(Experiment):
+for experiment in [name for name in get_args(Experiment) if name != "compounds"]:
 
     rule:
         name:
@@ -66,4 +70,4 @@ for experiment in get_args(Experiment):
         log:
             f"results/logs/experiment/{experiment}.log",
         shell:
-            step("experiment", "uses", "senses", "merged", "runs", "vectors", "scores")
+            step("experiment", *EXPERIMENT_INPUTS)

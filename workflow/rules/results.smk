@@ -86,7 +86,7 @@ rule report:
 
 def record_settings(w):
     stages = [r.name for r in workflow.rules if r.name not in ("all", "record", *get_args(Experiment))]
-    stages.append("experiment")
+    stages += ["experiment", "compounds"]
     return dict(title="Recording the run", plan=PLAN_FILE, stages=stages)
 
 

@@ -1,6 +1,5 @@
 """In: every shard's uses, vectors and senses. Out: one table of scores and verdicts."""
 
-ALL_USES = expand(USES, shard=PLAN.shards)
 GROUPS = dict(targets=list(PLAN.shards), random=PLAN.random_shards)
 RUN = dict(periods=list(PLAN.periods), models=list(CONFIG.models))
 

@@ -48,3 +48,4 @@ rule text_sample:
 
 
 USES = "results/work/uses/{shard}"
+ALL_USES = expand(USES, shard=PLAN.shards)

@@ -25,6 +25,7 @@ rule embed:
     """Pass a shard through one transformer in one view, for every layer set asked of them."""
     input:
         uses=USES,
+        adapted=lambda w: rules.adapt.output if PLAN.encoders[w.encoder][0][0].adapt else [],
     output:
         directory("results/work/embedded/{encoder}/{shard}"),
     params:
@@ -36,7 +37,7 @@ rule embed:
     log:
         "results/logs/embed/{encoder}-{shard}.log",
     shell:
-        step("embed", "uses")
+        step("embed", "uses", "adapted")
 
 
 rule context_sums:
@@ -61,10 +62,74 @@ rule context_sums:
         step("context_sums", "uses", "types", "idf")
 
 
+def context_words_settings(w):
+    keys = keys_of(w, "unit", "context", "window", "dimensions", "vocabulary", "min_count", "associated", "frequent")
+    return dict(title=title("Choosing context words", w), after=["cooccurrence"], seed=CONFIG.seed, **keys)
+
+
+rule context_words:
+    """Choose the words that describe the targets' uses, and give each its neighbours' mean."""
+    input:
+        uses=lambda w: ALL_USES if PLAN.model(w.model).associated else [],
+        counts=counts_of,
+        vocabulary=vocabulary_of,
+    output:
+        directory("results/work/context_words/{model}"),
+    params:
+        settings("context_words", context_words_settings),
+    threads: 1
+    resources:
+        **needs("context_words"),
+    log:
+        "results/logs/context_words/{model}.log",
+    shell:
+        step("context_words", "uses", "counts", "vocabulary")
+
+
+rule second_order:
+    """Average the vectors of the context words around each use."""
+    input:
+        uses=USES,
+        types=rules.context_words.output,
+    output:
+        directory("results/work/second_order/{model}/{shard}"),
+    params:
+        settings(
+            "second_order",
+            lambda w: dict(title=title("Random indexing", w), seed=CONFIG.seed, **keys_of(w, "unit", "context")),
+        ),
+    threads: 1
+    resources:
+        **needs("second_order"),
+    log:
+        "results/logs/second_order/{model}-{shard}.log",
+    shell:
+        step("second_order", "uses", "types")
+
+
+rule concatenate:
+    """Join other models' vectors."""
+    input:
+        parts=lambda w: expand(rules.vectors.output, model=map(safe_name, PLAN.model(w.model).parts), shard=w.shard),
+    output:
+        directory("results/work/joined/{model}/{shard}"),
+    params:
+        settings("concatenate", lambda w: dict(title=title("Joining", w), options=keys_of(w, "parts"), **keys_of(w, "normalize"))),
+    threads: 1
+    resources:
+        **needs("concatenate"),
+    log:
+        "results/logs/concatenate/{model}-{shard}.log",
+    shell:
+        step("concatenate", "parts")
+
+
 def raw_vectors(model, shard):
-    if PLAN.model(model).kind == "transformer":
+    kind = PLAN.model(model).kind
+    if kind == "transformer":
         return expand(rules.embed.output, encoder=PLAN.encoder_of(model), shard=shard)
-    return expand(rules.context_sums.output, model=model, shard=shard)
+    maker = dict(random_indexing=rules.second_order, concatenation=rules.concatenate)
+    return expand(maker.get(kind, rules.context_sums).output, model=model, shard=shard)
 
 
 def vectors_settings(w):

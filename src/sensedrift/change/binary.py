@@ -11,15 +11,17 @@ MIN_RANDOM_WORDS = 10
 BY_SENSES = "sense_gained_or_lost"
 
 
-def gained_or_lost(early: Senses, late: Senses, limits: Sequence[int] | None = None) -> bool:
+def gained_or_lost(
+    early: Senses, late: Senses, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
+) -> bool:
     """Whether a sense is all but absent from one period and established in the other.
 
     `limits` are the most uses for the one and the fewest for the other. By default they grow with
-    the period's sample, as they do for Word Usage Graphs.
+    the period's sample, as they do for Word Usage Graphs, whose `sizes` include noise.
     """
     counts = sense_counts(early, late)
-    sizes = counts.sum(axis=1, keepdims=True)
-    scaled = np.clip(np.round(0.01 * sizes), 1, 3), np.clip(np.round(0.1 * sizes), 3, 5)
+    n = np.reshape(sizes or counts.sum(axis=1), (2, 1))
+    scaled = np.clip(np.round(0.01 * n), 1, 3), np.clip(np.round(0.1 * n), 3, 5)
     most, fewest = limits or scaled
     return bool(((counts <= most) & (counts >= fewest)[::-1]).any())
 

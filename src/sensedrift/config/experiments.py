@@ -16,6 +16,9 @@ Experiment = Literal[
     "layers",
     "gold_senses",
     "plots",
+    "ratings",
+    "adaptation",
+    "compounds",
 ]
 
 

@@ -67,7 +67,7 @@ def _describe(problem: Any) -> str:
         case "missing":
             what = "this is required."
         case "union_tag_not_found":
-            what = "kind is required: transformer, word2vec or ppmi_svd."
+            what = "kind is required, such as transformer, word2vec or ppmi_svd."
         case "union_tag_invalid":
             kind, kinds = problem["ctx"]["tag"], re.findall(r"\w+", problem["ctx"]["expected_tags"])
             what = f'unknown kind "{kind}". {suggestion(kind, kinds)}'

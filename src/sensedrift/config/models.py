@@ -1,6 +1,6 @@
 """The keys of each kind of model."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -8,6 +8,14 @@ from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section
 
 View = Literal["token", "lemma", "toklem"]
 Weighting = Literal["idf", "none"]
+
+
+class Adaptation(Section):
+    """Masked-language training on the reference corpus."""
+
+    steps: int = Field(1000, ge=1, le=1_000_000)
+    batch: int = Field(2048, ge=64, le=65_536)  # pieces
+    learning_rate: float = Field(5e-5, gt=0, le=0.01)
 
 
 class Transformer(Section):
@@ -18,6 +26,7 @@ class Transformer(Section):
     view: View = "token"
     layers: Annotated[list[int], OneOrMore] = Field([1, -1], min_length=1)
     standardize: bool = False
+    adapt: Adaptation | None = None
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -27,11 +36,10 @@ class Transformer(Section):
 
 
 class TypeVectorModel(Section):
-    """A use's vector is the weighted sum of its context words' vectors."""
+    """A use's vector is made of its context words' vectors."""
 
     view: View = "lemma"
     context: PositiveInt = 20
-    weighting: Weighting = "idf"
     standardize: bool = False
     dimensions: int = Field(100, ge=1, le=1000)
     min_count: PositiveInt = 5
@@ -45,6 +53,7 @@ class TypeVectorModel(Section):
 
 class PpmiSvd(TypeVectorModel):
     kind: Literal["ppmi_svd"] = "ppmi_svd"
+    weighting: Weighting = "idf"
     window: int = Field(20, ge=1, le=1000)
     alpha: float = Field(1, gt=0, le=1)
     gamma: float = Field(0, ge=0, le=1)
@@ -52,6 +61,7 @@ class PpmiSvd(TypeVectorModel):
 
 class Word2Vec(TypeVectorModel):
     kind: Literal["word2vec"] = "word2vec"
+    weighting: Weighting = "idf"
     window: int = Field(5, ge=1, le=1000)
     epochs: PositiveInt = 5
     workers: PositiveInt = 1
@@ -60,7 +70,29 @@ class Word2Vec(TypeVectorModel):
     unicode_errors: Literal["strict", "replace"] = "strict"
 
 
-Model = Annotated[Transformer | PpmiSvd | Word2Vec, Field(discriminator="kind")]
+class RandomIndexing(TypeVectorModel):
+    kind: Literal["random_indexing"] = "random_indexing"
+    dimensions: int = Field(1000, ge=20, le=10_000)
+    window: int = Field(5, ge=1, le=1000)
+    context: PositiveInt = 5
+    min_count: PositiveInt = 1
+    associated: int = Field(1500, ge=0, le=20_000)
+    frequent: int = Field(1500, ge=0, le=20_000)
+
+
+class Concatenation(Section):
+    """Other models' vectors, end to end."""
+
+    standardize: ClassVar[bool] = False
+
+    kind: Literal["concatenation"] = "concatenation"
+    parts: list[str] = Field(min_length=2)
+    normalize: Literal["parts", "whole"] = "parts"
+
+
+Model = Annotated[
+    Transformer | PpmiSvd | Word2Vec | RandomIndexing | Concatenation, Field(discriminator="kind")
+]
 
 
 def recommended_model() -> dict[str, Model]:

@@ -13,8 +13,9 @@ from pydantic import (
     model_validator,
 )
 
+from sensedrift.config.compounds import Compounds
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
-from sensedrift.config.models import Model, recommended_model
+from sensedrift.config.models import Concatenation, Model, recommended_model
 from sensedrift.config.section import OneOrMore, Periods, Section
 from sensedrift.config.sources import (
     Background,
@@ -29,7 +30,7 @@ from sensedrift.errors import suggestion
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
-
+_WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
 
 Deviations = Annotated[
     Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
@@ -83,6 +84,7 @@ class Config(Section):
     pseudowords: Pseudowords | None = None
     layers: Layers | None = None
     plots: Annotated[list[Plot], OneOrMore] = []
+    compounds: Compounds | None = None
     published: dict[Experiment, dict[str, dict[str, float]]] = {}
     published_by: str | None = None
     compute: Compute = Compute()
@@ -103,7 +105,13 @@ class Config(Section):
             "pseudowords.models": self.pseudowords.models if self.pseudowords else [],
             "layers.model": [self.layers.model] if self.layers else [],
             "plots": [plot.model for plot in self.plots],
+            "compounds.models": self.compounds.models if self.compounds else [],
         }
+        joined = {n: m.parts for n, m in self.models.items() if isinstance(m, Concatenation)}
+        for name, parts in joined.items():
+            named[f"models.{name}.parts"] = parts
+            if joined.keys() & parts:
+                raise ValueError(f"models.{name}.parts: a part cannot be a concatenation itself.")
         for key, names in named.items():
             for name in filter(None, names):
                 if name not in self.models:
@@ -112,14 +120,19 @@ class Config(Section):
                     )
         if self.layers and self.models[self.layers.model].kind != "transformer":
             raise ValueError(f'layers.model: "{self.layers.model}" is no transformer.')
-        for name in ("pseudowords", "layers", "plots"):
-            if name in self.experiments and not getattr(self, name):
-                raise ValueError(f'experiments: {name} needs its settings, under the key "{name}".')
-        if plain := self.published.keys() & {"thresholds", "gold_senses", "plots"}:
+        if lacking := next(filter(None, map(self.lacks, self.experiments)), None):
+            raise ValueError(lacking)
+        if plain := self.published.keys() & {*_WITHOUT_FIGURES}:
             raise ValueError(f"published: {min(plain)} has no table of figures.")
         if "baseline" in self.models:
             raise ValueError('models: "baseline" names the trivial baselines. Use another name.')
         return self
+
+    def lacks(self, name: str) -> str | None:
+        """Why an experiment cannot run."""
+        if name in ("pseudowords", "layers", "plots", "compounds") and not getattr(self, name):
+            return f'experiments: {name} needs its settings, under the key "{name}".'
+        return None
 
     @property
     def language_settings(self) -> dict[str, Any]:

@@ -119,6 +119,8 @@ class Target(Section):
     pos: Literal["noun", "verb", "adjective", "adverb", "name"] | None = None
     case_sensitive: bool = False
     exact_lemma: bool = False
+    modifier: Word | None = None
+    head: Word | None = None
 
     @model_validator(mode="before")
     @classmethod

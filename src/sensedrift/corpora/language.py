@@ -6,12 +6,18 @@ from functools import lru_cache
 
 import sentencex
 import simplemma
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from simplemma.strategies.dictionaries.dictionary_factory import (
+    SUPPORTED_LANGUAGES,
+    DefaultDictionaryFactory,
+)
 
 from sensedrift.corpora.records import Marked, Origin, Sentence, Token
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 
+CAPITALISES_NOUNS = ("de", "lb")
+
+_DICTIONARIES = DefaultDictionaryFactory()
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 # The tokeniser would keep "war--and", "_very_", "note²" and "l'avion" as single words.
 _GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])|[¹²³⁰⁴-⁹]+")
@@ -93,6 +99,18 @@ class Language:
         if self._dictionary is None:
             return Token(form, form)
         return Token(form, simplemma.lemmatize(form.replace("’", "'"), self._dictionary))
+
+    def lemma(self, form: str) -> str | None:
+        """The dictionary's lemma for exactly this form."""
+        if self._dictionary is None:
+            return None
+        return _DICTIONARIES.get_dictionary(self._dictionary).get(form)
+
+    def noun(self, word: str) -> str | None:
+        """The word as the dictionary spells it, if it is a lemma there that can be a noun."""
+        word = word.capitalize() if self.code in CAPITALISES_NOUNS else word.lower()
+        lemma = self.lemma(word) or ""
+        return word if lemma.replace("ß", "ss") == word.replace("ß", "ss") else None
 
     def sentences(self, text: str, origin: Origin) -> Iterator[Sentence]:
         """A blank line ends a sentence; a single line break does not."""

@@ -68,7 +68,19 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
         targets=list(uses),
         warnings=warnings,
         most_uses=max(map(len, uses.values()), default=0),
+        senses={
+            name: _senses_by_period(found)
+            for name, found in uses.items()
+            if any(use.ratings for use in found)
+        },
     )
+
+
+def _senses_by_period(uses: list[Use]) -> dict[str, list[str | None]]:
+    senses: dict[str, list[str | None]] = {}
+    for use in uses:
+        senses.setdefault(str(use.period), []).append(use.gold_sense)
+    return senses
 
 
 def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Sentence]:

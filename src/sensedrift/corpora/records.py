@@ -82,6 +82,14 @@ class Marked(NamedTuple):
         return self.text[self.end :]
 
 
+class Rating(NamedTuple):
+    """How related people found a use and another, from 1 to 4."""
+
+    other: str
+    median: float
+    mean: float
+
+
 class Use(NamedTuple):
     """One occurrence of a target, as written and in lemmas."""
 
@@ -91,6 +99,7 @@ class Use(NamedTuple):
     lemma: Marked
     gold_sense: str | None = None
     names: int | None = None  # proper names beside the target, where there are tags
+    ratings: tuple[Rating, ...] = ()  # Of a pair's two uses, one has it.
 
     @property
     def period(self) -> str | None:
@@ -138,6 +147,8 @@ class Survey:
     golds: list[Gold] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     most_uses: int = 0  # of any one target, where uses are ready-made
+    # By rated target and period, each use's gold sense.
+    senses: dict[str, dict[str, list[str | None]]] = field(default_factory=dict)
 
     @classmethod
     def of_dates(cls, dates: Iterable[Date | None]) -> Self:

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from sensedrift.corpora.dates import Periods, period_of
 from sensedrift.corpora.language import token_spans
 from sensedrift.corpora.records import Date, Origin, Sentence, Token
 from sensedrift.storage import read_table, write_table
@@ -52,6 +53,13 @@ class Sentences:
 
     def sentence_at(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.starts, positions, side="right") - 1
+
+    def period_numbers(self, periods: Periods) -> NDArray[np.int64]:
+        """For each sentence, which of the periods it lies in, or -1."""
+        dates = list(map(Date, *self.origins.select(Date._fields).to_pydict().values()))
+        numbers: dict[str | None, int] = {name: number for number, name in enumerate(periods)}
+        of_date = {date: numbers.get(period_of(date, periods), -1) for date in set(dates)}
+        return np.array([of_date[date] for date in dates])[self.rows["origin"].to_numpy()]
 
     def sentence(self, index: int) -> Sentence:
         row = self.rows.slice(index, 1).to_pylist()[0]

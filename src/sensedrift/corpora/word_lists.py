@@ -14,8 +14,14 @@ from sensedrift.corpora.tags import part_of_speech
 from sensedrift.errors import InputError
 from sensedrift.spelling import tidy
 
-_NAME_COLUMNS = ("target", "targets", "lemma", "lemmas", "word", "words", "name")
-_OPTION_COLUMNS = {"forms": "forms", "pos": "pos", "case sensitive": "case_sensitive"}
+_NAME_COLUMNS = ("target", "targets", "lemma", "lemmas", "word", "words", "name", "compound")
+_OPTION_COLUMNS = {
+    "forms": "forms",
+    "pos": "pos",
+    "case sensitive": "case_sensitive",
+    "modifier": "modifier",
+    "head": "head",
+}
 _BAD_VALUE = re.compile(r"\d[.,]\d|(?<!\S)\d|^(#|(na|n/a|nan|-?inf|infinity|\W+)$)", re.IGNORECASE)
 _SPACED = re.compile(r".* -?\d,\d+")
 _POS_NAMES = ("noun", "verb", "adjective", "adverb")
@@ -23,8 +29,8 @@ _TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 
 
 def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
-    """A target a line, or a table with the columns target, forms, pos and case_sensitive."""
-    rows = list(_filled_rows(sheet))
+    """A target a line, or a table with the column target and any of a target's keys."""
+    rows = list(filled_rows(sheet))
     top = next((i for i, (_, cells) in enumerate(rows[:10]) if _is_header(cells)), None)
     if top and any(len(cells) == len(rows[top][1]) > 1 for _, cells in rows[:top]):
         top = None  # Rows like it come before it, so it is one of them.
@@ -44,7 +50,7 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
         given: dict[str, object] = {"name": record.get(name_column, "")}
         for column, key in _OPTION_COLUMNS.items():
             if value := record.get(column):
-                given[key] = value if key == "forms" else value.lower()
+                given[key] = value.lower() if key in ("pos", "case_sensitive") else value
         try:
             targets.append(Target.model_validate(given))
         except ValidationError as error:
@@ -79,18 +85,18 @@ def read_pairs(sheet: Sheet) -> list[Pair]:
 
 def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
     """A target and its value on each line. `task` is "graded" or "binary"."""
-    rows = list(_filled_rows(sheet))
+    rows = list(filled_rows(sheet))
     if all(len(cells) == 1 or _SPACED.fullmatch(",".join(cells)) for _, cells in rows):
         # Spaces separate the columns, so any comma is a decimal one.
         rows = [(number, ",".join(cells).rsplit(maxsplit=1)) for number, cells in rows]
-    if not any(_number(cells[1:]) is not None for _, cells in rows):
+    if not any(number_in(cells[1:]) is not None for _, cells in rows):
         raise InputError(f"{sheet.path}: no line has just a target and a number.")
     first = next(i for i, (_, cells) in enumerate(rows) if not _is_heading(cells))
     if first:
         warnings.append(_skipped(sheet, rows[:first]))
     gold: dict[str, float] = {}
     for number, (target, *cells) in rows[first:]:
-        value = _number(cells)
+        value = number_in(cells)
         if value is None or not target:
             line = " ".join([target, *cells])
             raise sheet.error(number, f'expected a target and one number, not "{line:.80}".')
@@ -103,10 +109,10 @@ def read_gold(sheet: Sheet, task: str, warnings: list[str]) -> dict[str, float]:
 
 def _is_heading(cells: list[str]) -> bool:
     """A title, or column names; but not a target whose value is missing or mistyped."""
-    return len(cells) != 2 or (_number(cells[1:]) is None and not _BAD_VALUE.search(cells[1]))
+    return len(cells) != 2 or (number_in(cells[1:]) is None and not _BAD_VALUE.search(cells[1]))
 
 
-def _filled_rows(sheet: Sheet) -> Iterator[Row]:
+def filled_rows(sheet: Sheet) -> Iterator[Row]:
     for number, cells in sheet.rows(lambda top: sum(len(cells) > 1 for cells in top)):
         cells = list(map(tidy, cells))
         while cells and not cells[-1]:
@@ -115,7 +121,7 @@ def _filled_rows(sheet: Sheet) -> Iterator[Row]:
             yield number, cells
 
 
-def _number(cells: list[str]) -> float | None:
+def number_in(cells: list[str]) -> float | None:
     if len(cells) != 1:
         return None
     text = unicodedata.normalize("NFKC", cells[0]).lower().replace(",", ".").replace("−", "-")

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.special import entr
 from scipy.stats import rankdata
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
@@ -34,6 +35,22 @@ def acc(gold: ArrayLike, predicted: ArrayLike) -> float:
     """The share of uses that the best one-to-one mapping of senses gets right."""
     table = contingency_matrix(gold, predicted)
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / table.sum())
+
+
+def v_measure(gold: NDArray[np.integer], predicted: NDArray[np.integer]) -> float:
+    """The harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg 2007)."""
+    # scikit-learn's takes ten times as long, which tells in a sweep over k.
+    both = gold * (predicted.max() + 1) + predicted
+    a, b, joint = (_entropy(labels) for labels in (gold, predicted, both))
+    return max(0, 2 * (a + b - joint) / (a + b)) if a + b else 1
+
+
+def weighted_mean(values: Values, weights: Values) -> Values:
+    return _ratio((values * weights).sum(axis=-1), weights.sum(axis=-1))
+
+
+def _entropy(labels: NDArray[np.integer]) -> float:
+    return float(entr(np.bincount(labels) / len(labels)).sum())
 
 
 def _ratio(above: Values, below: Values) -> Values:

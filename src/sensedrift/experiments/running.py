@@ -28,10 +28,11 @@ class Experiments:
     targets: list[Word]
     merged: list[Word]  # the pseudowords
     scores: pd.DataFrame
+    losses: dict[str, pd.DataFrame]  # of each adapted model
 
     def run(self, name: str) -> Result:
-        if name in ("pseudowords", "layers", "plots") and not getattr(self.config, name):
-            raise InputError(f'the experiment {name} needs its settings, under the key "{name}".')
+        if lacking := self.config.lacks(name):
+            raise InputError(lacking)
         result: Result = getattr(self, name)()
         if name in self.config.published:
             return result._replace(
@@ -87,6 +88,14 @@ class Experiments:
 
     def gold_senses(self) -> Result:
         return Result(tables.gold_senses(self.targets))
+
+    def ratings(self) -> Result:
+        return Result(tables.ratings(self.targets, self.periods))
+
+    def adaptation(self) -> Result:
+        rows = [losses.assign(model=name) for name, losses in self.losses.items()]
+        table = pd.concat(rows) if rows else pd.DataFrame()
+        return Result(table.reindex(columns=["model", "step", "held_out_loss"]))
 
     def plots(self) -> Result:
         config, points = self.config, []

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sensedrift.corpora.dates import period_pairs
 from sensedrift.corpora.records import Gold
+from sensedrift.evaluation import human
 from sensedrift.evaluation.bootstrap import estimate_mean
 from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.metrics import acc, ari
@@ -101,6 +103,19 @@ def gold_senses(words: list[Word]) -> pd.DataFrame:
     ]
     columns = ["target", "period", "senses", "senses_of_one_use", "largest_sense"]
     return pd.DataFrame(rows, columns=columns).astype({"target": "str", "period": "str"})
+
+
+def ratings(words: list[Word], periods: list[str]) -> pd.DataFrame:
+    """Each rated word's measures of change from people's judgments."""
+    rows = [
+        {"target": word.name, "period_a": a, "period_b": b} | human.human_measures(uses, a, b)
+        for word in words
+        if any(map(len, (uses := word.uses())["ratings"]))
+        for a, b in period_pairs(periods)
+    ]
+    names = dict.fromkeys(["target", "period_a", "period_b"], "str")
+    types = names | dict.fromkeys(human.COLUMNS, "float64") | {"binary": "Int64"}
+    return pd.DataFrame(rows, columns=list(types)).astype(types).sort_values(list(names))
 
 
 def beside_published(table: pd.DataFrame, published: dict[str, dict[str, float]]) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,19 +32,23 @@ class Encoder:
         device: str = "auto",
         precision: str = "float32",
         threads: int | None = None,
+        loader: str = "AutoModel",
     ) -> None:
         transformers.logging.disable_progress_bar()
         transformers.logging.set_verbosity_error()
         try:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            model = transformers.AutoModel.from_pretrained(folder, dtype=getattr(torch, precision))
+            model = getattr(transformers, loader).from_pretrained(
+                folder, dtype=getattr(torch, precision)
+            )
         except (OSError, ValueError) as error:
             raise InputError(f"cannot load the model in {folder}: {first_line(error)}") from None
         if not self.tokenizer.is_fast:
             raise InputError(f"the tokenizer in {folder} gives no character offsets.")
         self.model = model.to(choose_device(device)).eval()
+        self.states = packed_states if can_pack(model) else padded_states
         positions = getattr(model.config, "max_position_embeddings", MAX_PIECES)
-        reserved = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
+        reserved = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", -1) + 1
         self.max_length = min(MAX_PIECES, self.tokenizer.model_max_length, positions - reserved)
         # A CPU is fastest while a batch's activations fit its cache.
         on_cpu = self.model.device.type == "cpu"
@@ -58,13 +63,13 @@ class Encoder:
             inputs = to_pieces(self.tokenizer, texts, self.max_length)
         shape = (len(texts), self.model.config.hidden_size)
         results: list[Vectors] = [np.full(shape, np.nan, np.float32) for _ in layer_sets]
-        forward = packed_states if can_pack(self.model) else padded_states
 
         @torch.inference_mode()
         def fill(indices: list[int]) -> None:
             batch = [inputs[index] for index in indices]
             counts = np.array([len(pieces.target) for pieces in batch])
-            for result, states in zip(results, forward(self.model, batch, layer_sets), strict=True):
+            found = self.states(self.model, batch, layer_sets)
+            for result, states in zip(results, found, strict=True):
                 sums = np.add.reduceat(states.cpu().numpy(), np.cumsum(counts) - counts)
                 result[indices] = sums / counts[:, None]
 
@@ -93,6 +98,15 @@ def padded_states(
     model: transformers.PreTrainedModel, batch: list[Pieces], layer_sets: list[LayerSet]
 ) -> list[torch.Tensor]:
     """Like `packed_states`, for any encoder, through its own forward pass."""
+    output, places = padded_pass(model, batch)
+    states = [hidden[places].float() for hidden in output.hidden_states]
+    return [torch.stack([states[depth] for depth in layers]).mean(0) for layers in layer_sets]
+
+
+def padded_pass(
+    model: transformers.PreTrainedModel, batch: list[Pieces]
+) -> tuple[Any, tuple[list[int], list[int]]]:
+    """The model's output, and the target pieces' places in it."""
     rows = [torch.tensor(pieces.ids) for pieces in batch]
     ids = pad_sequence(rows, batch_first=True, padding_value=model.config.pad_token_id or 0)
     mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
@@ -103,5 +117,4 @@ def padded_states(
     )
     sentences = [index for index, pieces in enumerate(batch) for _ in pieces.target]
     positions = [position for pieces in batch for position in pieces.target]
-    states = [hidden[sentences, positions].float() for hidden in output.hidden_states]
-    return [torch.stack([states[depth] for depth in layers]).mean(0) for layers in layer_sets]
+    return output, (sentences, positions)

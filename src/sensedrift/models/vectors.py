@@ -31,6 +31,13 @@ def standardize(vectors: Vectors, sample: Vectors) -> Vectors:
     return (vectors - mean) / np.where(constant, np.inf, spread)
 
 
+def concatenate(parts: list[Vectors], normalize: str) -> Vectors:
+    """Scaling only the `whole` lets the longer part decide. A use needs every part."""
+    joined = np.hstack(list(map(unit, parts)) if normalize == "parts" else parts)
+    joined[~np.all(list(map(present, parts)), axis=0)] = np.nan
+    return unit(joined)
+
+
 def vectors_table(use_ids: list[str], vectors: Vectors, why_missing: str) -> pa.Table:
     has = present(vectors)
     offsets = np.concatenate([[0], np.cumsum(has * vectors.shape[1])]).astype(np.int32)

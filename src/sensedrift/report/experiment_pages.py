@@ -37,6 +37,17 @@ TITLES = {
     "layers": ("Layers", "The same transformer, with the mean of other layers."),
     "gold_senses": ("Gold senses", "How many senses the gold gives a word in a period."),
     "plots": ("Maps of uses", "Each point is a use, placed by multidimensional scaling."),
+    "ratings": (
+        "Ratings",
+        "How related people found pairs of uses, from 1 to 4: within the early period (mu_e), "
+        "within the late one (mu_l), and across them (mu_c). delta_l is mu_l − mu_e. The other "
+        "columns compare the periods' gold senses.",
+    ),
+    "adaptation": (
+        "Adaptation",
+        "How well the model guesses masked pieces in sentences of the corpus that it was not "
+        "trained on, as cross-entropy. Lower is better.",
+    ),
 }
 
 
@@ -90,6 +101,11 @@ def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]
                 heading += f": ARI {ari(*pair):.2f}, ACC {acc(*pair):.2f}"
             columns = ["gold", "predicted"] if len(known) else ["predicted"]
             yield Section(heading, [charts.map_chart(points, column) for column in columns])
+    elif name == "ratings":
+        yield from [Section("", [], table)] if len(table) else []
+    elif name == "adaptation":
+        for model, rows in table.groupby("model"):
+            yield Section(str(model), [], rows.drop(columns="model"))
     elif name == "gold_senses":
         yield from [Section("", [charts.count_chart(table)])] if len(table) else []
     else:

@@ -16,6 +16,10 @@ def write_type_vectors(folder: Path, words: Sequence[str], vectors: NDArray[np.f
     """Store the rows at unit length. `vectors` is scaled in place, because it can be large."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     np.divide(vectors, lengths, out=vectors, where=lengths > 0)
+    save_type_vectors(folder, words, vectors)
+
+
+def save_type_vectors(folder: Path, words: Sequence[str], vectors: NDArray[np.floating]) -> None:
     np.save(folder / "vectors.npy", vectors)
     write_table(pa.table({"word": pa.array(words, pa.string())}), folder / "words.parquet")
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.corpora.records import Date, Pair
+from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.language import CAPITALISES_NOUNS
+from sensedrift.corpora.records import Pair
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 
@@ -19,12 +20,10 @@ def count_lemmas(parts: list[Path], periods: Periods) -> pd.DataFrame:
     total = pd.DataFrame(columns=["lemma", "pos", *map(str, range(len(periods)))])
     for path in parts:
         part = Sentences.load(path)
-        dates = map(Date, *part.origins.select(Date._fields).to_pydict().values())
-        period = np.array([period_of(date, periods) for date in dates])
+        period = np.repeat(part.period_numbers(periods), part.rows["length"])
         frame = part.types.select(["lemma", "pos"]).to_pandas()
-        for number, name in enumerate(periods):
-            inside = np.repeat((period == name)[part.rows["origin"]], part.rows["length"])
-            frame[str(number)] = np.bincount(part.tokens[inside], minlength=len(frame))
+        for number in range(len(periods)):
+            frame[str(number)] = np.bincount(part.tokens[period == number], minlength=len(frame))
         both = pd.concat([total, frame]) if len(total) else frame
         total = both.groupby(["lemma", "pos"], as_index=False).sum()
     return total
@@ -37,7 +36,7 @@ def content_words(lexicon: pd.DataFrame, language: str) -> pd.DataFrame:
     lemma, pos = lexicon["lemma"], lexicon["pos"]
     keep = lemma.str.isalpha() & (lemma.str.len() > 3) & (pos != "name")
     keep &= ~lemma.str.lower().isin(by_lemma.nlargest(FUNCTION_WORDS).index)
-    if language not in ("de", "lb"):  # They capitalise all nouns.
+    if language not in CAPITALISES_NOUNS:
         keep &= lemma == lemma.str.lower()
     return counts[keep.to_numpy()]
 

@@ -1,8 +1,9 @@
 """Where targets stand in a part of a corpus."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +27,22 @@ def patterns(target: Target) -> list[tuple[str, ...]]:
         for words in (spelling.split(), tokenize(spelling), [spelling])
         if words
     }
+    if not target.forms:
+        found |= set(_compound_spellings(target))
     return sorted(found, key=lambda words: (-len(words), words))
+
+
+def _compound_spellings(target: Target) -> Iterator[tuple[str, ...]]:
+    """Open, hyphenated and closed. The lemmatiser may not know the last two, or their plurals."""
+    name, head = target.name, (target.head or "").lower()
+    parts = re.split("[ -]", name)
+    if len(parts) == 1 and head and name.lower().endswith(head):
+        parts = [name[: -len(head)], name[-len(head) :]]
+    if len(parts) == 2 and all(map(str.isalpha, parts)):
+        first, last = parts
+        yield from [(first, last), (first, "-", last)]
+        plural = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"([sxz]|[cs]h)$", r"\1e", last)) + "s"
+        yield from ((first + link + end,) for link in ("", "-") for end in (last, plural))
 
 
 class Index:
@@ -70,6 +86,7 @@ class Index:
             if pos in (None, token.pos)
             and not (target.case_sensitive and _other_case(token.form, word))
             and not (target.exact_lemma and token.lemma != word)
+            and not (target.head and _is_participle(token.form, word))
         ]
         wanted = np.array(ids, dtype=np.int32)
         first, stop = (
@@ -77,6 +94,11 @@ class Index:
         )
         runs = [self._positions[a:b] for a, b in zip(first, stop, strict=True)]
         return np.concatenate([self._positions[:0], *runs])
+
+
+def _is_participle(form: str, word: str) -> bool:
+    """*Gold mined* is no *gold mine*."""
+    return any(form.lower().endswith(end) and not word.endswith(end) for end in ("ed", "ing"))
 
 
 def _other_case(form: str, word: str) -> bool:

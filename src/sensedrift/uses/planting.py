@@ -34,8 +34,8 @@ def plant(
     disguise = Disguise(host, donor, language) if replaced else None
     rewritten = [disguise(use, mark=True) for use in donors[:replaced] if disguise]
     return [
-        *(use._replace(gold_sense=HOST) for use in kept),
-        *(use._replace(id=f"{use.id}:planted", gold_sense=DONOR) for use in rewritten),
+        *(use._replace(gold_sense=HOST, ratings=()) for use in kept),
+        *(use._replace(id=f"{use.id}:planted", gold_sense=DONOR, ratings=()) for use in rewritten),
     ]
 
 

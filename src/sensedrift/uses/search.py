@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.config.sources import Target
-from sensedrift.corpora.dates import Periods, period_of
+from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.language import token_spans
-from sensedrift.corpora.records import Date, Marked, Sentence, Use
+from sensedrift.corpora.records import Marked, Sentence, Use
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import is_word
@@ -20,89 +21,109 @@ from sensedrift.uses.sampling import mix
 
 _HIT = np.dtype([("lot", "u8"), ("part", "i4"), ("start", "i8"), ("length", "i4")])
 
-# For a part: each name, with the first token and the length of its matches.
-Finder = Callable[[Sentences], Iterator[tuple[str, Positions, Positions]]]
+Hits = dict[str, NDArray[np.void]]  # by period
+# For a part: the first token and the length of each search's matches.
+Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
+
+_USES_AT_ONCE = 100_000  # Bounds the text that is held.
+
+
+class Search(NamedTuple):
+    target: Target
+    limits: dict[str, int]  # by period
+    outside: Target | None = None  # Matches within this word do not count.
 
 
 def find_uses(
     parts: list[Path], targets: list[Target], periods: Periods, *, per_period: int, seed: int
 ) -> Iterator[tuple[str, list[Use]]]:
     """Each target's name and uses, in order. They depend on no other target."""
-    spellings = {target.name: patterns(target) for target in targets}
-    words = {word for phrases in spellings.values() for phrase in phrases for word in phrase}
+    searches = [Search(target, dict.fromkeys(periods, per_period)) for target in targets]
+    found = run_searches(parts, searches, periods, seed=seed)
+    return zip((target.name for target in targets), found, strict=True)
 
-    def find(part: Sentences) -> Iterator[tuple[str, Positions, Positions]]:
+
+def run_searches(
+    parts: list[Path], searches: list[Search], periods: Periods, *, seed: int
+) -> Iterator[list[Use]]:
+    spellings = [[(t, patterns(t)) for t in (s.target, s.outside) if t] for s in searches]
+    words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
+
+    def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
         index = Index(part, words)
-        for target in targets:
-            yield target.name, *index.find(target, spellings[target.name])
+        for own, *outside in spellings:
+            starts, lengths = index.find(*own)
+            for first, length in (index.find(*other) for other in outside):
+                covered = [first[length > n] + n for n in range(length.max(initial=1))]
+                free = ~np.isin(starts, np.concatenate(covered))
+                starts, lengths = starts[free], lengths[free]
+            yield starts, lengths
 
-    hits = _draw(parts if targets else [], find, periods, per_period, seed)
-    batch = max(1, 100_000 // (per_period * len(periods)))  # Bounds the text held at once.
-    for first in range(0, len(targets), batch):
-        lemmas = {target.name: target.lemma for target in targets[first : first + batch]}
-        yield from _fetch(parts, hits, lemmas).items()
+    samples = [(search.target.name, search.limits) for search in searches]
+    hits = _draw(parts if searches else [], find, samples, periods, seed)
+    most = max((sum(search.limits.values()) for search in searches), default=0)
+    batch, lemmas = max(1, _USES_AT_ONCE // max(1, most)), [s.target.lemma for s in searches]
+    for first in range(0, len(searches), batch):
+        yield from _fetch(parts, hits[first : first + batch], lemmas[first : first + batch])
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:
     """Uses of random words of four letters or more: a sample of the text itself."""
 
-    def find(part: Sentences) -> Iterator[tuple[str, Positions, Positions]]:
+    def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
         forms = part.types["form"].to_pylist()
         eligible = np.array([len(form) > 3 and is_word(form) for form in forms])
         starts = np.flatnonzero(eligible[part.tokens])
-        yield "", starts, np.ones_like(starts)
+        yield starts, np.ones_like(starts)
 
-    return _fetch(parts, _draw(parts, find, periods, per_period, seed), {"": ""})[""]
+    hits = _draw(parts, find, [("", dict.fromkeys(periods, per_period))], periods, seed)
+    return _fetch(parts, hits, [""])[0]
 
 
 def _draw(
-    parts: list[Path], find: Finder, periods: Periods, per_period: int, seed: int
-) -> dict[str, dict[str, NDArray[np.void]]]:
-    """For each name and period, the matches with the lowest lots."""
-    hits: dict[str, dict[str, NDArray[np.void]]] = defaultdict(
-        lambda: dict.fromkeys(periods, np.empty(0, _HIT))
-    )
+    parts: list[Path],
+    find: Finder,
+    samples: list[tuple[str, dict[str, int]]],
+    periods: Periods,
+    seed: int,
+) -> list[Hits]:
+    """For each sample's name and limits, the matches with the lowest lots."""
+    hits = [dict.fromkeys(periods, np.empty(0, _HIT)) for _ in samples]
     for number, path in enumerate(parts):
         part = Sentences.load(path)
-        origins = part.origins.to_pydict()
-        dates = list(map(Date, origins["year"], origins["last_year"], origins["period"]))
-        period = {date: period_of(date, periods) for date in set(dates)}
-        within = {name: np.array([period[date] == name for date in dates]) for name in periods}
-        documents = pd.util.hash_array(np.array(origins["document"], dtype=object))
         origin_of, offset_of = part.rows["origin"].to_numpy(), part.rows["offset"].to_numpy()
+        period_number = part.period_numbers(periods)
+        documents = pd.util.hash_array(np.array(part.origins["document"].to_pylist(), dtype=object))
 
-        for name, starts, lengths in find(part):
+        for (name, limits), kept, (starts, lengths) in zip(samples, hits, find(part), strict=True):
             sentence = part.sentence_at(starts)
             offsets = (offset_of[sentence] + starts - part.starts[sentence]).astype(np.uint64)
             found = np.empty(len(starts), _HIT)
             found["lot"] = mix(documents[origin_of[sentence]] + offsets)
             found["part"], found["start"], found["length"] = number, starts, lengths
-            for period_name, kept in hits[name].items():
-                new = found[within[period_name][origin_of[sentence]]]
-                if len(new):
-                    new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period_name)))
-                    both = np.concatenate([kept, new])
-                    hits[name][period_name] = both[np.argsort(both["lot"])[:per_period]]
+            for index, period in enumerate(periods):
+                if len(new := found[period_number[sentence] == index]):
+                    new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
+                    both = np.concatenate([kept[period], new])
+                    kept[period] = both[np.argsort(both["lot"])[: limits[period]]]
     return hits
 
 
-def _fetch(
-    parts: list[Path], hits: dict[str, dict[str, NDArray[np.void]]], lemmas: dict[str, str]
-) -> dict[str, list[Use]]:
+def _fetch(parts: list[Path], hits: list[Hits], lemmas: list[str]) -> list[list[Use]]:
     wanted = defaultdict(list)
-    for name in lemmas:
-        for period, kept in hits[name].items():
+    for which, by_period in enumerate(hits):
+        for period, kept in by_period.items():
             for _, number, start, length in kept.tolist():
-                wanted[number].append((name, period, start, length))
-    uses: dict[str, list[Use]] = {name: [] for name in lemmas}
+                wanted[number].append((which, period, start, length))
+    uses: list[list[Use]] = [[] for _ in hits]
     for number, places in wanted.items():
         part = Sentences.load(parts[number])
-        for name, period, start, length in places:
+        for which, period, start, length in places:
             index = int(part.sentence_at(start))
             first = start - int(part.starts[index])
             offset = part.rows["offset"][index].as_py() + first
-            use = _use(part.sentence(index), first, first + length, offset, lemmas[name])
-            uses[name].append(use.in_period(period))
+            use = _use(part.sentence(index), first, first + length, offset, lemmas[which])
+            uses[which].append(use.in_period(period))
     return uses
 
 

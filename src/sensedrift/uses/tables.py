@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sensedrift.corpora.records import Date, Marked, Origin, Use
+from sensedrift.corpora.records import Date, Marked, Origin, Rating, Use
 from sensedrift.storage import read_table
 
 _SCHEMA = pa.schema(
@@ -23,8 +23,17 @@ _SCHEMA = pa.schema(
         "lemma_end": pa.int32(),
         "gold_sense": pa.string(),
         "names": pa.int32(),
+        "ratings": pa.list_(
+            pa.struct({"other": pa.string(), "median": pa.float64(), "mean": pa.float64()})
+        ),
     }
 )
+GOLD_COLUMNS = ["use_id", "period", "gold_sense", "ratings"]
+
+
+def has_gold(uses: pa.Table) -> bool:
+    """Whether any of the uses has a gold sense or a rating."""
+    return bool(uses["gold_sense"].null_count < len(uses) or any(uses["ratings"].to_pylist()))
 
 
 def uses_table(uses: list[Use]) -> pa.Table:
@@ -39,6 +48,7 @@ def uses_table(uses: list[Use]) -> pa.Table:
             *u.lemma,
             u.gold_sense,
             u.names,
+            u.ratings,
         )
         for u in sorted(uses, key=lambda use: use.id)
     ]
@@ -47,6 +57,14 @@ def uses_table(uses: list[Use]) -> pa.Table:
 
 def read_uses(path: Path) -> list[Use]:
     return [
-        Use(r[0], Origin(r[1], Date(*r[2:5]), r[5]), Marked(*r[6:9]), Marked(*r[9:12]), *r[12:])
+        Use(
+            r[0],
+            Origin(r[1], Date(*r[2:5]), r[5]),
+            Marked(*r[6:9]),
+            Marked(*r[9:12]),
+            r[12],
+            r[13],
+            tuple(Rating(**rating) for rating in r[14]),
+        )
         for r in zip(*read_table(path).to_pydict().values(), strict=True)
     ]

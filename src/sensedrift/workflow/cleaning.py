@@ -7,7 +7,7 @@ from sensedrift.errors import InputError
 from sensedrift.workflow import receipts
 from sensedrift.workflow.layout import CACHE, RECORD
 
-_ENTRY = re.compile(r"[0-9a-f]{32}(\.parquet)?|\.[0-9a-f]{32}\.tmp")
+_ENTRY = re.compile(r"[0-9a-f]{32}(\.parquet|\.safetensors)?|\.[0-9a-f]{32}\.tmp")
 
 
 def unused_entries() -> list[Path]:

@@ -62,6 +62,21 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             weights = plan.encoders[job["encoder"]][0][1].megabytes
             speed = 50 if plan.on_gpu else threads
             return Cost(2 * weights + 200 * threads, 20 * size * weights / _BERT_BASE_MB / speed)
+        case "adapt", _:
+            (transformer, checkpoint), speed = (
+                plan.encoders[job["encoder"]][0],
+                50 if plan.on_gpu else threads,
+            )
+            assert transformer.adapt
+            pieces, weights = (
+                transformer.adapt.steps * transformer.adapt.batch,
+                checkpoint.megabytes,
+            )
+            minutes = pieces / 3000 * weights / _BERT_BASE_MB / speed
+            return Cost(1000 + (6 + 3 * threads) * weights, 0.003 * size + minutes)
+        case "compound_senses", _ if study := plan.config.compounds:
+            clusters = sum(range(study.senses[0], study.senses[1] + 1))
+            return Cost(4 * min(size, study.max_items / 50), clusters * study.max_items / 1e6)
         case "cluster" | "cluster_runs", _:  # All pairwise distances of one target, three times.
             merged = job["shard"].startswith("pseudo") and plan.config.pseudowords
             uses = 2 * merged.max_uses if merged else plan.most_uses

@@ -62,16 +62,28 @@ class Job:
             if checksum != planned[path]:
                 raise InputError(f"{path} has changed since this run began. Run it again.")
 
-    def folder(self, out: Path, inputs: Iterable[Path], build: Callable[[Path], object]) -> None:
+    def folder(
+        self, out: Path, inputs: Iterable[Path], build: Callable[[Path], object], *content: object
+    ) -> None:
         """Link a corpus-wide result into `out`. On a cache miss, `build` writes it first."""
-        entry = CACHE / self.stage / digest(self._key, [cache.folder_key(path) for path in inputs])
+        entry = self._entry(inputs, *content)
         self.entries.append(entry)
+
+        def checked_build(folder: Path) -> None:
+            build(folder)
+            self.check_files()
+
         if self._forced or not cache.whole_folder(entry):
-            cache.build_folder(
-                entry, lambda folder: (build(folder), self.check_files()), replace=entry.exists()
-            )
+            cache.build_folder(entry, checked_build, replace=entry.exists())
             self.built += 1
         shutil.copytree(entry, out, copy_function=cache.link, dirs_exist_ok=True)
+
+    def unfinished(self, inputs: Iterable[Path]) -> Path:
+        """Where a long build keeps its state, for the next try if this one dies."""
+        path = self._entry(inputs).with_suffix(".safetensors")
+        if self._forced:
+            path.unlink(missing_ok=True)
+        return path
 
     def miss(self, out: Path, label: dict[str, Any], *content: object) -> "Miss | None":
         """Link a target's file to `out` if the cache has it. Otherwise it is to be filled."""
@@ -83,6 +95,9 @@ class Job:
             return Miss(self, entry, out, {**names, "key": key})
         cache.link(entry, out)
         return None
+
+    def _entry(self, inputs: Iterable[Path], *content: object) -> Path:
+        return CACHE / self.stage / digest(self._key, list(map(cache.folder_key, inputs)), *content)
 
 
 @dataclass

@@ -11,6 +11,7 @@ from sensedrift.config.experiments import Experiment
 from sensedrift.config.models import Model, Transformer
 from sensedrift.config.schema import Config
 from sensedrift.config.sources import Planted, Source, Target
+from sensedrift.corpora.compositionality import Compositionality
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold
@@ -37,6 +38,8 @@ class Plan(BaseModel):
     background_periods: Periods  # of the corpus for random words and pseudowords
     pairs: list[tuple[str, str, str]]  # of the pseudowords, where they are listed
     golds: list[Gold]
+    rated: bool  # whether the data has ratings of pairs of uses
+    compositionality: dict[str, Compositionality]  # by target
     files: dict[str, list[Path]]  # by source
     checksums: dict[str, str]  # by path
     sizes: dict[str, int]  # by path
@@ -83,6 +86,12 @@ class Plan(BaseModel):
         return [f"pseudo{number}" for number in range(self.config.compute.shards)]
 
     @property
+    def relative_shards(self) -> list[str]:
+        """Each has the constituents and families of the targets' shard with its number."""
+        wanted = self.config.compounds and self.config.compounds.settings != ["compounds"]
+        return [f"relatives{number}" for number in self.shards if wanted]
+
+    @property
     def experiments(self) -> list[str]:
         """Those that the config lists or has settings for, in the report's order."""
         config = self.config
@@ -91,6 +100,9 @@ class Plan(BaseModel):
             "thresholds": self.random_shards,
             "layers": config.layers,
             "plots": config.plots,
+            "ratings": self.rated and len(self.periods) > 1,
+            "adaptation": self.adaptations,
+            "compounds": config.compounds,
         }
         return [
             name for name in get_args(Experiment) if name in config.experiments or implied.get(name)
@@ -157,8 +169,9 @@ class Plan(BaseModel):
 
     def encoder_of(self, folder: str) -> str:
         """Transformers that differ only in their layers share one pass."""
-        checkpoint = self.checkpoints[self.model_names[folder]]
-        return f"{checkpoint.revision[:12]}-{self.model(folder).view}"
+        checkpoint, model = self.checkpoints[self.model_names[folder]], self.model(folder)
+        assert isinstance(model, Transformer)
+        return f"{digest(checkpoint.revision, model.adapt)[:12]}-{model.view}"
 
     @cached_property
     def encoders(self) -> dict[str, list[tuple[Transformer, Checkpoint]]]:
@@ -167,3 +180,12 @@ class Plan(BaseModel):
             if isinstance(model := self.model(folder), Transformer):
                 encoders[self.encoder_of(folder)].append((model, self.checkpoints[name]))
         return encoders
+
+    @cached_property
+    def adaptations(self) -> dict[str, str]:
+        """The encoders of the models that are adapted to the corpus, by the models' names."""
+        return {
+            name: self.encoder_of(folder)
+            for folder, name in self.model_names.items()
+            if getattr(self.model(folder), "adapt", None) and name in self.config.main_models
+        }

@@ -11,6 +11,7 @@ from sensedrift.errors import InputError
 from sensedrift.workflow.inputs import Inputs
 from sensedrift.workflow.layout import CACHE, DOWNLOADS, PIPELINE
 from sensedrift.workflow.plan import Plan
+from sensedrift.workflow.settling.compounds import settle_compositionality, settle_compounds
 from sensedrift.workflow.settling.models import settle_models
 from sensedrift.workflow.settling.periods import background_periods, count_documents, settle_periods
 from sensedrift.workflow.settling.words import (
@@ -36,11 +37,13 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
     golds = settle_golds(config, survey, inputs, warnings)
     per_period = settle_uses_per_period(config, survey, len(periods))
+    compounds, targets = settle_compounds(config, targets, warnings)
+    compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
         found = _survey(corpus, files["corpus"], config, inputs, warnings)
-        background = background_periods(
-            corpus, found, len(periods) if config.random_words and len(periods) > 1 else 0
-        )
+        relatives = compounds and compounds.settings != ["compounds"]
+        by_period = relatives or (config.random_words and len(periods) > 1)
+        background = background_periods(corpus, found, len(periods) if by_period else 0)
     models, checkpoints = settle_models(config, inputs)
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         _survey(config.reference, files["reference"], config, inputs, warnings)
@@ -53,6 +56,7 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         "targets": targets,
         "uses_per_period": per_period,
         "models": models,
+        "compounds": compounds,
         "primary": config.primary_model,
         "compute": compute,
     }
@@ -63,6 +67,8 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         background_periods=background,
         pairs=list(pairs),
         golds=golds,
+        rated=bool(survey.senses),
+        compositionality=compositionality,
         files=files,
         checksums=inputs.checksums,
         sizes={path: Path(path).stat().st_size for path in inputs.checksums},

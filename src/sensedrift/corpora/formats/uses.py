@@ -110,7 +110,7 @@ def _thesis_use(
 def _plain_use(
     record: Record, text: str, place: str, source: Source, language: Language
 ) -> tuple[str, Marked, Marked]:
-    target = cell(record, source.columns.target, "target", "lemma", "word")
+    target = cell(record, source.columns.target, "target", "lemma", "word", "compound")
     if not target:
         raise InputError(
             f"{place}: no target. Fill it in, or name its column in {source.key}.columns.target."

@@ -7,16 +7,21 @@ from itertools import permutations
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import parse_date
 from sensedrift.corpora.entries import Entry
+from sensedrift.corpora.judgments import Judgment, judged_senses, ratings
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Gold, Marked, Origin, Use
 from sensedrift.corpora.tags import count_names
+from sensedrift.corpora.word_lists import number_in
 from sensedrift.errors import InputError
+from sensedrift.naming import stable_seed
 from sensedrift.spelling import nfc, strip_pos, tidy
 
 _USES = re.compile(r"/data/([^/]+)/uses\.[ct]sv$")
+_JUDGMENTS = re.compile(r"/data/([^/]+)/judgments\.[ct]sv$")
 _CLUSTERS = re.compile(r"/clusters/(?:opt/)?([^/]+)\.[ct]sv$")
 _STATS = re.compile(r"/stats/(?:opt/)?(stats_groupings)\.[ct]sv$")
 _NOISE = "-1"
+_UNDECIDED = ("", "-", "nan")
 _POSITION_IN_DOCUMENT = re.compile(r"-\d+-\d+$")
 
 
@@ -27,21 +32,44 @@ def read_uses(
     if not tables:
         raise InputError(f"{source.path} is no WUG folder: it lacks data/<word>/uses.csv.")
     uses: dict[str, list[Use]] = {}
+    judged, strays, clustered = _tables(entries, _JUDGMENTS), 0, 0
     for target, file in tables.items():
-        senses = {}
-        if target in clusters:
-            rows = _rows(clusters[target], source, ["identifier", "cluster"])
-            senses = {row["identifier"]: row["cluster"].removesuffix(".0") for _, row in rows}
         found: dict[str, Use] = {}
         columns = ["identifier", "grouping", "context", "indexes_target_token"]
         for place, row in _rows(file, source, columns):
             use = _use(row, place, strip_pos(target), language)
-            if use.id in found:
+            if found.setdefault(use.id, use) is not use:
                 raise InputError(f'{place}: the identifier "{use.id}" is used twice.')
-            sense = senses.get(use.id)
-            found[use.id] = use._replace(gold_sense=None if sense == _NOISE else sense)
-        uses[target] = list(found.values())
+        given = list(_judgments(judged[target], source)) if target in judged else []
+        judgments = [one for one in given if one.first in found and one.second in found]
+        strays += len(given) - len(judgments)
+        if target in clusters:
+            rows = _rows(clusters[target], source, ["identifier", "cluster"])
+            labels = {row["identifier"]: row["cluster"].removesuffix(".0") for _, row in rows}
+            senses = {name: label for name, label in labels.items() if label != _NOISE}
+        else:
+            senses = judged_senses(judgments, seed=stable_seed(target))
+            clustered += bool(senses)
+        rated = ratings(judgments)
+        uses[target] = [
+            use._replace(gold_sense=senses.get(name), ratings=tuple(rated.get(name, ())))
+            for name, use in found.items()
+        ]
+    if strays:
+        warnings.append(f"left out {strays} judgments of uses that the data does not have.")
+    if clustered:
+        warnings.append(f"{clustered} words have no clusters, so their judgments were clustered.")
     return uses
+
+
+def _judgments(entry: Entry, source: Source) -> Iterator[Judgment]:
+    columns = ["identifier1", "identifier2", "annotator", "judgment"]
+    for place, row in _rows(entry, source, columns):
+        first, second, annotator, written = (row[column] for column in columns)
+        value = 0 if written.lower() in _UNDECIDED else number_in([written])
+        if value is None or not (value == 0 or 1 <= value <= 4):
+            raise InputError(f'{place}: a judgment is 1 to 4, or 0 if undecided, not "{written}".')
+        yield Judgment(first, second, annotator, value)
 
 
 def golds(

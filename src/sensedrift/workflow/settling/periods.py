@@ -44,16 +44,16 @@ def count_documents(
 
 
 def background_periods(corpus: Background, survey: Survey, wanted: int) -> Periods:
-    """Random words need `wanted` periods. With 0, there are none, and any text will do."""
+    """Random words and compounds' relatives need `wanted` periods. With 0, any text will do."""
     if FORMATS[corpus.format].ready_made:
         raise InputError(f"corpus: the format {corpus.format} holds uses, and not running text.")
-    if not (wanted or corpus.periods):
+    if wanted < 2 and not corpus.periods:
         return {ANY_TIME: None}
     periods = settle_periods(dict(corpus.periods), corpus, survey) if len(survey.dates) > 1 else {}
     count_documents(survey, periods, [], "corpus.periods")
     if wanted not in (0, len(periods)):
         raise InputError(
-            f"corpus.periods: name {wanted} periods with text, one for each of the data's, "
-            'or set "random_words: 0".'
+            f"corpus.periods: name {wanted} periods with text, one for each of the data's. Only "
+            'with "random_words: 0", and no compounds\' relatives to find, are none needed.'
         )
     return periods

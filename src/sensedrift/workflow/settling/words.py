@@ -1,7 +1,10 @@
 """The words of a run, their gold, and how many uses each gets."""
 
+from dataclasses import replace
+
 from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
 from sensedrift.config.sources import Target, TargetFile
+from sensedrift.corpora.dates import natural_periods, period_pairs
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold, Pair, Survey
 from sensedrift.corpora.sheets import Sheet
@@ -27,7 +30,8 @@ def settle_targets(
 
     kind, targets = FORMATS[config.data.format], dict[str, Target]()
     for target in listed:
-        if kind.ready_made and target != Target(name=target.name):
+        searched_by = target.model_dump(exclude={"name", "modifier", "head"}, exclude_defaults=True)
+        if kind.ready_made and searched_by:
             raise InputError(
                 f'targets: the uses are ready-made, so give "{target.name}" by name only.'
             )
@@ -47,7 +51,7 @@ def settle_targets(
 
 
 def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:
-    golds = list(survey.golds)
+    golds = _with_judged_change(config, survey, warnings)
     if golds and config.periods and any(gold.periods for gold in golds):
         warnings.append("the data's own change scores are for its own periods, so they go unused.")
         golds = []
@@ -63,6 +67,24 @@ def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[
             values[task] = read_gold(sheet, task, warnings) if sheet else {}
         golds.append(Gold(name, values["graded"], values["binary"]))
     return golds
+
+
+def _with_judged_change(config: Config, survey: Survey, warnings: list[str]) -> list[Gold]:
+    """The data's own golds. What it does not publish follows from its rated words' senses."""
+    golds = {gold.periods: replace(gold) for gold in survey.golds}
+    for pair in period_pairs(natural_periods(survey.dates)) if survey.senses else ():
+        gold = golds.setdefault(pair, Gold(config.data.name, periods=pair))
+        for task in (task for task in ("graded", "binary") if not getattr(gold, task)):
+            from sensedrift.evaluation.human import sense_change  # Slow, so only where needed.
+
+            values = {
+                name: change[task]
+                for name, senses in survey.senses.items()
+                if (change := sense_change(*(senses.get(period, []) for period in pair)))
+            }
+            setattr(gold, task, values)
+            warnings.append(f"the {task} gold for {':'.join(pair)} was computed from the senses.")
+    return list(golds.values())
 
 
 def settle_pairs(config: Config, inputs: Inputs) -> list[Pair]:

@@ -1,0 +1,57 @@
+"""The page of the study of compounds."""
+
+import pandas as pd
+
+from sensedrift.experiments.compounds import EXTERNAL, INTERNAL, METRICS, Study
+from sensedrift.report.page import template
+
+_MOST_ROWS = 300
+
+
+def render_compounds(study: Study, relatives: pd.DataFrame) -> str:
+    summary, correlations = study.summary(), study.correlations().query("best == 1")
+    criteria = {}
+    for criterion, rows in study.choices.groupby("criterion"):
+        cells = rows.assign(
+            cell=[f"{v:.2f} (k = {k})" for v, k in zip(rows["value"], rows["k"], strict=True)]
+        )
+        measures = study.measures.query("criterion == @criterion and best == 1")
+        criteria[criterion] = {
+            "summary": summary[summary["metric"] == criterion].drop(columns="metric"),
+            "cells": _wide(cells, "setting", "model"),
+            "best": rows.query("best == 1").iloc[0],
+            "correlations": _correlations(correlations[correlations["criterion"] == criterion]),
+            "measures": measures[["target", *INTERNAL, *EXTERNAL]]
+            .dropna(axis=1, how="all")
+            .head(_MOST_ROWS),
+        }
+    baselines = study.grid.loc[study.grid["k"].isna(), ["setting", *METRICS]]
+    found = relatives[relatives["uses"] > 0].groupby("setting", sort=False)
+    coverage = found.agg(
+        compounds=("target", "nunique"), words=("word", "nunique"), uses=("uses", "sum")
+    )
+    coverage = coverage.reindex(relatives["setting"].unique(), fill_value=0).reset_index()
+    listed = relatives.assign(cell=relatives["word"] + " (" + relatives["uses"].astype("str") + ")")
+    listed = listed.groupby(["target", "setting"], sort=False)["cell"].agg(
+        lambda cells: ", ".join(cells.dropna())
+    )
+    return template("compounds.html").render(
+        count=len(study.uses),
+        criteria=criteria,
+        baselines=baselines.dropna(axis=1, how="all").rename(columns={"setting": "baseline"}),
+        coverage=coverage,
+        relatives=_wide(listed.reset_index(), "target", "setting").head(_MOST_ROWS),
+    )
+
+
+def _correlations(rows: pd.DataFrame) -> pd.DataFrame:
+    cells = [
+        "" if pd.isna(rho) else f"{rho:.2f} (p = {p:.2g}, n = {n})"
+        for rho, p, n in rows[["rho", "p", "n"]].itertuples(index=False)
+    ]
+    return _wide(rows.assign(cell=cells), "internal", "external")
+
+
+def _wide(rows: pd.DataFrame, down: str, across: str) -> pd.DataFrame:
+    wide = rows.pivot(index=down, columns=across, values="cell")
+    return wide.loc[rows[down].unique(), rows[across].unique()].reset_index()

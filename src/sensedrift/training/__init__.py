@@ -1,0 +1,1 @@
+"""Training of transformers: on a corpus's own text, or to tell senses apart."""

@@ -1,0 +1,84 @@
+"""What is clustered beside a compound: its constituents, or the members of their families."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from sensedrift.config.compounds import Compounds
+from sensedrift.config.sources import Target
+from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.records import Use
+from sensedrift.spelling import bare, fold
+from sensedrift.storage import read_json, write_json
+from sensedrift.uses.search import Search, run_searches
+
+
+class Relatives(NamedTuple):
+    """Those of one compound in one setting."""
+
+    compound: Target
+    setting: str
+    words: list[Target]
+    quota: dict[str, int]  # of each word's uses, by period
+
+    @property
+    def name(self) -> str:
+        return f"{self.compound.name} ({self.setting})"
+
+
+def write_relatives(relatives: Iterable[Relatives], folder: Path) -> None:
+    plain = TypeAdapter(list[Relatives]).dump_python(list(relatives), exclude_defaults=True)
+    write_json({"relatives": plain}, folder / "relatives.json")
+
+
+def read_relatives(folder: Path) -> list[Relatives]:
+    plain = read_json(folder / "relatives.json")["relatives"]
+    return TypeAdapter(list[Relatives]).validate_python(plain)
+
+
+def choose_relatives(
+    compounds: list[Target], sizes: dict[str, dict[str, int]], nouns: list[Target], study: Compounds
+) -> Iterator[Relatives]:
+    """`sizes` has each compound's uses by period, and `nouns` the corpus's own compounds.
+
+    The quotas shrink alike where a setting would have more than `max_items`.
+    """
+    room = max(0, study.max_items - sum(sum(size.values()) for size in sizes.values()))
+    for setting in (name for name in study.settings if name != "compounds"):
+        part, _, family = setting.partition("_")
+        families = defaultdict(list)
+        for noun in nouns:
+            families[fold(getattr(noun, part))].append(noun)
+        words: dict[str, list[Target]] = {}
+        for compound in compounds:
+            constituent = getattr(compound, part)
+            members = [
+                n for n in families[fold(constituent or "")] if bare(n.name) != bare(compound.name)
+            ]
+            if family:
+                words[compound.name] = members if len(members) >= study.family_min_members else []
+            else:
+                words[compound.name] = [Target(name=constituent)] if constituent else []
+        each = 1 if family else study.constituent_uses
+        wanted = each * sum(len(words[name]) * sum(size.values()) for name, size in sizes.items())
+        scale = each * min(1, room / max(1, wanted))
+        for compound in compounds:
+            quota = {period: int(scale * n) for period, n in sizes[compound.name].items()}
+            yield Relatives(compound, setting, words[compound.name], quota)
+
+
+def relative_uses(
+    wanted: list[Relatives], parts: list[Path], periods: Periods, seed: int
+) -> Iterator[list[Use]]:
+    """A word's uses leave out those within the compound."""
+    searches = [
+        Search(word, relatives.quota, outside=relatives.compound)
+        for relatives in wanted
+        for word in relatives.words
+    ]
+    found = run_searches(parts, searches, periods, seed=seed)
+    for relatives in wanted:
+        yield [use for _ in relatives.words for use in next(found)]
