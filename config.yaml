@@ -24,6 +24,7 @@ planted:
   - {host: country, donor: dollar, share: 0.8}
 
 models:                 # the first is the primary one
+  sense_tuned: {kind: sense_tuned}
   bert: {kind: transformer, checkpoint: google-bert/bert-base-uncased, view: token, layers: [1, 12]}
   word2vec: {kind: word2vec}
   ppmi_svd: {kind: ppmi_svd, dimensions: 100}

@@ -18,7 +18,9 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
     settings, saved = job.settings, job.unfinished(corpus)
 
     def build(folder: Path) -> None:
-        from sensedrift.models.transformer import Encoder  # Slow, so only at a miss.
+        import torch  # Slow, so only at a miss.
+
+        from sensedrift.models.transformer import Encoder
         from sensedrift.training.descent import Descent
         from sensedrift.training.masked import adapt
 
@@ -27,6 +29,7 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
         uses = random_uses(
             part_folders(corpus), {ANY_TIME: None}, per_period=wanted, seed=budget["seed"]
         )
+        torch.manual_seed(budget["seed"])  # A checkpoint may lack its head, which is then drawn.
         encoder = Encoder(
             job.options["folder"], device=job.options["device"], loader="AutoModelForMaskedLM"
         )

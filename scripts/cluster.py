@@ -20,7 +20,8 @@ def main(job: Job, out: Path, uses: Path, vectors: Path) -> None:
             from sensedrift.clustering.senses import senses_table  # Slow, so only at a miss.
 
             ids, target = table["use_id"].to_pylist(), label["target"]
-            miss.fill(senses_table(ids, read_vectors(file), periods, target=target, **job.settings))
+            settings: dict = job.settings | {"cut": job.settings["cut"] or label.get("cut")}
+            miss.fill(senses_table(ids, read_vectors(file), periods, target=target, **settings))
 
 
 if __name__ == "__main__":

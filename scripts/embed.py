@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sensedrift.corpora.records import Marked
+from sensedrift.models.adapters import read_card
 from sensedrift.models.vectors import vectors_table
 from sensedrift.storage import read_label
 from sensedrift.uses.tables import read_uses
@@ -18,22 +19,41 @@ if TYPE_CHECKING:
     from sensedrift.models.transformer import Encoder
 
 
-def main(job: Job, out: Path, uses: Path, adapted: list[Path]) -> None:
-    @cache
-    def encoder() -> "Encoder":
-        from sensedrift.models.transformer import Encoder  # Slow, so only at the first miss.
+def load(job: Job, trained: list[Path]) -> tuple["Encoder", float | None]:
+    """The encoder, and its distance between senses if it has one. Slow, so only at a miss."""
+    from sensedrift.models.marker_encoder import CUT, MarkerEncoder
+    from sensedrift.models.sense_encoder import SenseEncoder
+    from sensedrift.models.transformer import Encoder
 
-        hardware = {"device": job.options["device"], "precision": job.settings["precision"]}
-        loaded = Encoder([*adapted, job.options["folder"]][0], threads=job.threads, **hardware)
+    folder, precision = job.options["folder"], job.settings["precision"]
+    hardware = {"device": job.options["device"], "precision": precision, "threads": job.threads}
+    match job.settings["kind"]:
+        case "sense_tuned":
+            adapter = trained[0] / "adapter.safetensors" if trained else Path(*job.options["files"])
+            card = read_card(adapter)
+            return SenseEncoder(folder, adapter, base_digest=card.base_digest, **hardware), card.cut
+        case "marker":
+            return MarkerEncoder(folder, **hardware), CUT
+    return Encoder([*trained, folder][0], **hardware), None
+
+
+def main(job: Job, out: Path, uses: Path, trained: list[Path]) -> None:
+    @cache
+    def encoder() -> tuple["Encoder", float | None]:
+        loaded = load(job, trained)
         job.check_files()
         return loaded
 
-    def fill(model: "Encoder", ids: list[str], texts: list[Marked], misses: dict) -> None:
+    def fill(
+        model: "Encoder", cut: float | None, ids: list[str], texts: list[Marked], misses: dict
+    ) -> None:
         for miss, vectors in zip(misses.values(), model.embed(texts, list(misses)), strict=True):
-            miss.fill(vectors_table(ids, vectors, "the model's tokenizer drops the target"))
+            miss.fill(
+                vectors_table(ids, vectors, "the model's tokenizer drops the target"), cut=cut
+            )
 
     # Several targets are under way at once, because one may have fewer batches than threads.
-    under_way, keys = deque[Future[None]](), list(map(folder_key, adapted))
+    under_way, keys = deque[Future[None]](), list(map(folder_key, trained))
     with ThreadPoolExecutor(job.threads) as pool:
         for file in job.each(target_files(uses)):
             found, label = read_uses(file), read_label(file)
@@ -44,7 +64,7 @@ def main(job: Job, out: Path, uses: Path, adapted: list[Path]) -> None:
                 if (miss := job.miss(out / folder / file.name, label, keys, layers, ids, texts))
             }
             if misses:
-                under_way.append(pool.submit(fill, encoder(), ids, texts, misses))
+                under_way.append(pool.submit(fill, *encoder(), ids, texts, misses))
             if len(under_way) > job.threads:
                 under_way.popleft().result()
     for task in under_way:

@@ -37,7 +37,7 @@ def main(job: Job, out: Path, uses: list[Path], corpus: list[Path], lexicon: Pat
             nouns = closed_compounds(lemmas, language, least, shared)
         write_relatives(choose_relatives(compounds, sizes, nouns, study), folder)
 
-    job.folder(out, corpus, build, sizes)
+    job.folder(out, [*corpus, lexicon], build, sizes)
 
 
 if __name__ == "__main__":

@@ -7,14 +7,23 @@ from sensedrift.report.page import render
 from sensedrift.storage import read_table, replacing
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
+from sensedrift.workflow.shards import target_files
 
 
-def main(job: Job, out: Path, scores: Path, evaluation: Path, experiments: list[Path]) -> None:
+def main(
+    job: Job,
+    out: Path,
+    scores: Path,
+    described: list[Path],
+    evaluation: Path,
+    experiments: list[Path],
+) -> None:
     plan = Plan.load(Path(job.settings["plan"]))
     page = render(
         plan.config,
         read_scores(scores),
         read_table(evaluation).to_pandas(),
+        described=target_files(*described),
         periods=plan.periods,
         documents=plan.documents,
         warnings=plan.warnings,

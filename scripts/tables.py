@@ -1,4 +1,4 @@
-"""Write scores.tsv, ranking.tsv and senses.tsv."""
+"""Write scores.tsv, ranking.tsv, senses.tsv and sense_names.tsv."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sensedrift.change.scoring import read_scores
+from sensedrift.report.senses import name_rows
 from sensedrift.report.tables import ranking, use_rows, write_tsv
 from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
@@ -16,7 +17,14 @@ USE_COLUMNS = ["use_id", "document", "period", "year", "metadata"]
 BATCH = 100  # targets; a data frame for each would take most of the time
 
 
-def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list[Path]) -> None:
+def main(
+    job: Job,
+    out: list[Path],
+    scores: Path,
+    uses: list[Path],
+    senses: list[Path],
+    described: list[Path],
+) -> None:
     model, clustering = job.settings["model"], job.settings["clustering"]
 
     def with_senses(use_file: Path, sense_file: Path) -> pa.Table:
@@ -34,8 +42,9 @@ def main(job: Job, out: list[Path], scores: Path, uses: list[Path], senses: list
 
     table = read_scores(scores)
     write_tsv([table], out[0])
-    write_tsv([ranking(table, model=model, measure=job.settings["measure"])], out[1])
+    write_tsv([ranking(table, model=model, **job.settings["ranking"])], out[1])
     write_tsv(sense_rows(), out[2])
+    write_tsv([name_rows(target_files(*described))], out[3])
 
 
 if __name__ == "__main__":

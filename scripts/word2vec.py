@@ -11,7 +11,7 @@ def main(job: Job, out: Path, vocabulary: Path) -> None:
     def progress(epoch: int) -> None:
         job.report(f"{epoch} of {job.settings['epochs']} epochs")
 
-    settings = dict(job.settings, workers=job.threads)  # The rule asks for no more than that.
+    settings: dict = dict(job.settings, workers=job.threads)  # The rule asks for no more.
     job.folder(out, [vocabulary], partial(train, vocabulary, **settings, progress=progress))
 
 

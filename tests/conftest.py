@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import settings
 from projects import TINY_BERT, WARM, small_project
+from tiny_wordnet import write_nltk_data
 
 from sensedrift.corpora.language import Language
 from sensedrift.models.checkpoints import fetch
@@ -31,13 +32,19 @@ def tiny_bert():
     return fetch(TINY_BERT, None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def tiny_nltk(tmp_path_factory):
+    os.environ["NLTK_DATA"] = str(folder := write_nltk_data(tmp_path_factory.mktemp("nltk")))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def english():
     return Language("en")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def quick_starts(tmp_path_factory):
+def quick_starts(tmp_path_factory, tiny_nltk):
     """Let the runs of the workflow share numba's compiled code, and their imports."""
     os.environ.setdefault("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("numba")))
     warm = Path(__file__).with_name("warm")

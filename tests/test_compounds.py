@@ -120,6 +120,7 @@ def test_quotas_follow_the_compounds_uses_up_to_the_limit():
 
     assert chosen() == [(["mine"], 40, 20), ([], 10, 5), (["salt mine", "coal mine"], 10, 5)]
     assert chosen(max_items=45)[0] == (["mine"], 20, 10)
+    assert chosen(max_items=12)[0] == (["mine"], 4, 2)  # The compound alone has more uses.
 
 
 def test_second_order_vectors_follow_their_definition():
@@ -166,6 +167,8 @@ def test_rated_uses_are_always_clustered_and_a_shared_relative_once():
     words = [items("t", "abcdefgh", rated=6), items(None, "hij"), items(None, "jk")]
     table, details = joint_senses(words, senses=[2, 3], max_items=4, seed=0)
     assert table["3"].is_valid().to_pylist() == [True] * 6 + [False] * 2
+    crowded, _ = joint_senses(words, senses=[2, 3], max_items=10, seed=0)
+    assert crowded["3"].null_count == 1  # The three relatives keep their places.
     assert joint_senses(words, senses=[2, 3], max_items=99, seed=0)[1]["items"] == 11
     assert list(details["silhouettes"]) == ["2", "3"]
 

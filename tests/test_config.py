@@ -143,3 +143,14 @@ def test_the_code_digest_follows_code_and_imports_but_not_comments(tmp_path):
 def test_the_config_is_told_from_snakemakes_options(tmp_path, arguments, options):
     config, rest = _split(arguments.split(), tmp_path)
     assert (config.name, rest) == ("my.json", options.split())
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"), [("", True), ("{}", True), ("~", False), ("null", False)]
+)
+def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
+    model = f"models:\n  m:\n    kind: transformer\n    adapt: {value}"
+    text = f"data: {{format: sotu}}\ncompounds: {value}\n{model}"
+    (tmp_path / "c.yaml").write_text(text)
+    config = load_config(tmp_path / "c.yaml")
+    assert bool(config.compounds) == bool(config.models["m"].adapt) == expected

@@ -10,11 +10,23 @@ import shutil
 import zipfile
 
 import pytest
-from projects import BERT, SMALL, SVD, W2V, Project, documents, write_csv, write_files, write_wug
+from projects import (
+    BERT,
+    SMALL,
+    SVD,
+    TINY_BERT,
+    W2V,
+    Project,
+    documents,
+    write_csv,
+    write_files,
+    write_wug,
+)
 
 from sensedrift.config.section import Section
 from sensedrift.workflow import code
 from sensedrift.workflow.layout import PACKAGE, PIPELINE
+from sensedrift.workflow.settling.sense_models import SHIPPED as ADAPTERS
 
 SAMPLING = "uses random_words pseudoword_uses"
 STANDARDIZED = {"models": {"svd": SVD | {"standardize": True}}}
@@ -32,6 +44,9 @@ PAIRS = {"pseudowords": {"path": "pairs.tsv"}}
 ADAPTED = {"models": {"bert": BERT | {"adapt": {}}}}
 INDEXED = {"models": {"ri": {"kind": "random_indexing"}}}
 JOINED = {"models": {"a": SVD, "b": W2V, "c": {"kind": "concatenation", "parts": ["a", "b"]}}}
+TRAIN = {"definer": {"checkpoint": TINY_BERT}}
+TUNED = {"models": {"tuned": {"kind": "sense_tuned", "path": "first", "train": TRAIN}}}
+SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
 STUDY = {"compounds": {}}
 TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
 
@@ -139,6 +154,16 @@ EDITS = [
     ("models.bert.adapt.steps", 5, "adapt", ADAPTED),
     ("models.bert.adapt.batch", 64, "adapt", ADAPTED),
     ("models.bert.adapt.learning_rate", 0.001, "adapt", ADAPTED),
+    ("models.tuned.view", "toklem", "embed", TUNED),
+    ("models.tuned.path", "second", "tune calibrate embed", TUNED),
+    ("models.tuned.adapter", str(ADAPTERS["xlm-roberta-base"]), "embed describe", SHIPPED),
+    ("models.tuned.definitions", False, "describe", TUNED),
+    ("models.tuned.train.epochs", 2, "tune calibrate", TUNED),
+    ("models.tuned.train.rank", 2, "tune calibrate", TUNED),
+    ("models.tuned.train.learning_rate", 0.01, "tune calibrate", TUNED),
+    ("models.tuned.train.leave_out", "pairs.txt", "sense_labels", TUNED),
+    ("models.tuned.train.uses", {"format": "wug", "path": "graphs"}, "sense_labels", TUNED),
+    ("models.tuned.train.definer", {"path": "second"}, "sense_labels calibrate describe", TUNED),
     ("models.ri.associated", 5, "context_words", INDEXED),
     ("models.ri.frequent", 5, "context_words", INDEXED),
     ("models.ri.context", 2, "context_words second_order", INDEXED),
@@ -153,10 +178,12 @@ EDITS = [
     ("compounds.family_min_members", 1, "families", STUDY),
     ("compounds.compositionality", "reddy.txt", "", STUDY),
     ("compounds.encoding", "cp1252", "", STUDY),
-    ("primary", "svd", "tables"),
-    ("clustering.method", "kmeans", "tables"),
+    ("primary", "svd", "describe tables"),
+    ("clustering.method", "kmeans", "describe tables"),
+    ("clustering.cut", 0.3, "cluster"),
     ("clustering.max_senses", 3, "cluster"),
     ("change.measure", "prt", "tables"),
+    ("change.verdict", "jsd_ward", "tables"),
     ("change.deviations", 1, "decide"),
     ("change.sense_limits", [1, 4], "score"),
     ("change.min_uses", 2, "score"),
@@ -178,7 +205,7 @@ EDITS = [
     ("published_by", "someone", ""),
     ("compute.device", "auto", "embed"),
     ("compute.precision", "bfloat16", "embed"),
-    ("compute.shards", 2, f"{SAMPLING} embed context_sums vectors cluster cluster_runs"),
+    ("compute.shards", 2, f"{SAMPLING} embed context_sums vectors cluster cluster_runs describe"),
     ("compute.count_jobs", 2, "cooccurrence ppmi"),
     ("compute.memory_mb", 100, "cooccurrence"),
     ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs evaluate"),
@@ -187,13 +214,15 @@ EDITS = [
 # Where each part of the config is edited above.
 PLACES = {
     "Config": [""],
-    "Source Reference Background": ["data", "corpus"],
+    "Source Reference Background OwnLabels": ["data", "corpus"],
     "Columns": ["data.columns"],
     "Target": ["targets.0"],
     "TargetFile": ["targets"],
     "Planted": ["planted.0"],
     "GoldFiles": ["gold.mine"],
-    "Transformer": ["models.bert", "models.local"],
+    "Weights Pretrained Transformer Marker": ["models.bert", "models.local"],
+    "SenseTuned": ["models.tuned", "models.bert"],
+    "Tuning": ["models.tuned.train"],
     "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
     "RandomIndexing": ["models.ri", "models.svd", "models.bert"],
     "Concatenation": ["models.c", "models.bert"],
@@ -292,8 +321,8 @@ def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
 @pytest.mark.parametrize(
     ("module", "stages"),
     [
-        ("clustering/gaac.py", "cluster cluster_runs experiment"),
-        ("models/packed.py", "embed adapt"),
+        ("clustering/gaac.py", "cluster cluster_runs calibrate experiment"),
+        ("models/packed.py", "embed adapt sense_labels tune calibrate describe"),
         ("type_vectors/ppmi.py", "ppmi"),
         ("workflow/failures.py", ""),
     ],

@@ -93,6 +93,17 @@ def test_judgments_that_cannot_be_used_are_named(tmp_path):
         survey_of(source)
 
 
+@pytest.mark.parametrize("options", [{"sep": ";"}, {"sep": "\t"}, {"sep": "\t", "quoting": 1}])
+@pytest.mark.parametrize("title", ["", "My graphs\n\n"])
+def test_tables_that_a_spreadsheet_has_saved_give_the_same_uses(tmp_path, options, title):
+    source = Source(format="wug", path=judge_wug(write_wug(tmp_path)))
+    clean = ready_made(source), survey_of(source)
+    for file in tmp_path.rglob("*.csv"):
+        table = pd.read_csv(file, sep="\t", quoting=3, dtype=str)
+        file.write_text(title + table.to_csv(index=False, **options))
+    assert (ready_made(source), survey_of(source)) == clean
+
+
 def test_dwug_ens_published_gold_follows_from_its_judgments(real_data):
     folder = real_data / "dwug_en"
     published = pd.read_csv(folder / "stats/opt/stats_groupings.csv", sep="\t", index_col="lemma")
@@ -110,6 +121,7 @@ def test_dwug_ens_published_gold_follows_from_its_judgments(real_data):
     [
         REDDY,
         "Ratings\r\n\r\n" + REDDY.replace(".", ",").replace("\t", ";").upper(),
+        "Cpd_mean Word1_mean Word2_mean\t#word\n2.5 4.5 3\tbus-n stop-n\n",
         CORDEIRO,
         "\ufeff" + CORDEIRO.replace("a;b", "").replace("\t", ";").replace(".", ",").lower(),
     ],

@@ -3,9 +3,12 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 from projects import BERT, SVD, Project, documents, small_project, write_csv, write_wug
+
+from sensedrift.workflow import repeating
 
 CLEAN = ("sensedrift", "clean")
 EDITS = [
@@ -161,3 +164,9 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     assert "not known" in project.call(program=CLEAN).stderr
     assert project.run().computed == {}
     assert project.stage("cluster")["jobs"] == 3
+
+
+def test_paths_in_lists_move_with_the_run(tmp_path):
+    (tmp_path / "ratings.txt").touch()
+    moved = repeating._moved({"files": ["/old/ratings.txt"]}, Path("/old"), tmp_path)
+    assert moved == {"files": [str(tmp_path / "ratings.txt")]}

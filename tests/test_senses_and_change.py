@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,12 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from sensedrift.change.binary import apply_thresholds, gained_or_lost
-from sensedrift.change.measures import apd, jsd, prt
+from sensedrift.change.measures import amd, apd, jsd, prt, samd
 from sensedrift.change.scoring import score_target, scores_frame
+from sensedrift.clustering.describing import describe_senses
 from sensedrift.clustering.gaac import gaac
-from sensedrift.clustering.methods import CLUSTERINGS, find_senses
+from sensedrift.clustering.methods import CLUSTERINGS, find_senses, senses_apart
+from sensedrift.corpora.records import Date, Marked, Origin, Use
 from sensedrift.models.vectors import unit
 
 seeds = st.integers(0, 10_000)
@@ -125,6 +127,65 @@ def test_a_word_absent_from_a_period_has_a_reason_and_no_score():
         ["a", "a", "c", "c"], np.eye(2)[[0, 0, 1, 1]], senses, periods=["a", "b", "c"], min_uses=2
     )
     rows = scores_frame(list(found)).set_index(["period_a", "period_b"]).sort_index()
-    assert rows.loc[("a", "c"), "score"].tolist() == [1, 1, 1]
+    assert rows.loc[("a", "c"), "score"].tolist() == [1] * 5
     assert rows.loc[("a", "b"), "score"].isna().all()
     assert set(rows.loc[("b", "c"), "note"]) == {"too few uses: 0 in b; 2 are needed"}
+
+
+@given(seeds, st.integers(1, 5), st.integers(1, 9))
+def test_amd_and_samd_equal_their_definitions(seed, size, other_size):
+    rng = np.random.default_rng(seed)
+    early, late, uneven = (rng.normal(size=(n, 3)) for n in (size, size, other_size))
+    distances = cdist(early, late, "cosine")
+    best = min(distances[range(size), order].mean() for order in permutations(range(size)))
+    assert samd(early, late) == pytest.approx(best)
+    assert samd(early, np.repeat(late, 3, axis=0)) == pytest.approx(best)
+    assert samd(early, uneven) == pytest.approx(samd(uneven, early))
+    nearest = [
+        np.mean([min(cosine(u, v) for v in b) for u in a])
+        for a, b in [(early, uneven), (uneven, early)]
+    ]
+    assert amd(early, uneven) == pytest.approx(np.mean(nearest))
+
+
+def test_samd_sees_a_sense_that_only_the_larger_period_has():
+    assert samd(np.eye(2)[[0] * 5], np.eye(2)[[0] * 10 + [1] * 10]) == 0.5
+
+
+@given(seeds, st.floats(0.1, 1.5))
+def test_average_linkage_is_scikit_learns(seed, cut):
+    vectors = np.random.default_rng(seed).normal(size=(20, 4))
+    model = AgglomerativeClustering(
+        None, metric="cosine", linkage="average", distance_threshold=cut
+    )
+    found = senses_apart(vectors, cut)
+    assert adjusted_rand_score(found, model.fit_predict(vectors)) == 1
+    assert np.bincount(found).tolist() == sorted(np.bincount(found), reverse=True)
+
+
+@pytest.mark.parametrize("senses", [[], [0], [0] * 100, [0] * 97 + [1] * 3])
+def test_average_linkage_finds_one_sense_and_small_ones(senses):
+    vectors = np.eye(8)[senses] + np.random.default_rng(0).normal(0, 0.1, (len(senses), 8))
+    assert senses_apart(vectors, 0.5).tolist() == senses
+
+
+def test_a_sense_is_described_by_its_central_uses_and_its_own_words():
+    texts = [f"the leaf {n} of the plant" for n in range(9)] + ["the steel of the plant"] * 9
+    marked = [Marked(text, len(text) - 5, len(text)) for text in [*texts, "the plant"]]
+    uses = [Use(str(n), Origin("d", Date(period="a")), m, m) for n, m in enumerate(marked)]
+    vectors = np.array([[10, n - 4] for n in range(9)] + [[0, 1]] * 9 + [[np.nan] * 2])
+    garden, factory = describe_senses(uses, vectors, [0] * 9 + [1] * 9 + [None]).to_pylist()
+    assert (garden["context_words"], factory["context_words"]) == (["leaf"], ["steel"])
+    assert [use["use_id"] for use in garden["typical"]] == ["4", "3", "5"]
+    assert len(factory["typical"]) == 1
+
+
+def test_a_rare_words_nearest_neighbour_measures_carry_a_note():
+    shared = {"model": "m", "role": "target", "period_a": "a", "period_b": "b", "n_a": 100}
+    rows = [
+        shared | {"target": str(n), "measure": measure, "score": 1 / n, "n_b": n}
+        for measure in ("apd", "samd")
+        for n in (10, 90, 100)
+    ]
+    found = apply_thresholds(scores_frame(rows), deviations={"m": 0}).dropna(subset="note")
+    assert found[["target", "measure"]].to_numpy().tolist() == [["10", "samd"]]

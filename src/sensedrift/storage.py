@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from sensedrift.errors import InputError
 
 FORMAT_VERSION = 1
-_LABEL = b"sensedrift"
+_LABEL = "sensedrift"
 
 
 @contextmanager
@@ -28,23 +28,31 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def labelled(**label: Any) -> dict[str, str]:
+    """Metadata for a Parquet or safetensors file, with the format version."""
+    return {_LABEL: json.dumps({"format_version": FORMAT_VERSION, **label})}
+
+
+def unlabelled(metadata: dict[Any, Any], path: Path) -> dict[str, Any]:
+    return _supported(json.loads(metadata.get(_LABEL) or metadata[_LABEL.encode()]), path)
+
+
 def write_table(table: pa.Table, path: Path, **label: Any) -> None:
     """Write Parquet, with the format version and `label` in its metadata."""
-    metadata = {_LABEL: json.dumps({"format_version": FORMAT_VERSION, **label})}
     with replacing(path) as scratch, scratch.open("wb") as file:
-        pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
+        pq.write_table(table.replace_schema_metadata(labelled(**label)), file, compression="zstd")
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
     with pq.ParquetFile(path) as file:
-        _supported(json.loads(file.schema_arrow.metadata[_LABEL]), path)
+        unlabelled(file.schema_arrow.metadata, path)
         return file.read(columns)
 
 
 def read_label(path: Path) -> dict[str, Any]:
     """What `write_table` put into the file's metadata."""
     with pq.ParquetFile(path) as file:
-        return _supported(json.loads(file.schema_arrow.metadata[_LABEL]), path)
+        return unlabelled(file.schema_arrow.metadata, path)
 
 
 def write_json(content: dict[str, Any], path: Path) -> None:

@@ -62,7 +62,8 @@ def needs(stage):
 
     def resource(name):
         def ask(wildcards, input, threads, attempt):
-            size = receipts.megabytes(map(Path, input))
+            weights = set(input.get("trained") or [])  # They are no work to be done.
+            size = receipts.megabytes(Path(path) for path in input if path not in weights)
             cost = costs.estimate(stage, PLAN, dict(wildcards.items()), size, threads)
             return costs.request(cost, attempt)[name]
 

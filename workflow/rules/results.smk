@@ -2,12 +2,14 @@
 
 from dataclasses import asdict
 
+DESCRIBED = of_all_shards(rules.describe.output, [safe_name(CONFIG.primary)])
+
 
 def tables_settings(w):
     return dict(
         title="Writing the tables",
         model=CONFIG.primary,
-        measure=CONFIG.change.measure,
+        ranking=dict(measure=CONFIG.measure, verdict=CONFIG.verdict),
         clustering=CONFIG.clustering.method,
         metadata=CONFIG.data.metadata,
     )
@@ -19,10 +21,12 @@ rule tables:
         scores=rules.decide.output,
         uses=ALL_USES,
         senses=of_all_shards(rules.cluster.output, [safe_name(CONFIG.primary)]),
+        described=DESCRIBED,
     output:
         "results/scores.tsv",
         "results/ranking.tsv",
         "results/senses.tsv",
+        "results/sense_names.tsv",
     params:
         settings("tables", tables_settings),
     threads: 1
@@ -32,7 +36,7 @@ rule tables:
     log:
         "results/logs/tables/tables.log",
     shell:
-        step("tables", "scores", "uses", "senses")
+        step("tables", "scores", "uses", "senses", "described")
 
 
 def evaluate_settings(w):
@@ -66,6 +70,7 @@ rule report:
     input:
         REPAIRED,
         scores=rules.decide.output,
+        described=DESCRIBED,
         evaluation=rules.evaluate.output[0],
         experiments=expand("results/experiments/{name}.html", name=PLAN.experiments),
     output:
@@ -81,7 +86,7 @@ rule report:
     log:
         "results/logs/report/report.log",
     shell:
-        step("report", "scores", "evaluation", "experiments")
+        step("report", "scores", "described", "evaluation", "experiments")
 
 
 def record_settings(w):
@@ -94,6 +99,7 @@ rule record:
     """Write down what was run, on what, and what it took."""
     input:
         rules.download.output if any(source.dataset for source in CONFIG.sources) else [],
+        [expand(rules.calibrate.output[1], model=safe_name(n)) for n in CONFIG.models if trained_adapter(n)],
         rules.tables.output,
         rules.evaluate.output,
         rules.report.output,

@@ -2,9 +2,8 @@
 
 
 def cluster_settings(w):
-    return dict(
-        title=title("Clustering", w), max_senses=CONFIG.clustering.max_senses, seed=CONFIG.seed
-    )
+    limits = CONFIG.clustering.model_dump(include={"max_senses", "cut"})
+    return dict(title=title("Clustering", w), **limits, seed=CONFIG.seed)
 
 
 rule cluster:
@@ -23,6 +22,37 @@ rule cluster:
         "results/logs/cluster/{model}-{shard}.log",
     shell:
         step("cluster", "uses", "vectors")
+
+
+def describe_settings(w):
+    given = dict(title=title("Describing senses", w), clustering=CONFIG.clustering.method, dictionary=[])
+    if not (needed := PLAN.sense_models.get(CONFIG.primary)) or not needed.guesses:
+        return given
+    wordnet, definer, adapter = needed.corpora["wordnet"], needed.definer, given_adapter(CONFIG.primary)
+    checksums = PLAN.checksums_of(wordnet + definer.files + adapter)
+    options = dict(path=wordnet[0], folder=definer.folder, files=adapter, checksums=checksums)
+    options["pos"] = {target.name: target.pos for target in CONFIG.targets if target.pos}
+    return given | dict(dictionary=[definer.revision, *checksums.values()], options=options)
+
+
+rule describe:
+    """Give each sense its typical uses, its context words and, in English, a definition."""
+    input:
+        uses=USES,
+        vectors=rules.vectors.output,
+        senses=rules.cluster.output,
+        trained=trained_adapter(CONFIG.primary),
+    output:
+        directory("results/work/described/{model}/{shard}"),
+    params:
+        settings("describe", describe_settings),
+    threads: 1
+    resources:
+        **needs("describe"),
+    log:
+        "results/logs/describe/{model}-{shard}.log",
+    shell:
+        step("describe", "uses", "vectors", "senses", "trained")
 
 
 rule cluster_runs:

@@ -1,31 +1,44 @@
 """In: uses, and type vectors or a transformer. Out: a file of vectors for each model and target."""
 
 
+def layers_of(model):
+    return getattr(model, "layers", [])
+
+
 def layers_folder(model):
-    return "-".join(map(str, model.layers))
+    return "-".join(map(str, layers_of(model)))
 
 
 def embed_settings(w):
-    models, checkpoints = zip(*PLAN.encoders[w.encoder])
+    (model, checkpoint), names = PLAN.encoder(w.encoder), PLAN.encoders[w.encoder]
+    adapter = given_adapter(names[0])
     return dict(
-        title=title(f"Embedding with {checkpoints[0].name} on {models[0].view}", w),
-        revision=checkpoints[0].revision,
-        view=models[0].view,
+        title=title(f"Embedding with {checkpoint.name} on {model.view}", w),
+        kind=model.kind,
+        revision=checkpoint.revision,
+        adapter=list(PLAN.checksums_of(adapter).values()),
+        view=model.view,
         precision=CONFIG.compute.precision,
         options=dict(
-            folder=checkpoints[0].folder,
-            checksums=PLAN.checksums_of(checkpoints[0].files),
+            folder=checkpoint.folder,
+            files=adapter,
+            checksums=PLAN.checksums_of(checkpoint.files + adapter),
             device=CONFIG.compute.device,
-            layer_sets={layers_folder(model): model.layers for model in models},
+            layer_sets={layers_folder(model): layers_of(model) for model in map(CONFIG.models.get, names)},
         ),
     )
+
+
+def trained_weights(w):
+    name = PLAN.encoders[w.encoder][0]
+    return rules.adapt.output if name in PLAN.adaptations else trained_adapter(name)
 
 
 rule embed:
     """Pass a shard through one transformer in one view, for every layer set asked of them."""
     input:
         uses=USES,
-        adapted=lambda w: rules.adapt.output if PLAN.encoders[w.encoder][0][0].adapt else [],
+        trained=trained_weights,
     output:
         directory("results/work/embedded/{encoder}/{shard}"),
     params:
@@ -37,7 +50,7 @@ rule embed:
     log:
         "results/logs/embed/{encoder}-{shard}.log",
     shell:
-        step("embed", "uses", "adapted")
+        step("embed", "uses", "trained")
 
 
 rule context_sums:
@@ -126,7 +139,7 @@ rule concatenate:
 
 def raw_vectors(model, shard):
     kind = PLAN.model(model).kind
-    if kind == "transformer":
+    if PLAN.model_names[model] in PLAN.checkpoints:
         return expand(rules.embed.output, encoder=PLAN.encoder_of(model), shard=shard)
     maker = dict(random_indexing=rules.second_order, concatenation=rules.concatenate)
     return expand(maker.get(kind, rules.context_sums).output, model=model, shard=shard)
@@ -134,8 +147,7 @@ def raw_vectors(model, shard):
 
 def vectors_settings(w):
     model = PLAN.model(w.model)
-    subfolder = layers_folder(model) if model.kind == "transformer" else ""
-    return dict(title=title("Vectors", w), options=dict(subfolder=subfolder, standardize=model.standardize))
+    return dict(title=title("Vectors", w), options=dict(subfolder=layers_folder(model), standardize=model.standardize))
 
 
 rule vectors:

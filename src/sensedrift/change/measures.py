@@ -1,9 +1,11 @@
 """Measures of graded change. A higher score is always more change."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
 from sensedrift.models.vectors import Vectors, unit
 
@@ -21,7 +23,29 @@ def prt(early: Vectors, late: Vectors) -> float:
     return float(1 - unit(early.mean(axis=0)) @ unit(late.mean(axis=0)))
 
 
-MEASURES: dict[str, Callable[[Vectors, Vectors], float]] = {"apd": apd, "prt": prt}
+def amd(early: Vectors, late: Vectors) -> float:
+    """Mean distance to the nearest use in the other period (Goworek and Dubossarsky 2026)."""
+    distances = 1 - unit(early) @ unit(late).T
+    return float((distances.min(axis=0).mean() + distances.min(axis=1).mean()) / 2)
+
+
+def samd(early: Vectors, late: Vectors) -> float:
+    """Mean distance of the best one-to-one matching (Goworek and Dubossarsky 2026).
+
+    The larger period is thinned evenly to the smaller one's size, as often as it takes to match
+    each of its uses. Matching just its nearest ones would overlook a sense that it alone has.
+    """
+    fewer, more = sorted((early, late), key=len)
+    distances, rounds = 1 - unit(fewer) @ unit(more).T, math.ceil(len(more) / len(fewer))
+    spread = np.arange(rounds * len(fewer)) * len(more) // (rounds * len(fewer))
+    thinned = (distances[:, spread[first::rounds]] for first in range(rounds))
+    return float(np.mean([part[linear_sum_assignment(part)] for part in thinned]))
+
+
+MEASURES: dict[str, Callable[[Vectors, Vectors], float]] = {
+    measure.__name__: measure for measure in (apd, prt, amd, samd)
+}
+BY_NEIGHBOURS = ("amd", "samd")  # In a smaller sample, the nearest use is further away.
 
 
 def sense_counts(early: Senses, late: Senses) -> NDArray[np.intp]:

@@ -36,7 +36,9 @@ def joint_senses(
     uses = pd.concat([_describe(word, seed) for word in words], ignore_index=True)
     usable = uses[uses["present"]].assign(row=lambda rows: range(len(rows)))
     usable = usable.sort_values(["rank", "lot"], kind="stable")
-    chosen = usable[usable["target"].notna() | ~usable["use_id"].duplicated()]
+    of_targets = usable["target"].notna()
+    known = usable["use_id"].duplicated() | usable["use_id"].isin(usable["use_id"][of_targets])
+    chosen = usable[of_targets | ~known]
     chosen = chosen.head(max(max_items, (chosen["rank"] == 0).sum()))
     if len(chosen) <= senses[0]:
         raise InputError(
@@ -61,7 +63,7 @@ def joint_senses(
 
 
 def _describe(word: Items, seed: int) -> pd.DataFrame:
-    """Rated uses rank first, then the targets' others, then the relatives'."""
+    """Rated uses rank first, then the relatives', which have a quota, then the targets' others."""
     ids, ratings = word.uses["use_id"].to_pylist(), word.uses["ratings"].to_pylist()
     rated = {
         name for id, own in zip(ids, ratings, strict=True) for r in own for name in (id, r["other"])
@@ -71,7 +73,7 @@ def _describe(word: Items, seed: int) -> pd.DataFrame:
             "target": pd.Series([word.target] * len(ids), dtype="str"),
             "use_id": pd.Series(ids, dtype="str"),
             "present": present(word.vectors),
-            "rank": np.array([(id not in rated) + (word.target is None) for id in ids], int),
+            "rank": np.array([2 * (id not in rated) if word.target else 1 for id in ids], int),
             "lot": np.array([stable_seed(seed, word.target, id) for id in ids], np.uint64),
         }
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 from sklearn.cluster import KMeans
 from sklearn.metrics import euclidean_distances, silhouette_score
 
@@ -57,5 +58,21 @@ def find_senses(
         best = max(
             splits, key=lambda labels: silhouette_score(distances, labels, metric="precomputed")
         )
-    _, first, inverse, counts = np.unique(best, True, True, True)
+    return _by_size(best)
+
+
+def senses_apart(vectors: Vectors, cut: float) -> Labels:
+    """Each use's sense, by average linkage: groups merge until they are `cut` apart on average.
+
+    Nothing sets the number of senses, so there can be one, and a sense can be small.
+    """
+    if len(vectors) < 2:
+        return np.zeros(len(vectors), dtype=int)
+    vectors = unit(vectors.astype(np.float64))
+    distances = squareform(1 - vectors @ vectors.T, checks=False).clip(min=0)
+    return _by_size(fcluster(linkage(distances, "average"), cut, "distance"))
+
+
+def _by_size(labels: Labels) -> Labels:
+    _, first, inverse, counts = np.unique(labels, True, True, True)
     return np.argsort(np.lexsort((first, -counts)))[inverse]

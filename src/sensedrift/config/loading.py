@@ -16,7 +16,6 @@ class _WordLoader(yaml.SafeLoader):
 
     yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
         "": [("tag:yaml.org,2002:null", re.compile("^$"))],
-        "~": [("tag:yaml.org,2002:null", re.compile("^~$"))],
         "<": [("tag:yaml.org,2002:merge", re.compile("^<<$"))],
     }
 

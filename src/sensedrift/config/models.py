@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section
+from sensedrift.config.sources import OwnLabels, TargetFile
 
 View = Literal["token", "lemma", "toklem"]
 Weighting = Literal["idf", "none"]
@@ -18,21 +19,68 @@ class Adaptation(Section):
     learning_rate: float = Field(5e-5, gt=0, le=0.01)
 
 
-class Transformer(Section):
-    kind: Literal["transformer"] = "transformer"
+class Weights(Section):
+    """Where a pretrained model comes from: Hugging Face, or a folder."""
+
     checkpoint: str | None = None
     revision: str | None = None
     path: ExistingPath | None = None
-    view: View = "token"
-    layers: Annotated[list[int], OneOrMore] = Field([1, -1], min_length=1)
-    standardize: bool = False
-    adapt: Adaptation | None = None
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         if self.path and (self.checkpoint or self.revision):
             raise ValueError("give either a path, or a checkpoint and its revision.")
         return self
+
+
+class Pretrained(Weights):
+    """A model whose vectors come from a pass through a pretrained encoder."""
+
+    view: View | None = "token"
+
+
+class Transformer(Pretrained):
+    kind: Literal["transformer"] = "transformer"
+    layers: Annotated[list[int], OneOrMore] = Field([1, -1], min_length=1)
+    standardize: bool = False
+    adapt: Adaptation | None = None
+
+
+class Tuning(Section):
+    """Training on SemCor and WordNet, and on the user's own labelled uses."""
+
+    epochs: float = Field(1, gt=0, le=100)
+    rank: int = Field(16, ge=1, le=256)
+    learning_rate: float = Field(1e-3, gt=0, le=0.1)
+    leave_out: Annotated[list[TargetFile], OneOrMore] = []
+    uses: OwnLabels | None = None
+    definer: Weights = Weights()  # It embeds the definitions.
+
+
+class SenseTuned(Pretrained):
+    """An encoder plus an adapter: a shipped one, a file of the user's, or one trained now."""
+
+    standardize: ClassVar[bool] = False
+
+    kind: Literal["sense_tuned"] = "sense_tuned"
+    view: View | None = None  # by language
+    adapter: ExistingPath | None = None
+    train: Tuning | None = None
+    definitions: bool = True
+
+    @model_validator(mode="after")
+    def _one_adapter(self) -> Self:
+        if self.adapter and self.train:
+            raise ValueError("give either an adapter, or the settings to train one.")
+        return self
+
+
+class Marker(Pretrained):
+    """A sentence encoder that was trained with markers around the target."""
+
+    standardize: ClassVar[bool] = False
+
+    kind: Literal["marker"] = "marker"
 
 
 class TypeVectorModel(Section):
@@ -91,17 +139,25 @@ class Concatenation(Section):
 
 
 Model = Annotated[
-    Transformer | PpmiSvd | Word2Vec | RandomIndexing | Concatenation, Field(discriminator="kind")
+    SenseTuned | Transformer | Marker | PpmiSvd | Word2Vec | RandomIndexing | Concatenation,
+    Field(discriminator="kind"),
 ]
 
 
 def recommended_model() -> dict[str, Model]:
-    """The target's inflection is hidden, and no hidden dimension dominates the cosine."""
-    return {"bert": Transformer(view="toklem", layers=list(range(1, 13)), standardize=True)}
+    return {"sense_tuned": SenseTuned()}
 
 
-def default_checkpoint(language: str) -> str:
-    return {
-        "en": "google-bert/bert-base-uncased",
-        "de": "google-bert/bert-base-german-cased",
-    }.get(language, "google-bert/bert-base-multilingual-cased")
+def default_checkpoint(model: Weights, language: str) -> str:
+    match model, language:
+        case Transformer() | SenseTuned(), "en":
+            return "google-bert/bert-base-uncased"
+        case Transformer(), "de":
+            return "google-bert/bert-base-german-cased"
+        case Transformer(), _:
+            return "google-bert/bert-base-multilingual-cased"
+        case SenseTuned(), _:
+            return "FacebookAI/xlm-roberta-base"
+        case Marker(), _:
+            return "pierluigic/xl-lexeme"
+    return "sentence-transformers/all-MiniLM-L6-v2"

@@ -15,7 +15,7 @@ from pydantic import (
 
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
-from sensedrift.config.models import Concatenation, Model, recommended_model
+from sensedrift.config.models import Concatenation, Marker, Model, SenseTuned, recommended_model
 from sensedrift.config.section import OneOrMore, Periods, Section
 from sensedrift.config.sources import (
     Background,
@@ -32,6 +32,7 @@ USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
 _WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
 
+Measure = Literal["apd", "prt", "amd", "samd", "jsd_average", "jsd_kmeans", "jsd_ward"]
 Deviations = Annotated[
     Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
     Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),
@@ -39,12 +40,14 @@ Deviations = Annotated[
 
 
 class Clustering(Section):
-    method: Literal["ward", "kmeans"] = "ward"
+    method: Literal["average", "ward", "kmeans"] | None = None  # by the primary model
+    cut: float | None = Field(None, gt=0, lt=2)
     max_senses: int = Field(10, ge=2, le=100)
 
 
 class Change(Section):
-    measure: Literal["apd", "prt", "jsd_kmeans", "jsd_ward"] = "apd"
+    measure: Measure | None = None  # by the primary model
+    verdict: Measure | None = None  # the measure whose rule decides in the ranking
     deviations: Deviations = 0.0
     sense_limits: tuple[NonNegativeInt, PositiveInt] | None = None
     min_uses: int = Field(5, ge=1)
@@ -120,6 +123,12 @@ class Config(Section):
                     )
         if self.layers and self.models[self.layers.model].kind != "transformer":
             raise ValueError(f'layers.model: "{self.layers.model}" is no transformer.')
+        by_cut = "jsd_average" in (f"jsd_{self.method}", self.measure, self.verdict)
+        if by_cut and not (self.clustering.cut or self.is_calibrated):
+            raise ValueError(
+                f'clustering.cut: average linkage needs one for the model "{self.primary_model}". '
+                "Give the cosine distance at which two senses part."
+            )
         if lacking := next(filter(None, map(self.lacks, self.experiments)), None):
             raise ValueError(lacking)
         if plain := self.published.keys() & {*_WITHOUT_FIGURES}:
@@ -145,6 +154,28 @@ class Config(Section):
     @property
     def primary_model(self) -> str:
         return self.primary or next(iter(self.models))
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether the primary model brings the distance at which two senses part."""
+        return isinstance(self.models[self.primary_model], SenseTuned | Marker)
+
+    @property
+    def method(self) -> str:
+        """The clustering behind `senses.tsv`."""
+        return self.clustering.method or ("average" if self.is_calibrated else "ward")
+
+    @property
+    def measure(self) -> str:
+        tuned = isinstance(self.models[self.primary_model], SenseTuned)
+        return self.change.measure or ("samd" if tuned else "apd")
+
+    @property
+    def verdict(self) -> str:
+        """A sense-tuned model decides by its senses, unless the config speaks of thresholds."""
+        tuned, change = isinstance(self.models[self.primary_model], SenseTuned), self.change
+        by_senses = tuned and not (change.measure or change.deviations)
+        return change.verdict or (f"jsd_{self.method}" if by_senses else self.measure)
 
     @property
     def main_models(self) -> dict[str, Model]:

@@ -17,6 +17,9 @@ from pydantic import (
 from sensedrift.errors import suggestion
 from sensedrift.spelling import tidy
 
+# Typed without a value, these ask for their defaults.
+_SWITCHES = ("adapt", "compounds", "pseudowords", "train")
+
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -30,7 +33,10 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f'unknown key "{key}". {suggestion(str(key), cls.model_fields)}')
         # `null` is a word like any other, but typed for an optional key it means "not set".
-        unset = (None, "null") if info.context and info.context["typed"] else (None,)
+        unset: tuple[str | None, ...] = (None,)
+        if info.context and info.context["typed"]:
+            unset = (None, "null", "~")
+            given = given | {key: {} for key in _SWITCHES if given.get(key, "") is None}
         return {
             key: value
             for key, value in given.items()

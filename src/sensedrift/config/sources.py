@@ -105,10 +105,23 @@ class Background(Source):
     periods: Periods = {}
 
 
+class OwnLabels(Source):
+    """Ready-made uses with senses, to train on."""
+
+    key: ClassVar[str] = "train.uses"
+
+    undated: Literal["error", "skip", "keep"] = "keep"
+
+    @model_validator(mode="after")
+    def _has_senses(self) -> Self:
+        if self.dataset or not FORMATS[self.format].ready_made:
+            raise ValueError("give the path of uses with senses, in the format uses or wug.")
+        return self
+
+
 def source_from(key: str, settings: dict[str, Any]) -> Source:
-    return {kind.key: kind for kind in (Source, Reference, Background)}[key].model_validate(
-        settings
-    )
+    kinds = {kind.key: kind for kind in (Source, Reference, Background, OwnLabels)}
+    return kinds[key].model_validate(settings)
 
 
 class Target(Section):

@@ -47,13 +47,12 @@ def _rows(sheet: Sheet) -> Iterator[tuple[int, str, list[str]]]:
                 yield number, record.get(columns[0], ""), [by_name.get(c, "") for c in _CORDEIRO]
             return
         if set(_REDDY) <= set(header):
-            width = len(header) - 1
+            at = next((i for i, name in enumerate(header) if name.lstrip("#") == "word"), 0)
             for number, words in rows[top + 1 :]:
-                values = dict(zip(header[1:], words[-width:], strict=False))
-                name = _TAG.sub("", " ".join(words[:-width]))
-                if len(words) != width + 2:
-                    raise sheet.error(number, f"expected two words and {width} numbers.")
-                yield number, name, [values[column] for column in _REDDY]
+                if len(words) != len(header) + 1:
+                    raise sheet.error(number, f"expected two words and {len(header) - 1} numbers.")
+                words[at : at + 2] = [_TAG.sub("", " ".join(words[at : at + 2]))]
+                yield number, words[at], [words[header.index(column)] for column in _REDDY]
             return
     raise InputError(
         f"{sheet.path}: no header has Reddy's columns (Word1_mean, Word2_mean, Cpd_mean) or "

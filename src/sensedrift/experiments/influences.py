@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.clustering.methods import CLUSTERINGS
-from sensedrift.config.models import Model
+from sensedrift.config.models import Model, Pretrained
 from sensedrift.corpora.language import tokenize
 from sensedrift.corpora.records import Use
 from sensedrift.evaluation.bootstrap import estimate_mean
@@ -42,10 +42,10 @@ class Factor(NamedTuple):
 
 
 FACTORS = {
-    "position": Factor(position, lambda model: model.kind == "transformer"),
+    "position": Factor(position, lambda model: isinstance(model, Pretrained)),
     "form": Factor(
         lambda use: use.token.word.lower(),
-        lambda model: model.kind == "transformer" and model.view == "token",
+        lambda model: isinstance(model, Pretrained) and model.view == "token",
     ),
     "names": Factor(names, lambda model: True),
     "period": Factor(lambda use: use.period, lambda model: True),

@@ -29,6 +29,7 @@ def use_map(word: Word, model: str, clustering: str, *, seed: int) -> pd.DataFra
         np.random.default_rng(seed).permutation(np.flatnonzero(present(vectors)))[:MOST_POINTS]
     )
     points = word.uses().rename(columns={"gold_sense": "gold"})
-    points["predicted"] = senses[clustering if clustering in senses else "run_0"].astype("Int64")
+    column = next(name for name in (clustering, "ward", "run_0") if name in senses)
+    points["predicted"] = senses[column].astype("Int64")
     x, y = scale(vectors[rows]).T
     return points.iloc[rows].assign(target=word.name, model=model, x=x, y=y)[COLUMNS]

@@ -106,9 +106,7 @@ class Experiments:
                     f'plots: there is no word "{plot.target}". {suggestion(plot.target, words)}'
                 )
             model = plot.model or config.primary_model
-            points.append(
-                maps.use_map(words[name], model, config.clustering.method, seed=config.seed)
-            )
+            points.append(maps.use_map(words[name], model, config.method, seed=config.seed))
         return Result(
             pd.concat(points, ignore_index=True) if points else pd.DataFrame(columns=maps.COLUMNS)
         )

@@ -41,7 +41,7 @@ def _download(name: str, revision: str | None, files: list[str], *, offline: boo
             name,
             revision=revision,
             allow_patterns=files,
-            ignore_patterns="*/*",
+            ignore_patterns="[!0-9]*/*",  # sentence-transformers numbers its folders.
             local_files_only=offline,
         )
     )
@@ -54,7 +54,13 @@ def _complete(folder: Path) -> bool:
 
 
 def model_files(folder: Path) -> list[Path]:
-    return sorted(file for kind in _SMALL_FILES + _WEIGHTS for file in folder.glob(kind))
+    kinds = [*_SMALL_FILES, *_WEIGHTS, "[0-9]*/config.json"]
+    return sorted(file for kind in kinds for file in folder.glob(kind))
+
+
+def lacks_language_head(folder: Path) -> bool:
+    kinds = json.loads((folder / "config.json").read_text(encoding="utf-8")).get("architectures")
+    return bool(kinds) and not kinds[0].endswith(("MaskedLM", "PreTraining", "LMHeadModel"))
 
 
 def layer_count(folder: Path) -> int:

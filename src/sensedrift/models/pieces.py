@@ -6,7 +6,7 @@ from transformers import PreTrainedTokenizerBase
 
 from sensedrift.corpora.records import Marked
 
-_WORD_START_MARKS = "▁Ġ"  # Alone, they are pieces that stand for a space.
+WORD_START_MARKS = "▁Ġ"  # Alone, they are pieces that stand for a space.
 
 
 class Pieces(NamedTuple):
@@ -30,7 +30,7 @@ def to_pieces(
             for i in body
             if offsets[i][0] < marked.end
             and offsets[i][1] > marked.start
-            and tokens[i].strip(_WORD_START_MARKS)
+            and tokens[i].strip(WORD_START_MARKS)
         ]
         if not target:
             result.append(Pieces([], []))

@@ -57,10 +57,13 @@ class Encoder:
         self._pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
         self._tokenizing = Lock()
 
+    def pieces(self, texts: list[Marked]) -> list[Pieces]:
+        return to_pieces(self.tokenizer, texts, self.max_length)
+
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet]) -> list[Vectors]:
         """Each layer set's vectors, from one pass. A target without pieces gets NaN."""
         with self._tokenizing:
-            inputs = to_pieces(self.tokenizer, texts, self.max_length)
+            inputs = self.pieces(texts)
         shape = (len(texts), self.model.config.hidden_size)
         results: list[Vectors] = [np.full(shape, np.nan, np.float32) for _ in layer_sets]
 

@@ -64,7 +64,7 @@ def render_experiment(name: str, result: Result, config: Config) -> str:
         name=name,
         title=TITLES[name][0],
         text=TITLES[name][1],
-        sections=list(_sections(name, table, "prt" if config.change.measure == "prt" else "apd")),
+        sections=list(_sections(name, table, "prt" if config.measure == "prt" else "apd")),
         published="published" in table,
         published_by=config.published_by,
         warnings=list(_warnings(name, table, config)),

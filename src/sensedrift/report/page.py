@@ -1,11 +1,15 @@
 """The HTML report: one file that needs no network and no script."""
 
+from functools import partial
+from pathlib import Path
+
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from sensedrift.config.schema import Config
 from sensedrift.corpora.dates import Periods, period_pairs
 from sensedrift.report.charts import MOST_BARS, metric_chart, score_chart
+from sensedrift.report.senses import MOST_WORDS, sense_views
 from sensedrift.report.tables import ranking
 
 _HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
@@ -28,6 +32,7 @@ def render(
     scores: pd.DataFrame,
     evaluation: pd.DataFrame,
     *,
+    described: list[Path],
     periods: Periods,
     documents: dict[str, int],
     warnings: list[str],
@@ -35,9 +40,10 @@ def render(
 ) -> str:
     """`experiments` are whole pages, whose bodies become sections."""
     evaluation = evaluation[evaluation["model"].isin([*config.main_models, "baseline"])]
-    measure, pairs = config.change.measure, period_pairs(periods)
+    measure, pairs = config.measure, period_pairs(periods)
     by_pair = dict(iter(scores.groupby(["period_a", "period_b"])))
     overall = by_pair[pairs[-1]] if pairs else scores
+    rank = partial(ranking, model=config.primary_model, measure=measure, verdict=config.verdict)
     return template("index.html").render(
         config=config,
         data_name=config.data.name,
@@ -48,10 +54,9 @@ def render(
         measure=measure,
         by_random=scores["rule"].str.contains("random").any(),
         most_bars=MOST_BARS,
-        rankings={
-            pair: ranking(by_pair[pair], model=config.primary_model, measure=measure)
-            for pair in pairs
-        },
+        most_words=MOST_WORDS,
+        senses=sense_views(described, rank(overall)["target"].tolist()),
+        rankings={pair: rank(by_pair[pair]) for pair in pairs},
         models={
             name: {
                 role: _model_view(rows, measure)
@@ -65,6 +70,7 @@ def render(
 
 def _model_view(scores: pd.DataFrame, measure: str) -> dict[str, object]:
     table = scores.pivot(index="target", columns="measure", values="score")
+    measure = measure if measure in table else "apd"  # Not every model has a cut.
     chosen = scores[scores["measure"] == measure]
     return {
         "table": table.sort_values(measure, ascending=False).head(MOST_BARS).reset_index(),

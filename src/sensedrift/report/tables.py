@@ -22,12 +22,13 @@ RANKING_COLUMNS = [
 SENSE_COLUMNS = ["model", "clustering", "target", "use_id", "document", "period", "sense"]
 
 
-def ranking(
-    scores: pd.DataFrame, *, model: str, measure: str, role: str = "target"
-) -> pd.DataFrame:
-    """Most changed first, and the targets without a score last."""
-    chosen = (scores["model"] == model) & (scores["measure"] == measure) & (scores["role"] == role)
-    return scores[chosen].sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]
+def ranking(scores: pd.DataFrame, *, model: str, measure: str, verdict: str) -> pd.DataFrame:
+    """Most changed first, and the targets without a score last. Another measure can decide."""
+    own = scores[(scores["model"] == model) & (scores["role"] == "target")]
+    keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
+    ranked = own[own["measure"] == measure].drop(columns=decision)
+    ranked = ranked.merge(own.loc[own["measure"] == verdict, keys + decision], on=keys)
+    return ranked.sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]
 
 
 def use_rows(uses: pd.DataFrame, metadata: list[str], **columns: object) -> pd.DataFrame:

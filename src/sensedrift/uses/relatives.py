@@ -44,9 +44,11 @@ def choose_relatives(
 ) -> Iterator[Relatives]:
     """`sizes` has each compound's uses by period, and `nouns` the corpus's own compounds.
 
-    The quotas shrink alike where a setting would have more than `max_items`.
+    The quotas shrink alike where a setting would have more than `max_items`, but the relatives
+    can always have half of those.
     """
-    room = max(0, study.max_items - sum(sum(size.values()) for size in sizes.values()))
+    own = sum(sum(size.values()) for size in sizes.values())
+    room = max(study.max_items // 2, study.max_items - own)
     for setting in (name for name in study.settings if name != "compounds"):
         part, _, family = setting.partition("_")
         families = defaultdict(list)
@@ -66,7 +68,7 @@ def choose_relatives(
         wanted = each * sum(len(words[name]) * sum(size.values()) for name, size in sizes.items())
         scale = each * min(1, room / max(1, wanted))
         for compound in compounds:
-            quota = {period: int(scale * n) for period, n in sizes[compound.name].items()}
+            quota = {p: max(min(n, 1), int(scale * n)) for p, n in sizes[compound.name].items()}
             yield Relatives(compound, setting, words[compound.name], quota)
 
 

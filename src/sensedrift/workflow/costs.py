@@ -7,13 +7,14 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sensedrift.config.models import PpmiSvd, Word2Vec
+from sensedrift.config.models import PpmiSvd, SenseTuned, Transformer, Word2Vec
 from sensedrift.type_vectors.lanes import lanczos_width
 from sensedrift.workflow.plan import Plan
 
 _LEAST_MB = 1500  # Python and its libraries, and one part of a corpus
 _LEAST_MINUTES = 10
 _BERT_BASE_MB = 420
+_SEMCOR_PIECES = 800_000
 
 
 class Cost(NamedTuple):
@@ -36,6 +37,7 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
         plan.config.compute.memory_mb,
         plan.model(job["model"]) if "model" in job else None,
     )
+    speed = 50 if plan.on_gpu else threads
     match stage, model:
         case "ingest", _:  # Corpora are streamed, but a spreadsheet is read whole.
             size = plan.megabytes(plan.file_groups[job["source"]][int(job["job"])])
@@ -59,21 +61,23 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             tables = plan.megabytes(plan.files["data"]) if plan.ready_made else 0
             return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
         case "embed", _:
-            weights = plan.encoders[job["encoder"]][0][1].megabytes
-            speed = 50 if plan.on_gpu else threads
+            weights = plan.encoder(job["encoder"])[1].megabytes
             return Cost(2 * weights + 200 * threads, 20 * size * weights / _BERT_BASE_MB / speed)
         case "adapt", _:
-            (transformer, checkpoint), speed = (
-                plan.encoders[job["encoder"]][0],
-                50 if plan.on_gpu else threads,
-            )
-            assert transformer.adapt
-            pieces, weights = (
-                transformer.adapt.steps * transformer.adapt.batch,
-                checkpoint.megabytes,
-            )
-            minutes = pieces / 3000 * weights / _BERT_BASE_MB / speed
-            return Cost(1000 + (6 + 3 * threads) * weights, 0.003 * size + minutes)
+            transformer, checkpoint = plan.encoder(job["encoder"])
+            assert isinstance(transformer, Transformer) and transformer.adapt
+            pieces = transformer.adapt.steps * transformer.adapt.batch
+            minutes = pieces / 3000 * checkpoint.megabytes / _BERT_BASE_MB / speed
+            return Cost(1000 + (6 + 3 * threads) * checkpoint.megabytes, 0.003 * size + minutes)
+        case "sense_labels", _:
+            return Cost(3000, 20 / speed)
+        case "describe", _:
+            return Cost(500, 0.1 * size)
+        case "tune" | "calibrate", SenseTuned(train=train) if train:
+            weights = plan.checkpoints[plan.model_names[job["model"]]].megabytes
+            passes = train.epochs if stage == "tune" else 0.25
+            minutes = passes * _SEMCOR_PIECES / 5000 * weights / _BERT_BASE_MB / speed
+            return Cost(2000 + (2 + threads) * weights, minutes)
         case "compound_senses", _ if study := plan.config.compounds:
             clusters = sum(range(study.senses[0], study.senses[1] + 1))
             return Cost(4 * min(size, study.max_items / 50), clusters * study.max_items / 1e6)

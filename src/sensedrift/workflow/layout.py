@@ -13,6 +13,7 @@ RESULTS = Path("results")
 RECORD = RESULTS / "run.json"
 REPEATED = RESULTS / "repeated_run.json"  # The record that the last repeat started from.
 LOCK = RESULTS / ".lock"
+ADAPTERS = RESULTS / "adapters"
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"
 SETTINGS = WORK / "settings"

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel
 
 from sensedrift.config.experiments import Experiment
-from sensedrift.config.models import Model, Transformer
+from sensedrift.config.models import Model, Pretrained, SenseTuned, Transformer
 from sensedrift.config.schema import Config
 from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.corpora.compositionality import Compositionality
@@ -31,6 +31,22 @@ class Checkpoint(BaseModel):
     megabytes: float
 
 
+class SenseModel(BaseModel):
+    """What a sense-tuned model needs beside its base."""
+
+    adapter: Path | None = None  # unless this run trains it
+    guesses: bool = False  # whether its senses get definitions
+    definer: Checkpoint | None = None  # for training, or for guessing
+    corpora: dict[str, list[Path]] = {}  # the files of NLTK's corpora, by name
+    left_out: list[str] = []
+    own_files: list[Path] = []
+
+    @property
+    def files(self) -> list[Path]:
+        found = [file for files in self.corpora.values() for file in files]
+        return [*found, *self.own_files, *(self.definer.files if self.definer else [])]
+
+
 class Plan(BaseModel):
     config: Config
     periods: Periods
@@ -45,6 +61,7 @@ class Plan(BaseModel):
     sizes: dict[str, int]  # by path
     most_uses: int  # of one target
     checkpoints: dict[str, Checkpoint]  # by model
+    sense_models: dict[str, SenseModel]  # by model
     warnings: list[str]
 
     def freeze(self, directory: Path = Path()) -> Path:
@@ -169,17 +186,23 @@ class Plan(BaseModel):
 
     def encoder_of(self, folder: str) -> str:
         """Transformers that differ only in their layers share one pass."""
-        checkpoint, model = self.checkpoints[self.model_names[folder]], self.model(folder)
-        assert isinstance(model, Transformer)
-        return f"{digest(checkpoint.revision, model.adapt)[:12]}-{model.view}"
+        name, model = self.model_names[folder], self.model(folder)
+        assert isinstance(model, Pretrained)
+        trained = model.adapt if isinstance(model, Transformer) else model.kind
+        own = name if isinstance(model, SenseTuned) else None
+        return f"{digest(self.checkpoints[name].revision, trained, own)[:12]}-{model.view}"
 
     @cached_property
-    def encoders(self) -> dict[str, list[tuple[Transformer, Checkpoint]]]:
+    def encoders(self) -> dict[str, list[str]]:
+        """The names of the models that each pass serves."""
         encoders = defaultdict(list)
-        for folder, name in self.model_names.items():
-            if isinstance(model := self.model(folder), Transformer):
-                encoders[self.encoder_of(folder)].append((model, self.checkpoints[name]))
+        for name in self.checkpoints:
+            encoders[self.encoder_of(safe_name(name))].append(name)
         return encoders
+
+    def encoder(self, key: str) -> tuple[Model, Checkpoint]:
+        name = self.encoders[key][0]
+        return self.config.models[name], self.checkpoints[name]
 
     @cached_property
     def adaptations(self) -> dict[str, str]:

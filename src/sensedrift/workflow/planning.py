@@ -37,6 +37,10 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
     golds = settle_golds(config, survey, inputs, warnings)
     per_period = settle_uses_per_period(config, survey, len(periods))
+    if survey.senses and per_period and per_period < survey.most_uses:
+        warnings.append(
+            "with uses_per_period, the measures from ratings see only the sampled uses."
+        )
     compounds, targets = settle_compounds(config, targets, warnings)
     compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
@@ -44,7 +48,7 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         relatives = compounds and compounds.settings != ["compounds"]
         by_period = relatives or (config.random_words and len(periods) > 1)
         background = background_periods(corpus, found, len(periods) if by_period else 0)
-    models, checkpoints = settle_models(config, inputs)
+    models, checkpoints, sense_models = settle_models(config, inputs, warnings)
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         _survey(config.reference, files["reference"], config, inputs, warnings)
     compute = config.compute
@@ -52,7 +56,10 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         compute = compute.model_copy(
             update={"precision": inputs.precision(compute.device, warnings)}
         )
+    chosen = {"measure": config.measure, "verdict": config.verdict}
     settled = {
+        "clustering": config.clustering.model_copy(update={"method": config.method}),
+        "change": config.change.model_copy(update=chosen),
         "targets": targets,
         "uses_per_period": per_period,
         "models": models,
@@ -74,6 +81,7 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
         sizes={path: Path(path).stat().st_size for path in inputs.checksums},
         most_uses=per_period * len(periods) if per_period else survey.most_uses,
         checkpoints=checkpoints,
+        sense_models=sense_models,
         warnings=warnings,
     )
 

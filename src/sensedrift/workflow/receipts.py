@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from sensedrift.naming import digest
 from sensedrift.storage import read_json, recall_json, write_json
-from sensedrift.workflow.layout import CACHE, RECEIPTS, REPAIRED, WORK
+from sensedrift.workflow.layout import ADAPTERS, CACHE, RECEIPTS, REPAIRED, WORK
 
 PAST_JOBS = CACHE / "jobs"
 _PLACES = ("checksums", "device", "files", "folder", "path", "source")
@@ -92,8 +92,11 @@ def drop_damaged() -> None:
 
 
 def drop_unused(outputs: Collection[Path], plan: Path) -> None:
-    """Remove all but these outputs, and experiments that still hold. The cache keeps its copies."""
-    others = [receipt for receipt in all_receipts() if receipt.output not in outputs]
+    """Remove all but these outputs, and experiments that still hold. The cache keeps its copies.
+
+    A trained adapter stays too, because a later config may name its file.
+    """
+    others = [r for r in all_receipts() if r.output not in outputs and r.output.parent != ADAPTERS]
     for receipt in [other for other in others if not _still_holds(other, plan)]:
         remove(receipt.output)
         _place(receipt.output).unlink()

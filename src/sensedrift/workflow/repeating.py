@@ -56,6 +56,8 @@ def _moved(value: Any, old: Path, new: Path) -> Any:
     """With the paths that moved along with the run's folder put right."""
     if isinstance(value, dict):
         return {_moved(key, old, new): _moved(item, old, new) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_moved(item, old, new) for item in value]
     if isinstance(value, str) and Path(value).is_relative_to(old):
         there = new / Path(value).relative_to(old)
         return str(there) if there.exists() else value

@@ -10,6 +10,7 @@ from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.judgments import Judgment, judged_senses, ratings
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Gold, Marked, Origin, Use
+from sensedrift.corpora.sheets import Sheet, column_key
 from sensedrift.corpora.tags import count_names
 from sensedrift.corpora.word_lists import number_in
 from sensedrift.errors import InputError
@@ -17,6 +18,7 @@ from sensedrift.naming import stable_seed
 from sensedrift.spelling import nfc, strip_pos, tidy
 
 _USES = re.compile(r"/data/([^/]+)/uses\.[ct]sv$")
+_QUOTED = re.compile(r'"([^"]|"")*"')
 _JUDGMENTS = re.compile(r"/data/([^/]+)/judgments\.[ct]sv$")
 _CLUSTERS = re.compile(r"/clusters/(?:opt/)?([^/]+)\.[ct]sv$")
 _STATS = re.compile(r"/stats/(?:opt/)?(stats_groupings)\.[ct]sv$")
@@ -120,21 +122,28 @@ def _tables(entries: list[Entry], pattern: re.Pattern[str]) -> dict[str, Entry]:
 
 
 def _rows(entry: Entry, source: Source, needed: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """WUG tables are tab-separated whatever their name, and nothing in them is quoted."""
-    header: list[str] = []
-    for number, line in enumerate(entry.lines(source), 1):
-        cells, place = line.rstrip("\r\n").split("\t"), f"{entry.file}, row {number}"
-        if not line.strip():
-            continue
-        if not header:
-            header = [cell.strip().lower() for cell in cells]
-            if missing := [column for column in needed if column not in header]:
-                raise InputError(f'{place}: no tab-separated column is called "{missing[0]}".')
-        elif len(cells) != len(header):
+    for number, record in _records(entry, source, needed):
+        place = f"{entry.file}, row {number}"
+        row = {key.replace(" ", "_"): cell for key, cell in record.items()}
+        if missing := [column for column in needed if column not in row]:
+            raise InputError(f'{place}: no column is called "{missing[0]}".')
+        yield place, {h: cell if h.startswith("context") else tidy(cell) for h, cell in row.items()}
+
+
+def _records(
+    entry: Entry, source: Source, needed: list[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """As published, they have tabs and no quoting. Saved by a spreadsheet, they are any table."""
+    lines = enumerate(entry.lines(source), 1)
+    rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in lines if line.strip()]
+    header = list(map(column_key, rows.pop(0)[1] if rows else []))
+    with_quotes = [cell for _, cells in rows for cell in cells if '"' in cell]
+    quoted = all(map(_QUOTED.fullmatch, with_quotes)) and any('"' in c[1:-1] for c in with_quotes)
+    if quoted or (header and not set(map(column_key, needed)) <= set(header)):
+        yield from Sheet(entry.file, source.encoding, source.key, trim=False).records(needed)
+        return
+    for number, cells in rows:
+        if len(cells) != len(header):
+            place = f"{entry.file}, row {number}"
             raise InputError(f"{place}: {len(cells)} cells under {len(header)} columns.")
-        else:
-            tidied = (
-                c if h.startswith("context") else tidy(c)
-                for h, c in zip(header, cells, strict=True)
-            )
-            yield place, dict(zip(header, tidied, strict=True))
+        yield number, dict(zip(header, cells, strict=True))

@@ -30,7 +30,14 @@ def settle_compounds(
         "models": list(dict.fromkeys(study.models or config.main_models)),
     }
     language = Language(**config.language_settings)
-    targets = [_with_constituents(target, language) for target in targets]
+    given, targets = targets, [_with_constituents(target, language) for target in targets]
+    guessed = [
+        f"{new.name} as {new.modifier} + {new.head}"
+        for old, new in zip(given, targets, strict=True)
+        if new != old and strip_pos(new.lemma).isalpha()
+    ]
+    if guessed:
+        warnings.append(f"read {', '.join(guessed)}. Give modifier and head where that is wrong.")
     unsplit = [target.name for target in targets if not (target.modifier and target.head)]
     if unsplit and settled["settings"] != ["compounds"]:
         warnings.append(

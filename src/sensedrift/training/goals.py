@@ -1,0 +1,51 @@
+"""The vector that a sense's uses are to point at: that of its definition."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sensedrift.corpora.records import Marked
+from sensedrift.models.transformer import Encoder
+from sensedrift.models.vectors import Vectors, unit
+from sensedrift.training.labels import Labelled
+
+_BROADER = 0.5  # The weight of the hypernyms, which draws related senses together.
+
+
+class Meaning(NamedTuple):
+    texts: list[str]  # its definition, or else its uses
+    broader: list[str]  # the definitions of its hypernyms
+
+
+def meaning_of(synset: Any) -> Meaning:
+    broader = synset.hypernyms() + synset.instance_hypernyms()
+    return Meaning([synset.definition()], sorted(other.definition() for other in broader))
+
+
+def meanings_of(uses: list[Labelled], own: list[Labelled], wordnet: Any) -> dict[str, Meaning]:
+    """Of the uses' senses and their rivals. The user's `own` senses have no definition."""
+    texts = defaultdict(list)
+    for use in own:
+        texts[use.sense].append(use.marked.text)
+    return {
+        sense: Meaning(texts[sense], []) if sense in texts else meaning_of(wordnet.synset(sense))
+        for sense in sorted({sense for use in uses for sense in use.rivals})
+    }
+
+
+def goal_vectors(
+    meanings: list[Meaning], encoder: Encoder, centre: Vectors | None = None
+) -> tuple[Vectors, Vectors]:
+    """Unit vectors, and the centre that was subtracted: by default, the mean of all texts."""
+    texts = sorted({text for meaning in meanings for text in meaning.texts + meaning.broader})
+    last = (encoder.model.config.num_hidden_layers,)
+    (vectors,) = encoder.embed([Marked(text, 0, len(text)) for text in texts], [last])
+    vectors = unit(np.nan_to_num(vectors))
+    centre = vectors.mean(axis=0) if centre is None else centre
+    by_text = dict(zip(texts, unit(vectors - centre), strict=True))
+
+    def mean(some: list[str]) -> Vectors:
+        return unit(sum((by_text[text] for text in some), np.zeros_like(centre)))
+
+    return unit(np.array([mean(m.texts) + _BROADER * mean(m.broader) for m in meanings])), centre

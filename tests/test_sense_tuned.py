@@ -1,0 +1,184 @@
+"""Training an adapter through the workflow, using it, and the adapters that are shipped."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import transformers
+from projects import TINY_BERT, documents, small_project, write_csv, write_files
+from safetensors.torch import load_file
+from tiny_wordnet import HELD_OUT, LEMMAS, definition
+
+from sensedrift.clustering.methods import senses_apart
+from sensedrift.corpora import nltk_data
+from sensedrift.corpora.records import Marked
+from sensedrift.errors import InputError
+from sensedrift.models.adapters import read_card
+from sensedrift.models.checkpoints import fetch
+from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.spelling import bare
+from sensedrift.workflow.settling.sense_models import SHIPPED
+
+TRAIN = {
+    "epochs": 25,
+    "learning_rate": 0.01,
+    "leave_out": "unseen.txt",
+    "uses": {"format": "uses", "path": "own.csv"},
+    "definer": {"checkpoint": TINY_BERT},
+}
+TUNED = {"kind": "sense_tuned", "checkpoint": TINY_BERT}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    project = small_project(
+        tmp_path_factory.mktemp("tuned"), models={"m": TUNED | {"train": TRAIN}}
+    )
+    own = [
+        {"target": "hammer", "sentence": "The steel hammer and coal.", "sense": "tool"},
+        {"target": "hammer", "sentence": "A hammer can swim deep.", "sense": "shark"},
+        {"target": "hammer", "sentence": "What a hammer!", "sense": ""},
+    ]
+    write_csv(project.folder / "own.csv", own)
+    write_files(project.folder, {"unseen.txt": "Plant_nn\n"})
+    return project.run()
+
+
+@pytest.fixture(scope="module")
+def adapter(trained):
+    (file,) = (trained.folder / "results" / "adapters").iterdir()
+    return file
+
+
+def test_training_leaves_out_what_it_is_told_to_and_learns_the_rest(trained, adapter):
+    card = read_card(adapter)
+    assert set(card.lemmas) == {*LEMMAS, "hammer"} - {"plant", *HELD_OUT}
+    assert card.training["uses"] == 8 * 2 * (12 + 1) + 2
+    assert "left out 1 uses that have no sense" in trained.output
+    assert card.held_out["sense_accuracy"] > 0.9
+    assert card.held_out["first_sense_accuracy"] == 0.5
+    assert card.held_out[f"ari_at_{card.cut}"] > 0.8
+
+
+def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
+    assert trained.table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
+    assert set(trained.table("ranking")["rule"]) == {"sense_gained_or_lost"}
+    samd = trained.table("scores").query("measure == 'samd' and role == 'target'")["score"]
+    assert trained.table("ranking")["score"].tolist() == sorted(samd, reverse=True)
+    assert set(trained.table("senses")["clustering"]) == {"average"}
+    names = trained.table("sense_names").set_index("target")
+    assert names.loc[["river"], "uses"].tolist() == [40]
+    assert names.loc[["river"], "guessed_definition"].isna().all()
+    guesses = set(names.loc["plant", "guessed_definition"])
+    assert guesses == {definition("plant", "garden"), definition("plant", "factory")}
+    page = (trained.folder / "results" / "report" / "index.html").read_text(encoding="utf-8")
+    assert page.count("the model's guess") == 2
+
+
+def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):
+    model = {"kind": "sense_tuned", "adapter": f"results/adapters/{adapter.name}"}
+    again = trained.copy(tmp_path / "p", models={"m": model}).run()
+    assert again.tables == trained.tables
+    assert again.stage("tune")["jobs"] == 0
+    assert (again.folder / model["adapter"]).read_bytes() == adapter.read_bytes()
+
+
+def test_corpus_text_stays_text_among_the_senses(trained, tmp_path):
+    project = trained.copy(tmp_path / "p")
+    rows = [
+        row | {"text": "=1+1 <script>x</script> {a} plant tree river teacher"}
+        for row in documents()
+    ]
+    write_csv(project.folder / "texts.csv", rows)
+    assert project.run().table("sense_names")["typical_use"].str.startswith("'=").all()
+    assert "<script>x" not in (project.folder / "results/report/index.html").read_text("utf-8")
+    assert "tune" not in project.computed
+
+
+def test_the_merged_model_equals_the_base_with_the_adapter_beside_it(adapter, tiny_bert):
+    weights = {name: tensor.float() for name, tensor in load_file(adapter).items()}
+    model = transformers.AutoModel.from_pretrained(tiny_bert)
+    for name, module in model.named_modules():
+        if f"{name}.up" in weights:
+            down, up = weights[f"{name}.down"], weights[f"{name}.up"]
+            module.register_forward_hook(lambda _, x, y, a=down, b=up: y + x[0] @ a.T @ b.T)
+    encoder = SenseEncoder(tiny_bert, adapter, device="cpu")
+    with torch.no_grad():
+        state = model(**encoder.tokenizer("a green plant grows", return_tensors="pt"))[0][0, 3]
+    (found,) = encoder.embed([Marked.join("a green ", "plant", " grows"), Marked(" ", 0, 1)])
+    expected = weights["head.weight"] @ state + weights["head.bias"]
+    np.testing.assert_allclose(found[0], expected, atol=1e-4)
+    assert np.isnan(found[1]).all()
+
+
+def test_an_adapter_on_another_base_is_refused(adapter):
+    other = fetch("sentence-transformers/all-MiniLM-L6-v2", None)
+    with pytest.raises(InputError, match="trained on another base"):
+        SenseEncoder(other, adapter, base_digest=read_card(adapter).base_digest, device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"models": {"m": TUNED}}, 'add "train: {}"'),
+        ({"models": {"m": TUNED | {"adapter": "texts.csv"}}}, "is no adapter"),
+        ({"models": {"m": TUNED | {"adapter": "texts.csv", "train": {}}}}, "either an adapter"),
+        ({"models": {"m": TUNED | {"train": {"uses": {"format": "sotu"}}}}}, "uses with senses"),
+        ({"clustering": {"method": "average"}}, "clustering.cut: average linkage needs one"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_any_work(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        small_project(tmp_path, **changes).plan()
+
+
+def test_a_missing_wordnet_is_downloaded_or_else_costs_only_the_definitions(
+    adapter, tiny_nltk, tmp_path, monkeypatch
+):
+    def refuse(*_, **options):
+        raise ValueError("no network")
+
+    monkeypatch.setattr("nltk.data.path", [str(tmp_path / "nltk")])
+    monkeypatch.setattr("nltk.download", refuse)
+    model = {"kind": "sense_tuned", "adapter": str(adapter)}
+    plan = small_project(tmp_path, models={"m": model}).plan()
+    assert "senses get no definitions: cannot download" in plan.warnings[-1]
+    assert not plan.sense_models["m"].guesses
+
+    def download(name, **options):
+        (tmp_path / "nltk").mkdir(0o700)
+        shutil.make_archive(
+            tmp_path / "nltk" / "corpora" / name, "zip", tiny_nltk / "corpora", name
+        )
+
+    monkeypatch.setattr("nltk.download", download)
+    assert nltk_data.corpus_files("wordnet") == [tmp_path / "nltk" / "corpora" / "wordnet.zip"]
+
+
+@pytest.mark.parametrize("file", SHIPPED.values(), ids=lambda file: file.stem)
+class TestShippedAdapters:
+    def test_it_is_small_and_tells_a_bank_from_a_bank(self, file):
+        assert file.stat().st_size <= 12_000_000
+        card = read_card(file)
+        folder = fetch(card.base.checkpoint, card.base.revision)
+        encoder = SenseEncoder(folder, file, base_digest=card.base_digest, device="cpu")
+        sides = [
+            ("She paid her wages into the ", " and asked for a loan."),
+            ("The ", " raised its interest rate for savers."),
+            ("We sat on the grassy ", " and watched the river."),
+            ("The boat ran into the muddy ", " of the stream."),
+        ]
+        (vectors,) = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
+        assert senses_apart(vectors, card.cut).tolist() == [0, 0, 1, 1]
+
+    def test_it_was_trained_on_no_evaluation_word(self, file, real_data):
+        words = [folder.name for folder in (real_data / "dwug_en" / "data").iterdir()]
+        words += (real_data / "semeval2020_eng_sample" / "targets.txt").read_text().split()
+        astitch = pd.read_csv(real_data / "compounds" / "astitch_uses_en.tsv", sep="\t", quoting=3)
+        unseen = set(map(bare, [*words, *astitch["compound"]]))
+        lemmas = set(map(bare, read_card(file).lemmas))
+        assert {"plane", "swansong"} < unseen
+        assert "house" in lemmas
+        assert not unseen & lemmas
