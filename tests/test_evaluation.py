@@ -96,12 +96,13 @@ def test_several_golds_stand_beside_their_baselines():
 
 def test_noise_uses_are_not_scored_and_periods_are_scored_apart():
     uses = pd.DataFrame({"period": list("aaaaabbbb"), "gold_sense": [*"xxyy", None, *"xxyy"]})
+    uses = uses.assign(use_id=range(9), ratings=[[]] * 9)
     senses = pd.DataFrame(
         {"ward": [0, 0, 1, 1, 0, 0, 0, 1, 1], "ward_per_period": [0, 0, 1, 1, 0, 1, 1, 0, 0]}
     )
     rows = pd.DataFrame(target_agreement(uses, {"m": senses}))
-    assert rows.query("model == 'm'")["value"].tolist() == [1, 1, 1, 1]
-    assert rows.query("model == 'baseline'")["value"].tolist() == [0, 0.5, 0, 0.5]
+    assert rows.query("model == 'm'")["value"].tolist() == [1] * 5
+    assert rows.query("model == 'baseline'")["value"].tolist() == [0, 0.5, 0, 0, 0.5]
 
 
 def test_names_match_loosely_only_where_there_is_no_doubt():

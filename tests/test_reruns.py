@@ -88,7 +88,7 @@ def test_results_without_snakemakes_records_are_not_taken_as_current(small, tmp_
     files = set(project.folder.glob("results/work/**/*.parquet"))
     assert "Clustering" in project.run("--dry-run").output
     assert all(file.exists() for file in files)
-    assert project.run().computed == {"cluster": 5}
+    assert project.run().computed == {"cluster": 5, "describe": 5}
     assert project.table("senses")["sense"].max() == 1
 
 
@@ -156,7 +156,7 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     assert files().keys() == before.keys()
     assert project.call(program=CLEAN).returncode == 0
     gone = {path.relative_to(results).parts[:2] for path in before.keys() - files().keys()}
-    assert gone == {("cache", stage) for stage in ("cluster", "context_sums", "svd", "jobs")}
+    assert gone == {("cache", stage) for stage in ("cluster", "context_sums", "describe", "svd", "jobs")}
     assert (results / "cache" / "svd" / "notes.txt").exists()
     assert len(list(results.glob("cache/cluster/*/*"))) == 15
 

@@ -16,7 +16,7 @@ def ingest_settings(wildcards):
     key, groups = wildcards.source, PLAN.file_groups[wildcards.source]
     files = groups[int(wildcards.job)]
     name = key if len(groups) == 1 else f"{key}, from {files[0].name}"
-    return reading(key, files) | dict(title=f"Reading {name}", files=PLAN.fingerprint(key, files))
+    return reading(key, files) | dict(title=f"Reading {name}", files=PLAN.fingerprint(PLAN.source(key), files))
 
 
 def download_settings(wildcards):

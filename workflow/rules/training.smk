@@ -34,7 +34,10 @@ rule adapt:
 
 def sense_labels_settings(w):
     needed, uses = PLAN.sense_models[PLAN.model_names[w.model]], PLAN.model(w.model).train.uses
-    own = dict(format=uses.format, language=CONFIG.language_settings, source=uses.model_dump(exclude={"path", "paths"}), names=[file.parts[-2:] for file in needed.own_files]) if uses else {}
+    own = {}
+    if uses:
+        source, names = uses.model_dump(exclude={"path", "paths"}), PLAN.fingerprint(uses, needed.own_files)
+        own = dict(format=uses.format, language=CONFIG.language_settings, source=source, names=names)
     return dict(
         title=title("Reading SemCor and WordNet", w),
         data=list(PLAN.checksums_of(needed.files).values()),

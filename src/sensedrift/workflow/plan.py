@@ -154,11 +154,11 @@ class Plan(BaseModel):
                 size += self.sizes[str(file)]
         return groups
 
-    def fingerprint(self, key: str, files: list[Path]) -> list[tuple[str | None, str, str]]:
+    def fingerprint(self, source: Source, files: list[Path]) -> list[tuple[str | None, str, str]]:
         """Each file's period, name within its source, and content. Moving a corpus changes none."""
         found = []
         for file in files:
-            period, root = self.source(key).root_of(file)
+            period, root = source.root_of(file)
             name = file.name if file == root else file.relative_to(root).as_posix()
             found.append((period, name, self.checksums[str(file)]))
         return found
