@@ -150,7 +150,7 @@ EDITS = [
     ("models.file.path", "other.csv", "vector_file"),
     ("models.file.encoding", "cp1252", "vector_file"),
     ("models.file.unicode_errors", "replace", "vector_file"),
-    ("models.bert.adapt", {}, "adapt embed"),
+    ("models.bert.adapt", {}, "adapt"),
     ("models.bert.adapt.steps", 5, "adapt", ADAPTED),
     ("models.bert.adapt.batch", 64, "adapt", ADAPTED),
     ("models.bert.adapt.learning_rate", 0.001, "adapt", ADAPTED),
