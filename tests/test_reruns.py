@@ -59,7 +59,7 @@ def test_any_edits_end_like_a_fresh_run_and_going_back_is_free(small, tmp_path, 
 def test_what_is_removed_leaves_the_results(small, tmp_path):
     project = small.copy(tmp_path / "p", experiments=["graded_change"]).run()
     project.config |= {"experiments": [], "targets": ["plant", "river"], "models": {"svd": SVD}}
-    assert project.run().computed == {}
+    assert project.run().computed.keys() == {"describe"}  # The primary model is another.
     assert project.tables.keys() == small.tables.keys()
     report = (project.folder / "results/report/index.html").read_bytes()
     assert not any(

@@ -39,7 +39,7 @@ def acc(gold: ArrayLike, predicted: ArrayLike) -> float:
 
 def v_measure(gold: NDArray[np.integer], predicted: NDArray[np.integer]) -> float:
     """The harmonic mean of homogeneity and completeness (Rosenberg and Hirschberg 2007)."""
-    # scikit-learn's takes ten times as long, which tells in a sweep over k.
+    # A sweep over k calls this very often, and scikit-learn's checks its input each time.
     both = gold * (predicted.max() + 1) + predicted
     a, b, joint = (_entropy(labels) for labels in (gold, predicted, both))
     return max(0, 2 * (a + b - joint) / (a + b)) if a + b else 1
