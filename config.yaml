@@ -9,7 +9,7 @@ periods:                # inclusive years
 targets: [address, article, challenge, class, credit, energy, engine, field, issue, market, plant,
           post, race, river, union]
 uses_per_period: 50
-random_words: 12        # they set the threshold; few, to keep the demo short
+random_words: 20        # they show what ordinary drift is; few, to keep the demo short
 
 # This corpus has no gold. So a known share of each host's late uses is replaced by uses of its
 # donor, which makes change of a known size. A host alone is an unchanged control.

@@ -70,7 +70,7 @@ def main(
     with state_of_the_union() as (_, parts):
         targets = [Target(name=word) for word in WORDS]
         found = find_uses(parts, targets, PERIODS, per_period=uses_per_period, seed=0)
-        by_target = [[use.token for use in uses] for _, uses in found]
+        by_target = [[use.token for use in sample.uses] for _, sample in found]
     texts = [marked for target in by_target for marked in target]
     encoder, loop = Encoder(checkpoint, device=device, precision=precision), Loop(checkpoint, where)
     layers = (1, encoder.model.config.num_hidden_layers)

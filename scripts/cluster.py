@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from sensedrift.models.vectors import read_vectors
+import numpy as np
+
+from sensedrift.models.vectors import present, read_vectors
 from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
@@ -21,7 +23,10 @@ def main(job: Job, out: Path, uses: Path, vectors: Path) -> None:
 
             ids, target = table["use_id"].to_pylist(), label["target"]
             settings: dict = job.settings | {"cut": job.settings["cut"] or label.get("cut")}
-            miss.fill(senses_table(ids, read_vectors(file), periods, target=target, **settings))
+            found = read_vectors(file)
+            if label.get("one_sense"):  # Its vectors differ by period alone.
+                found = np.where(present(found), 1.0, np.nan)[:, None]
+            miss.fill(senses_table(ids, found, periods, target=target, **settings))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,35 @@
-"""Decide by thresholds which words changed."""
+"""Decide which words changed. Thresholds, q and percentiles depend on all words."""
 
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
+from sensedrift.change.assessing import SCHEMA
 from sensedrift.change.binary import apply_thresholds
 from sensedrift.change.scoring import read_scores
-from sensedrift.storage import write_table
+from sensedrift.change.verdicts import KEYS, judge
+from sensedrift.storage import read_label, read_table, write_table
 from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import target_files
 
 
-def main(job: Job, out: Path, scores: list[Path]) -> None:
-    table = apply_thresholds(pd.concat(map(read_scores, scores), ignore_index=True), **job.settings)
+def main(
+    job: Job, out: Path, scores: list[Path], assessed: list[Path], discovered: list[Path]
+) -> None:
+    table = pd.concat(map(read_scores, scores), ignore_index=True)
+    table = apply_thresholds(table, deviations=job.settings["deviations"])
+    rows = [
+        read_label(f) | row for f in target_files(*assessed) for row in read_table(f).to_pylist()
+    ]
+    types = dict.fromkeys([*KEYS, *SCHEMA.names], "str") | {"p": "float64", "error": "float64"}
+    passed_over = sum(read_label(folder / "chosen.parquet")["passed_over"] for folder in discovered)
+    table = judge(
+        table,
+        pd.DataFrame(rows, columns=list(types)).astype(types),
+        untested=passed_over * len(table[KEYS[2:]].drop_duplicates()),
+        **job.settings["verdict"],
+    )
     table = table.sort_values(["model", "role", "target"], kind="stable")
     write_table(pa.Table.from_pandas(table, preserve_index=False), out)
 

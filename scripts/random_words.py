@@ -26,10 +26,11 @@ def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     targets = [Target(name=word) for word in misses]
     names = dict(zip(periods, job.settings["period_names"], strict=True))
     per_period = job.settings["per_period"]
-    for word, uses in find_uses(
+    for word, (uses, matches) in find_uses(
         part_folders(corpus), targets, periods, per_period=per_period, seed=seed
     ):
-        misses[word].fill(uses_table([use.in_period(names[use.period]) for use in uses]))
+        table = uses_table([use.in_period(names[str(use.period)]) for use in uses])
+        misses[word].fill(table, matches={names[period]: n for period, n in matches.items()})
 
 
 if __name__ == "__main__":

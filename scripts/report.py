@@ -15,6 +15,7 @@ def main(
     out: Path,
     scores: Path,
     described: list[Path],
+    assessed: list[Path],
     evaluation: Path,
     experiments: list[Path],
 ) -> None:
@@ -24,7 +25,9 @@ def main(
         read_scores(scores),
         read_table(evaluation).to_pandas(),
         described=target_files(*described),
+        assessed=target_files(*assessed),
         periods=plan.periods,
+        timeline=plan.timeline,
         documents=plan.documents,
         warnings=plan.warnings,
         experiments=[page.read_text(encoding="utf-8") for page in experiments],

@@ -25,6 +25,7 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
                 periods=job.settings["periods"],
                 planted=label["role"] == "planted",
                 sense_limits=job.settings["sense_limits"],
+                matches=label["matches"],
                 min_uses=job.settings["min_uses"],
                 why_missing=missing_reason(vector_files[model][file.name]),
             )

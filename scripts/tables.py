@@ -1,4 +1,4 @@
-"""Write scores.tsv, ranking.tsv, senses.tsv and sense_names.tsv."""
+"""Write the tables of scores and of senses."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +9,7 @@ import pyarrow as pa
 from sensedrift.change.scoring import read_scores
 from sensedrift.report.senses import name_rows
 from sensedrift.report.tables import ranking, use_rows, write_tsv
+from sensedrift.report.timeline import Timeline
 from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
@@ -24,6 +25,7 @@ def main(
     uses: list[Path],
     senses: list[Path],
     described: list[Path],
+    assessed: list[Path],
 ) -> None:
     model, clustering = job.settings["model"], job.settings["clustering"]
 
@@ -44,7 +46,10 @@ def main(
     write_tsv([table], out[0])
     write_tsv([ranking(table, model=model, **job.settings["ranking"])], out[1])
     write_tsv(sense_rows(), out[2])
-    write_tsv([name_rows(target_files(*described))], out[3])
+    timeline, descriptions = Timeline(**job.settings["timeline"]), target_files(*described)
+    write_tsv([name_rows(descriptions)], out[3])
+    write_tsv([timeline.shares(descriptions)], out[4])
+    write_tsv([timeline.timing(descriptions, target_files(*assessed))], out[5])
 
 
 if __name__ == "__main__":

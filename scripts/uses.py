@@ -7,13 +7,21 @@ from sensedrift.corpora.language import Language
 from sensedrift.corpora.reading import read_ready_made
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.naming import safe_name
-from sensedrift.uses.suppliers import FromCorpus, ReadyMade, ingredients, uses_of
+from sensedrift.storage import read_table
+from sensedrift.uses.suppliers import (
+    FromCorpus,
+    ReadyMade,
+    ingredients,
+    uses_of,
+    with_few_documents,
+)
 from sensedrift.uses.tables import uses_table
 from sensedrift.workflow.cache import folder_key
 from sensedrift.workflow.job import Job, run
+from sensedrift.workflow.shards import shard_of
 
 
-def main(job: Job, out: Path, corpus: list[Path]) -> None:
+def main(job: Job, out: Path, corpus: list[Path], discovered: list[Path]) -> None:
     sampling = {key: job.settings[key] for key in ("per_period", "seed")}
     periods = dict(job.settings["periods"])
     language = Language(**job.settings["language"])
@@ -29,16 +37,21 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
 
     words: list[Target | Planted] = [Target(**target) for target in job.options["targets"]]
     words += [Planted(**planted) for planted in job.options["planted"]]
-    misses = {}
+    for folder in discovered:
+        found = read_table(folder / "chosen.parquet")["word"].to_pylist()
+        shard, shards = job.options["shard"]
+        words += [Target(name=name) for name in found if shard_of(name, shards) == shard]
+    misses, in_blocks = {}, with_few_documents(supplier)
     for word in words:
         label = {"target": word.name, "role": "planted" if isinstance(word, Planted) else "target"}
         content = [supplier.content(target) for target in ingredients(word)]
         if miss := job.miss(
-            out / f"{safe_name(word.name)}.parquet", label, word.model_dump(), content
+            out / f"{safe_name(word.name)}.parquet", label, word.model_dump(), content, in_blocks
         ):
             misses[word.name] = miss
-    for name, uses in uses_of([word for word in words if word.name in misses], supplier, language):
-        misses[name].fill(uses_table(uses))
+    wanted = [word for word in words if word.name in misses]
+    for name, (uses, matches) in uses_of(wanted, supplier, language):
+        misses[name].fill(uses_table(uses), matches=matches, in_blocks=in_blocks)
         job.report(f"{len(job.computed)} of {len(misses)} targets")
 
 

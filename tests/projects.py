@@ -157,7 +157,7 @@ def uses_in(parts, target, periods=None, per_period=1000, seed=0):
     target = Target.model_validate(target)
     found = find_uses(parts, [target], periods or {None: None}, per_period=per_period, seed=seed)
     return sorted(
-        dict(found)[target.name], key=lambda u: (u.origin.document, int(u.id.split("#")[-1]))
+        dict(found)[target.name].uses, key=lambda u: (u.origin.document, int(u.id.split("#")[-1]))
     )
 
 

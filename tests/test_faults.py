@@ -42,7 +42,9 @@ def test_a_killed_job_keeps_its_finished_targets_and_does_not_outlive_the_comman
     project.run("--dry-run")  # It waits for the lock, which only the dead run's end frees.
     kept = finished()
     assert 0 < kept < 5
-    assert project.run().computed == {"cluster": 5 - kept, "describe": 5}
+    computed = project.run().computed
+    assert computed.pop("assess", 0) <= 5  # It can come before the clustering, or after.
+    assert computed == {"cluster": 5 - kept, "describe": 5}
 
 
 def test_deleted_and_truncated_files_are_made_again(small, tmp_path):

@@ -32,6 +32,7 @@ SAMPLING = "uses random_words pseudoword_uses"
 STANDARDIZED = {"models": {"svd": SVD | {"standardize": True}}}
 READING = "ingest uses pseudoword_uses"
 MODELS = "vectors cluster cluster_runs score decide evaluate"
+SHARDED = "embed context_sums vectors cluster cluster_runs describe assess"
 TEXT = {"data": {"format": "text", "path": "letters"}}
 BY_PERIOD = {"data": {"format": "text", "paths": {"early": "letters/a", "late": "letters/b"}}}
 SET = {"data": {"dataset": "dwug_en", "path": "graphs.zip"}, "periods": {}, "pseudowords": None}
@@ -47,6 +48,10 @@ JOINED = {"models": {"a": SVD, "b": W2V, "c": {"kind": "concatenation", "parts":
 TRAIN = {"definer": {"checkpoint": TINY_BERT}}
 TUNED = {"models": {"tuned": {"kind": "sense_tuned", "path": "first", "train": TRAIN}}}
 SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
+BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
+RENAMED = f"{SAMPLING} lexicon score assess evaluate tables"
+FOUND = {"discovery": {}}
+ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
 STUDY = {"compounds": {}}
 TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
 
@@ -56,12 +61,12 @@ EDITS = [
     (
         "data.format",
         "table",
-        "ingest uses",
+        "ingest uses decide tables",
         {"data": {"format": "uses", "path": "both.csv"}, "pseudowords": None, "random_words": 0},
     ),
     ("data.path", "other.csv", "ingest evaluate"),
     ("data.paths", {"early": "letters/a", "late": "letters/c"}, "ingest", BY_PERIOD),
-    ("data.dataset", "dwug_de", "download ingest uses evaluate", SET),
+    ("data.dataset", "dwug_de", "download ingest uses assess evaluate", SET),
     ("data.version", "2.0.1", "download ingest uses evaluate", SET),
     ("data.url", "https://example.org/graphs.zip", "download ingest uses", SET),
     ("data.encoding", "cp1252", "ingest"),
@@ -74,10 +79,16 @@ EDITS = [
     ("data.metadata", ["genre"], "ingest tables"),
     ("data.where", {"genre": "news"}, "ingest"),
     ("data.undated", "skip", "ingest"),
-    ("language", "de", f"{READING} random_words"),
+    ("language", "de", f"{READING} random_words assess"),
     ("lemmatize", False, READING),
     ("periods", {"early": [1800, 1855], "late": [1950, 2020]}, f"{SAMPLING} lexicon"),
     ("periods.late", [1950, 1995], f"{SAMPLING} lexicon text_sample", STANDARDIZED),
+    ("period_bins.from", 1849, RENAMED, BINS),
+    ("period_bins.to", 2040, RENAMED, BINS),
+    ("period_bins.every", 101, RENAMED, BINS),
+    ("discovery.count", 5, "discover", FOUND),
+    ("discovery.min_uses", 5, "rank_vocabulary", FOUND),
+    ("discovery.keep", "names", "rank_vocabulary", FOUND),
     ("targets", ["plant", "hammer"], "uses"),
     ("targets.0.name", "tree", "uses"),
     ("targets.0.forms", ["plant", "tree"], "uses"),
@@ -92,6 +103,7 @@ EDITS = [
     ("planted.0.host", "tree", "uses"),
     ("planted.0.donor", "tree", "uses"),
     ("planted.0.share", 0.2, "uses"),
+    ("planted.0.since", "late", "uses"),
     ("uses_per_period", 9, "uses random_words"),
     ("random_words", 5, "random_words"),
     (
@@ -167,6 +179,11 @@ EDITS = [
     ("models.ri.associated", 5, "context_words", INDEXED),
     ("models.ri.frequent", 5, "context_words", INDEXED),
     ("models.ri.context", 2, "context_words second_order", INDEXED),
+    ("models.op.dimensions", 5, "aligned period_vectors", ALIGNED),
+    *(
+        (f"models.op.{key}", 3, "aligned", ALIGNED)
+        for key in ("window", "epochs", "min_count", "vocabulary")
+    ),
     ("models.c.parts", ["b", "a"], "concatenate", JOINED),
     ("models.c.normalize", "whole", "concatenate", JOINED),
     ("compounds.settings", ["head"], "families", STUDY),
@@ -178,15 +195,17 @@ EDITS = [
     ("compounds.family_min_members", 1, "families", STUDY),
     ("compounds.compositionality", "reddy.txt", "", STUDY),
     ("compounds.encoding", "cp1252", "", STUDY),
-    ("primary", "svd", "describe tables"),
+    ("primary", "svd", "describe assess decide tables"),
     ("clustering.method", "kmeans", "describe tables"),
     ("clustering.cut", 0.3, "cluster"),
     ("clustering.max_senses", 3, "cluster"),
-    ("change.measure", "prt", "tables"),
-    ("change.verdict", "jsd_ward", "tables"),
-    ("change.deviations", 1, "decide"),
-    ("change.sense_limits", [1, 4], "score"),
-    ("change.min_uses", 2, "score"),
+    ("change.measure", "prt", "assess decide tables"),
+    ("change.verdict", "jsd_ward", "decide tables"),
+    ("change.fdr", 0.1, "decide"),
+    ("change.percentile", 90, "decide"),
+    ("change.deviations", 1, "decide tables"),
+    ("change.sense_limits", [1, 4], "score tables"),
+    ("change.min_uses", 2, "score assess tables"),
     ("experiments", ["influences"], ""),
     ("pseudowords.pairs", "thesis", "pseudoword_uses"),
     ("pseudowords.path", "pairs.tsv", "pseudoword_uses"),
@@ -205,11 +224,11 @@ EDITS = [
     ("published_by", "someone", ""),
     ("compute.device", "auto", "embed"),
     ("compute.precision", "bfloat16", "embed"),
-    ("compute.shards", 2, f"{SAMPLING} embed context_sums vectors cluster cluster_runs describe"),
+    ("compute.shards", 2, f"{SAMPLING} {SHARDED}"),
     ("compute.count_jobs", 2, "cooccurrence ppmi"),
     ("compute.memory_mb", 100, "cooccurrence"),
-    ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs evaluate"),
-    ("seed", 1, f"{SAMPLING} text_sample svd cluster cluster_runs evaluate", STANDARDIZED),
+    ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs assess evaluate"),
+    ("seed", 1, f"{SAMPLING} text_sample svd cluster cluster_runs assess evaluate", STANDARDIZED),
 ]
 # Where each part of the config is edited above.
 PLACES = {
@@ -226,6 +245,8 @@ PLACES = {
     "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
     "RandomIndexing": ["models.ri", "models.svd", "models.bert"],
     "Concatenation": ["models.c", "models.bert"],
+    "Procrustes": ["models.op", "models.bert"],
+    "PeriodBins": ["period_bins"],
     "Adaptation": ["models.bert.adapt"],
     "Plot": ["plots.0"],
 }
@@ -239,7 +260,7 @@ def test_no_key_is_left_out():
     places = {name: found for names, found in PLACES.items() for name in names.split()}
     edited = [f"{key}." for key, *_ in EDITS]
     for section in sections():
-        for field in section.model_fields:
+        for field in (field.alias or name for name, field in section.model_fields.items()):
             options = places.get(section.__name__, [section.__name__.lower()])
             keys = tuple(f"{place}.{field}.".lstrip(".") for place in options)
             assert any(key.startswith(keys) for key in edited), keys

@@ -35,7 +35,7 @@ def test_cores_shards_and_target_order_change_no_byte(small, tmp_path):
     project = small_project(tmp_path, targets=small.config["targets"][::-1])
     project.config["compute"] |= {"shards": 2, "count_jobs": 2}
     assert project.run("--cores", "2").tables == small.tables
-    assert len(small.tables) == 5
+    assert len(small.tables) == 7
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -59,7 +59,7 @@ def test_any_edits_end_like_a_fresh_run_and_going_back_is_free(small, tmp_path, 
 def test_what_is_removed_leaves_the_results(small, tmp_path):
     project = small.copy(tmp_path / "p", experiments=["graded_change"]).run()
     project.config |= {"experiments": [], "targets": ["plant", "river"], "models": {"svd": SVD}}
-    assert project.run().computed.keys() == {"describe"}  # The primary model is another.
+    assert project.run().computed.keys() == {"describe", "assess"}  # The primary model is another.
     assert project.tables.keys() == small.tables.keys()
     report = (project.folder / "results/report/index.html").read_bytes()
     assert not any(
@@ -156,7 +156,9 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     assert files().keys() == before.keys()
     assert project.call(program=CLEAN).returncode == 0
     gone = {path.relative_to(results).parts[:2] for path in before.keys() - files().keys()}
-    assert gone == {("cache", stage) for stage in ("cluster", "context_sums", "describe", "svd", "jobs")}
+    assert gone == {
+        ("cache", stage) for stage in ("cluster", "context_sums", "describe", "svd", "jobs")
+    }
     assert (results / "cache" / "svd" / "notes.txt").exists()
     assert len(list(results.glob("cache/cluster/*/*"))) == 15
 

@@ -64,7 +64,8 @@ def test_training_leaves_out_what_it_is_told_to_and_learns_the_rest(trained, ada
 
 def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
     assert trained.table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
-    assert set(trained.table("ranking")["rule"]) == {"sense_gained_or_lost"}
+    by_senses = trained.table("scores").query("measure == 'jsd_average' and role == 'target'")
+    assert by_senses.query("changed == 1")["target"].tolist() == ["plant"]
     samd = trained.table("scores").query("measure == 'samd' and role == 'target'")["score"]
     assert trained.table("ranking")["score"].tolist() == sorted(samd, reverse=True)
     assert set(trained.table("senses")["clustering"]) == {"average"}

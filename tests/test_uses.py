@@ -126,9 +126,9 @@ def test_a_sample_ignores_row_order_part_size_and_other_targets(corpus, tmp_path
     shuffled = ingest_rows(tmp_path, random.Random(1).sample(documents(), 24))
     targets = [Target(name="river"), Target(name="plant")]
     assert len(shuffled) > 10
-    assert set(dict(find_uses(shuffled, targets, PERIODS, per_period=7, seed=0))["plant"]) == set(
-        expected
-    )
+    assert set(
+        dict(find_uses(shuffled, targets, PERIODS, per_period=7, seed=0))["plant"].uses
+    ) == set(expected)
 
 
 def test_every_use_has_the_same_chance(corpus):
@@ -146,7 +146,7 @@ def test_a_planted_word_has_its_share_and_no_trace_of_the_donor(
 ):
     host, donor = uses_in(corpus, "river", PERIODS), uses_in(corpus, "teacher", PERIODS, donors)
     word = Planted(host="river", donor="teacher" if share else None, share=share)
-    uses = plant(word, host, donor, english, period="late", seed=0)
+    uses = plant(word, host, donor, english, periods=["late"], seed=0)
     assert [use.gold_sense for use in uses if use.period == "early"] == ["host"] * 24
     senses = [use.gold_sense for use in uses if use.period == "late"]
     assert (len(senses), senses.count("donor")) == (late, share * late)

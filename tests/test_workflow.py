@@ -70,7 +70,7 @@ def test_every_model_finds_the_word_that_changed(base):
 
 def test_the_tables_have_their_documented_columns(base):
     for name, columns in {
-        "ranking": "target period_a period_b score changed rule n_a n_b",
+        "ranking": "target period_a period_b score changed rule n_a n_b p q",
         "scores": "model target role period_a period_b measure score "
         "changed rule threshold n_a n_b",
         "senses": "model clustering target use_id document period sense",
@@ -126,7 +126,7 @@ def test_a_second_run_does_nothing_by_either_command(base):
 def test_adding_a_target_embeds_one_target(base, tmp_path):
     project = base.copy(tmp_path / "p", targets=["hammer", *base.config["targets"]]).run()
     assert project.stage("ingest")["jobs"] == project.stage("svd")["jobs"] == 0
-    for stage in ("uses", "embed", "context_sums", "cluster"):
+    for stage in ("uses", "embed", "context_sums", "cluster", "assess"):
         assert project.stage(stage)["targets_computed"] == 1
     pd.testing.assert_frame_equal(
         scores_of(project, targets=TARGETS), scores_of(base, targets=TARGETS)
@@ -178,7 +178,8 @@ def test_the_cache_serves_deleted_outputs_unless_forced(base, tmp_path):
     entry = next((project.folder / "results/cache/uses").rglob("*.parquet"))
     entry.write_bytes(entry.read_bytes()[:-20])
     project.run("--forcerun", "ppmi")
-    assert project.computed == {"uses": 1, "ppmi": 1}
+    of_the_new_primary = {"describe": 19, "assess": 19}
+    assert project.computed == {"uses": 1, "ppmi": 1} | of_the_new_primary
     pd.testing.assert_frame_equal(scores_of(project), scores_of(base, "svd"))
 
 

@@ -12,6 +12,7 @@ def tables_settings(w):
         ranking=dict(measure=CONFIG.measure, verdict=CONFIG.verdict),
         clustering=CONFIG.clustering.method,
         metadata=CONFIG.data.metadata,
+        timeline=dict(periods=PLAN.timeline, **CONFIG.change.model_dump(include={"min_uses", "sense_limits"})),
     )
 
 
@@ -22,11 +23,14 @@ rule tables:
         uses=ALL_USES,
         senses=of_all_shards(rules.cluster.output, [safe_name(CONFIG.primary)]),
         described=DESCRIBED,
+        assessed=ASSESSED,
     output:
         "results/scores.tsv",
         "results/ranking.tsv",
         "results/senses.tsv",
         "results/sense_names.tsv",
+        "results/shares.tsv",
+        "results/timing.tsv",
     params:
         settings("tables", tables_settings),
     threads: 1
@@ -36,7 +40,7 @@ rule tables:
     log:
         "results/logs/tables/tables.log",
     shell:
-        step("tables", "scores", "uses", "senses", "described")
+        step("tables", "scores", "uses", "senses", "described", "assessed")
 
 
 def evaluate_settings(w):
@@ -71,6 +75,7 @@ rule report:
         REPAIRED,
         scores=rules.decide.output,
         described=DESCRIBED,
+        assessed=ASSESSED,
         evaluation=rules.evaluate.output[0],
         experiments=expand("results/experiments/{name}.html", name=PLAN.experiments),
     output:
@@ -86,7 +91,7 @@ rule report:
     log:
         "results/logs/report/report.log",
     shell:
-        step("report", "scores", "described", "evaluation", "experiments")
+        step("report", "scores", "described", "assessed", "evaluation", "experiments")
 
 
 def record_settings(w):
@@ -100,6 +105,7 @@ rule record:
     input:
         rules.download.output if any(source.dataset for source in CONFIG.sources) else [],
         [expand(rules.calibrate.output[1], model=safe_name(n)) for n in CONFIG.models if trained_adapter(n)],
+        rules.discover.output[1] if CONFIG.discovery else [],
         rules.tables.output,
         rules.evaluate.output,
         rules.report.output,

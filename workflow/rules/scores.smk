@@ -32,14 +32,56 @@ rule score:
         step("score", "uses", "vectors", "senses")
 
 
+def assess_settings(w):
+    return dict(
+        title=title("Testing", w),
+        periods=list(PLAN.periods),
+        measure=CONFIG.measure,
+        testable=CONFIG.is_testable,
+        min_uses=CONFIG.change.min_uses,
+        language=CONFIG.language,
+        seed=CONFIG.seed,
+    )
+
+
+rule assess:
+    """Give each target a p, a standard error, its warnings and its likeliest time of change."""
+    input:
+        uses=USES,
+        vectors=rules.vectors.output,
+        senses=rules.cluster.output if CONFIG.measure.startswith("jsd") else [],
+    output:
+        directory("results/work/assessed/{model}/{shard}"),
+    params:
+        settings("assess", assess_settings),
+    threads: 1
+    resources:
+        **needs("assess"),
+    log:
+        "results/logs/assess/{model}-{shard}.log",
+    shell:
+        step("assess", "uses", "vectors", "senses")
+
+
+ASSESSED = of_all_shards(rules.assess.output, [safe_name(CONFIG.primary)])
+
+
+def decide_settings(w):
+    verdict = dict(model=CONFIG.primary, measure=CONFIG.measure, decides=CONFIG.verdict == "significance")
+    verdict |= CONFIG.change.model_dump(include={"fdr", "percentile"})
+    return dict(title="Deciding what changed", deviations=CONFIG.deviations, verdict=verdict)
+
+
 rule decide:
-    """Set the thresholds, which depend on all words."""
+    """Set the thresholds and the false discovery rates, which depend on all words."""
     input:
         scores=expand(rules.score.output, group=[name for name in GROUPS if GROUPS[name]]),
+        assessed=ASSESSED,
+        discovered=DISCOVERED,
     output:
         "results/work/scores.parquet",
     params:
-        settings("decide", lambda w: dict(title="Setting thresholds", deviations=CONFIG.deviations)),
+        settings("decide", decide_settings),
     threads: 1
     resources:
         **needs("decide"),
@@ -47,4 +89,4 @@ rule decide:
     log:
         "results/logs/decide/decide.log",
     shell:
-        step("decide", "scores")
+        step("decide", "scores", "assessed", "discovered")

@@ -166,3 +166,27 @@ def type_vectors_of(wildcards):
     keys = {"path", "encoding", "unicode_errors"}
     alike = (name for name in PLAN.model_names if PLAN.model(name).model_dump(include=keys) == model.model_dump(include=keys))
     return expand(rules.vector_file.output, model=next(alike))
+
+
+def aligned_settings(w):
+    keys = keys_of(w, "dimensions", "window", "epochs", "vocabulary", "min_count")
+    periods = list(PLAN.periods.items())
+    return dict(title=title("Training each period", w), periods=periods, skip_gram=keys | dict(seed=CONFIG.seed))
+
+
+rule aligned:
+    """Train skip-gram on each period of the data, and turn each space onto the one before."""
+    input:
+        corpus=corpus("data"),
+    output:
+        directory("results/work/aligned/{model}"),
+    params:
+        settings("aligned", aligned_settings),
+    threads: 1
+    priority: 1
+    resources:
+        **needs("aligned"),
+    log:
+        "results/logs/aligned/{model}.log",
+    shell:
+        step("aligned", "corpus")

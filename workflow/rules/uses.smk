@@ -9,6 +9,8 @@ def uses_settings(w):
     if PLAN.ready_made:
         given = reading("data", PLAN.files["data"])
     given["options"] |= PLAN.shards[w.shard]
+    if CONFIG.discovery:
+        given["options"]["shard"] = int(w.shard), CONFIG.compute.shards
     return given | dict(title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING)
 
 
@@ -17,6 +19,7 @@ rule uses:
     input:
         ADOPTED,
         corpus=[] if PLAN.ready_made else corpus("data"),
+        discovered=DISCOVERED,
     output:
         directory(r"results/work/uses/{shard,\d+}"),
     params:
@@ -27,7 +30,7 @@ rule uses:
     log:
         "results/logs/uses/{shard}.log",
     shell:
-        step("uses", "corpus")
+        step("uses", "corpus", "discovered")
 
 
 rule text_sample:

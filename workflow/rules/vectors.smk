@@ -120,6 +120,28 @@ rule second_order:
         step("second_order", "uses", "types")
 
 
+def period_vectors_settings(w):
+    return dict(title=title("Looking words up", w), periods=list(PLAN.periods), **keys_of(w, "dimensions"))
+
+
+rule period_vectors:
+    """Give each use its word's vector in its period, so that it is scored like any other."""
+    input:
+        uses=USES,
+        types=rules.aligned.output,
+    output:
+        directory("results/work/period_vectors/{model}/{shard}"),
+    params:
+        settings("period_vectors", period_vectors_settings),
+    threads: 1
+    resources:
+        **needs("period_vectors"),
+    log:
+        "results/logs/period_vectors/{model}-{shard}.log",
+    shell:
+        step("period_vectors", "uses", "types")
+
+
 rule concatenate:
     """Join other models' vectors."""
     input:
@@ -141,7 +163,7 @@ def raw_vectors(model, shard):
     kind = PLAN.model(model).kind
     if PLAN.model_names[model] in PLAN.checkpoints:
         return expand(rules.embed.output, encoder=PLAN.encoder_of(model), shard=shard)
-    maker = dict(random_indexing=rules.second_order, concatenation=rules.concatenate)
+    maker = dict(random_indexing=rules.second_order, procrustes=rules.period_vectors, concatenation=rules.concatenate)
     return expand(maker.get(kind, rules.context_sums).output, model=model, shard=shard)
 
 

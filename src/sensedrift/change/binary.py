@@ -14,16 +14,23 @@ BY_SENSES = "sense_gained_or_lost"
 def gained_or_lost(
     early: Senses, late: Senses, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
 ) -> bool:
-    """Whether a sense is all but absent from one period and established in the other.
+    """Whether a sense is all but absent from one period and established in the other."""
+    absent, established = absent_and_established(sense_counts(early, late), limits, sizes)
+    return bool((absent & established[::-1]).any())
+
+
+def absent_and_established(
+    counts: np.ndarray, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
+) -> tuple[np.ndarray, np.ndarray]:
+    """For counts with a row for each period and a column for each sense.
 
     `limits` are the most uses for the one and the fewest for the other. By default they grow with
     the period's sample, as they do for Word Usage Graphs, whose `sizes` include noise.
     """
-    counts = sense_counts(early, late)
-    n = np.reshape(sizes or counts.sum(axis=1), (2, 1))
+    n = np.reshape(sizes or counts.sum(axis=1), (-1, 1))
     scaled = np.clip(np.round(0.01 * n), 1, 3), np.clip(np.round(0.1 * n), 3, 5)
     most, fewest = limits or scaled
-    return bool(((counts <= most) & (counts >= fewest)[::-1]).any())
+    return counts <= most, counts >= fewest
 
 
 def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> pd.DataFrame:

@@ -26,6 +26,9 @@ SCORE_COLUMNS = {
     "threshold": "float64",
     "n_a": "Int64",
     "n_b": "Int64",
+    **dict.fromkeys(["p", "q", "ci_low", "ci_high", "percentile"], "float64"),
+    "frequency": "Int64",
+    "warnings": "str",
     "note": "str",
 }
 
@@ -37,17 +40,22 @@ def score_target(
     *,
     periods: list[str],
     min_uses: int,
+    matches: dict[str, int] | None = None,
     sense_limits: list[int] | None = None,
     why_missing: str = "",
     planted: bool = False,
 ) -> Iterator[dict[str, Any]]:
-    """A row for each period pair and measure. `senses` is the target's table of senses."""
+    """A row for each period pair and measure. `senses` is the target's table of senses.
+
+    `matches` are its uses in each period before they were sampled.
+    """
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
     whose = " of the host or the donor" if planted else ""
     for pair in period_pairs(periods):
         early, late = (found[period] & has for period in pair)
         row = {"period_a": pair[0], "period_b": pair[1], "n_a": early.sum(), "n_b": late.sum()}
+        row["frequency"] = matches and min(matches[period] for period in pair)
         scarce = [
             f"{n} in {period}"
             for period, n in zip(pair, (early.sum(), late.sum()), strict=True)
@@ -75,6 +83,10 @@ def score_target(
                     "changed": gained_or_lost(a, b, sense_limits),
                     "rule": BY_SENSES,
                 }
+
+
+def with_note(notes: pd.Series, more: pd.Series) -> pd.Series:
+    return (notes + "; " + more).fillna(notes).fillna(more)
 
 
 def scores_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:

@@ -128,6 +128,19 @@ class RandomIndexing(TypeVectorModel):
     frequent: int = Field(1500, ge=0, le=20_000)
 
 
+class Procrustes(Section):
+    """Skip-gram on each period's text, with the spaces turned onto each other."""
+
+    standardize: ClassVar[bool] = False
+
+    kind: Literal["procrustes"] = "procrustes"
+    dimensions: int = Field(100, ge=1, le=1000)
+    window: int = Field(5, ge=1, le=1000)
+    epochs: PositiveInt = 5
+    min_count: PositiveInt = 5
+    vocabulary: int = Field(100_000, ge=2, le=2_000_000)
+
+
 class Concatenation(Section):
     """Other models' vectors, end to end."""
 
@@ -139,7 +152,14 @@ class Concatenation(Section):
 
 
 Model = Annotated[
-    SenseTuned | Transformer | Marker | PpmiSvd | Word2Vec | RandomIndexing | Concatenation,
+    SenseTuned
+    | Transformer
+    | Marker
+    | PpmiSvd
+    | Word2Vec
+    | RandomIndexing
+    | Procrustes
+    | Concatenation,
     Field(discriminator="kind"),
 ]
 

@@ -15,7 +15,14 @@ from pydantic import (
 
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
-from sensedrift.config.models import Concatenation, Marker, Model, SenseTuned, recommended_model
+from sensedrift.config.models import (
+    Concatenation,
+    Marker,
+    Model,
+    Procrustes,
+    SenseTuned,
+    recommended_model,
+)
 from sensedrift.config.section import OneOrMore, Periods, Section
 from sensedrift.config.sources import (
     Background,
@@ -26,10 +33,13 @@ from sensedrift.config.sources import (
     Target,
     TargetFile,
 )
+from sensedrift.corpora.dates import period_name
+from sensedrift.corpora.formats import FORMATS
 from sensedrift.errors import suggestion
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
+MAX_PERIODS = 1000
 _WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
 
 Measure = Literal["apd", "prt", "amd", "samd", "jsd_average", "jsd_kmeans", "jsd_ward"]
@@ -45,9 +55,37 @@ class Clustering(Section):
     max_senses: int = Field(10, ge=2, le=100)
 
 
+class PeriodBins(Section):
+    """Periods of equal length. The last one ends with `to`, and may be shorter."""
+
+    start: int = Field(alias="from")
+    to: int
+    every: PositiveInt
+
+    @model_validator(mode="after")
+    def _several(self) -> Self:
+        if not self.every <= self.to - self.start < self.every * MAX_PERIODS:
+            raise ValueError(f'"from", "to" and "every" must make 2 to {MAX_PERIODS} periods.')
+        return self
+
+    @property
+    def periods(self) -> dict[str, tuple[int, int]]:
+        starts = range(self.start, self.to + 1, self.every)
+        spans = [(first, min(first + self.every - 1, self.to)) for first in starts]
+        return {period_name(*span): span for span in spans}
+
+
+class Discovery(Section):
+    count: int = Field(100, ge=1, le=10_000)
+    min_uses: int = Field(40, ge=4)
+    keep: Annotated[list[Literal["function_words", "numbers", "names"]], OneOrMore] = []
+
+
 class Change(Section):
     measure: Measure | None = None  # by the primary model
-    verdict: Measure | None = None  # the measure whose rule decides in the ranking
+    verdict: Literal[Measure, "significance"] | None = None  # what decides in the ranking
+    fdr: float = Field(0.05, gt=0, lt=1)
+    percentile: float = Field(75, gt=0, le=100)
     deviations: Deviations = 0.0
     sense_limits: tuple[NonNegativeInt, PositiveInt] | None = None
     min_uses: int = Field(5, ge=1)
@@ -72,7 +110,9 @@ class Config(Section):
     language: str = "en"
     lemmatize: bool = True
     periods: Periods = {}
+    period_bins: PeriodBins | None = None
     targets: Targets = []
+    discovery: Discovery | None = None
     planted: list[Planted] = []
     uses_per_period: int | None = Field(None, ge=1, le=MAX_USES // 2)
     random_words: int = Field(40, ge=0, le=10_000)
@@ -92,6 +132,13 @@ class Config(Section):
     published_by: str | None = None
     compute: Compute = Compute()
     seed: int = Field(0, ge=0, lt=2**32)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _discover(cls, given: Any) -> Any:
+        if isinstance(given, dict) and str(given.get("targets")).lower() == "discover":
+            return given | {"targets": [], "discovery": given.get("discovery") or {}}
+        return given
 
     @field_validator("language", mode="before")
     @classmethod
@@ -113,8 +160,10 @@ class Config(Section):
         joined = {n: m.parts for n, m in self.models.items() if isinstance(m, Concatenation)}
         for name, parts in joined.items():
             named[f"models.{name}.parts"] = parts
-            if joined.keys() & parts:
-                raise ValueError(f"models.{name}.parts: a part cannot be a concatenation itself.")
+            if any(isinstance(self.models.get(p), Concatenation | Procrustes) for p in parts):
+                raise ValueError(
+                    f"models.{name}.parts: a part cannot be a concatenation itself, or procrustes."
+                )
         for key, names in named.items():
             for name in filter(None, names):
                 if name not in self.models:
@@ -133,6 +182,12 @@ class Config(Section):
             raise ValueError(lacking)
         if plain := self.published.keys() & {*_WITHOUT_FIGURES}:
             raise ValueError(f"published: {min(plain)} has no table of figures.")
+        if self.periods and self.period_bins:
+            raise ValueError("give either periods or period_bins.")
+        if self.discovery and self.compounds:
+            raise ValueError("compounds: list them under targets. They cannot be discovered.")
+        if self.verdict == "significance" and not self.is_testable:
+            raise ValueError(f'change.verdict: the model "{self.primary_model}" cannot be tested.')
         if "baseline" in self.models:
             raise ValueError('models: "baseline" names the trivial baselines. Use another name.')
         return self
@@ -148,6 +203,10 @@ class Config(Section):
         return {"code": self.language, "lemmatize": self.lemmatize}
 
     @property
+    def given_periods(self) -> dict[str, tuple[int, int]]:
+        return self.period_bins.periods if self.period_bins else self.periods
+
+    @property
     def sources(self) -> list[Source]:
         return list(filter(None, [self.data, self.corpus, self.reference]))
 
@@ -161,6 +220,11 @@ class Config(Section):
         return isinstance(self.models[self.primary_model], SenseTuned | Marker)
 
     @property
+    def is_testable(self) -> bool:
+        """Whether each use has a vector of its own under the primary model."""
+        return not isinstance(self.models[self.primary_model], Procrustes)
+
+    @property
     def method(self) -> str:
         """The clustering behind `senses.tsv`."""
         return self.clustering.method or ("average" if self.is_calibrated else "ward")
@@ -172,10 +236,14 @@ class Config(Section):
 
     @property
     def verdict(self) -> str:
-        """A sense-tuned model decides by its senses, unless the config speaks of thresholds."""
-        tuned, change = isinstance(self.models[self.primary_model], SenseTuned), self.change
-        by_senses = tuned and not (change.measure or change.deviations)
-        return change.verdict or (f"jsd_{self.method}" if by_senses else self.measure)
+        """Significance needs a corpus, and random words have no senses to compare with."""
+        change, kind = self.change, FORMATS.get(self.data.format)
+        if change.verdict or change.deviations or self.measure.startswith("jsd"):
+            return change.verdict or self.measure
+        if kind and not kind.ready_made and self.is_testable:
+            return "significance"
+        tuned = isinstance(self.models[self.primary_model], SenseTuned)
+        return f"jsd_{self.method}" if tuned and not change.measure else self.measure
 
     @property
     def main_models(self) -> dict[str, Model]:

@@ -18,20 +18,23 @@ from sensedrift.errors import suggestion
 from sensedrift.spelling import tidy
 
 # Typed without a value, these ask for their defaults.
-_SWITCHES = ("adapt", "compounds", "pseudowords", "train")
+_SWITCHES = ("adapt", "compounds", "discovery", "pseudowords", "train")
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, serialize_by_alias=True
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, given: Any, info: ValidationInfo) -> Any:
         if not isinstance(given, dict):
             return given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         for key in given:
-            if key not in cls.model_fields:
-                raise ValueError(f'unknown key "{key}". {suggestion(str(key), cls.model_fields)}')
+            if key not in fields:
+                raise ValueError(f'unknown key "{key}". {suggestion(str(key), fields)}')
         # `null` is a word like any other, but typed for an optional key it means "not set".
         unset: tuple[str | None, ...] = (None,)
         if info.context and info.context["typed"]:
@@ -40,7 +43,7 @@ class Section(BaseModel):
         return {
             key: value
             for key, value in given.items()
-            if cls.model_fields[key].is_required() or value not in unset
+            if fields[key].is_required() or value not in unset
         }
 
 

@@ -168,11 +168,12 @@ class TargetFile(Section):
 
 
 class Planted(Section):
-    """A host word, a share of whose last period's uses are really the donor's."""
+    """A host word, a share of whose uses are the donor's, `since` a period or in the last."""
 
     host: Word
     donor: Word | None = None
     share: float = Field(0, ge=0, le=1)
+    since: str | None = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -185,7 +186,8 @@ class Planted(Section):
     @property
     def name(self) -> str:
         change = f"{100 * self.share:g}% {self.donor}" if self.donor else "nothing"
-        return f"{self.host} (planted: {change})"
+        since = f" since {self.since}" if self.since else ""
+        return f"{self.host} (planted: {change}{since})"
 
 
 class GoldFiles(Section):

@@ -110,7 +110,11 @@ def natural_periods(dates: Counter[Date]) -> Periods:
         raise InputError("data: the text is not from two different times, so nothing can change.")
     cut = min(cuts, key=lambda i: abs(2 * before[i] - before[-1]))
     halves = [(ordered[0][0], ends[cut]), (ordered[cut + 1][0], ends[-1])]
-    return {f"{a}-{b}" if a != b else str(a): (a, b) for a, b in halves}
+    return {period_name(*half): half for half in halves}
+
+
+def period_name(first: int, last: int) -> str:
+    return f"{first}-{last}" if first != last else str(first)
 
 
 def _in_order(years: dict[str, list[int]]) -> list[str]:

@@ -116,6 +116,13 @@ class Use(NamedTuple):
         return {"token": self.token, "lemma": self.lemma}[name]
 
 
+class Sample(NamedTuple):
+    """Some of a word's uses."""
+
+    uses: list[Use]
+    matches: dict[str, int]  # all of them, by period
+
+
 class Pair(NamedTuple):
     """The two words of a pseudoword. The second is rewritten to the first."""
 

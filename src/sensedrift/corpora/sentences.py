@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -54,6 +55,17 @@ class Sentences:
     def sentence_at(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
+    def places(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+        """A hash of each token's document, and its offset there. No order of input changes them."""
+        sentence = self.sentence_at(positions)
+        offsets = self.rows["offset"].to_numpy()[sentence] + positions - self.starts[sentence]
+        return self._documents[sentence], offsets.astype(np.uint64)
+
+    @cached_property
+    def _documents(self) -> NDArray[np.uint64]:
+        names = np.array(self.origins["document"].to_pylist(), dtype=object)
+        return np.asarray(pd.util.hash_array(names)[self.rows["origin"].to_numpy()])
+
     def period_numbers(self, periods: Periods) -> NDArray[np.int64]:
         """For each sentence, which of the periods it lies in, or -1."""
         dates = list(map(Date, *self.origins.select(Date._fields).to_pydict().values()))
@@ -86,6 +98,11 @@ def folded(words: pa.Array) -> pa.Array:
 def origin_table(origins: Iterable[Origin]) -> pa.Table:
     rows = [(origin.document, *origin.date, origin.metadata) for origin in origins]
     return _table(rows, _ORIGINS)
+
+
+def origins_in(part: Path) -> Iterator[Origin]:
+    rows = zip(*read_table(part / "origins.parquet").to_pydict().values(), strict=True)
+    return (Origin(document, Date(*date), metadata) for document, *date, metadata in rows)
 
 
 def _table(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:

@@ -29,6 +29,26 @@ def score_chart(scores: pd.DataFrame, measure: str) -> str:
     return svg(dots)
 
 
+def share_chart(shares: pd.DataFrame, senses: int, periods: list[str]) -> str:
+    """A bar for each period, and none in a gap. All but the first `senses` are grey."""
+    names = [f"sense {number}" for number in range(min(senses, len(PALETTE)))]
+    shares = shares.assign(sense=shares["sense"].clip(upper=len(names))).dropna(subset="share")
+    shares = shares.groupby(["period", "sense"], as_index=False)[["share"]].sum()
+    shares["name"] = shares["sense"].map(dict(enumerate([*names, "others"])))
+    colours = alt.Scale(domain=[*names, "others"], range=[*PALETTE[: len(names)], GREY])
+    bars = (
+        alt.Chart(shares, width=min(600, 36 * len(periods)), height=120)
+        .mark_bar()
+        .encode(
+            x=alt.X("period:N", title=None, scale=alt.Scale(domain=periods)),
+            y=alt.Y("share:Q", title="share of uses", axis=alt.Axis(format="%")),
+            color=alt.Color("name:N", title=None, scale=colours),
+            order="sense:Q",
+        )
+    )
+    return svg(bars)
+
+
 def metric_chart(evaluation: pd.DataFrame, metric: str) -> str:
     """Each model and method's value with its interval. Baselines are grey."""
     rows = evaluation.dropna(subset="value")

@@ -36,7 +36,7 @@ def bar_chart(rows: pd.DataFrame) -> str:
 
 
 def threshold_chart(rows: pd.DataFrame, measure: str) -> str:
-    """Each role's share of words by score. The line is the targets' threshold."""
+    """Each role's share of words by score. The line is the threshold."""
     rows = rows.dropna(subset="score")
     bins = pd.cut(rows["score"], 20)
     shares = rows.assign(
@@ -56,7 +56,7 @@ def threshold_chart(rows: pd.DataFrame, measure: str) -> str:
             color=alt.Color("role:N", scale=colours, legend=legend),
         )
     )
-    threshold = rows.loc[rows["role"] == "target", ["threshold"]].head(1)
+    threshold = rows.loc[rows["rule"].str.match("above_(random|target)"), ["threshold"]].head(1)
     return svg(
         bars + alt.Chart(threshold).mark_rule(strokeDash=[4, 3], size=2).encode(x="threshold:Q")
     )

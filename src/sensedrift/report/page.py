@@ -8,9 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from sensedrift.config.schema import Config
 from sensedrift.corpora.dates import Periods, period_pairs
-from sensedrift.report.charts import MOST_BARS, metric_chart, score_chart
+from sensedrift.report.charts import MOST_BARS, metric_chart, score_chart, share_chart
 from sensedrift.report.senses import MOST_WORDS, sense_views
 from sensedrift.report.tables import ranking
+from sensedrift.report.timeline import Timeline
 
 _HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
 
@@ -33,7 +34,9 @@ def render(
     evaluation: pd.DataFrame,
     *,
     described: list[Path],
+    assessed: list[Path],
     periods: Periods,
+    timeline: list[str],
     documents: dict[str, int],
     warnings: list[str],
     experiments: list[str],
@@ -44,6 +47,12 @@ def render(
     by_pair = dict(iter(scores.groupby(["period_a", "period_b"])))
     overall = by_pair[pairs[-1]] if pairs else scores
     rank = partial(ranking, model=config.primary_model, measure=measure, verdict=config.verdict)
+    senses = sense_views(described, rank(overall)["target"].tolist())
+    history = Timeline(timeline, config.change.min_uses, config.change.sense_limits)
+    for view in senses.values() if len(periods) > 2 else ():
+        own = [view["file"]], [file for file in assessed if file.name == view["file"].name]
+        view["timing"] = history.timing(*own).iloc[0].dropna().to_dict()
+        view["chart"] = share_chart(history.shares(own[0]), len(view["senses"]), timeline)
     return template("index.html").render(
         config=config,
         data_name=config.data.name,
@@ -55,8 +64,9 @@ def render(
         by_random=scores["rule"].str.contains("random").any(),
         most_bars=MOST_BARS,
         most_words=MOST_WORDS,
-        senses=sense_views(described, rank(overall)["target"].tolist()),
-        rankings={pair: rank(by_pair[pair]) for pair in pairs},
+        senses=senses,
+        by_percentile=scores["percentile"].notna().any(),
+        rankings={pair: _ranking_view(rank(by_pair[pair])) for pair in pairs[-1:] + pairs[:-1]},
         models={
             name: {
                 role: _model_view(rows, measure)
@@ -66,6 +76,13 @@ def render(
         },
         golds={gold: _gold_view(rows) for gold, rows in evaluation.groupby("gold")},
     )
+
+
+def _ranking_view(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.assign(percentile=rows["percentile"].round().astype("Int64"))
+    for name in ("p", "q"):
+        rows[name] = rows[name].map("{:.3f}".format, na_action="ignore").replace("0.000", "<0.001")
+    return rows.drop(columns=["period_a", "period_b"]).dropna(axis=1, how="all")
 
 
 def _model_view(scores: pd.DataFrame, measure: str) -> dict[str, object]:

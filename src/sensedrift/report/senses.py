@@ -42,7 +42,7 @@ def sense_views(files: list[Path], ranked: list[str]) -> dict[str, dict[str, Any
                 sense["periods"] = dict(sense["periods"])
                 sense["typical"] = list(map(_shortened, sense["typical"]))
             rest = sum(sense["uses"] for sense in senses[len(shown) :])
-            views[target] = {"senses": shown, "other_uses": rest}
+            views[target] = {"senses": shown, "other_uses": rest, "file": targets[target]}
     return views
 
 

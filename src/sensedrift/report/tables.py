@@ -9,15 +9,8 @@ import pandas as pd
 from sensedrift.storage import replacing
 
 RANKING_COLUMNS = [
-    "target",
-    "period_a",
-    "period_b",
-    "score",
-    "changed",
-    "rule",
-    "n_a",
-    "n_b",
-    "note",
+    *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
+    *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note"),
 ]
 SENSE_COLUMNS = ["model", "clustering", "target", "use_id", "document", "period", "sense"]
 
@@ -26,6 +19,7 @@ def ranking(scores: pd.DataFrame, *, model: str, measure: str, verdict: str) -> 
     """Most changed first, and the targets without a score last. Another measure can decide."""
     own = scores[(scores["model"] == model) & (scores["role"] == "target")]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
+    verdict = measure if verdict == "significance" else verdict
     ranked = own[own["measure"] == measure].drop(columns=decision)
     ranked = ranked.merge(own.loc[own["measure"] == verdict, keys + decision], on=keys)
     return ranked.sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.sentences import Sentences, folded
 from sensedrift.errors import InputError
 from sensedrift.storage import read_label, read_table, write_table
@@ -23,12 +24,14 @@ def word_keys(words: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(words, r"[\pL\pN]"), folded(words), None)
 
 
-def build_vocabulary(parts: list[Path], folder: Path, *, unit: str) -> None:
+def build_vocabulary(
+    parts: list[Path], folder: Path, *, unit: str, within: Periods | None = None
+) -> None:
     """Write `words.parquet` and the streams `ranks-*.npy`. `unit` is "form" or "lemma"."""
     tables, sentences = [], 0
     for path in parts:
         part = Sentences.load(path)
-        words, ids, sentence = _words(part, unit)
+        words, ids, sentence = _words(part, unit, within)
         pairs = np.sort(sentence << 32 | ids)
         distinct = pairs[np.diff(pairs, prepend=-1) != 0] & 0xFFFFFFFF
         counts = [np.bincount(values, minlength=len(words)) for values in (ids, distinct)]
@@ -38,16 +41,19 @@ def build_vocabulary(parts: list[Path], folder: Path, *, unit: str) -> None:
         sentences += len(part.rows)
     table = _merged(tables).sort_by([("count", "descending"), ("word", "ascending")])
     write_table(table, folder / "words.parquet", sentences=sentences)
-    for number, chunk in enumerate(_chunks(parts, unit, table["word"])):
+    for number, chunk in enumerate(_chunks(parts, unit, within, table["word"])):
         np.save(folder / f"ranks-{number:05}.npy", chunk)
 
 
-def _words(part: Sentences, unit: str) -> tuple[pa.Array, NDArray[np.int32], NDArray[np.int64]]:
+def _words(
+    part: Sentences, unit: str, within: Periods | None
+) -> tuple[pa.Array, NDArray[np.int32], NDArray[np.int64]]:
     """A part's distinct words; and for each word in its text, which it is and its sentence."""
     encoded = word_keys(part.types[unit].combine_chunks()).dictionary_encode()
     ids = encoded.indices.fill_null(-1).to_numpy()[part.tokens]
     sentence = np.repeat(np.arange(len(part.rows)), part.rows["length"].to_numpy())
-    return encoded.dictionary, ids[ids >= 0], sentence[ids >= 0]
+    kept = (ids >= 0) & (part.period_numbers(within)[sentence] >= 0 if within else True)
+    return encoded.dictionary, ids[kept], sentence[kept]
 
 
 def _merged(tables: list[pa.Table]) -> pa.Table:
@@ -58,10 +64,12 @@ def _merged(tables: list[pa.Table]) -> pa.Table:
     )
 
 
-def _chunks(parts: list[Path], unit: str, ranked: pa.ChunkedArray) -> Iterator[Stream]:
+def _chunks(
+    parts: list[Path], unit: str, within: Periods | None, ranked: pa.ChunkedArray
+) -> Iterator[Stream]:
     batch: list[tuple[pa.Array, Stream]] = []
     for path in parts:
-        words, ids, sentence = _words(Sentences.load(path), unit)
+        words, ids, sentence = _words(Sentences.load(path), unit, within)
         batch.append((words, as_stream(ids, sentence)))
         if path == parts[-1] or sum(len(stream) for _, stream in batch) >= CHUNK_TOKENS:
             # One look-up for many parts, because each look-up hashes the whole vocabulary.

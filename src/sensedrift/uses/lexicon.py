@@ -12,7 +12,7 @@ from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 
 FUNCTION_WORDS = 150  # The commonest lemmas are taken for function words.
-RANDOM_MIN_USES = 20  # in each period
+RANDOM_MIN_USES = 20  # in two periods, and in at least half of them
 
 
 def count_lemmas(parts: list[Path], periods: Periods) -> pd.DataFrame:
@@ -44,7 +44,8 @@ def content_words(lexicon: pd.DataFrame, language: str) -> pd.DataFrame:
 def random_words(words: pd.DataFrame, *, count: int, seed: int) -> list[str]:
     """Asking for more words keeps the ones drawn before."""
     counts = words.groupby("lemma").sum()
-    frequent = counts.index[counts.min(axis=1) >= RANDOM_MIN_USES]
+    periods = (counts >= RANDOM_MIN_USES).sum(axis=1)
+    frequent = counts.index[periods >= max(2, counts.shape[1] / 2)]
     return sorted(frequent, key=lambda word: stable_seed(seed, word))[:count]
 
 

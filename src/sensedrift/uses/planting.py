@@ -19,20 +19,24 @@ def plant(
     donor: list[Use],
     language: Language,
     *,
-    period: str,
+    periods: list[str],
     seed: int,
 ) -> list[Use]:
-    """The host's uses, with a share of those in `period` replaced by rewritten donor uses.
+    """The host's uses, with a share of those in `periods` replaced by rewritten donor uses.
 
-    If the donor has too few uses, the period shrinks so that the share still holds.
+    If the donor has too few uses, a period shrinks so that the share still holds.
     """
-    hosts = shuffled([use for use in host if use.period == period], seed, planted.name)
-    donors = shuffled([use for use in donor if use.period == period], seed, planted.name)
-    total = min(len(hosts), int(len(donors) / planted.share)) if planted.share else len(hosts)
-    replaced = round(total * planted.share)
-    kept = [use for use in host if use.period != period] + hosts[: total - replaced]
-    disguise = Disguise(host, donor, language) if replaced else None
-    rewritten = [disguise(use, mark=True) for use in donors[:replaced] if disguise]
+    kept, moved = [use for use in host if use.period not in periods], list[Use]()
+    for period in periods:
+        hosts, donors = (
+            shuffled([use for use in uses if use.period == period], seed, planted.name)
+            for uses in (host, donor)
+        )
+        total = min(len(hosts), int(len(donors) / planted.share)) if planted.share else len(hosts)
+        replaced = round(total * planted.share)
+        kept, moved = kept + hosts[: total - replaced], moved + donors[:replaced]
+    disguise = Disguise(host, donor, language) if moved else None
+    rewritten = [disguise(use, mark=True) for use in moved if disguise]
     return [
         *(use._replace(gold_sense=HOST, ratings=()) for use in kept),
         *(use._replace(id=f"{use.id}:planted", gold_sense=DONOR, ratings=()) for use in rewritten),

@@ -33,7 +33,7 @@ def pseudoword_uses(
     found = find_uses(parts, targets, periods, per_period=max_uses, seed=seed)
     for pair in pairs:
         words = {
-            word: shuffled(next(found)[1], seed, word)[:max_uses]
+            word: shuffled(next(found)[1].uses, seed, word)[:max_uses]
             for word in (pair.first, pair.second)
         }
         if rare := [

@@ -83,4 +83,4 @@ def relative_uses(
     ]
     found = run_searches(parts, searches, periods, seed=seed)
     for relatives in wanted:
-        yield [use for _ in relatives.words for use in next(found)]
+        yield [use for _ in relatives.words for use in next(found).uses]

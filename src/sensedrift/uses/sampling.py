@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.corpora.records import Use
+from sensedrift.corpora.records import Sample, Use
 from sensedrift.naming import stable_seed
 
 
@@ -24,9 +24,10 @@ def shuffled(uses: list[Use], *seed: object) -> list[Use]:
 
 def sample_ready_made(
     uses: list[Use], periods: Periods, *, name: str, per_period: int | None, seed: int
-) -> list[Use]:
+) -> Sample:
     """The uses that lie in the periods, at most `per_period` in each."""
     by_period: dict[str | None, list[Use]] = {}
     for use in shuffled(uses, seed, name):
         by_period.setdefault(period_of(use.origin.date, periods), []).append(use)
-    return [use.in_period(p) for p in periods for use in by_period.get(p, [])[:per_period]]
+    kept = [use.in_period(p) for p in periods for use in by_period.get(p, [])[:per_period]]
+    return Sample(kept, {period: len(by_period.get(period, [])) for period in periods})

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.config.sources import Target
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.language import token_spans
-from sensedrift.corpora.records import Marked, Sentence, Use
+from sensedrift.corpora.records import Marked, Sample, Sentence, Use
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import is_word
@@ -36,7 +35,7 @@ class Search(NamedTuple):
 
 def find_uses(
     parts: list[Path], targets: list[Target], periods: Periods, *, per_period: int, seed: int
-) -> Iterator[tuple[str, list[Use]]]:
+) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
     searches = [Search(target, dict.fromkeys(periods, per_period)) for target in targets]
     found = run_searches(parts, searches, periods, seed=seed)
@@ -45,7 +44,7 @@ def find_uses(
 
 def run_searches(
     parts: list[Path], searches: list[Search], periods: Periods, *, seed: int
-) -> Iterator[list[Use]]:
+) -> Iterator[Sample]:
     spellings = [[(t, patterns(t)) for t in (s.target, s.outside) if t] for s in searches]
     words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
 
@@ -60,11 +59,12 @@ def run_searches(
             yield starts, lengths
 
     samples = [(search.target.name, search.limits) for search in searches]
-    hits = _draw(parts if searches else [], find, samples, periods, seed)
+    hits, matches = _draw(parts if searches else [], find, samples, periods, seed)
     most = max((sum(search.limits.values()) for search in searches), default=0)
     batch, lemmas = max(1, _USES_AT_ONCE // max(1, most)), [s.target.lemma for s in searches]
     for first in range(0, len(searches), batch):
-        yield from _fetch(parts, hits[first : first + batch], lemmas[first : first + batch])
+        some = slice(first, first + batch)
+        yield from map(Sample, _fetch(parts, hits[some], lemmas[some]), matches[some])
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:
@@ -76,7 +76,7 @@ def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: i
         starts = np.flatnonzero(eligible[part.tokens])
         yield starts, np.ones_like(starts)
 
-    hits = _draw(parts, find, [("", dict.fromkeys(periods, per_period))], periods, seed)
+    hits, _ = _draw(parts, find, [("", dict.fromkeys(periods, per_period))], periods, seed)
     return _fetch(parts, hits, [""])[0]
 
 
@@ -86,27 +86,25 @@ def _draw(
     samples: list[tuple[str, dict[str, int]]],
     periods: Periods,
     seed: int,
-) -> list[Hits]:
-    """For each sample's name and limits, the matches with the lowest lots."""
+) -> tuple[list[Hits], list[dict[str, int]]]:
+    """For each sample's name and limits, the matches with the lowest lots, and how many in all."""
+    matches = [dict.fromkeys(periods, 0) for _ in samples]
     hits = [dict.fromkeys(periods, np.empty(0, _HIT)) for _ in samples]
     for number, path in enumerate(parts):
         part = Sentences.load(path)
-        origin_of, offset_of = part.rows["origin"].to_numpy(), part.rows["offset"].to_numpy()
         period_number = part.period_numbers(periods)
-        documents = pd.util.hash_array(np.array(part.origins["document"].to_pylist(), dtype=object))
-
-        for (name, limits), kept, (starts, lengths) in zip(samples, hits, find(part), strict=True):
-            sentence = part.sentence_at(starts)
-            offsets = (offset_of[sentence] + starts - part.starts[sentence]).astype(np.uint64)
-            found = np.empty(len(starts), _HIT)
-            found["lot"] = mix(documents[origin_of[sentence]] + offsets)
+        every = zip(samples, hits, matches, find(part), strict=True)
+        for (name, limits), kept, counts, (starts, lengths) in every:
+            sentence, found = part.sentence_at(starts), np.empty(len(starts), _HIT)
+            found["lot"] = mix(np.add(*part.places(starts)))
             found["part"], found["start"], found["length"] = number, starts, lengths
             for index, period in enumerate(periods):
                 if len(new := found[period_number[sentence] == index]):
+                    counts[period] += len(new)
                     new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
                     both = np.concatenate([kept[period], new])
                     kept[period] = both[np.argsort(both["lot"])[: limits[period]]]
-    return hits
+    return hits, matches
 
 
 def _fetch(parts: list[Path], hits: list[Hits], lemmas: list[str]) -> list[list[Use]]:

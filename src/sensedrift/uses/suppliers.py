@@ -1,19 +1,22 @@
 """The two places that uses come from, behind one interface."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from sensedrift.config.sources import Planted, Target
-from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.dates import Periods, period_of
 from sensedrift.corpora.language import Language
-from sensedrift.corpora.records import Use
+from sensedrift.corpora.records import Origin, Sample, Use
+from sensedrift.corpora.sentences import origins_in
 from sensedrift.spelling import loose, match_names
 from sensedrift.uses.planting import plant
 from sensedrift.uses.sampling import sample_ready_made
 from sensedrift.uses.search import find_uses
+
+MIN_DOCUMENTS = 10  # With fewer in a period, blocks of sentences stand in for them.
 
 
 @dataclass
@@ -28,7 +31,10 @@ class FromCorpus:
         """What the target's uses depend on, beside the settings."""
         return self.corpus_keys, target.spellings, target.lemma
 
-    def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
+    def origins(self) -> Iterable[Origin]:
+        return (origin for part in self.parts for origin in origins_in(part))
+
+    def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
         return find_uses(
             self.parts, targets, self.periods, per_period=self.per_period, seed=self.seed
         )
@@ -45,6 +51,9 @@ class ReadyMade:
         name = match_names([target.name], self._namesakes[loose(target.name)]).get(target.name)
         return self.uses[name] if name else []
 
+    def origins(self) -> Iterable[Origin]:
+        return (use.origin for uses in self.uses.values() for use in uses)
+
     @cached_property
     def _namesakes(self) -> dict[str, list[str]]:
         names = defaultdict(list)
@@ -52,7 +61,7 @@ class ReadyMade:
             names[loose(name)].append(name)
         return names
 
-    def find(self, targets: list[Target]) -> Iterator[tuple[str, list[Use]]]:
+    def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
         for target in targets:
             yield (
                 target.name,
@@ -66,6 +75,17 @@ class ReadyMade:
             )
 
 
+def with_few_documents(supplier: FromCorpus | ReadyMade) -> list[str]:
+    """The periods that have too few documents to deal them at random."""
+    documents: dict[str, set[str]] = {period: set() for period in supplier.periods}
+    for origin in supplier.origins():
+        if period := period_of(origin.date, supplier.periods):
+            documents[period].add(origin.document)
+        if all(len(found) >= MIN_DOCUMENTS for found in documents.values()):
+            break
+    return [period for period, found in documents.items() if len(found) < MIN_DOCUMENTS]
+
+
 def ingredients(word: Target | Planted) -> list[Target]:
     """The plain words whose uses make up this one's."""
     if isinstance(word, Target):
@@ -75,15 +95,14 @@ def ingredients(word: Target | Planted) -> list[Target]:
 
 def uses_of(
     words: list[Target | Planted], supplier: FromCorpus | ReadyMade, language: Language
-) -> Iterator[tuple[str, list[Use]]]:
+) -> Iterator[tuple[str, Sample]]:
     if targets := [word for word in words if isinstance(word, Target)]:
         yield from supplier.find(targets)
     if planted := [word for word in words if isinstance(word, Planted)]:
         needed = {target.name: target for word in planted for target in ingredients(word)}
-        found, last = dict(supplier.find(list(needed.values()))), list(supplier.periods)[-1]
+        found, periods = dict(supplier.find(list(needed.values()))), list(supplier.periods)
         for word in planted:
-            donor = found[word.donor] if word.donor else []
-            yield (
-                word.name,
-                plant(word, found[word.host], donor, language, period=last, seed=supplier.seed),
-            )
+            host, donor = found[word.host], found[word.donor].uses if word.donor else []
+            since = periods[periods.index(word.since) if word.since else -1 :]
+            uses = plant(word, host.uses, donor, language, periods=since, seed=supplier.seed)
+            yield word.name, Sample(uses, host.matches)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sensedrift.config.models import PpmiSvd, SenseTuned, Transformer, Word2Vec
+from sensedrift.config.models import PpmiSvd, Procrustes, SenseTuned, Transformer, Word2Vec
 from sensedrift.type_vectors.lanes import lanczos_width
 from sensedrift.workflow.plan import Plan
 
@@ -44,6 +44,13 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             return Cost(min(20 * size, 4000), 0.05 * size)
         case "vocabulary" | "lexicon", _:
             return Cost(0.5 * size, 0.003 * size)
+        case "rank_vocabulary", _:
+            return Cost(min(500 + 10 * size, 16_000), 0.05 * size)
+        case "assess", _:
+            return Cost(500, size)
+        case "aligned", Procrustes(dimensions=dimensions, vocabulary=words, epochs=epochs):
+            mb = 0.5 * size + words * dimensions / 20_000
+            return Cost(mb, size * epochs * dimensions / 2500)
         case "cooccurrence", _:
             return Cost(block, 0.02 * size / plan.config.compute.count_jobs)
         case "ppmi", _:
@@ -58,6 +65,7 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             return Cost(2.5 * size, 0.002 * size)
         case "uses", _:
             words = sum(map(len, plan.shards[job["shard"]].values()))
+            words += plan.config.discovery.count if plan.config.discovery else 0
             tables = plan.megabytes(plan.files["data"]) if plan.ready_made else 0
             return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
         case "embed", _:

@@ -49,7 +49,8 @@ class SenseModel(BaseModel):
 
 class Plan(BaseModel):
     config: Config
-    periods: Periods
+    periods: Periods  # that have text
+    timeline: list[str]  # the same with the gaps
     documents: dict[str, int]  # by period
     background_periods: Periods  # of the corpus for random words and pseudowords
     pairs: list[tuple[str, str, str]]  # of the pseudowords, where they are listed
@@ -165,9 +166,11 @@ class Plan(BaseModel):
 
     @cached_property
     def shards(self) -> dict[str, dict[str, list[dict[str, Any]]]]:
-        """The targets and planted words of each shard that has any."""
+        """The targets and planted words of each shard that has any, or may get discovered ones."""
         assert isinstance(self.config.targets, list)
-        shards: dict[str, dict[str, list[dict[str, Any]]]] = {}
+        numbers = range(self.config.compute.shards if self.config.discovery else 0)
+        shards: dict[str, dict[str, list[dict[str, Any]]]]
+        shards = {str(number): {"targets": [], "planted": []} for number in numbers}
         listed: list[Planted | Target] = [*self.config.planted, *self.config.targets]
         words = {word.name: word for word in listed}
         for name, word in sorted(words.items()):

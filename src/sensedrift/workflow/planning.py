@@ -13,8 +13,14 @@ from sensedrift.workflow.layout import CACHE, DOWNLOADS, PIPELINE
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.settling.compounds import settle_compositionality, settle_compounds
 from sensedrift.workflow.settling.models import settle_models
-from sensedrift.workflow.settling.periods import background_periods, count_documents, settle_periods
+from sensedrift.workflow.settling.periods import (
+    background_periods,
+    count_documents,
+    settle_periods,
+    without_gaps,
+)
 from sensedrift.workflow.settling.words import (
+    check_planted,
     check_plots,
     settle_golds,
     settle_pairs,
@@ -29,10 +35,12 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     warnings: list[str] = []
     files = {source.key: source_files(source, warnings) for source in config.sources}
     survey = _survey(config.data, files["data"], config, inputs, warnings)
-    periods = background = settle_periods(dict(config.periods), config.data, survey)
+    timeline = settle_periods(dict(config.given_periods), config.data, survey)
+    documents = count_documents(survey, timeline, warnings)
+    periods = background = without_gaps(timeline, documents, survey, warnings)
     if len(periods) == 1:
         warnings.append("the data has one period, so senses are found but no change is scored.")
-    documents = count_documents(survey, periods, warnings)
+    check_planted(config, periods)
     targets, pairs = settle_targets(config, survey, inputs, warnings), settle_pairs(config, inputs)
     check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
     golds = settle_golds(config, survey, inputs, warnings)
@@ -70,6 +78,7 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     return Plan(
         config=config.model_copy(update=settled),
         periods=periods,
+        timeline=list(timeline),
         documents=documents,
         background_periods=background,
         pairs=list(pairs),

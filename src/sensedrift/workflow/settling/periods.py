@@ -14,10 +14,7 @@ def settle_periods(given: Periods, source: Source, survey: Survey) -> Periods:
     return given or dict.fromkeys(source.paths) or natural_periods(survey.dates)
 
 
-def count_documents(
-    survey: Survey, periods: Periods, warnings: list[str], key: str = "periods"
-) -> dict[str, int]:
-    """How many documents each period has. None may be without."""
+def count_documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[str, int]:
     counts, left_out = dict.fromkeys(periods, 0), Counter[str]()
     spans = list(filter(None, periods.values()))
     for date, count in survey.dates.items():
@@ -30,17 +27,20 @@ def count_documents(
         else:
             left_out["dated outside the periods"] += count
     warnings += [f"left out {count} documents {why}." for why, count in left_out.items()]
-    years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
-    for name, count in counts.items():
-        if not count:
-            span = "–".join(map(str, periods[name] or ()))
-            found = (
-                f"The text runs from {min(years)} to {max(years)}"
-                if years
-                else "No text has a year"
-            )
-            raise InputError(f'{key}: "{name}" ({span}) has no text. {found}.')
     return counts
+
+
+def without_gaps(
+    periods: Periods, documents: dict[str, int], survey: Survey, warnings: list[str]
+) -> Periods:
+    """The periods that have text. Where some have none, two must be left."""
+    kept = {name: years for name, years in periods.items() if documents[name]}
+    if gaps := [name for name in periods if name not in kept]:
+        if len(kept) < 2:
+            raise _no_text("periods", gaps[0], periods, survey)
+        named = ", ".join(gaps[:5]) + (f" and {len(gaps) - 5} more" if gaps[5:] else "")
+        warnings.append(f"there is no text in {named}. The periods around a gap are neighbours.")
+    return kept
 
 
 def background_periods(corpus: Background, survey: Survey, wanted: int) -> Periods:
@@ -50,10 +50,19 @@ def background_periods(corpus: Background, survey: Survey, wanted: int) -> Perio
     if wanted < 2 and not corpus.periods:
         return {ANY_TIME: None}
     periods = settle_periods(dict(corpus.periods), corpus, survey) if len(survey.dates) > 1 else {}
-    count_documents(survey, periods, [], "corpus.periods")
+    for name, documents in count_documents(survey, periods, []).items():
+        if not documents:
+            raise _no_text("corpus.periods", name, periods, survey)
     if wanted not in (0, len(periods)):
         raise InputError(
             f"corpus.periods: name {wanted} periods with text, one for each of the data's. Only "
             'with "random_words: 0", and no compounds\' relatives to find, are none needed.'
         )
     return periods
+
+
+def _no_text(key: str, name: str, periods: Periods, survey: Survey) -> InputError:
+    years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
+    found = f"The text runs from {min(years)} to {max(years)}" if years else "No text has a year"
+    span = "–".join(map(str, periods[name] or ()))
+    return InputError(f'{key}: "{name}" ({span}) has no text. {found}.')

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
 from sensedrift.config.sources import Target, TargetFile
-from sensedrift.corpora.dates import natural_periods, period_pairs
+from sensedrift.corpora.dates import Periods, natural_periods, period_pairs
 from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold, Pair, Survey
 from sensedrift.corpora.sheets import Sheet
@@ -25,10 +25,14 @@ def settle_targets(
         )
     else:
         listed = config.targets or [Target(name=name) for name in survey.targets]
-    if not listed and not config.planted:
-        raise InputError("targets: list the words to study, or give the path of a file that does.")
-
     kind, targets = FORMATS[config.data.format], dict[str, Target]()
+    if not (listed or config.planted or config.discovery):
+        raise InputError(
+            'targets: list the words to study, name a file that does, or write "discover".'
+        )
+    if config.discovery and kind.ready_made:
+        raise InputError("targets: discovery needs running text, and these uses are ready-made.")
+
     for target in listed:
         searched_by = target.model_dump(exclude={"name", "modifier", "head"}, exclude_defaults=True)
         if kind.ready_made and searched_by:
@@ -52,7 +56,7 @@ def settle_targets(
 
 def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:
     golds = _with_judged_change(config, survey, warnings)
-    if golds and config.periods and any(gold.periods for gold in golds):
+    if golds and config.given_periods and any(gold.periods for gold in golds):
         warnings.append("the data's own change scores are for its own periods, so they go unused.")
         golds = []
     for name, files in config.gold.items():
@@ -98,6 +102,16 @@ def settle_pairs(config: Config, inputs: Inputs) -> list[Pair]:
         return []
     inputs.checksum([path])
     return read_pairs(Sheet(path, pseudowords.encoding, "pseudowords"))
+
+
+def check_planted(config: Config, periods: Periods) -> None:
+    later = list(periods)[1:]
+    for word in config.planted:
+        if word.since and word.since not in later:
+            raise InputError(
+                f'planted: since "{word.since}" names no period after the first. '
+                f"{suggestion(word.since, later)}"
+            )
 
 
 def check_plots(config: Config, words: list[str]) -> None:

@@ -1,0 +1,23 @@
+"""Rank the corpus's words by how far their contexts shift."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from sensedrift.corpora.sentences import part_folders
+from sensedrift.discovery.ranking import rank_vocabulary
+from sensedrift.storage import write_table
+from sensedrift.workflow.job import Job, run
+
+
+def main(job: Job, out: Path, corpus: list[Path]) -> None:
+    def build(folder: Path) -> None:
+        settings: dict = job.settings | {"periods": dict(job.settings["periods"])}
+        table = rank_vocabulary(part_folders(corpus), **settings)
+        write_table(pa.Table.from_pandas(table, preserve_index=False), folder / "words.parquet")
+
+    job.folder(out, corpus, build)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,90 @@
+"""How far a target's scores can be trusted, and when it changed."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from sensedrift.change.confounds import confounds
+from sensedrift.change.measures import MEASURES, Senses, jsd
+from sensedrift.change.significance import permutation_p, standard_error
+from sensedrift.change.timing import likeliest_time
+from sensedrift.change.units import Units, unit_means, units_of
+from sensedrift.corpora.dates import period_pairs
+from sensedrift.corpora.records import Use
+from sensedrift.models.vectors import Vectors, present
+from sensedrift.naming import stable_seed
+
+SCHEMA = pa.schema(
+    dict.fromkeys(["period_a", "period_b", "warnings", "note"], pa.string())
+    | dict.fromkeys(["p", "error"], pa.float64())
+)
+
+
+@dataclass
+class Assessment:
+    """A period with under `min_uses` is a gap."""
+
+    target: str
+    uses: list[Use]
+    vectors: Vectors
+    in_blocks: Collection[str]  # the periods with too few documents
+    periods: list[str]
+    min_uses: int
+    seed: int
+
+    def table(
+        self, measure: str, senses: Senses | None, language: str, *, testable: bool = True
+    ) -> pa.Table:
+        """A row for each period pair that has a score. `error` is the measure's standard error.
+
+        `senses` are for a measure that compares those.
+        """
+        rows = []
+        for pair in (pair for pair in period_pairs(self.periods) if self._rows.keys() >= set(pair)):
+            sample = {period: [self.uses[row] for row in self._rows[period]] for period in pair}
+            row: dict[str, Any] = {"period_a": pair[0], "period_b": pair[1]}
+            row["warnings"] = "; ".join(confounds(sample, language, self.in_blocks)) or None
+            if not testable:
+                row["note"] = "not tested: the model has one vector for a whole period"
+            elif alone := [period for period in pair if len(self._documents[period]) < 2]:
+                row["note"] = f"not tested: its uses in {alone[0]} are all in one document"
+            else:
+                row |= self._tested(pair, measure, senses)
+            rows.append(row)
+        return pa.Table.from_pylist(rows, SCHEMA)
+
+    def timing(self) -> dict[str, Any]:
+        return likeliest_time(self._documents, self._rng())
+
+    def _tested(
+        self, pair: tuple[str, str], measure: str, senses: Senses | None
+    ) -> Iterator[tuple[str, Any]]:
+        early, late = (self._documents[period] for period in pair)
+        yield "p", permutation_p(early, late, self._rng(*pair))
+        values = self.vectors if senses is None else senses
+        sides = [(values[rows], self._units[rows]) for rows in map(self._rows.__getitem__, pair)]
+        yield "error", standard_error(MEASURES.get(measure, jsd), sides, self._rng(*pair))
+        if few := " and ".join(period for period in pair if period in self.in_blocks):
+            yield "note", f"tested on blocks of sentences: too few documents in {few}"
+
+    @cached_property
+    def _rows(self) -> dict[str, NDArray[np.intp]]:
+        has, periods = present(self.vectors), np.array([use.period for use in self.uses], object)
+        rows = {period: np.flatnonzero(has & (periods == period)) for period in self.periods}
+        return {period: own for period, own in rows.items() if len(own) >= self.min_uses}
+
+    @cached_property
+    def _units(self) -> Units:
+        return units_of(self.uses, self.in_blocks)
+
+    @cached_property
+    def _documents(self) -> dict[str, Vectors]:
+        return {p: unit_means(self.vectors[own], self._units[own]) for p, own in self._rows.items()}
+
+    def _rng(self, *pair: str) -> np.random.Generator:
+        return np.random.default_rng(stable_seed(self.seed, self.target, *pair))

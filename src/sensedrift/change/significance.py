@@ -1,0 +1,79 @@
+"""How sure a change is: a permutation test, an interval, and the false discovery rate."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sensedrift.change.units import Units
+from sensedrift.models.vectors import Vectors
+
+MAX_DEALS = 200_000  # The least p is then a discovery even if it is alone among 10,000.
+_DEALS = 1000  # at a time
+_ENOUGH = 20  # deals as extreme as the real one
+_DIRECTIONS = 32
+_RESAMPLES = 100
+_RESAMPLED_USES = 300  # of a period
+
+
+def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator) -> float:
+    """How often the rows, dealt at random, part as far as they do. Each side needs two.
+
+    The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
+    would seem to change by merely getting rarer.
+    """
+    pooled = np.vstack([early, late])
+    left, spread, _ = np.linalg.svd(pooled - pooled.mean(axis=0), full_matrices=False)
+    if spread[0] < 1e-6:
+        return 1.0
+    points = (left * spread / spread[0])[:, :_DIRECTIONS]
+    rows, a, b = np.column_stack([points, (points**2).sum(axis=1)]), len(early), len(late)
+    total = rows[:, -1].sum()
+
+    def parting(sums: Vectors) -> Vectors:
+        # The points are centred, so the late ones' sum is minus the early ones'.
+        square, squares = np.einsum("ij,ij->i", sums[:, :-1], sums[:, :-1]), sums[:, -1]
+        noise = (squares - square / a) / (a * (a - 1))
+        noise += (total - squares - square / b) / (b * (b - 1))
+        return np.asarray(square / (noise + 1e-9))
+
+    real = np.arange(a + b) < a
+    observed = parting(real[None] @ rows)[0] * (1 - 1e-6)
+    deals = rng.permuted(np.tile(real, (_DEALS, 1)), axis=1).astype(float)
+    extreme = dealt = 0
+    while extreme < _ENOUGH and dealt < MAX_DEALS:
+        # Shuffling the rows makes all the deals new, at a fraction of the cost of drawing them.
+        extreme += int((parting(deals @ rng.permutation(rows)) >= observed).sum())
+        dealt += _DEALS
+    return (extreme + 1) / (dealt + 1)
+
+
+def standard_error(
+    measure: Callable[[Any, Any], float],
+    sides: list[tuple[NDArray[Any], Units]],
+    rng: np.random.Generator,
+) -> float:
+    """A score's spread when each period's documents are drawn with replacement.
+
+    `sides` has the two periods' vectors or senses, with their units. A large period is thinned
+    first, which can only widen the interval.
+    """
+
+    def resamples(values: NDArray[Any], units: Units) -> list[NDArray[np.intp]]:
+        kept = rng.permutation(len(values))[:_RESAMPLED_USES]
+        members = [kept[rows] for rows in pd.Series(kept).groupby(units[kept]).indices.values()]
+        draws = rng.integers(len(members), size=(_RESAMPLES, len(members)))
+        return [np.concatenate([members[index] for index in draw]) for draw in draws]
+
+    (early, _), (late, _) = sides
+    drawn = zip(*(resamples(*side) for side in sides), strict=True)
+    return float(np.std([measure(early[a], late[b]) for a, b in drawn], ddof=1))
+
+
+def q_values(p: NDArray[np.float64], untested: int = 0) -> NDArray[np.float64]:
+    """Benjamini and Hochberg's. Words that a selection passed over count as tests with p = 1."""
+    order, q = np.argsort(-p, kind="stable"), np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * (len(p) + untested) / np.arange(len(p), 0, -1))
+    return q.clip(max=1)

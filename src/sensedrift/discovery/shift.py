@@ -1,0 +1,58 @@
+"""How far each word's mean context moves, beyond the drift that all words share."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import eigh
+from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
+
+from sensedrift.discovery.contexts import CONTEXT_WORDS, NEAR, Contexts
+from sensedrift.models.vectors import Vectors, unit
+
+_DIMENSIONS = 100  # for the near places, and as many for the window
+_WORDS_PER_DIMENSION = 12  # With fewer, the directions of drift would be fitted to noise.
+
+
+def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[np.float64]:
+    """Each candidate's greatest shift from all periods before some time to all after it."""
+    uses, near = contexts.uses, len(NEAR) * CONTEXT_WORDS
+    dimensions = int(np.clip(uses.shape[-1] // _WORDS_PER_DIMENSION, 2, _DIMENSIONS))
+    kinds = contexts.counts[:, :near], contexts.counts[:, near:]
+    sums = np.hstack([_summed(counts, uses.shape[-1], dimensions, seed) for counts in kinds])
+    sums, best = sums.reshape(*uses.shape, -1), np.zeros(uses.shape[-1])
+    for cut in range(1, len(uses)):
+        n = np.stack([uses[:cut].sum(axis=0), uses[cut:].sum(axis=0)])
+        known = (n.sum(axis=1) >= min_uses).all(axis=0) & (n > 0).all(axis=(0, 1))
+        if known.sum() > 1:
+            totals = np.stack([sums[:cut].sum(axis=0), sums[cut:].sum(axis=0)])
+            means = totals[:, :, known].astype(np.float64) / n[:, :, known, None]
+            best[known] = np.maximum(best[known], _shifts(means))
+    return best
+
+
+def _summed(counts: csr_array, words: int, dimensions: int, seed: int) -> Vectors:
+    """Each row's sum of its context words' vectors, which come from PPMI and SVD, times IDF."""
+    cells = counts.tocoo()
+    pooled = csr_array((cells.data, (cells.row % words, cells.col)), (words, counts.shape[1]))
+    rows, columns, cells = pooled.sum(axis=1), pooled.sum(axis=0), pooled.tocoo()
+    cells.data = np.log(cells.data * rows.sum() / (rows[cells.row] * columns[cells.col])).clip(0)
+    *_, basis = randomized_svd(cells.tocsr(), dimensions, random_state=seed)
+    idf = np.log1p(columns.max() / columns.clip(1)) * (columns > 0)
+    return np.asarray(counts @ (unit(basis.T) * idf[:, None]))
+
+
+def _shifts(means: Vectors) -> NDArray[np.float64]:
+    """`means` is early or late × halves × words × dimensions.
+
+    Only the directions count in which words differ from each other more than from their own past.
+    Multiplying the halves, in place of squaring one, cancels the noise of a rare word's mean.
+    """
+    means = means - means.mean(axis=2, keepdims=True)
+    words, drift = means.mean(axis=(0, 1)), (means[1] - means[0]).mean(axis=0)
+    ordinary = drift.T @ drift
+    ridge = (1e-3 * ordinary.diagonal().mean() + 1e-12) * np.eye(len(ordinary))
+    _, directions = eigh(words.T @ words, ordinary + ridge)
+    early, late = means @ directions[:, len(directions) // 2 :]
+    moved = (late - early).prod(axis=0).sum(axis=1)
+    size = sum(side.prod(axis=0).sum(axis=1).clip(0) for side in (early, late))
+    return np.asarray(moved / (size + np.median(size) / 3 + 1e-12))

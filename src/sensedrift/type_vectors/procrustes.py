@@ -1,0 +1,52 @@
+"""Skip-gram for each period, aligned by orthogonal Procrustes (Hamilton et al. 2016)."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from sensedrift.corpora.dates import Periods
+from sensedrift.errors import InputError
+from sensedrift.models.vectors import Vectors, unit
+from sensedrift.type_vectors.store import TypeVectors, save_type_vectors
+from sensedrift.type_vectors.vocabulary import build_vocabulary
+from sensedrift.type_vectors.word2vec import train
+
+
+def train_aligned(
+    parts: list[Path],
+    periods: Periods,
+    folder: Path,
+    report: Callable[[str], None],
+    **skip_gram: Any,
+) -> None:
+    """Write type vectors into a subfolder for each period, by its number."""
+    before = None
+    for number, (name, years) in enumerate(periods.items()):
+        report(f"{number} of {len(periods)} periods")
+        with TemporaryDirectory(dir=folder) as scratch:
+            build_vocabulary(parts, Path(scratch), unit="lemma", within={name: years})
+            (raw := Path(scratch, "raw")).mkdir()
+            try:
+                train(Path(scratch), raw, **skip_gram)
+            except InputError as error:
+                raise InputError(f"in {name}, {error}") from None
+            trained = TypeVectors.load(raw)
+            words, vectors = (
+                trained.words.to_pylist(),
+                unit(trained.vectors - trained.vectors.mean(0)),
+            )
+        if before:
+            vectors = aligned(vectors, before.vectors, before.rows(words))
+        (own := folder / str(number)).mkdir()
+        save_type_vectors(own, words, vectors)
+        before = TypeVectors.load(own)
+
+
+def aligned(vectors: Vectors, goal: Vectors, rows: np.ndarray) -> Vectors:
+    """Turned as near to the goal as can be. `rows` has each word's row there, or -1."""
+    rotation, _ = orthogonal_procrustes(vectors[rows >= 0], goal[rows[rows >= 0]])
+    return np.asarray(vectors @ rotation)

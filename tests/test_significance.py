@@ -1,0 +1,162 @@
+"""The test, the interval, q, the verdict, the warnings and the time of change."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import false_discovery_control, permutation_test, sem, ttest_ind
+
+from sensedrift.change.assessing import Assessment
+from sensedrift.change.confounds import confounds
+from sensedrift.change.scoring import scores_frame
+from sensedrift.change.significance import permutation_p, q_values, standard_error
+from sensedrift.change.timing import likeliest_time
+from sensedrift.change.units import units_of
+from sensedrift.change.verdicts import KEYS, judge
+from sensedrift.corpora.records import Date, Marked, Origin, Use
+
+seeds = st.integers(0, 1000)
+
+
+def use(number, period, document=None, word="plant", left="the ", right=None, **metadata):
+    marked = Marked.join(left, word, f" {number}" if right is None else right)
+    origin = Origin(document or f"{period}{number}", Date(period=period), json.dumps(metadata))
+    return Use(f"{origin.document}#{number}", origin, marked, marked)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_p_in_one_dimension_is_that_of_scipys_exact_test(seed):
+    rng = np.random.default_rng(seed)
+    early, late = rng.normal(size=5), rng.normal(1, 2, size=8)
+
+    def welch(a, b, axis):
+        return ttest_ind(a, b, equal_var=False, axis=axis).statistic ** 2
+
+    exact = permutation_test((early, late), welch, alternative="greater").pvalue
+    found = permutation_p(early[:, None], late[:, None], rng)
+    assert found == pytest.approx(exact, abs=4 * (exact / 1000) ** 0.5)
+
+
+def test_the_least_p_is_a_discovery_alone_among_thousands_and_equal_rows_have_none():
+    rng = np.random.default_rng(0)
+    p = permutation_p(rng.normal(size=(30, 5)), rng.normal(3, size=(30, 5)), rng)
+    assert q_values(np.array([p]), untested=9_999)[0] < 0.05
+    assert permutation_p(np.ones((5, 3)), np.ones((5, 3)), rng) == 1
+
+
+def test_whole_documents_keep_the_false_alarms_that_single_uses_raise():
+    """Documents have topics, and the word is rarer in the late ones. Its meaning is constant."""
+    rng, alarms = np.random.default_rng(0), {True: [], False: []}
+    sizes = {"a": [5] * 20, "b": [2] * 12}
+    places = [(p, d) for p, own in sizes.items() for d, size in enumerate(own) for _ in range(size)]
+    for _ in range(150):
+        topics = {place: rng.normal(size=6) for place in dict.fromkeys(places)}
+        vectors = np.array([2 + topics[place] + rng.normal(size=6) for place in places])
+        for whole, found in alarms.items():
+            uses = [use(n, p, f"d{d}" if whole else None) for n, (p, d) in enumerate(places)]
+            early, late = Assessment("w", uses, vectors, [], ["a", "b"], 5, 0)._documents.values()
+            found.append(permutation_p(early, late, rng) < 0.05)
+    assert 0.01 < np.mean(alarms[True]) < 0.09
+    assert np.mean(alarms[False]) > 0.2
+
+
+def test_blocks_are_runs_of_the_text_and_split_no_sentence():
+    uses = [use(n, "a", "book", right=f" {(n + 1) // 2}") for n in range(100)][::-1]
+    units = units_of([*uses, use(0, "b", "book"), use(1, "b", "book")], ["a"])
+    in_order = pd.factorize(units[:100][::-1])[0]
+    assert in_order.tolist() == sorted(in_order)
+    assert len(set(in_order)) == 20
+    assert (in_order[1:-1:2] == in_order[2::2]).all()
+    assert units[100] == units[101] not in units[:100]
+
+
+def test_the_standard_error_is_that_of_the_documents_means():
+    rng = np.random.default_rng(0)
+    means, units = rng.normal(size=(2, 50)), np.repeat(np.arange(50), 4)
+    sides = [(own[units], units) for own in means]
+    error = standard_error(lambda a, b: a.mean() - b.mean(), sides, rng)
+    assert error == pytest.approx(np.hypot(*sem(means, axis=1)), rel=0.2)
+
+
+@given(st.lists(st.floats(1e-6, 1), min_size=1), st.integers(0, 50))
+def test_q_is_scipys_with_a_one_for_each_untested_word(p, untested):
+    expected = false_discovery_control(p + [1] * untested)[: len(p)]
+    assert q_values(np.array(p), untested) == pytest.approx(expected)
+
+
+def judged(targets, random):
+    """From each target's score, p and frequency, and each random word's score and frequency."""
+    shared = {"model": "m", "measure": "apd", "period_a": "a", "period_b": "b"}
+    rows = [
+        shared | {"target": str(n), "role": "target", "score": s, "p": p, "frequency": f}
+        for n, (s, p, f) in enumerate(targets)
+    ]
+    assessed = scores_frame(rows)[[*KEYS, "p", "warnings", "note"]].assign(error=0.1)
+    rows += [shared | {"role": "random", "score": s, "frequency": f} for s, f in random]
+    settings = {"model": "m", "measure": "apd", "decides": True, "fdr": 0.05, "percentile": 75}
+    return judge(scores_frame(rows), assessed, **settings).head(len(targets))
+
+
+def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_words():
+    random = [(n / 40, 1000) for n in range(20)] + [(0.5 + n / 40, 20) for n in range(20)]
+    targets = [(0.45, 0.001, 900), (0.45, 0.5, 900), (0.45, 0.001, 25), (0.9, None, 900)]
+    found = judged(targets, random)
+    assert found["changed"].tolist() == [1, 0, 0, pd.NA]
+    assert found["percentile"].tolist() == [90, 90, 0, 100]
+    assert found["q"][:3].tolist() == pytest.approx([0.0015, 0.5, 0.0015])
+    assert found.loc[0, ["ci_low", "ci_high"]].tolist() == pytest.approx([0.254, 0.646])
+    assert set(found["rule"].dropna()) == {"significant_and_unusual"}
+    alone = judged(targets, random[:9])
+    assert alone["changed"].tolist() == [1, 0, 1, pd.NA]
+    assert set(alone["rule"].dropna()) == {"significant"}
+
+
+@given(seeds, st.integers(1, 5))
+def test_a_step_is_dated_whatever_the_periods_sizes(seed, step):
+    rng = np.random.default_rng(seed)
+    periods = {str(n): rng.normal(n >= step, 0.3, (rng.integers(3, 30), 8)) for n in range(6)}
+    found = likeliest_time(periods, rng)
+    assert (found["period_a"], found["period_b"]) == (str(step - 1), str(step))
+    assert found["support"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("late", "expected"),
+    [
+        ({}, []),
+        ({"word": "plants"}, ["word form: plants goes from 0% to 50%"]),
+        ({"word": "Plant", "left": "“"}, []),
+        (
+            {"word": "Plant"},
+            [
+                "capitalisation: capitalised goes from 0% to 50%",
+                "perhaps a name: 50% capitalised in b",
+            ],
+        ),
+        ({"genre": "Fiction"}, ["mix of genre: fiction goes from 0% to 50%"]),
+        ({"document": "book"}, ["one document: book has 50% of the uses in b"]),
+        ({"right": " again"}, ["duplicates: 48% of the uses in b repeat a sentence"]),
+    ],
+)
+def test_each_confound_gets_its_warning_and_no_other(late, expected):
+    usual = {"genre": "news"}
+    sample = {
+        "a": [use(n, "a", **usual) for n in range(50)],
+        "b": [use(n, "b", **usual | (late if n % 2 else {})) for n in range(50)],
+    }
+    assert list(confounds(sample, "en")) == expected
+
+
+def test_a_german_noun_is_no_name_and_few_uses_in_one_document_get_no_p():
+    uses = [use(n, p, "book" if p == "a" else None, "Pflanze") for p in "ab" for n in range(6)]
+    vectors = np.random.default_rng(0).normal(size=(12, 4))
+    (row,) = (
+        Assessment("w", uses, vectors, [], ["a", "b"], 5, 0).table("apd", None, "de").to_pylist()
+    )
+    assert row["p"] is None
+    assert row["note"] == "not tested: its uses in a are all in one document"
+    assert "name" not in row["warnings"]
+    assert "few uses: 6 in b" in row["warnings"]
