@@ -6,6 +6,7 @@ from projects import TINY_BERT, Project, documents, write_csv
 
 from sensedrift.cli import _split
 from sensedrift.config.loading import load_config
+from sensedrift.config.schema import Config
 from sensedrift.corpora.language import Language
 from sensedrift.errors import InputError
 from sensedrift.workflow.code import code_digest
@@ -154,3 +155,16 @@ def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
     (tmp_path / "c.yaml").write_text(text)
     config = load_config(tmp_path / "c.yaml")
     assert bool(config.compounds) == bool(config.models["m"].adapt) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict"),
+    [
+        ({"data": {"format": "sotu"}}, "significance"),
+        ({"data": {"format": "sotu"}, "change": {"deviations": 1}}, "samd"),
+        ({"data": {"format": "wug", "path": "."}}, "jsd_average"),
+        ({"data": {"format": "wug", "path": "."}, "language": "de"}, "samd"),
+    ],
+)
+def test_the_default_verdict_suits_the_data_and_the_language(given, verdict):
+    assert Config.model_validate(given).verdict == verdict

@@ -243,7 +243,8 @@ class Config(Section):
         if kind and not kind.ready_made and self.is_testable:
             return "significance"
         tuned = isinstance(self.models[self.primary_model], SenseTuned)
-        return f"jsd_{self.method}" if tuned and not change.measure else self.measure
+        by_senses = tuned and self.language == "en" and not change.measure  # See docs/accuracy.md.
+        return f"jsd_{self.method}" if by_senses else self.measure
 
     @property
     def main_models(self) -> dict[str, Model]:
