@@ -99,7 +99,7 @@ def test_a_larger_input_asks_for_more(small):
         "uses": {"shard": "0"},
         "vocabulary": {},
         "cooccurrence": {},
-        "cluster": {},
+        "cluster": {"shard": "0"},
         "score": {},
     }
     for stage, job in jobs.items():
