@@ -19,9 +19,8 @@ def main(
 ) -> None:
     table = pd.concat(map(read_scores, scores), ignore_index=True)
     table = apply_thresholds(table, deviations=job.settings["deviations"])
-    rows = [
-        read_label(f) | row for f in target_files(*assessed) for row in read_table(f).to_pylist()
-    ]
+    labels = {file: read_label(file) for file in target_files(*assessed)}
+    rows = [label | row for file, label in labels.items() for row in read_table(file).to_pylist()]
     types = dict.fromkeys([*KEYS, *SCHEMA.names], "str") | {"p": "float64", "error": "float64"}
     passed_over = sum(read_label(folder / "chosen.parquet")["passed_over"] for folder in discovered)
     table = judge(

@@ -19,6 +19,10 @@ def main(job: Job, out: Path, uses: Path, types: Path) -> None:
     def space(period: str) -> TypeVectors:
         return TypeVectors.load(types / str(job.settings["periods"].index(period)))
 
+    @cache
+    def row_of(period: str, word: str) -> int:
+        return int(space(period).rows([word])[0])
+
     key = folder_key(types)
     for file in job.each(target_files(uses)):
         label, found = read_label(file), read_uses(file)
@@ -27,7 +31,7 @@ def main(job: Job, out: Path, uses: Path, types: Path) -> None:
             vectors = np.full((len(found), job.settings["dimensions"]), np.nan)
             real = label["role"] in ("target", "random")
             for number, (_, period, word) in enumerate(words if real else []):
-                if (row := space(period).rows([word])[0]) >= 0:
+                if (row := row_of(period, word)) >= 0:
                     vectors[number] = space(period).vectors[row]
             why = "is a phrase, or is rare in the period's text" if real else "is not in the text"
             table = vectors_table([use.id for use in found], vectors, f"the word {why}")

@@ -63,8 +63,12 @@ def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> p
     uses = scores[["n_a", "n_b"]].min(axis=1).astype(float)
     usual = uses.where(~by_random | (scores["role"] == "random")).groupby(keys).transform("median")
     inflated = decided & scores["measure"].isin(BY_NEIGHBOURS) & (uses < usual / 2)
-    few = (scores["note"] + "; ").fillna("") + "it has few uses, which raises this measure"
+    few = with_note(scores["note"], "it has few uses, which raises this measure")
     scores["note"] = scores["note"].mask(inflated, few)
-    why = (scores["note"] + "; ").fillna("") + "a threshold needs the scores of two or more words"
+    why = with_note(scores["note"], "a threshold needs the scores of two or more words")
     scores["note"] = scores["note"].mask(open_rows & ~decided, why)
     return scores
+
+
+def with_note(notes: pd.Series, more: pd.Series | str) -> pd.Series:
+    return (notes + "; " + more).fillna(notes).fillna(more)

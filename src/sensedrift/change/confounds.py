@@ -8,14 +8,14 @@ from sensedrift.corpora.language import CAPITALISES_NOUNS
 from sensedrift.corpora.records import Use
 from sensedrift.spelling import fold
 
-Sample = dict[str, list[Use]]  # the uses of two periods
+ByPeriod = dict[str, list[Use]]  # the uses of two periods
 
 _FEW_USES = 20
 _SHIFT = 0.3  # of a value's share, and at least three standard errors
 _NAMES, _ONE_DOCUMENT, _REPEATS = 0.25, 1 / 3, 0.1  # shares of a period's uses
 
 
-def confounds(sample: Sample, language: str, in_blocks: Collection[str] = ()) -> Iterator[str]:
+def confounds(sample: ByPeriod, language: str, in_blocks: Collection[str] = ()) -> Iterator[str]:
     """`in_blocks` are the periods whose whole text is only a few documents."""
     yield from _shift(sample, "word form", lambda use: fold(use.token.word))
     yield from _shift(sample, "capitalisation", _case)
@@ -36,7 +36,7 @@ def confounds(sample: Sample, language: str, in_blocks: Collection[str] = ()) ->
             yield f"few uses: {n} in {period}"
 
 
-def _shift(sample: Sample, what: str, value: Callable[[Use], str]) -> Iterator[str]:
+def _shift(sample: ByPeriod, what: str, value: Callable[[Use], str]) -> Iterator[str]:
     """Name the value whose share moves most, if it moves far. An empty value is unknown."""
     early, late = (Counter(filter(None, map(value, uses))) for uses in sample.values())
     if not (early and late):

@@ -85,10 +85,6 @@ def score_target(
                 }
 
 
-def with_note(notes: pd.Series, more: pd.Series) -> pd.Series:
-    return (notes + "; " + more).fillna(notes).fillna(more)
-
-
 def scores_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(SCORE_COLUMNS), dtype=object).astype(SCORE_COLUMNS)
 

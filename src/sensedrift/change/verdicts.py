@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from sensedrift.change.binary import MIN_RANDOM_WORDS
-from sensedrift.change.scoring import SCORE_COLUMNS, with_note
+from sensedrift.change.binary import MIN_RANDOM_WORDS, with_note
+from sensedrift.change.scoring import SCORE_COLUMNS
 from sensedrift.change.significance import q_values
 
 KEYS = ["target", "role", "period_a", "period_b"]
