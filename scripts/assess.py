@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sensedrift.models.vectors import read_vectors
+from sensedrift.change.comparing import read_compared
 from sensedrift.storage import read_label, read_table
 from sensedrift.uses.tables import read_uses
 from sensedrift.workflow.job import Job, run
@@ -20,7 +20,7 @@ def main(job: Job, out: Path, uses: Path, vectors: Path, senses: list[Path]) -> 
             assessment = Assessment(
                 label["target"],
                 found,
-                read_vectors(vectors / file.name),
+                read_compared(vectors / file.name),
                 label["in_blocks"],
                 **{key: settings[key] for key in ("periods", "min_uses", "seed")},
             )

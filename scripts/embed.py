@@ -47,10 +47,10 @@ def main(job: Job, out: Path, uses: Path, trained: list[Path]) -> None:
     def fill(
         model: "Encoder", cut: float | None, ids: list[str], texts: list[Marked], misses: dict
     ) -> None:
-        for miss, vectors in zip(misses.values(), model.embed(texts, list(misses)), strict=True):
-            miss.fill(
-                vectors_table(ids, vectors, "the model's tokenizer drops the target"), cut=cut
-            )
+        found, why = model.embed(texts, list(misses)), "the model's tokenizer drops the target"
+        masked = found.pop() if model.masks else None
+        for miss, vectors in zip(misses.values(), found, strict=True):
+            miss.fill(vectors_table(ids, vectors, why, masked), cut=cut)
 
     # Several targets are under way at once, because one may have fewer batches than threads.
     under_way, keys = deque[Future[None]](), list(map(folder_key, trained))

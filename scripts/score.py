@@ -5,8 +5,9 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from sensedrift.change.comparing import read_compared
 from sensedrift.change.scoring import score_target, scores_frame
-from sensedrift.models.vectors import missing_reason, read_vectors
+from sensedrift.models.vectors import missing_reason
 from sensedrift.storage import read_label, read_table, write_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import files_by_model, target_files
@@ -20,7 +21,7 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
         for model in models:
             found = score_target(
                 periods,
-                read_vectors(vector_files[model][file.name]),
+                read_compared(vector_files[model][file.name]),
                 read_table(sense_files[model][file.name]).to_pandas() if senses else pd.DataFrame(),
                 periods=job.settings["periods"],
                 planted=label["role"] == "planted",

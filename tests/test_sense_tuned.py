@@ -108,10 +108,23 @@ def test_the_merged_model_equals_the_base_with_the_adapter_beside_it(adapter, ti
     encoder = SenseEncoder(tiny_bert, adapter, device="cpu")
     with torch.no_grad():
         state = model(**encoder.tokenizer("a green plant grows", return_tensors="pt"))[0][0, 3]
-    (found,) = encoder.embed([Marked.join("a green ", "plant", " grows"), Marked(" ", 0, 1)])
+    found, _ = encoder.embed([Marked.join("a green ", "plant", " grows"), Marked(" ", 0, 1)])
     expected = weights["head.weight"] @ state + weights["head.bias"]
     np.testing.assert_allclose(found[0], expected, atol=1e-4)
     assert np.isnan(found[1]).all()
+
+
+def test_the_masked_copy_equals_an_added_piece_that_sees_all_but_the_target(adapter, tiny_bert):
+    encoder, weights = SenseEncoder(tiny_bert, adapter, device="cpu"), load_file(adapter)
+    ids = [*encoder.tokenizer("a green plant grows")["input_ids"], encoder.tokenizer.mask_token_id]
+    sees = torch.ones(7, 7, dtype=torch.bool)
+    sees[:6, 6] = sees[6, 3] = False
+    state = encoder.model(
+        torch.tensor([ids]), sees[None, None], position_ids=torch.tensor([[*range(6), 3]])
+    )[0][0, 6]
+    texts = [Marked.join("the ", "xylophonist", ""), Marked.join("a green ", "plant", " grows")]
+    expected = weights["head.weight"].float() @ state + weights["head.bias"]
+    np.testing.assert_allclose(encoder.embed(texts)[1][1], expected, atol=1e-4)
 
 
 def test_an_adapter_on_another_base_is_refused(adapter):
@@ -171,7 +184,7 @@ class TestShippedAdapters:
             ("We sat on the grassy ", " and watched the river."),
             ("The boat ran into the muddy ", " of the stream."),
         ]
-        (vectors,) = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
+        vectors, _ = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
         assert senses_apart(vectors, card.cut).tolist() == [0, 0, 1, 1]
 
     def test_it_was_trained_on_no_evaluation_word(self, file, real_data):

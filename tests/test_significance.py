@@ -12,7 +12,7 @@ from scipy.stats import false_discovery_control, permutation_test, sem, ttest_in
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.confounds import confounds
 from sensedrift.change.scoring import scores_frame
-from sensedrift.change.significance import permutation_p, q_values, standard_error
+from sensedrift.change.significance import change_p, permutation_p, q_values, standard_error
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.units import units_of
 from sensedrift.change.verdicts import KEYS, judge
@@ -57,10 +57,25 @@ def test_whole_documents_keep_the_false_alarms_that_single_uses_raise():
         vectors = np.array([2 + topics[place] + rng.normal(size=6) for place in places])
         for whole, found in alarms.items():
             uses = [use(n, p, f"d{d}" if whole else None) for n, (p, d) in enumerate(places)]
-            early, late = Assessment("w", uses, vectors, [], ["a", "b"], 5, 0)._documents.values()
-            found.append(permutation_p(early, late, rng) < 0.05)
+            late = np.array([period == "b" for period, _ in places])
+            found.append(change_p(vectors, units_of(uses), late, rng) < 0.05)
     assert 0.01 < np.mean(alarms[True]) < 0.09
     assert np.mean(alarms[False]) > 0.2
+
+
+@pytest.mark.parametrize("size", [100, 520])
+def test_a_small_new_sense_is_found_amid_wide_variation(size):
+    rng = np.random.default_rng(0)
+    vectors, late = rng.normal(size=(2 * size, 40)), np.arange(2 * size) >= size
+    vectors[-size // 5 :] = 0.5 * (rng.normal(size=40) + vectors[-size // 5 :])
+    assert change_p(vectors, np.arange(2 * size), late, rng) < 0.01
+
+
+def test_equal_uses_give_no_false_alarm_by_their_order():
+    rng, late = np.random.default_rng(0), np.arange(120) >= 60
+    vectors = np.tile(np.eye(2), (60, 1))
+    assert min(change_p(vectors, np.arange(120), late, rng) for _ in range(10)) > 0.05
+    assert change_p(np.ones((120, 2)), np.arange(120), late, rng) == 1
 
 
 def test_blocks_are_runs_of_the_text_and_split_no_sentence():

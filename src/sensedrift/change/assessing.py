@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from sensedrift.change.confounds import confounds
 from sensedrift.change.measures import MEASURES, Senses, jsd
-from sensedrift.change.significance import permutation_p, standard_error
+from sensedrift.change.significance import change_p, standard_error
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.units import Units, unit_means, units_of
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.corpora.records import Use
-from sensedrift.models.vectors import Vectors, present
+from sensedrift.models.vectors import Vectors, present, unit
 from sensedrift.naming import stable_seed
 
 SCHEMA = pa.schema(
@@ -64,8 +64,9 @@ class Assessment:
     def _tested(
         self, pair: tuple[str, str], measure: str, senses: Senses | None
     ) -> Iterator[tuple[str, Any]]:
-        early, late = (self._documents[period] for period in pair)
-        yield "p", permutation_p(early, late, self._rng(*pair))
+        rng, both = self._rng(*pair), np.concatenate([self._rows[period] for period in pair])
+        late = np.arange(len(both)) >= len(self._rows[pair[0]])
+        yield "p", change_p(self.vectors[both], self._units[both], late, rng)
         values = self.vectors if senses is None else senses
         sides = [(values[rows], self._units[rows]) for rows in map(self._rows.__getitem__, pair)]
         yield "error", standard_error(MEASURES.get(measure, jsd), sides, self._rng(*pair))
@@ -84,7 +85,10 @@ class Assessment:
 
     @cached_property
     def _documents(self) -> dict[str, Vectors]:
-        return {p: unit_means(self.vectors[own], self._units[own]) for p, own in self._rows.items()}
+        return {
+            p: unit_means(unit(self.vectors[own]), self._units[own])
+            for p, own in self._rows.items()
+        }
 
     def _rng(self, *pair: str) -> np.random.Generator:
         return np.random.default_rng(stable_seed(self.seed, self.target, *pair))

@@ -1,14 +1,17 @@
 """How sure a change is: a permutation test, an interval, and the false discovery rate."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import eigsh
 
-from sensedrift.change.units import Units
-from sensedrift.models.vectors import Vectors
+from sensedrift.change.units import Units, unit_means
+from sensedrift.models.vectors import Vectors, unit
 
 MAX_DEALS = 200_000  # The least p is then a discovery even if it is alone among 10,000.
 _DEALS = 1000  # at a time
@@ -16,6 +19,40 @@ _ENOUGH = 20  # deals as extreme as the real one
 _DIRECTIONS = 32
 _RESAMPLES = 100
 _RESAMPLED_USES = 300  # of a period
+
+
+def change_p(
+    vectors: Vectors, units: Units, late: NDArray[np.bool_], rng: np.random.Generator
+) -> float:
+    """How often documents that are dealt into the periods at random differ as much as they do."""
+    if np.ptp(unit(vectors), axis=0).max() < 1e-6:
+        return 1.0
+    places = neighbourhoods(vectors, rng)
+    early, later = (unit_means(places[side], units[side]) for side in (~late, late))
+    return permutation_p(early, later, rng)
+
+
+def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
+    """Each use's place in the graph of nearest neighbours, by its leading eigenvectors.
+
+    A small new sense then counts as much as a broad trend. The periods play no part in it, and
+    the order is shuffled, so that ties between equal uses cannot follow them.
+    """
+    order, n = rng.permutation(len(vectors)), len(vectors)
+    points, k = unit(vectors[order].astype(np.float32)), math.isqrt(n - 1)
+    nearest = []
+    for first in range(0, n, 1000):
+        distances = -points[first : first + 1000] @ points.T
+        np.fill_diagonal(distances[:, first:], np.inf)
+        nearest.append(distances.argpartition(k - 1)[:, :k].ravel())
+    graph = csr_array((np.ones(n * k), np.concatenate(nearest), np.arange(n + 1) * k), (n, n))
+    scale = (graph := graph + graph.T).sum(axis=1) ** -0.5
+    graph, count = graph * scale * scale[:, None], min(_DIRECTIONS, n - 1)
+    if n <= 1000:
+        values, places = np.linalg.eigh(graph.toarray())
+    else:
+        values, places = eigsh(graph, count, which="LA", v0=rng.normal(size=n))
+    return np.asarray((places * values.clip(0))[np.argsort(order), -count:])
 
 
 def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator) -> float:

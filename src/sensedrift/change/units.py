@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.corpora.records import Use
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Vectors
 
 Units = NDArray[np.integer]  # For each use, the number of its document or block.
 
@@ -29,8 +29,8 @@ def units_of(uses: Sequence[Use], in_blocks: Collection[str] = ()) -> Units:
 
 
 def unit_means(vectors: Vectors, units: Units) -> Vectors:
-    """Each document's mean direction. However many uses it has, it counts once."""
-    return pd.DataFrame(unit(vectors.astype(np.float64))).groupby(units).mean().to_numpy()
+    """Each document's mean. However many uses it has, it counts once."""
+    return pd.DataFrame(vectors.astype(np.float64)).groupby(units).mean().to_numpy()
 
 
 def _place(use: Use) -> tuple[str, list[int], str]:

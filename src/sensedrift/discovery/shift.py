@@ -9,8 +9,10 @@ from sklearn.utils.extmath import randomized_svd
 from sensedrift.discovery.contexts import CONTEXT_WORDS, NEAR, Contexts
 from sensedrift.models.vectors import Vectors, unit
 
-_DIMENSIONS = 100  # for the near places, and as many for the window
+_DIMENSIONS = 35  # for the near places, and as many for the window
 _WORDS_PER_DIMENSION = 12  # With fewer, the directions of drift would be fitted to noise.
+_DAMPING = 0.15  # A word that nothing marks has nothing to lose.
+_NARROWING = 0.6  # Its weight. A word also narrows by merely settling on a topic.
 
 
 def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[np.float64]:
@@ -31,28 +33,34 @@ def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[n
 
 
 def _summed(counts: csr_array, words: int, dimensions: int, seed: int) -> Vectors:
-    """Each row's sum of its context words' vectors, which come from PPMI and SVD, times IDF."""
+    """Each row's sum of its context words' unit vectors, which come from PPMI and SVD.
+
+    A word has a row for each period. With one for all, its old and new neighbours would be drawn
+    together, and hide its change.
+    """
     cells = counts.tocoo()
-    pooled = csr_array((cells.data, (cells.row % words, cells.col)), (words, counts.shape[1]))
+    row = cells.row // (2 * words) * words + cells.row % words
+    pooled = csr_array((cells.data, (row, cells.col)), (counts.shape[0] // 2, counts.shape[1]))
     rows, columns, cells = pooled.sum(axis=1), pooled.sum(axis=0), pooled.tocoo()
     cells.data = np.log(cells.data * rows.sum() / (rows[cells.row] * columns[cells.col])).clip(0)
     *_, basis = randomized_svd(cells.tocsr(), dimensions, random_state=seed)
-    idf = np.log1p(columns.max() / columns.clip(1)) * (columns > 0)
-    return np.asarray(counts @ (unit(basis.T) * idf[:, None]))
+    return np.asarray(counts @ unit(basis.T))
 
 
 def _shifts(means: Vectors) -> NDArray[np.float64]:
-    """`means` is early or late × halves × words × dimensions.
+    """How much of what marks a word in one period is missing in the other.
 
-    Only the directions count in which words differ from each other more than from their own past.
-    Multiplying the halves, in place of squaring one, cancels the noise of a rare word's mean.
+    `means` is early or late × halves × words × dimensions. Only the directions count in which
+    words differ from each other more than from their own past. Multiplying the halves, in place
+    of squaring one, cancels the noise of a rare word's mean.
     """
     means = means - means.mean(axis=2, keepdims=True)
     words, drift = means.mean(axis=(0, 1)), (means[1] - means[0]).mean(axis=0)
     ordinary = drift.T @ drift
     ridge = (1e-3 * ordinary.diagonal().mean() + 1e-12) * np.eye(len(ordinary))
     _, directions = eigh(words.T @ words, ordinary + ridge)
-    early, late = means @ directions[:, len(directions) // 2 :]
-    moved = (late - early).prod(axis=0).sum(axis=1)
-    size = sum(side.prod(axis=0).sum(axis=1).clip(0) for side in (early, late))
-    return np.asarray(moved / (size + np.median(size) / 3 + 1e-12))
+    early, late = means = means @ directions[:, len(directions) // 2 :]
+    own = means.prod(axis=1).sum(axis=-1).clip(0)
+    shared = (early.mean(axis=0) * late.mean(axis=0)).sum(axis=-1)
+    widened, narrowed = (own - shared) / (own + _DAMPING * np.median(own) + 1e-12)
+    return np.asarray(np.maximum(widened, _NARROWING * narrowed))

@@ -46,9 +46,16 @@ class _Rows:
 
 
 def packed_states(
-    model: PreTrainedModel, batch: list[Pieces], layer_sets: list[LayerSet]
+    model: PreTrainedModel,
+    batch: list[Pieces],
+    layer_sets: list[LayerSet],
+    mask_id: int | None = None,
 ) -> list[Tensor]:
-    """For each layer set, the mean of its layers at each target piece of the batch."""
+    """For each layer set, the mean of its layers at each target piece of the batch.
+
+    With `mask_id`, the deepest layer's states of a masked copy of the targets follow. The copy
+    reads the context in the target's stead and nothing reads it, so it needs no second pass.
+    """
     device, heads = model.device, model.config.num_attention_heads
     everything = _Rows([len(pieces.ids) for pieces in batch], device)
     targets = _Rows([len(pieces.target) for pieces in batch], device)
@@ -58,12 +65,14 @@ def packed_states(
         positions += range(len(pieces.ids))
         ids += pieces.ids
     first = model.config.pad_token_id + 1 if model.config.model_type in _RESERVES_POSITIONS else 0
-    input_ids = torch.tensor([ids], device=device)
-    hidden = model.embeddings(
-        input_ids=input_ids,
-        position_ids=torch.tensor([positions], device=device) + first,
-        token_type_ids=torch.zeros_like(input_ids),
-    )[0]
+
+    def embedded(ids: list[int], positions: list[int]) -> Tensor:
+        input_ids = torch.tensor([ids], device=device)
+        return model.embeddings(
+            input_ids=input_ids,
+            position_ids=torch.tensor([positions], device=device) + first,
+            token_type_ids=torch.zeros_like(input_ids),
+        )[0]
 
     def through(layer: Any, states: Tensor, rows: _Rows, keys: Tensor, values: Tensor) -> Tensor:
         queries = rows.padded(layer.attention.self.query(states), heads)
@@ -72,21 +81,32 @@ def packed_states(
         states = layer.attention.output(attended, states)
         return layer.output(layer.intermediate(states), states)
 
+    hidden, masked = embedded(ids, positions), None
+    if mask_id is not None:
+        masked = embedded([mask_id] * len(target_rows), [positions[row] for row in target_rows])
     # A set's last layer always takes the targets-only path, even where the pass goes deeper.
     # Its rounding then does not depend on which other sets were asked for.
     lasts = {layers[-1] for layers in layer_sets}
     passing, ending = {0: hidden[target_rows]}, {0: hidden[target_rows]}
     for depth, layer in enumerate(model.encoder.layer[: max(lasts)], 1):
-        keys = everything.padded(layer.attention.self.key(hidden), heads)
-        values = everything.padded(layer.attention.self.value(hidden), heads)
+        maps = layer.attention.self.key, layer.attention.self.value
+        projected = [project(hidden) for project in maps]
+        keys, values = (everything.padded(rows, heads) for rows in projected)
+        if masked is not None:
+            for rows, project in zip(projected, maps, strict=True):
+                rows[target_rows] = project(masked)
+            masked = through(
+                layer, masked, targets, *(everything.padded(rows, heads) for rows in projected)
+            )
         if depth in lasts:
             ending[depth] = through(layer, passing[depth - 1], targets, keys, values)
         if depth < max(lasts):
             hidden = through(layer, hidden, everything, keys, values)
             passing[depth] = hidden[target_rows]
-    return [
+    means = [
         torch.stack([*(passing[depth] for depth in layers[:-1]), ending[layers[-1]]])
         .float()
         .mean(0)
         for layers in layer_sets
     ]
+    return means if masked is None else [*means, masked.float()]

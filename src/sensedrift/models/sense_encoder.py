@@ -1,5 +1,6 @@
 """Use vectors in the space of definitions: a base model, with an adapter merged into it."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,14 @@ from safetensors.torch import load_file
 
 from sensedrift.corpora.records import Marked
 from sensedrift.errors import InputError
-from sensedrift.models.packed import LayerSet
+from sensedrift.models.packed import LayerSet, can_pack, packed_states
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import digest
 
 
 class SenseEncoder(Encoder):
-    """The merged model does the base model's arithmetic, and one small product for each use."""
+    """The merged model costs what its base does, and about one more piece for each use."""
 
     def __init__(
         self,
@@ -39,9 +40,13 @@ class SenseEncoder(Encoder):
             weights[f"{name}.weight"].add_(change.to(self.model.device))
         self.model.to(getattr(torch, precision))
         self._head = added["head.weight"].T, added["head.bias"]
+        if can_pack(self.model) and (mask_id := self.tokenizer.mask_token_id) is not None:
+            self.states, self.masks = partial(packed_states, mask_id=mask_id), True
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet] | None = None) -> list[Vectors]:
-        """One matrix: the head reads the last layer alone."""
-        (states,) = super().embed(texts, [(self.model.config.num_hidden_layers,)])
-        head = self._pool.submit(torch.addmm, self._head[1], torch.tensor(states), self._head[0])
-        return [head.result().numpy()]
+        """The uses' vectors and, where the base allows, those that their contexts alone suggest."""
+        weight, bias = self._head
+        return [
+            self._pool.submit(torch.addmm, bias, torch.tensor(states), weight).result().numpy()
+            for states in super().embed(texts, [(self.model.config.num_hidden_layers,)])
+        ]

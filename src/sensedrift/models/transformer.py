@@ -1,6 +1,6 @@
 """Use vectors from a Hugging Face encoder: the mean over some layers and the target's pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
@@ -46,6 +46,8 @@ class Encoder:
         if not self.tokenizer.is_fast:
             raise InputError(f"the tokenizer in {folder} gives no character offsets.")
         self.model = model.to(choose_device(device)).eval()
+        self.masks = False  # whether `embed` adds the vectors of the masked targets
+        self.states: Callable[..., list[torch.Tensor]]
         self.states = packed_states if can_pack(model) else padded_states
         positions = getattr(model.config, "max_position_embeddings", MAX_PIECES)
         reserved = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", -1) + 1
@@ -65,7 +67,9 @@ class Encoder:
         with self._tokenizing:
             inputs = self.pieces(texts)
         shape = (len(texts), self.model.config.hidden_size)
-        results: list[Vectors] = [np.full(shape, np.nan, np.float32) for _ in layer_sets]
+        results: list[Vectors] = list(
+            np.full((len(layer_sets) + self.masks, *shape), np.nan, np.float32)
+        )
 
         @torch.inference_mode()
         def fill(indices: list[int]) -> None:

@@ -38,22 +38,37 @@ def concatenate(parts: list[Vectors], normalize: str) -> Vectors:
     return unit(joined)
 
 
-def vectors_table(use_ids: list[str], vectors: Vectors, why_missing: str) -> pa.Table:
+def vectors_table(
+    use_ids: list[str], vectors: Vectors, why_missing: str, masked: Vectors | None = None
+) -> pa.Table:
+    """`masked` are the uses' vectors with the target hidden, if the model gives those too."""
     has = present(vectors)
     offsets = np.concatenate([[0], np.cumsum(has * vectors.shape[1])]).astype(np.int32)
-    values = vectors[has].astype(np.float32).ravel()
-    return pa.table(
-        {
-            "use_id": pa.array(use_ids, pa.string()),
-            "vector": pa.ListArray.from_arrays(offsets, values, mask=pa.array(~has)),
-            "note": pa.array([None if ok else why_missing for ok in has], pa.string()),
-        }
-    )
+
+    def column(rows: Vectors) -> pa.Array:
+        values = rows[has].astype(np.float32).ravel()
+        return pa.ListArray.from_arrays(offsets, values, mask=pa.array(~has))
+
+    columns = {
+        "use_id": pa.array(use_ids, pa.string()),
+        "vector": column(vectors),
+        "note": pa.array([None if ok else why_missing for ok in has], pa.string()),
+    }
+    return pa.table(columns if masked is None else columns | {"masked": column(masked)})
 
 
 def read_vectors(path: Path) -> Vectors:
     """The rows are those of the target's uses table."""
-    column = read_table(path, ["vector"])["vector"].combine_chunks()
+    return _matrix(read_table(path, ["vector"])["vector"])
+
+
+def read_masked(path: Path) -> Vectors | None:
+    table = read_table(path, ["masked"])
+    return _matrix(table["masked"]) if table.num_columns else None
+
+
+def _matrix(lists: pa.ChunkedArray) -> Vectors:
+    column = lists.combine_chunks()
     has, values = column.is_valid().to_numpy(zero_copy_only=False), column.flatten().to_numpy()
     vectors = np.full((len(has), len(values) // max(has.sum(), 1) or 1), np.nan, np.float32)
     vectors[has] = values.reshape(-1, vectors.shape[1])
