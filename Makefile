@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint docs benchmark
 
 run: $(INSTALLED)
 	$(BIN)/sensedrift run config.yaml
@@ -13,7 +13,12 @@ test: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate.py
 
 benchmark: $(INSTALLED)
 	set -e; for name in cooccurrence svd vertical transformer vector_file scale targets; do $(BIN)/python benchmarks/$$name.py; done

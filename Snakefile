@@ -1,4 +1,4 @@
-"""sensedrift: from dated text to change scores, their evaluation and a report."""
+# sensedrift: from dated text to change scores, their evaluation and a report.
 
 
 include: "workflow/rules/common.smk"

@@ -18,12 +18,12 @@ import yaml
 
 from sensedrift.change.comparing import read_compared
 from sensedrift.change.significance import change_p, q_values
+from sensedrift.corpora.language import Language
 from sensedrift.models.vectors import present
 from sensedrift.storage import read_table
 
 PERIODS = {"early": [1790, 1899], "late": [1946, 2026]}
 HOSTS = "citizen law peace nation treaty debt war country land army".split()  # noqa: SIM905
-DONORS = "child job tax school worker family budget dollar energy problem".split()  # noqa: SIM905
 SEEDS = 5
 
 
@@ -103,23 +103,30 @@ def dating(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
 
 
 def discovery(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
-    """Half of each host's late uses give way to as many of its donor's, in the text itself."""
+    """Half of each host's late uses give way to as many of its donor's, in the text itself.
+
+    Hosts and donors are drawn from the words that discovery ranks.
+    """
+    config = {"periods": PERIODS, "targets": "discover", "uses_per_period": 40, "random_words": 0}
+    ranked = table(run(folder, kind, texts, "--until", "discover", **config), "discovery")
     rng, late = np.random.default_rng(0), texts["year"] >= PERIODS["late"][0]
-    text = "\0".join(texts["text"][late])
-    for host, donor in zip(HOSTS, DONORS, strict=True):
-        own, foreign = (list(re.finditer(rf"\b{word}(?=s?\b)", text)) for word in (host, donor))
-        edits = [(own[i], "thing") for i in rng.permutation(len(own))[: len(own) // 2]]
-        edits += [(foreign[i], host) for i in rng.permutation(len(foreign))[: len(own) // 2]]
-        for found, word in sorted(edits, key=lambda edit: -edit[0].start()):
-            text = text[: found.start()] + word + text[found.end() :]
+    words, hosts = iter(rng.permutation(sorted(ranked["word"]))), []
+    tokens, english = re.split(r"(\w+)", "\0".join(texts["text"][late])), Language("en")
+    places = pd.Series([english.token(t).lemma.lower() if t else "" for t in tokens])
+    places = places.groupby(places).indices
+    while len(hosts) < 10:
+        host, donor = next(words), next(words)
+        own, foreign = (rng.permutation(places.get(word, [])) for word in (host, donor))
+        if 0 < (half := len(own) // 2) <= len(foreign):
+            hosts.append(host)
+            for a, b in zip(own[:half], foreign, strict=False):
+                tokens[a], tokens[b] = "thing", tokens[a]
     texts = texts.copy()
-    texts.loc[late, "text"] = text.split("\0")
-    results = run(
-        folder, kind, texts, periods=PERIODS, targets="discover", uses_per_period=40, random_words=0
-    )
-    first = table(results, "discovery").query("studied == 1")["word"].isin(HOSTS).sum()
-    final = table(results, "ranking").head(50)["target"].isin(HOSTS).sum()
-    yield f"of {len(HOSTS)} planted words, {first} pass the first step and {final} reach the top 50"
+    texts.loc[late, "text"] = "".join(tokens).split("\0")
+    results = run(folder, kind, texts, **config)
+    first = table(results, "discovery").query("studied == 1")["word"].isin(hosts).sum()
+    final = table(results, "ranking").head(50)["target"].isin(hosts).sum()
+    yield f"of {', '.join(hosts)}, {first} pass the first step and {final} reach the top 50"
 
 
 def main(folder: str, kind: str, *parts: str) -> None:

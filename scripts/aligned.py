@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sensedrift.corpora.sentences import part_folders
-from sensedrift.type_vectors.procrustes import train_aligned
+from sensedrift.models.procrustes import train_aligned
 from sensedrift.workflow.job import Job, run
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from sensedrift.change.scoring import read_scores
 from sensedrift.errors import InputError
 from sensedrift.experiments.compounds import Study, relatives_table
+from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
 from sensedrift.report.compounds_page import render_compounds
 from sensedrift.report.tables import write_tsv
-from sensedrift.storage import read_label, read_table, replacing
+from sensedrift.storage import read_label, replacing
 from sensedrift.uses.relatives import read_relatives
 from sensedrift.uses.tables import GOLD_COLUMNS, read_uses
 from sensedrift.workflow.job import Job, run
@@ -30,7 +31,7 @@ def main(
         raise InputError(plan.config.lacks("compounds"))
     files = {(f.parent.name, f.name): f / "senses.parquet" for f in senses}
     compounds = {
-        label["target"]: read_table(file, GOLD_COLUMNS).to_pandas()
+        label["target"]: read_frame(file, GOLD_COLUMNS)
         for file in target_files(*uses)
         if (label := read_label(file))["role"] == "target"
     }

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from sensedrift.change.assessing import SCHEMA
 from sensedrift.change.binary import apply_thresholds
 from sensedrift.change.scoring import read_scores
 from sensedrift.change.verdicts import KEYS, judge
-from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.frames import typed, write_frame
+from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
 
@@ -25,12 +25,12 @@ def main(
     passed_over = sum(read_label(folder / "chosen.parquet")["passed_over"] for folder in discovered)
     table = judge(
         table,
-        pd.DataFrame(rows, columns=list(types)).astype(types),
+        typed(rows, types),
         untested=passed_over * len(table[KEYS[2:]].drop_duplicates()),
         **job.settings["verdict"],
     )
     table = table.sort_values(["model", "role", "target"], kind="stable")
-    write_table(pa.Table.from_pandas(table, preserve_index=False), out)
+    write_frame(table, out)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,8 @@ def main(job: Job, out: Path, uses: Path, vectors: Path, senses: Path, trained: 
                 lemma = strip_pos(mode(use.lemma.word for use in found))
                 define = dictionary().entry(lemma, pos)
             labels = read_table(file, [clustering])[clustering].to_pylist()
-            miss.fill(describe_senses(found, read_vectors(vectors / file.name), labels, define))
+            points = read_vectors(vectors / file.name)
+            miss.fill(describe_senses(found, points, labels, job.settings["periods"], define))
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from sensedrift.change.scoring import read_scores, scores_frame
+from sensedrift.change.scoring import SCORE_COLUMNS, read_scores
 from sensedrift.experiments.running import Experiments
-from sensedrift.experiments.words import Word
+from sensedrift.frames import read_frame, typed
 from sensedrift.report.experiment_pages import render_experiment
 from sensedrift.report.tables import write_tsv
-from sensedrift.storage import read_table, replacing
+from sensedrift.storage import replacing
+from sensedrift.words import Word
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import files_by_model, target_files
@@ -36,12 +37,12 @@ def main(
             for file in target_files(*use_folders)
         ]
 
-    table = read_scores(scores[0]) if scores else scores_frame([])
+    table = read_scores(scores[0]) if scores else typed([], SCORE_COLUMNS)
     targets = [
         word for word in words(uses, senses) if name == "plots" or word.label["role"] == "target"
     ]
     losses = {
-        model: read_table(folder / "losses.parquet").to_pandas()
+        model: read_frame(folder / "losses.parquet")
         for model, folder in zip(plan.adaptations, adapted, strict=False)
     }
     experiments = Experiments(

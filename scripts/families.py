@@ -7,6 +7,7 @@ from sensedrift.config.compounds import Compounds
 from sensedrift.config.sources import Target
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.sentences import part_folders
+from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
 from sensedrift.spelling import fold
 from sensedrift.storage import read_table
@@ -33,7 +34,7 @@ def main(job: Job, out: Path, uses: list[Path], corpus: list[Path], lexicon: Pat
         if language.code == "en":
             nouns = open_compounds(part_folders(corpus), periods, least, shared)
         else:
-            lemmas = read_table(lexicon / "lemmas.parquet").to_pandas()
+            lemmas = read_frame(lexicon / "lemmas.parquet")
             nouns = closed_compounds(lemmas, language, least, shared)
         write_relatives(choose_relatives(compounds, sizes, nouns, study), folder)
 

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-import pyarrow as pa
-
 from sensedrift.corpora.sentences import part_folders
-from sensedrift.storage import write_table
+from sensedrift.frames import write_frame
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.workflow.job import Job, run
 
@@ -13,7 +11,7 @@ from sensedrift.workflow.job import Job, run
 def main(job: Job, out: Path, corpus: list[Path]) -> None:
     def build(folder: Path) -> None:
         counts = count_lemmas(part_folders(corpus), dict(job.settings["periods"]))
-        write_table(pa.Table.from_pandas(counts, preserve_index=False), folder / "lemmas.parquet")
+        write_frame(counts, folder / "lemmas.parquet")
 
     job.folder(out, corpus, build)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Pair
 from sensedrift.corpora.sentences import part_folders
+from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
-from sensedrift.storage import read_table
 from sensedrift.uses.lexicon import content_words, matched_pairs
 from sensedrift.uses.pseudowords import pseudoword_uses
 from sensedrift.uses.tables import uses_table
@@ -18,7 +18,7 @@ from sensedrift.workflow.shards import shard_of
 def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     options, language = job.options, Language(**job.settings["language"])
     limits = {key: job.settings[key] for key in ("min_uses", "seed")}
-    lemmas = read_table(lexicon / "lemmas.parquet").to_pandas()
+    lemmas = read_frame(lexicon / "lemmas.parquet")
     pairs = [Pair(*pair) for pair in options["pairs"]] or matched_pairs(
         content_words(lemmas, language.code), count=options["count"], **limits
     )

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from sensedrift.config.sources import Target
 from sensedrift.corpora.sentences import part_folders
+from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
-from sensedrift.storage import read_table
 from sensedrift.uses.lexicon import content_words, random_words
 from sensedrift.uses.search import find_uses
 from sensedrift.uses.tables import uses_table
@@ -16,7 +16,7 @@ from sensedrift.workflow.shards import shard_of
 
 def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     options, seed, periods = job.options, job.settings["seed"], dict(job.settings["periods"])
-    words = content_words(read_table(lexicon / "lemmas.parquet").to_pandas(), options["language"])
+    words = content_words(read_frame(lexicon / "lemmas.parquet"), options["language"])
     keys, misses = [folder_key(folder) for folder in corpus], {}
     for word in random_words(words, count=options["count"], seed=seed):
         label = {"target": f"{word} (random)", "role": "random"}

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import pyarrow as pa
-
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.discovery.ranking import rank_vocabulary
-from sensedrift.storage import write_table
+from sensedrift.frames import write_frame
 from sensedrift.workflow.job import Job, run
 
 
@@ -14,7 +12,7 @@ def main(job: Job, out: Path, corpus: list[Path]) -> None:
     def build(folder: Path) -> None:
         settings: dict = job.settings | {"periods": dict(job.settings["periods"])}
         table = rank_vocabulary(part_folders(corpus), **settings)
-        write_table(pa.Table.from_pandas(table, preserve_index=False), folder / "words.parquet")
+        write_frame(table, folder / "words.parquet")
 
     job.folder(out, corpus, build)
 

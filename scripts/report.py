@@ -1,10 +1,18 @@
-"""Write the HTML report."""
+"""Write the report: an overview, and a page for each target."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from sensedrift.change.scoring import read_scores
-from sensedrift.report.page import render
-from sensedrift.storage import read_table, replacing
+from sensedrift.corpora.sentences import part_folders
+from sensedrift.frames import read_frame
+from sensedrift.report.corpus import period_table
+from sensedrift.report.overview import Overview
+from sensedrift.report.senses import Portrait
+from sensedrift.report.tables import ranking
+from sensedrift.report.timeline import Timeline
+from sensedrift.report.word_page import render_word
+from sensedrift.storage import replacing
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import target_files
@@ -12,28 +20,48 @@ from sensedrift.workflow.shards import target_files
 
 def main(
     job: Job,
-    out: Path,
+    out: list[Path],
     scores: Path,
+    corpus: list[Path],
+    uses: list[Path],
     described: list[Path],
     assessed: list[Path],
     evaluation: Path,
     experiments: list[Path],
 ) -> None:
-    plan = Plan.load(Path(job.settings["plan"]))
-    page = render(
-        plan.config,
-        read_scores(scores),
-        read_table(evaluation).to_pandas(),
-        described=target_files(*described),
-        assessed=target_files(*assessed),
-        periods=plan.periods,
-        timeline=plan.timeline,
-        documents=plan.documents,
-        warnings=plan.warnings,
-        experiments=[page.read_text(encoding="utf-8") for page in experiments],
+    config, table = (plan := Plan.load(Path(job.settings["plan"]))).config, read_scores(scores)
+    ranked = ranking(table, config.primary_model, config.measure, config.verdict)
+    rows, order = defaultdict(list), plan.timeline.index
+    for row in ranked.to_dict("records"):
+        rows[row["target"]].append(row)
+
+    timeline, pages = (
+        Timeline(plan.timeline, config.change.min_uses, config.change.sense_limits),
+        {},
     )
-    with replacing(out) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+    files = zip(*(target_files(*stage) for stage in (uses, described, assessed)), strict=True)
+    out[1].mkdir(parents=True)
+    for use_file, description, assessment in job.each(list(files)):
+        portrait = Portrait.load(use_file, description)
+        if portrait.label["role"] == "target":
+            own = rows[portrait.label["target"]]
+            own.sort(key=lambda row: (order(row["period_a"]), -order(row["period_b"])))
+            page = out[1] / f"{use_file.stem}.html"
+            page.write_text(render_word(config, portrait, own, timeline, assessment), "utf-8")
+            pages[portrait.label["target"]] = page.relative_to(out[0].parent).as_posix()
+
+    overview = Overview(
+        config,
+        period_table(plan.periods, plan.documents, part_folders(corpus)),
+        ranked,
+        table,
+        read_frame(evaluation),
+        pages,
+        plan.warnings,
+        [page.read_text(encoding="utf-8") for page in experiments],
+    )
+    with replacing(out[0]) as scratch:
+        scratch.write_text(overview.render(), encoding="utf-8")
 
 
 if __name__ == "__main__":

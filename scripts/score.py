@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from sensedrift.change.comparing import read_compared
-from sensedrift.change.scoring import score_target, scores_frame
+from sensedrift.change.scoring import SCORE_COLUMNS, score_target
+from sensedrift.frames import read_frame, typed, write_frame
 from sensedrift.models.vectors import missing_reason
-from sensedrift.storage import read_label, read_table, write_table
+from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import files_by_model, target_files
 
@@ -22,16 +22,17 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
             found = score_target(
                 periods,
                 read_compared(vector_files[model][file.name]),
-                read_table(sense_files[model][file.name]).to_pandas() if senses else pd.DataFrame(),
+                read_frame(sense_files[model][file.name]) if senses else pd.DataFrame(),
                 periods=job.settings["periods"],
                 planted=label["role"] == "planted",
                 sense_limits=job.settings["sense_limits"],
                 matches=label["matches"],
+                added=job.settings["added"],
                 min_uses=job.settings["min_uses"],
                 why_missing=missing_reason(vector_files[model][file.name]),
             )
             rows += [{"model": model, **label, **row} for row in found]
-    write_table(pa.Table.from_pandas(scores_frame(rows), preserve_index=False), out)
+    write_frame(typed(rows, SCORE_COLUMNS), out)
 
 
 if __name__ == "__main__":

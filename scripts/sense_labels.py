@@ -14,9 +14,9 @@ def main(job: Job, out: Path) -> None:
     options = job.options
 
     def build(folder: Path) -> None:
+        from sensedrift.models.goals import goal_vectors
         from sensedrift.models.transformer import Encoder  # Slow, so only at a miss.
-        from sensedrift.training.goals import goal_vectors, meanings_of
-        from sensedrift.training.semcor import example_uses, own_uses, semcor_uses
+        from sensedrift.training.semcor import example_uses, meanings_of, own_uses, semcor_uses
 
         wordnet, semcor = (open_corpus(n, Path(options["path"][n])) for n in ("wordnet", "semcor"))
         uses, own = [*semcor_uses(semcor, wordnet), *example_uses(wordnet)], []

@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 
 from sensedrift.change.scoring import read_scores
-from sensedrift.report.senses import name_rows
+from sensedrift.frames import typed
+from sensedrift.report.senses import NAME_COLUMNS, Portrait
 from sensedrift.report.tables import ranking, use_rows, write_tsv
-from sensedrift.report.timeline import Timeline
+from sensedrift.report.timeline import SHARE_COLUMNS, TIMING_COLUMNS, Timeline
 from sensedrift.storage import read_label, read_table
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
@@ -46,10 +47,18 @@ def main(
     write_tsv([table], out[0])
     write_tsv([ranking(table, model=model, **job.settings["ranking"])], out[1])
     write_tsv(sense_rows(), out[2])
-    timeline, descriptions = Timeline(**job.settings["timeline"]), target_files(*described)
-    write_tsv([name_rows(descriptions)], out[3])
-    write_tsv([timeline.shares(descriptions)], out[4])
-    write_tsv([timeline.timing(descriptions, target_files(*assessed))], out[5])
+
+    timeline, names, shares, times = Timeline(**job.settings["timeline"]), [], [], []
+    files = zip(*(target_files(*stage) for stage in (uses, described, assessed)), strict=True)
+    for use_file, description, assessment in job.each(list(files)):
+        word = Portrait.load(use_file, description)
+        counts = timeline.counts(word.senses)
+        names += word.name_rows()
+        shares += (word.label | row for row in timeline.shares(counts))
+        times.append(word.label | timeline.timing(counts, assessment))
+    write_tsv([typed(names, NAME_COLUMNS)], out[3])
+    write_tsv([typed(shares, SHARE_COLUMNS)], out[4])
+    write_tsv([typed(times, TIMING_COLUMNS)], out[5])
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
-from projects import TINY_BERT, WARM, small_project
+from projects import HOSTILE, SVD, TINY_BERT, WARM, documents, small_project, write_csv
 from tiny_wordnet import write_nltk_data
 
 from sensedrift.corpora.language import Language
@@ -62,3 +62,19 @@ def quick_starts(tmp_path_factory, tiny_nltk):
 def small(tmp_path_factory):
     """A finished run with every kind of model, to compare other runs with."""
     return small_project(tmp_path_factory.mktemp("small") / "project").run()
+
+
+@pytest.fixture(scope="session")
+def hostile(tmp_path_factory):
+    """A finished run whose text and names would do harm if they were taken for code."""
+    project = small_project(
+        tmp_path_factory.mktemp("hostile"),
+        models={"<script>": SVD, "wide": SVD | {"context": 1}},
+        experiments=["graded_change"],
+    )
+    project.config["targets"] += ["<script>", "=1+1", "zebra"]
+    project.set("data.metadata", ["genre"])
+    odd = " ".join(f"=1+1 soil \x1b[2J <script> {HOSTILE} {n}.\n\n" for n in range(6))
+    rows = [{"year": year, "text": odd, "genre": "=<b>"} for year in (1800, 1920, 2000)]
+    write_csv(project.folder / "texts.csv", documents() + rows)
+    return project.run()

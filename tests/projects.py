@@ -14,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from sensedrift.change.scoring import SCORE_COLUMNS
 from sensedrift.config.loading import load_config
 from sensedrift.config.sources import Target
 from sensedrift.corpora.entries import source_files
@@ -21,6 +22,7 @@ from sensedrift.corpora.language import Language
 from sensedrift.corpora.reading import read_corpus, read_ready_made, survey
 from sensedrift.corpora.records import Origin
 from sensedrift.corpora.sentences import collect, part_folders, write_parts
+from sensedrift.frames import typed
 from sensedrift.uses.search import find_uses
 from sensedrift.workflow.planning import make_plan
 
@@ -39,6 +41,7 @@ SMALL = {
     "models": {"bert": BERT | {"standardize": True}, "svd": SVD, "w2v": W2V},
     "compute": {"precision": "float32", "device": "cpu"},
 }
+HOSTILE = "<img src=x onerror=alert(1)> \"'></svg><script>alert(2)</script>"
 WARM = {}  # The variables that send a run's processes to warm/server.py.
 PERIODS = {"early": (1800, 1899), "late": (1950, 2020)}
 
@@ -126,6 +129,10 @@ def judge_wug(folder, per_period=8):
     return folder
 
 
+def scores_frame(rows):
+    return typed(rows, SCORE_COLUMNS)
+
+
 def stored(folder, parts):
     list(write_parts(parts, folder))
     return part_folders([folder])
@@ -181,6 +188,7 @@ class Project:
 
     warm = True  # False starts every process afresh, as for a user.
     prefix = ()  # of the command
+    path = None  # a folder with more packages
 
     def __init__(self, folder, **config):
         self.folder, self.config = Path(folder), config
@@ -208,10 +216,13 @@ class Project:
 
     def start(self, *options, program=("sensedrift", "run", "--cores", "1")):
         self.save()
+        variables = os.environ | (WARM if self.warm else {})
+        if self.path:
+            variables["PYTHONPATH"] += f":{self.path}"
         return subprocess.Popen(
             [*self.prefix, Path(sys.executable).parent / program[0], *program[1:], *options],
             cwd=self.folder,
-            env=os.environ | (WARM if self.warm else {}),
+            env=variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -8,9 +8,9 @@ from projects import SVD, W2V, Project, ingest_text, small_project, write_csv
 from scipy.stats import false_discovery_control, ortho_group
 
 from sensedrift.corpora.dates import ANY_TIME
-from sensedrift.discovery.candidates import candidates, count_lemmas
+from sensedrift.discovery.candidates import candidates, lemma_evidence
 from sensedrift.errors import InputError
-from sensedrift.type_vectors.procrustes import aligned
+from sensedrift.models.procrustes import aligned
 
 TOPICS = [[f"{a}{b}ood" for b in "bcdfghjklmnp"] for a in "aeiouy"]
 CHANGES, SPREADS, STABLE = TOPICS[0][0], TOPICS[2][0], TOPICS[3][0]
@@ -78,7 +78,7 @@ def test_a_change_is_dated_and_an_empty_period_is_a_gap(discovered):
     shares = discovered.table("shares").groupby(["period", "target"])["share"].sum(min_count=1)
     assert shares["1820-1839"].isna().all()
     assert shares.drop("1820-1839").tolist() == pytest.approx([1] * 20, abs=1e-5)
-    page = (discovered.folder / "results/report/index.html").read_text(encoding="utf-8")
+    page = next(discovered.folder.glob(f"results/report/words/{CHANGES}-*")).read_text("utf-8")
     assert "likeliest between 1840-1859 and 1860-1879" in page
 
 
@@ -115,7 +115,7 @@ def test_alignment_undoes_a_rotation():
     ],
 )
 def test_function_words_numbers_and_names_are_filtered(tmp_path, language, text, plain, kept):
-    lemmas = count_lemmas(ingest_text(tmp_path, text, language), {ANY_TIME: None})
+    lemmas = lemma_evidence(ingest_text(tmp_path, text, language), {ANY_TIME: None})
     lemmas[1] = lemmas[0]
     assert set(candidates(lemmas, language, min_uses=1)) == set(plain.split())
     every = candidates(lemmas, language, min_uses=1, keep=["function_words", "numbers", "names"])

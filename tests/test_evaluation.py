@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from projects import scores_frame
 from scipy import stats
 from sklearn import metrics as reference
 
-from sensedrift.change.scoring import scores_frame
 from sensedrift.corpora.records import Gold
 from sensedrift.evaluation.bootstrap import estimate
 from sensedrift.evaluation.metrics import acc, accuracy, ari, f1, spearman

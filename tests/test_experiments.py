@@ -15,6 +15,7 @@ from projects import (
     documents,
     ingest_text,
     read_source,
+    scores_frame,
     stored,
     uses_in,
     write_csv,
@@ -24,7 +25,6 @@ from projects import (
 from scipy.spatial.distance import pdist
 
 from sensedrift.change.binary import apply_thresholds, gained_or_lost
-from sensedrift.change.scoring import scores_frame
 from sensedrift.clustering.senses import runs_table
 from sensedrift.config.models import Transformer
 from sensedrift.config.sources import Source
@@ -35,13 +35,13 @@ from sensedrift.errors import InputError
 from sensedrift.experiments.influences import influences, names, position
 from sensedrift.experiments.maps import scale
 from sensedrift.experiments.tables import pseudoword_details
-from sensedrift.experiments.words import Word
 from sensedrift.models.vectors import unit
 from sensedrift.storage import write_table
 from sensedrift.uses import lexicon
 from sensedrift.uses.planting import Disguise
 from sensedrift.uses.pseudowords import pseudoword_uses
 from sensedrift.uses.tables import uses_table
+from sensedrift.words import Word
 from sensedrift.workflow.layout import PIPELINE
 
 FIVE = ["bert_lemma", "bert_token", "ppmi_svd", "w2v_lemma", "w2v_token"]

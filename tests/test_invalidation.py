@@ -49,9 +49,10 @@ TRAIN = {"definer": {"checkpoint": TINY_BERT}}
 TUNED = {"models": {"tuned": {"kind": "sense_tuned", "path": "first", "train": TRAIN}}}
 SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
-RENAMED = f"{SAMPLING} lexicon score assess evaluate tables"
+RENAMED = f"{SAMPLING} lexicon score describe assess evaluate tables"
 FOUND = {"discovery": {}}
 ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
+PLUGIN = {"models": {"plugin": {"kind": "plugin", "name": "a"}}}
 STUDY = {"compounds": {}}
 TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
 
@@ -184,6 +185,8 @@ EDITS = [
         (f"models.op.{key}", 3, "aligned", ALIGNED)
         for key in ("window", "epochs", "min_count", "vocabulary")
     ),
+    ("models.plugin.name", "b", "plugin_vectors", PLUGIN),
+    ("models.plugin.options", {"size": 2}, "plugin_vectors", PLUGIN),
     ("models.c.parts", ["b", "a"], "concatenate", JOINED),
     ("models.c.normalize", "whole", "concatenate", JOINED),
     ("compounds.settings", ["head"], "families", STUDY),
@@ -245,7 +248,8 @@ PLACES = {
     "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
     "RandomIndexing": ["models.ri", "models.svd", "models.bert"],
     "Concatenation": ["models.c", "models.bert"],
-    "Procrustes": ["models.op", "models.bert"],
+    "Plugin": ["models.plugin", "models.svd", "models.bert"],
+    "WordSpace Procrustes": ["models.op", "models.bert"],
     "PeriodBins": ["period_bins"],
     "Adaptation": ["models.bert.adapt"],
     "Plot": ["plots.0"],
@@ -297,6 +301,10 @@ def folder(tmp_path_factory, tiny_bert):
         "pairs.tsv": "word1\tword2\ncafé\triver\n",
     }
     files |= {"binary.txt": "plant\t1\nriver\t0\n", "umlaut.txt": "café\t1\nriver\t0\n"}
+    files |= {
+        "site/p-1.dist-info/METADATA": "Name: p\nVersion: 1\n",
+        "site/p-1.dist-info/entry_points.txt": "[sensedrift.models]\na = math:sin\nb = math:cos\n",
+    }
     write_files(folder, files)
     write_csv(folder / "texts.csv", rows)
     return folder
@@ -322,6 +330,7 @@ def settings_of(folder):
                 },
             }
             project = Project(folder, **json.loads(json.dumps(SMALL | config | before)))
+            project.path = folder / "site"
             if edit:
                 project.set(*edit)
             shutil.rmtree(folder / "results" / "work", ignore_errors=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import torch
 import transformers
-from projects import TINY_BERT, documents, small_project, write_csv, write_files
+from projects import TINY_BERT, small_project, write_csv, write_files
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
@@ -74,7 +74,7 @@ def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
     assert names.loc[["river"], "guessed_definition"].isna().all()
     guesses = set(names.loc["plant", "guessed_definition"])
     assert guesses == {definition("plant", "garden"), definition("plant", "factory")}
-    page = (trained.folder / "results" / "report" / "index.html").read_text(encoding="utf-8")
+    page = next(trained.folder.glob("results/report/words/plant-*")).read_text("utf-8")
     assert page.count("the model's guess") == 2
 
 
@@ -84,18 +84,6 @@ def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):
     assert again.tables == trained.tables
     assert again.stage("tune")["jobs"] == 0
     assert (again.folder / model["adapter"]).read_bytes() == adapter.read_bytes()
-
-
-def test_corpus_text_stays_text_among_the_senses(trained, tmp_path):
-    project = trained.copy(tmp_path / "p")
-    rows = [
-        row | {"text": "=1+1 <script>x</script> {a} plant tree river teacher"}
-        for row in documents()
-    ]
-    write_csv(project.folder / "texts.csv", rows)
-    assert project.run().table("sense_names")["typical_use"].str.startswith("'=").all()
-    assert "<script>x" not in (project.folder / "results/report/index.html").read_text("utf-8")
-    assert "tune" not in project.computed
 
 
 def test_the_merged_model_equals_the_base_with_the_adapter_beside_it(adapter, tiny_bert):

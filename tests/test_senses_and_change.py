@@ -5,13 +5,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from projects import scores_frame
 from scipy.spatial.distance import cdist, cosine, jensenshannon
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from sensedrift.change.binary import apply_thresholds, gained_or_lost
 from sensedrift.change.measures import amd, apd, jsd, prt, samd
-from sensedrift.change.scoring import score_target, scores_frame
+from sensedrift.change.scoring import score_target
 from sensedrift.clustering.describing import describe_senses
 from sensedrift.clustering.gaac import gaac
 from sensedrift.clustering.methods import CLUSTERINGS, find_senses, senses_apart
@@ -174,9 +175,11 @@ def test_a_sense_is_described_by_its_central_uses_and_its_own_words():
     marked = [Marked(text, len(text) - 5, len(text)) for text in [*texts, "the plant"]]
     uses = [Use(str(n), Origin("d", Date(period="a")), m, m) for n, m in enumerate(marked)]
     vectors = np.array([[10, n - 4] for n in range(9)] + [[0, 1]] * 9 + [[np.nan] * 2])
-    garden, factory = describe_senses(uses, vectors, [0] * 9 + [1] * 9 + [None]).to_pylist()
+    garden, factory = describe_senses(
+        uses, vectors, [0] * 9 + [1] * 9 + [None], ["a", "b"]
+    ).to_pylist()
     assert (garden["context_words"], factory["context_words"]) == (["leaf"], ["steel"])
-    assert [use["use_id"] for use in garden["typical"]] == ["4", "3", "5"]
+    assert garden["typical"] == [4, 3, 5, 2]
     assert len(factory["typical"]) == 1
 
 

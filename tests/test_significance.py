@@ -11,12 +11,13 @@ from scipy.stats import false_discovery_control, permutation_test, sem, ttest_in
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.confounds import confounds
-from sensedrift.change.scoring import scores_frame
+from sensedrift.change.scoring import SCORE_COLUMNS
 from sensedrift.change.significance import change_p, permutation_p, q_values, standard_error
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.units import units_of
 from sensedrift.change.verdicts import KEYS, judge
 from sensedrift.corpora.records import Date, Marked, Origin, Use
+from sensedrift.frames import typed
 
 seeds = st.integers(0, 1000)
 
@@ -109,10 +110,10 @@ def judged(targets, random):
         shared | {"target": str(n), "role": "target", "score": s, "p": p, "frequency": f}
         for n, (s, p, f) in enumerate(targets)
     ]
-    assessed = scores_frame(rows)[[*KEYS, "p", "warnings", "note"]].assign(error=0.1)
+    assessed = typed(rows, SCORE_COLUMNS)[[*KEYS, "p", "warnings", "note"]].assign(error=0.1)
     rows += [shared | {"role": "random", "score": s, "frequency": f} for s, f in random]
     settings = {"model": "m", "measure": "apd", "decides": True, "fdr": 0.05, "percentile": 75}
-    return judge(scores_frame(rows), assessed, **settings).head(len(targets))
+    return judge(typed(rows, SCORE_COLUMNS), assessed, **settings).head(len(targets))
 
 
 def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_words():

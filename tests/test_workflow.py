@@ -87,7 +87,7 @@ def test_awkward_targets_are_ordinary_words(base):
     assert ranking["score"].notna().all()
     page = (base.folder / "results/report/index.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in page
-    assert "<script" not in page
+    assert page.count("<script") == 1  # the report's own
 
 
 def test_planted_words_are_labelled_and_give_gold(base):

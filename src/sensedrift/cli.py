@@ -1,102 +1,199 @@
 """The `sensedrift` command. Imports wait until they are needed, so that --help is quick."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
-from itertools import pairwise
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
+from sensedrift.commands.configs import PRESETS, comparison, copy_preset
 from sensedrift.errors import InputError
-from sensedrift.workflow.layout import PIPELINE, RESULTS
+from sensedrift.terminal import answer, say
+from sensedrift.workflow.layout import COMPARISON, RESULTS
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
-Directory = Annotated[Path, typer.Option("--directory", "-d", help="The folder with results/.")]
-
-
-@app.callback()
-def main() -> None:
-    """Find which words changed their meaning, when and how."""
-
-
-@app.command(context_settings={"ignore_unknown_options": True})
-def run(
-    arguments: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[CONFIG] [SNAKEMAKE OPTIONS]",
-            help="A config file, by default config.yaml, or a run.json to repeat. Then any option "
-            "of Snakemake's, such as --dry-run or --profile slurm.",
-            show_default=False,
-        ),
-    ] = None,
-    directory: Directory = Path(),
-    cores: Annotated[str, typer.Option("--cores", "-c", help="How many cores to use.")] = "all",
-) -> None:
-    """Go from dated text to a ranking and a report. Only what is out of date is computed."""
-    from sensedrift.workflow.launch import launch
-    from sensedrift.workflow.ownership import lock
-    from sensedrift.workflow.repeating import plan_from
-
-    with _one_line_errors():
-        config, options = _split(arguments or [], directory)
-        with lock(directory):  # Snakemake then takes it for itself.
-            plan = plan_from(config, directory)
-        for warning in plan.warnings:
-            say(f"Warning: {warning}")
-        stages = launch(plan.freeze(directory), directory, cores, options)
-    report = directory / RESULTS / "report" / "index.html"
-    if "record" in stages or not (stages or options):
-        say(f"{'Done' if stages else 'Nothing to be done'}. The report is {report}")
-
-
-@app.command()
-def clean(
-    directory: Directory = Path(),
-    dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only say how much.")] = False,
-) -> None:
-    """Drop the cache entries that the present results do not use."""
-    from sensedrift.workflow.cleaning import bytes_in, unused_entries
-    from sensedrift.workflow.ownership import lock
-    from sensedrift.workflow.receipts import remove
-
-    with _one_line_errors():
-        if not (directory / RESULTS).is_dir():
-            raise InputError(f"there is no {directory / RESULTS}. Name a run's --directory.")
-        with lock(directory), chdir(directory):
-            entries = unused_entries()
-            size = sum(map(bytes_in, entries)) / 1e6
-            for entry in [] if dry_run else entries:
-                remove(entry)
-    say(f"{'Would drop' if dry_run else 'Dropped'} {len(entries):,} cache entries, {size:,.1f} MB.")
-
-
-def say(text: str) -> None:
-    typer.echo(text, err=True)
+Directory = Annotated[Path, Option("--directory", "-d", help="The folder with results/.")]
+Cores = Annotated[str, Option("--cores", "-c", help="How many cores to use.")]
+Format = StrEnum("Format", ["xlsx", "csv", "tsv", "wug"])
 
 
 @contextmanager
 def _one_line_errors() -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # The reader of our output has had enough.
+        raise
     except (InputError, OSError) as error:
         say(f"Error: {error}")
         raise typer.Exit(1) from None
 
 
-def _split(arguments: list[str], directory: Path) -> tuple[Path, list[str]]:
-    """The config file, and the arguments that are Snakemake's."""
-    if any(argument.startswith(("--config", "-C")) for argument in arguments):
-        raise InputError("put all settings into one config file, and name it first.")
-    if arguments and not arguments[0].startswith("-"):
-        return Path(arguments[0]), arguments[1:]
-    for index, (before, argument) in enumerate(pairwise(arguments), 1):
-        if argument.endswith((".yaml", ".yml", ".json")) and not before.endswith("profile"):
-            return Path(argument), arguments[:index] + arguments[index + 1 :]
-    for folder in (Path(), directory):
-        if (folder / "config.yaml").exists():
-            return folder / "config.yaml", arguments
-    say("There is no config.yaml here, so this is the demo on the State of the Union addresses.")
-    return PIPELINE / "config.yaml", arguments
+@app.callback()
+def main() -> None:
+    """Find which words changed their meaning, when and how."""
+    logging.getLogger("sensedrift").addHandler(logging.StreamHandler())
+    logging.getLogger("sensedrift").setLevel(logging.INFO)
+
+
+@app.command()
+@_one_line_errors()
+def compare(
+    old: Annotated[Path, Argument(metavar="OLD", help="A file or folder of the older text.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="The same for the newer text.")],
+    more_targets: Annotated[list[str] | None, Argument(hidden=True, metavar="WORD")] = None,
+    targets: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WORD...", help="The words to study, or a file of them. Else they are found."
+        ),
+    ] = None,
+    language: Annotated[str, Option(metavar="CODE", help="Such as en, de or no.")] = "en",
+    uses: Annotated[
+        int, Option(metavar="N", help="Of each word in each text. Fewer are quicker.")
+    ] = 100,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="If it is not UTF-8.")] = None,
+    directory: Directory = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Compare two texts or folders, without a config."""
+    import yaml
+
+    from sensedrift.commands.running import run_workflow
+    from sensedrift.storage import replacing
+
+    if more_targets and not targets:
+        raise InputError(
+            "give just two paths. Put several files into a folder, and words after --targets."
+        )
+    config = {"language": language, "uses_per_period": uses}
+    config |= comparison(old, new, [*(targets or []), *(more_targets or [])], encoding)
+    with replacing(directory / COMPARISON) as scratch:
+        scratch.write_text(yaml.safe_dump(config, sort_keys=False, allow_unicode=True), "utf-8")
+    say(f"The settings are in {directory / COMPARISON}. For others, edit and run a copy of it.")
+    run_workflow(directory / COMPARISON, directory, cores, [])
+
+
+@app.command()
+@_one_line_errors()
+def init(
+    preset: Annotated[str, Option(metavar="NAME", help=f"{', '.join(PRESETS)}.")] = "starter",
+    directory: Directory = Path(),
+) -> None:
+    """Write a commented config.yaml to start from."""
+    copy_preset(preset, path := directory / "config.yaml")
+    say(f"Wrote {path}. Edit it, and then call `sensedrift check` and `sensedrift run` there.")
+
+
+@app.command()
+@_one_line_errors()
+def check(
+    config: Annotated[Path | None, Argument(help="By default config.yaml.")] = None,
+    directory: Directory = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Check a config, and show what it finds in the text."""
+    from sensedrift.commands.checking import findings
+    from sensedrift.commands.running import planned, usual_config
+    from sensedrift.workflow.launch import launch
+
+    plan = planned(config or usual_config(directory), directory)
+    launch(plan.freeze(directory), directory, cores, ["check"])
+    answer("\n".join(findings(plan, directory)))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+@_one_line_errors()
+def run(
+    arguments: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[CONFIG] [SNAKEMAKE OPTIONS]",
+            help="A config file, by default config.yaml, or a run.json to repeat. Then any option "
+            "of Snakemake's, such as --dry-run, --verbose or --profile slurm.",
+            show_default=False,
+        ),
+    ] = None,
+    directory: Directory = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Go from a config to a ranking and a report.
+
+    Only what is out of date is computed.
+    """
+    from sensedrift.commands.running import run_workflow, split_arguments
+
+    config, options = split_arguments(arguments or [], directory)
+    run_workflow(config, directory, cores, options)
+
+
+@app.command()
+@_one_line_errors()
+def show(
+    word: Annotated[list[str], Argument(metavar="WORD", help="A target of the run.")],
+    directory: Directory = Path(),
+) -> None:
+    """Print a word's senses and examples."""
+    from sensedrift.api.runs import load
+    from sensedrift.commands.showing import word_lines
+
+    answer("\n".join(word_lines(load(directory), " ".join(word))))
+
+
+@app.command()
+@_one_line_errors()
+def export(
+    words: Annotated[list[str] | None, Argument(help="By default all targets.")] = None,
+    kind: Annotated[
+        Format | None,
+        Option(
+            "--format",
+            case_sensitive=False,
+            help="wug is for annotation in DURel. By default the output's ending, or xlsx.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="By default uses.xlsx or the like, or wug/.")
+    ] = None,
+    directory: Directory = Path(),
+) -> None:
+    """Write the uses with their senses and sources."""
+    from sensedrift.api.runs import load
+    from sensedrift.commands import exporting
+
+    name = str(kind or (output.suffix[1:].lower() if output else "xlsx"))
+    if name not in list(Format):
+        raise InputError(f"give a --format for {output}: {', '.join(Format)}.")
+    output = output or directory / ("wug" if name == "wug" else f"uses.{name}")
+    say(f"Wrote {exporting.export(load(directory), words or [], name, output):,} uses to {output}")
+
+
+@app.command()
+@_one_line_errors()
+def clean(
+    directory: Directory = Path(),
+    dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only say how much.")] = False,
+) -> None:
+    """Drop the cache entries that the results do not use."""
+    from sensedrift.workflow.cleaning import bytes_in, unused_entries
+    from sensedrift.workflow.ownership import lock
+    from sensedrift.workflow.receipts import remove
+
+    if not (directory / RESULTS).is_dir():
+        raise InputError(f"there is no {directory / RESULTS}. Name a run's --directory.")
+    with lock(directory), chdir(directory):
+        entries = unused_entries()
+        size = sum(map(bytes_in, entries)) / 1e6
+        for entry in [] if dry_run else entries:
+            remove(entry)
+    say(f"{'Would drop' if dry_run else 'Dropped'} {len(entries):,} cache entries, {size:,.1f} MB.")

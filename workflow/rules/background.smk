@@ -1,4 +1,4 @@
-"""In: the sentences of `corpus`, or of `data`. Out: uses of random words and of pseudowords."""
+# In: the sentences of `corpus`, or of `data`. Out: uses of random words and of pseudowords.
 
 BACKGROUND = corpus(PLAN.background) if PLAN.background else []
 BACKGROUND_PERIODS = list(PLAN.background_periods.items())
@@ -14,13 +14,13 @@ rule lexicon:
         corpus=BACKGROUND,
     output:
         directory("results/work/lexicon"),
-    params:
-        settings("lexicon", lambda w: dict(title="Counting lemmas", periods=BACKGROUND_PERIODS)),
+    log:
+        "results/logs/lexicon/lexicon.log",
     threads: 1
     resources:
         **needs("lexicon"),
-    log:
-        "results/logs/lexicon/lexicon.log",
+    params:
+        settings("lexicon", lambda w: dict(title="Counting lemmas", periods=BACKGROUND_PERIODS)),
     shell:
         step("lexicon", "corpus")
 
@@ -43,13 +43,13 @@ rule random_words:
         lexicon=rules.lexicon.output,
     output:
         directory(r"results/work/uses/random{number,\d+}"),
-    params:
-        settings("random_words", random_words_settings),
+    log:
+        "results/logs/random_words/{number}.log",
     threads: 1
     resources:
         **needs("random_words"),
-    log:
-        "results/logs/random_words/{number}.log",
+    params:
+        settings("random_words", random_words_settings),
     shell:
         step("random_words", "corpus", "lexicon")
 
@@ -72,12 +72,12 @@ rule pseudoword_uses:
         lexicon=rules.lexicon.output,
     output:
         directory(r"results/work/uses/pseudo{number,\d+}"),
-    params:
-        settings("pseudoword_uses", pseudoword_settings),
+    log:
+        "results/logs/pseudoword_uses/{number}.log",
     threads: 1
     resources:
         **needs("pseudoword_uses"),
-    log:
-        "results/logs/pseudoword_uses/{number}.log",
+    params:
+        settings("pseudoword_uses", pseudoword_settings),
     shell:
         step("pseudoword_uses", "corpus", "lexicon")

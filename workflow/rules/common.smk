@@ -1,10 +1,11 @@
-"""In: the config, or the plan that `sensedrift run` froze from it. Out: PLAN and CONFIG."""
+# In: the config, or the plan that `sensedrift run` froze from it. Out: PLAN and CONFIG.
 
 import os
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from sensedrift import plugins
 from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
@@ -87,6 +88,11 @@ def title(what, wildcards):
     if "shard" not in named:
         return what + model
     kind = wildcards.shard.rstrip("0123456789")
-    words = {"": "targets", "random": "random words", "pseudo": "pseudowords", "relatives": "relatives"}.get(kind, "text sample")
+    words = {
+        "": "targets",
+        "random": "random words",
+        "pseudo": "pseudowords",
+        "relatives": "relatives",
+    }.get(kind, "text sample")
     number = wildcards.shard[len(kind) :] if CONFIG.compute.shards > 1 else ""
     return f"{what}{model}, {words} {number}".strip()

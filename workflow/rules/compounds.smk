@@ -1,4 +1,4 @@
-"""In: the compounds' uses and scores, and the corpus. Out: the study of Jenkins et al. (2025)."""
+# In: the compounds' uses and scores, and the corpus. Out: the study of Jenkins et al. (2025).
 
 from sensedrift.config.compounds import Compounds
 
@@ -9,7 +9,9 @@ IN_CORPUS = dict(periods=BACKGROUND_PERIODS, period_names=list(PLAN.periods))
 def families_settings(w):
     return dict(
         title="Finding the compounds' families",
-        targets=[target.model_dump() for target in sorted(CONFIG.targets, key=lambda target: target.name)],
+        targets=[
+            target.model_dump() for target in sorted(CONFIG.targets, key=lambda target: target.name)
+        ],
         study=STUDY.model_dump(exclude={"models", "senses", "compositionality", "encoding"}),
         language=CONFIG.language_settings,
         **IN_CORPUS,
@@ -24,13 +26,13 @@ rule families:
         lexicon=rules.lexicon.output,
     output:
         directory("results/work/families"),
-    params:
-        settings("families", families_settings),
+    log:
+        "results/logs/families/families.log",
     threads: 1
     resources:
         **needs("families"),
-    log:
-        "results/logs/families/families.log",
+    params:
+        settings("families", families_settings),
     shell:
         step("families", "uses", "corpus", "lexicon")
 
@@ -42,16 +44,21 @@ rule relative_uses:
         families=rules.families.output,
     output:
         directory(r"results/work/uses/relatives{number,\d+}"),
-    params:
-        settings(
-            "relative_uses",
-            lambda w: dict(title="Finding the relatives' uses", seed=CONFIG.seed, options=shard_options(w), **IN_CORPUS),
-        ),
+    log:
+        "results/logs/relative_uses/{number}.log",
     threads: 1
     resources:
         **needs("relative_uses"),
-    log:
-        "results/logs/relative_uses/{number}.log",
+    params:
+        settings(
+            "relative_uses",
+            lambda w: dict(
+                title="Finding the relatives' uses",
+                seed=CONFIG.seed,
+                options=shard_options(w),
+                **IN_CORPUS,
+            ),
+        ),
     shell:
         step("relative_uses", "corpus", "families")
 
@@ -76,13 +83,13 @@ rule compound_senses:
         vectors=lambda w: expand(rules.vectors.output, model=w.model, shard=clustered_shards(w)),
     output:
         directory("results/work/compound_senses/{model}/{setting}"),
-    params:
-        settings("compound_senses", compound_senses_settings),
+    log:
+        "results/logs/compound_senses/{model}-{setting}.log",
     threads: 1
     resources:
         **needs("compound_senses"),
-    log:
-        "results/logs/compound_senses/{model}-{setting}.log",
+    params:
+        settings("compound_senses", compound_senses_settings),
     shell:
         step("compound_senses", "uses", "vectors")
 
@@ -92,7 +99,11 @@ rule compounds:
     input:
         REPAIRED,
         uses=ALL_USES,
-        senses=expand(rules.compound_senses.output, model=map(safe_name, STUDY.models), setting=STUDY.settings),
+        senses=expand(
+            rules.compound_senses.output,
+            model=map(safe_name, STUDY.models),
+            setting=STUDY.settings,
+        ),
         scores=expand(rules.score.output, group="targets"),
         families=rules.families.output if PLAN.relative_shards else [],
         relatives=expand(USES, shard=PLAN.relative_shards),
@@ -102,12 +113,17 @@ rule compounds:
             "results/experiments/compounds{table}.tsv",
             table=["", "_grid", "_measures", "_correlations", "_relatives", "_senses"],
         ),
-    params:
-        settings("compounds", lambda w: dict(title="Experiment: compounds", plan=PLAN_FILE, templates=templates_digest())),
+    log:
+        "results/logs/compounds/compounds.log",
     threads: 1
     resources:
         **needs("compounds"),
-    log:
-        "results/logs/compounds/compounds.log",
+    params:
+        settings(
+            "compounds",
+            lambda w: dict(
+                title="Experiment: compounds", plan=PLAN_FILE, templates=templates_digest()
+            ),
+        ),
     shell:
         step("compounds", "uses", "senses", "scores", "families", "relatives")

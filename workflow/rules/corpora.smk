@@ -1,4 +1,4 @@
-"""In: the files of `data` and `reference`. Out: sentence tables."""
+# In: the files of `data` and `reference`. Out: sentence tables.
 
 
 def reading(key, files):
@@ -8,7 +8,9 @@ def reading(key, files):
         format=source.format,
         source=source.model_dump(exclude={"path", "paths", "url", "periods"}),
         language=CONFIG.language_settings,
-        options=dict(key=key, source=source.model_dump(), files=files, checksums=PLAN.checksums_of(files)),
+        options=dict(
+            key=key, source=source.model_dump(), files=files, checksums=PLAN.checksums_of(files)
+        ),
     )
 
 
@@ -16,16 +18,24 @@ def ingest_settings(wildcards):
     key, groups = wildcards.source, PLAN.file_groups[wildcards.source]
     files = groups[int(wildcards.job)]
     name = key if len(groups) == 1 else f"{key}, from {files[0].name}"
-    return reading(key, files) | dict(title=f"Reading {name}", files=PLAN.fingerprint(PLAN.source(key), files))
+    return reading(key, files) | dict(
+        title=f"Reading {name}", files=PLAN.fingerprint(PLAN.source(key), files)
+    )
 
 
 def download_settings(wildcards):
     datasets = [
-        dict(**source.model_dump(include={"dataset", "version", "url", "path"}), sha256=PLAN.checksums[str(source.path)])
+        dict(
+            **source.model_dump(include={"dataset", "version", "url", "path"}),
+            sha256=PLAN.checksums[str(source.path)],
+        )
         for source in CONFIG.sources
         if source.dataset
     ]
-    models = {name: checkpoint.model_dump(include={"name", "folder", "revision"}) for name, checkpoint in PLAN.checkpoints.items()}
+    models = {
+        name: checkpoint.model_dump(include={"name", "folder", "revision"})
+        for name, checkpoint in PLAN.checkpoints.items()
+    }
     return dict(title="Recording the downloads", datasets=datasets, models=models)
 
 
@@ -39,14 +49,14 @@ rule download:
         REPAIRED,
     output:
         "results/downloads.json",
-    params:
-        settings("download", download_settings),
+    log:
+        "results/logs/download/download.log",
+    localrule: True
     threads: 1
     resources:
         **needs("download"),
-    localrule: True
-    log:
-        "results/logs/download/download.log",
+    params:
+        settings("download", download_settings),
     shell:
         step("download")
 
@@ -57,13 +67,13 @@ rule ingest:
         ADOPTED,
     output:
         directory("results/work/corpus/{source}/{job}"),
-    params:
-        settings("ingest", ingest_settings),
+    log:
+        "results/logs/ingest/{source}-{job}.log",
     threads: 1
     resources:
         **needs("ingest"),
-    log:
-        "results/logs/ingest/{source}-{job}.log",
+    params:
+        settings("ingest", ingest_settings),
     shell:
         step("ingest")
 

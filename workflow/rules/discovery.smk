@@ -1,4 +1,4 @@
-"""In: the sentences of `data`. Out: the words that become targets, and discovery.tsv."""
+# In: the sentences of `data`. Out: the words that become targets, and discovery.tsv.
 
 
 def rank_vocabulary_settings(w):
@@ -17,13 +17,13 @@ rule rank_vocabulary:
         corpus=corpus("data"),
     output:
         directory("results/work/ranked"),
-    params:
-        settings("rank_vocabulary", rank_vocabulary_settings),
+    log:
+        "results/logs/rank_vocabulary/rank_vocabulary.log",
     threads: 1
     resources:
         **needs("rank_vocabulary"),
-    log:
-        "results/logs/rank_vocabulary/rank_vocabulary.log",
+    params:
+        settings("rank_vocabulary", rank_vocabulary_settings),
     shell:
         step("rank_vocabulary", "corpus")
 
@@ -40,14 +40,14 @@ rule discover:
     output:
         directory("results/work/discovered"),
         "results/discovery.tsv",
-    params:
-        settings("discover", discover_settings),
+    log:
+        "results/logs/discover/discover.log",
+    localrule: True
     threads: 1
     resources:
         **needs("discover"),
-    localrule: True
-    log:
-        "results/logs/discover/discover.log",
+    params:
+        settings("discover", discover_settings),
     shell:
         step("discover", "ranked")
 

@@ -1,7 +1,6 @@
-"""In: uses, vectors, senses and scores. Out: a table and a page for each experiment.
-
-Each experiment is a rule by its own name, and asks for no more than it reads.
-"""
+# In: uses, vectors, senses and scores. Out: a table and a page for each experiment.
+#
+# Each experiment is a rule by its own name, and asks for no more than it reads.
 
 from typing import get_args
 
@@ -62,12 +61,12 @@ for experiment in [name for name in get_args(Experiment) if name != "compounds"]
             f"results/experiments/{experiment}.tsv",
             f"results/experiments/{experiment}.html",
             ["results/experiments/pseudowords_by_pair.tsv"] * (experiment == "pseudowords"),
-        params:
-            settings("experiment", experiment_settings(experiment)),
+        log:
+            f"results/logs/experiment/{experiment}.log",
         threads: 1
         resources:
             **needs("experiment"),
-        log:
-            f"results/logs/experiment/{experiment}.log",
+        params:
+            settings("experiment", experiment_settings(experiment)),
         shell:
             step("experiment", *EXPERIMENT_INPUTS)

@@ -1,4 +1,4 @@
-"""What happens around the jobs: taking the folder, a dry run's reasons, and tidying up."""
+# What happens around the jobs: taking the folder, a dry run's reasons, and tidying up.
 
 from contextlib import ExitStack
 
@@ -16,8 +16,13 @@ def explain_dry_run(record):
     if getattr(record, "event", None) == "run_info" and workflow.dryrun:
         logger.removeFilter(explain_dry_run)
         jobs = [job for job in workflow.dag.needrun_jobs() if job.params]
-        files = lambda paths: tuple(Path(path) for path in paths if Path(path) not in (ADOPTED, REPAIRED))
-        pending = [Pending(Path(j.params[0]), files(j.input), files(j.output), is_forced(j.rule)) for j in jobs]
+        files = lambda paths: tuple(
+            Path(path) for path in paths if Path(path) not in (ADOPTED, REPAIRED)
+        )
+        pending = [
+            Pending(Path(j.params[0]), files(j.input), files(j.output), is_forced(j.rule))
+            for j in jobs
+        ]
         PREVIEW.parent.mkdir(exist_ok=True)
         PREVIEW.write_text("\n".join(preview(pending)), encoding="utf-8")
         logger.info(PREVIEW.read_text(encoding="utf-8"))
@@ -41,7 +46,9 @@ onstart:
 onsuccess:
     whole = not workflow.dag_settings.allowed_rules
     if whole and any(job.rule.name == "record" for job in workflow.dag.jobs):
-        receipts.drop_unused({Path(path) for job in workflow.dag.jobs for path in job.output}, PLAN_FILE)
+        receipts.drop_unused(
+            {Path(path) for job in workflow.dag.jobs for path in job.output}, PLAN_FILE
+        )
 
 
 onerror:

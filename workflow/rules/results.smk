@@ -1,4 +1,4 @@
-"""In: scores, senses and experiments. Out: the tables, the report and the run's record."""
+# In: scores, senses and experiments. Out: the tables, the report and the run's record.
 
 from dataclasses import asdict
 
@@ -12,11 +12,14 @@ def tables_settings(w):
         ranking=dict(measure=CONFIG.measure, verdict=CONFIG.verdict),
         clustering=CONFIG.clustering.method,
         metadata=CONFIG.data.metadata,
-        timeline=dict(periods=PLAN.timeline, **CONFIG.change.model_dump(include={"min_uses", "sense_limits"})),
+        timeline=dict(
+            periods=PLAN.timeline, **CONFIG.change.model_dump(include={"min_uses", "sense_limits"})
+        ),
     )
 
 
 rule tables:
+    """Write the .tsv files."""
     input:
         REPAIRED,
         scores=rules.decide.output,
@@ -31,21 +34,23 @@ rule tables:
         "results/sense_names.tsv",
         "results/shares.tsv",
         "results/timing.tsv",
-    params:
-        settings("tables", tables_settings),
+    log:
+        "results/logs/tables/tables.log",
+    localrule: True
     threads: 1
     resources:
         **needs("tables"),
-    localrule: True
-    log:
-        "results/logs/tables/tables.log",
+    params:
+        settings("tables", tables_settings),
     shell:
         step("tables", "scores", "uses", "senses", "described", "assessed")
 
 
 def evaluate_settings(w):
     golds = [asdict(gold) for gold in PLAN.golds]
-    return dict(title="Evaluating", **RUN, golds=golds, data_name=CONFIG.data.name, seed=CONFIG.seed)
+    return dict(
+        title="Evaluating", **RUN, golds=golds, data_name=CONFIG.data.name, seed=CONFIG.seed
+    )
 
 
 rule evaluate:
@@ -58,44 +63,64 @@ rule evaluate:
     output:
         "results/work/evaluation.parquet",
         "results/evaluation.tsv",
-    params:
-        settings("evaluate", evaluate_settings),
+    log:
+        "results/logs/evaluate/evaluate.log",
+    localrule: True
     threads: 1
     resources:
         **needs("evaluate"),
-    localrule: True
-    log:
-        "results/logs/evaluate/evaluate.log",
+    params:
+        settings("evaluate", evaluate_settings),
     shell:
         step("evaluate", "scores", "uses", "senses")
 
 
 rule report:
+    """Write the overview, and a page for each target."""
     input:
         REPAIRED,
         scores=rules.decide.output,
+        corpus=DATA,
+        uses=ALL_USES,
         described=DESCRIBED,
         assessed=ASSESSED,
         evaluation=rules.evaluate.output[0],
         experiments=expand("results/experiments/{name}.html", name=PLAN.experiments),
     output:
         "results/report/index.html",
-    params:
-        settings(
-            "report", lambda w: dict(title="Writing the report", plan=PLAN_FILE, templates=templates_digest())
-        ),
+        directory("results/report/words"),
+    log:
+        "results/logs/report/report.log",
+    localrule: True
     threads: 1
     resources:
         **needs("report"),
-    localrule: True
-    log:
-        "results/logs/report/report.log",
+    params:
+        settings(
+            "report",
+            lambda w: dict(
+                title="Writing the report", plan=PLAN_FILE, templates=templates_digest()
+            ),
+        ),
     shell:
-        step("report", "scores", "described", "assessed", "evaluation", "experiments")
+        step(
+            "report",
+            "scores",
+            "corpus",
+            "uses",
+            "described",
+            "assessed",
+            "evaluation",
+            "experiments",
+        )
 
 
 def record_settings(w):
-    stages = [r.name for r in workflow.rules if r.name not in ("all", "record", *get_args(Experiment))]
+    stages = [
+        r.name
+        for r in workflow.rules
+        if r.name not in ("all", "record", "check", "checked_uses", *get_args(Experiment))
+    ]
     stages += ["experiment", "compounds"]
     return dict(title="Recording the run", plan=PLAN_FILE, stages=stages)
 
@@ -104,7 +129,11 @@ rule record:
     """Write down what was run, on what, and what it took."""
     input:
         rules.download.output if any(source.dataset for source in CONFIG.sources) else [],
-        [expand(rules.calibrate.output[1], model=safe_name(n)) for n in CONFIG.models if trained_adapter(n)],
+        [
+            expand(rules.calibrate.output[1], model=safe_name(n))
+            for n in CONFIG.models
+            if trained_adapter(n)
+        ],
         rules.discover.output[1] if CONFIG.discovery else [],
         rules.tables.output,
         rules.evaluate.output,
@@ -112,13 +141,13 @@ rule record:
         expand("results/experiments/{name}.tsv", name=PLAN.experiments),
     output:
         "results/run.json",
-    params:
-        settings("record", record_settings),
+    log:
+        "results/logs/record/record.log",
+    localrule: True
     threads: 1
     resources:
         **needs("record"),
-    localrule: True
-    log:
-        "results/logs/record/record.log",
+    params:
+        settings("record", record_settings),
     shell:
         step("record")

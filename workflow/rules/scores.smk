@@ -1,7 +1,8 @@
-"""In: every shard's uses, vectors and senses. Out: one table of scores and verdicts."""
+# In: every shard's uses, vectors and senses. Out: one table of scores and verdicts.
 
 GROUPS = dict(targets=list(PLAN.shards), random=PLAN.random_shards)
 RUN = dict(periods=list(PLAN.periods), models=list(CONFIG.models))
+ADDED = {name: plugins.fingerprint("measures", name) for name in CONFIG.added_measures}
 
 
 def of_all_shards(output, models=PLAN.model_names):
@@ -10,24 +11,31 @@ def of_all_shards(output, models=PLAN.model_names):
 
 def score_settings(w):
     limits = CONFIG.change.model_dump(include={"min_uses", "sense_limits"})
-    return dict(title=f"Scoring the {'random words' if w.group == 'random' else w.group}", **RUN, **limits)
+    return dict(
+        title=f"Scoring the {'random words' if w.group == 'random' else w.group}",
+        added=ADDED,
+        **RUN,
+        **limits,
+    )
 
 
 rule score:
     """Measure the change of the targets, or of the random words, which need no senses."""
     input:
         uses=lambda w: expand(USES, shard=GROUPS[w.group]),
-        vectors=lambda w: expand(rules.vectors.output, model=PLAN.model_names, shard=GROUPS[w.group]),
+        vectors=lambda w: expand(
+            rules.vectors.output, model=PLAN.model_names, shard=GROUPS[w.group]
+        ),
         senses=lambda w: of_all_shards(rules.cluster.output) if w.group == "targets" else [],
     output:
         "results/work/scores/{group}.parquet",
-    params:
-        settings("score", score_settings),
+    log:
+        "results/logs/score/{group}.log",
     threads: 1
     resources:
         **needs("score"),
-    log:
-        "results/logs/score/{group}.log",
+    params:
+        settings("score", score_settings),
     shell:
         step("score", "uses", "vectors", "senses")
 
@@ -37,6 +45,7 @@ def assess_settings(w):
         title=title("Testing", w),
         periods=list(PLAN.periods),
         measure=CONFIG.measure,
+        added=ADDED,
         testable=CONFIG.is_testable,
         min_uses=CONFIG.change.min_uses,
         language=CONFIG.language,
@@ -52,13 +61,13 @@ rule assess:
         senses=rules.cluster.output if CONFIG.measure.startswith("jsd") else [],
     output:
         directory("results/work/assessed/{model}/{shard}"),
-    params:
-        settings("assess", assess_settings),
+    log:
+        "results/logs/assess/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("assess"),
-    log:
-        "results/logs/assess/{model}-{shard}.log",
+    params:
+        settings("assess", assess_settings),
     shell:
         step("assess", "uses", "vectors", "senses")
 
@@ -67,7 +76,9 @@ ASSESSED = of_all_shards(rules.assess.output, [safe_name(CONFIG.primary)])
 
 
 def decide_settings(w):
-    verdict = dict(model=CONFIG.primary, measure=CONFIG.measure, decides=CONFIG.verdict == "significance")
+    verdict = dict(
+        model=CONFIG.primary, measure=CONFIG.measure, decides=CONFIG.verdict == "significance"
+    )
     verdict |= CONFIG.change.model_dump(include={"fdr", "percentile"})
     return dict(title="Deciding what changed", deviations=CONFIG.deviations, verdict=verdict)
 
@@ -80,13 +91,13 @@ rule decide:
         discovered=DISCOVERED,
     output:
         "results/work/scores.parquet",
-    params:
-        settings("decide", decide_settings),
+    log:
+        "results/logs/decide/decide.log",
+    localrule: True
     threads: 1
     resources:
         **needs("decide"),
-    localrule: True
-    log:
-        "results/logs/decide/decide.log",
+    params:
+        settings("decide", decide_settings),
     shell:
         step("decide", "scores", "assessed", "discovered")

@@ -1,4 +1,4 @@
-"""In: uses and vectors. Out: a file of senses for each model and target."""
+# In: uses and vectors. Out: a file of senses for each model and target.
 
 
 def cluster_settings(w):
@@ -13,22 +13,31 @@ rule cluster:
         vectors=rules.vectors.output,
     output:
         directory("results/work/senses/{model}/{shard}"),
-    params:
-        settings("cluster", cluster_settings),
+    log:
+        "results/logs/cluster/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("cluster"),
-    log:
-        "results/logs/cluster/{model}-{shard}.log",
+    params:
+        settings("cluster", cluster_settings),
     shell:
         step("cluster", "uses", "vectors")
 
 
 def describe_settings(w):
-    given = dict(title=title("Describing senses", w), clustering=CONFIG.clustering.method, dictionary=[])
+    given = dict(
+        title=title("Describing senses", w),
+        clustering=CONFIG.clustering.method,
+        periods=list(PLAN.periods),
+        dictionary=[],
+    )
     if not (needed := PLAN.sense_models.get(CONFIG.primary)) or not needed.guesses:
         return given
-    wordnet, definer, adapter = needed.corpora["wordnet"], needed.definer, given_adapter(CONFIG.primary)
+    wordnet, definer, adapter = (
+        needed.corpora["wordnet"],
+        needed.definer,
+        given_adapter(CONFIG.primary),
+    )
     checksums = PLAN.checksums_of(wordnet + definer.files + adapter)
     options = dict(path=wordnet[0], folder=definer.folder, files=adapter, checksums=checksums)
     options["pos"] = {target.name: target.pos for target in CONFIG.targets if target.pos}
@@ -44,13 +53,13 @@ rule describe:
         trained=trained_adapter(CONFIG.primary),
     output:
         directory("results/work/described/{model}/{shard}"),
-    params:
-        settings("describe", describe_settings),
+    log:
+        "results/logs/describe/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("describe"),
-    log:
-        "results/logs/describe/{model}-{shard}.log",
+    params:
+        settings("describe", describe_settings),
     shell:
         step("describe", "uses", "vectors", "senses", "trained")
 
@@ -62,15 +71,17 @@ rule cluster_runs:
         vectors=rules.vectors.output,
     output:
         directory("results/work/runs/{model}/{shard}"),
-    params:
-        settings(
-            "cluster_runs",
-            lambda w: dict(title=title("Clustering", w), runs=CONFIG.pseudowords.runs, seed=CONFIG.seed),
-        ),
+    log:
+        "results/logs/cluster_runs/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("cluster_runs"),
-    log:
-        "results/logs/cluster_runs/{model}-{shard}.log",
+    params:
+        settings(
+            "cluster_runs",
+            lambda w: dict(
+                title=title("Clustering", w), runs=CONFIG.pseudowords.runs, seed=CONFIG.seed
+            ),
+        ),
     shell:
         step("cluster_runs", "uses", "vectors")

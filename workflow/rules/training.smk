@@ -1,4 +1,4 @@
-"""In: a transformer, and the reference corpus or sense-labelled text. Out: trained weights."""
+# In: a transformer, and the reference corpus or sense-labelled text. Out: trained weights.
 
 
 def adapt_settings(w):
@@ -10,7 +10,11 @@ def adapt_settings(w):
         precision=CONFIG.compute.precision,
         seed=CONFIG.seed,
         **model.adapt.model_dump(),
-        options=dict(folder=checkpoint.folder, checksums=PLAN.checksums_of(checkpoint.files), device=CONFIG.compute.device),
+        options=dict(
+            folder=checkpoint.folder,
+            checksums=PLAN.checksums_of(checkpoint.files),
+            device=CONFIG.compute.device,
+        ),
     )
 
 
@@ -20,14 +24,14 @@ rule adapt:
         corpus=corpus(PLAN.reference),
     output:
         directory("results/work/adapted/{encoder}"),
-    params:
-        settings("adapt", adapt_settings),
+    log:
+        "results/logs/adapt/{encoder}.log",
     threads: ALL_CORES
     resources:
         **needs("adapt"),
         **GPU,
-    log:
-        "results/logs/adapt/{encoder}.log",
+    params:
+        settings("adapt", adapt_settings),
     shell:
         step("adapt", "corpus")
 
@@ -36,8 +40,12 @@ def sense_labels_settings(w):
     needed, uses = PLAN.sense_models[PLAN.model_names[w.model]], PLAN.model(w.model).train.uses
     own = {}
     if uses:
-        source, names = uses.model_dump(exclude={"path", "paths"}), PLAN.fingerprint(uses, needed.own_files)
-        own = dict(format=uses.format, language=CONFIG.language_settings, source=source, names=names)
+        source, names = uses.model_dump(exclude={"path", "paths"}), PLAN.fingerprint(
+            uses, needed.own_files
+        )
+        own = dict(
+            format=uses.format, language=CONFIG.language_settings, source=source, names=names
+        )
     return dict(
         title=title("Reading SemCor and WordNet", w),
         data=list(PLAN.checksums_of(needed.files).values()),
@@ -61,14 +69,14 @@ rule sense_labels:
         ADOPTED,
     output:
         directory("results/work/sense_labels/{model}"),
-    params:
-        settings("sense_labels", sense_labels_settings),
+    log:
+        "results/logs/sense_labels/{model}.log",
     threads: ALL_CORES
     resources:
         **needs("sense_labels"),
         **GPU,
-    log:
-        "results/logs/sense_labels/{model}.log",
+    params:
+        settings("sense_labels", sense_labels_settings),
     shell:
         step("sense_labels")
 
@@ -76,12 +84,21 @@ rule sense_labels:
 def on_base(wildcards):
     """The settings of a job that loads a sense-tuned model's base."""
     base = PLAN.checkpoints[PLAN.model_names[wildcards.model]]
-    options = dict(folder=base.folder, checksums=PLAN.checksums_of(base.files), device=CONFIG.compute.device)
+    options = dict(
+        folder=base.folder, checksums=PLAN.checksums_of(base.files), device=CONFIG.compute.device
+    )
     return dict(revision=base.revision, precision=CONFIG.compute.precision, options=options)
 
 
 def tuning_keys(wildcards):
-    return dict(seed=CONFIG.seed, **PLAN.model(wildcards.model).train.model_dump(include={"epochs", "rank", "learning_rate"}))
+    return dict(
+        seed=CONFIG.seed,
+        **PLAN.model(wildcards.model).train.model_dump(include={"epochs", "rank", "learning_rate"}),
+    )
+
+
+def tune_settings(w):
+    return dict(title=title("Training", w), **tuning_keys(w), **on_base(w))
 
 
 rule tune:
@@ -90,14 +107,14 @@ rule tune:
         labels=rules.sense_labels.output,
     output:
         directory("results/work/tuned/{model}"),
-    params:
-        settings("tune", lambda w: dict(title=title("Training", w), **tuning_keys(w), **on_base(w))),
+    log:
+        "results/logs/tune/{model}.log",
     threads: ALL_CORES
     resources:
         **needs("tune"),
         **GPU,
-    log:
-        "results/logs/tune/{model}.log",
+    params:
+        settings("tune", tune_settings),
     shell:
         step("tune", "labels")
 
@@ -105,7 +122,9 @@ rule tune:
 def calibrate_settings(w):
     name = PLAN.model_names[w.model]
     parts = dict(base=PLAN.checkpoints[name], definer=PLAN.sense_models[name].definer)
-    releases = {key: dict(checkpoint=part.name, revision=part.revision) for key, part in parts.items()}
+    releases = {
+        key: dict(checkpoint=part.name, revision=part.revision) for key, part in parts.items()
+    }
     return dict(title=title("Calibrating", w), training=tuning_keys(w), **releases, **on_base(w))
 
 
@@ -117,14 +136,14 @@ rule calibrate:
     output:
         directory("results/work/adapters/{model}"),
         "results/adapters/{model}.safetensors",
-    params:
-        settings("calibrate", calibrate_settings),
+    log:
+        "results/logs/calibrate/{model}.log",
     threads: ALL_CORES
     resources:
         **needs("calibrate"),
         **GPU,
-    log:
-        "results/logs/calibrate/{model}.log",
+    params:
+        settings("calibrate", calibrate_settings),
     shell:
         step("calibrate", "labels", "tuned")
 

@@ -1,4 +1,4 @@
-"""In: the reference corpus, or a vector file. Out: a vector for each word."""
+# In: the reference corpus, or a vector file. Out: a vector for each word.
 
 from sensedrift.type_vectors.lanes import LANES, lanczos_width
 
@@ -11,13 +11,13 @@ rule vocabulary:
         corpus=corpus(PLAN.reference),
     output:
         directory("results/work/vocabulary/{unit}"),
-    params:
-        settings("vocabulary", lambda w: dict(title=f"Listing {w.unit}s", unit=w.unit)),
+    log:
+        "results/logs/vocabulary/{unit}.log",
     threads: 1
     resources:
         **needs("vocabulary"),
-    log:
-        "results/logs/vocabulary/{unit}.log",
+    params:
+        settings("vocabulary", lambda w: dict(title=f"Listing {w.unit}s", unit=w.unit)),
     shell:
         step("vocabulary", "corpus")
 
@@ -44,13 +44,13 @@ rule cooccurrence:
         vocabulary=rules.vocabulary.output,
     output:
         directory("results/work/counts/{unit}-window{window}-top{top}-min{min}/{job}"),
-    params:
-        settings("cooccurrence", count_settings),
+    log:
+        "results/logs/cooccurrence/{unit}-window{window}-top{top}-min{min}-{job}.log",
     threads: max(1, ALL_CORES // len(COUNT_JOBS))
     resources:
         **needs("cooccurrence"),
-    log:
-        "results/logs/cooccurrence/{unit}-window{window}-top{top}-min{min}-{job}.log",
+    params:
+        settings("cooccurrence", count_settings),
     shell:
         step("cooccurrence", "vocabulary")
 
@@ -69,15 +69,15 @@ rule ppmi:
         counts=counts_of,
     output:
         directory("results/work/ppmi/{model}/{job}"),
+    log:
+        "results/logs/ppmi/{model}-{job}.log",
+    threads: 1
+    resources:
+        **needs("ppmi"),
     params:
         settings(
             "ppmi", lambda w: dict(title=title("PPMI", w), job=int(w.job), **keys_of(w, "alpha"))
         ),
-    threads: 1
-    resources:
-        **needs("ppmi"),
-    log:
-        "results/logs/ppmi/{model}-{job}.log",
     shell:
         step("ppmi", "counts")
 
@@ -94,13 +94,13 @@ rule svd:
         vocabulary=vocabulary_of,
     output:
         directory("results/work/svd/{model}"),
-    params:
-        settings("svd", svd_settings),
+    log:
+        "results/logs/svd/{model}.log",
     threads: lambda w: lanczos_width(PLAN.model(w.model).dimensions) // LANES
     resources:
         **needs("svd"),
-    log:
-        "results/logs/svd/{model}.log",
+    params:
+        settings("svd", svd_settings),
     shell:
         step("svd", "ppmi", "vocabulary")
 
@@ -116,14 +116,14 @@ rule word2vec:
         vocabulary=vocabulary_of,
     output:
         directory("results/work/word2vec/{model}"),
-    params:
-        settings("word2vec", word2vec_settings),
-    threads: lambda w: PLAN.model(w.model).workers
-    priority: 1  # It is long, and the small jobs can run beside it.
-    resources:
-        **needs("word2vec"),
     log:
         "results/logs/word2vec/{model}.log",
+    priority: 1  # It is long, and the small jobs can run beside it.
+    threads: lambda w: PLAN.model(w.model).workers
+    resources:
+        **needs("word2vec"),
+    params:
+        settings("word2vec", word2vec_settings),
     shell:
         step("word2vec", "vocabulary")
 
@@ -144,14 +144,14 @@ rule vector_file:
         ADOPTED,
     output:
         directory("results/work/vector_file/{model}"),
-    params:
-        settings("vector_file", vector_file_settings),
+    log:
+        "results/logs/vector_file/{model}.log",
     priority: 2  # A broken file should stop the run early.
     threads: 1
     resources:
         **needs("vector_file"),
-    log:
-        "results/logs/vector_file/{model}.log",
+    params:
+        settings("vector_file", vector_file_settings),
     shell:
         step("vector_file")
 
@@ -164,14 +164,22 @@ def type_vectors_of(wildcards):
         return rules.word2vec.output
     # Models that read a file alike share the first one's copy.
     keys = {"path", "encoding", "unicode_errors"}
-    alike = (name for name in PLAN.model_names if PLAN.model(name).model_dump(include=keys) == model.model_dump(include=keys))
+    alike = (
+        name
+        for name in PLAN.model_names
+        if PLAN.model(name).model_dump(include=keys) == model.model_dump(include=keys)
+    )
     return expand(rules.vector_file.output, model=next(alike))
 
 
 def aligned_settings(w):
     keys = keys_of(w, "dimensions", "window", "epochs", "vocabulary", "min_count")
     periods = list(PLAN.periods.items())
-    return dict(title=title("Training each period", w), periods=periods, skip_gram=keys | dict(seed=CONFIG.seed))
+    return dict(
+        title=title("Training each period", w),
+        periods=periods,
+        skip_gram=keys | dict(seed=CONFIG.seed),
+    )
 
 
 rule aligned:
@@ -180,13 +188,13 @@ rule aligned:
         corpus=corpus("data"),
     output:
         directory("results/work/aligned/{model}"),
-    params:
-        settings("aligned", aligned_settings),
-    threads: 1
-    priority: 1
-    resources:
-        **needs("aligned"),
     log:
         "results/logs/aligned/{model}.log",
+    priority: 1
+    threads: 1
+    resources:
+        **needs("aligned"),
+    params:
+        settings("aligned", aligned_settings),
     shell:
         step("aligned", "corpus")

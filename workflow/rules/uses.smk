@@ -1,36 +1,54 @@
-"""In: the sentences of `data`, or its ready-made uses. Out: a file of uses for each target."""
+# In: the sentences of `data`, or its ready-made uses. Out: a file of uses for each target.
 
 # A list, because the order of the periods matters and that of keys does not.
 SAMPLING = dict(periods=list(PLAN.periods.items()), seed=CONFIG.seed)
+DATA = [] if CONFIG.ready_made else corpus("data")
 
 
 def uses_settings(w):
     given = dict(options={}, language=CONFIG.language_settings)
-    if PLAN.ready_made:
+    if CONFIG.ready_made:
         given = reading("data", PLAN.files["data"])
     given["options"] |= PLAN.shards[w.shard]
     if CONFIG.discovery:
         given["options"]["shard"] = int(w.shard), CONFIG.compute.shards
-    return given | dict(title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING)
+    return given | dict(
+        title=title("Finding uses", w), per_period=CONFIG.uses_per_period, **SAMPLING
+    )
 
 
 rule uses:
     """Sample each target's uses, and make the planted words."""
     input:
         ADOPTED,
-        corpus=[] if PLAN.ready_made else corpus("data"),
+        corpus=DATA,
         discovered=DISCOVERED,
     output:
         directory(r"results/work/uses/{shard,\d+}"),
-    params:
-        settings("uses", uses_settings),
+    log:
+        "results/logs/uses/{shard}.log",
     threads: 1
     resources:
         **needs("uses"),
-    log:
-        "results/logs/uses/{shard}.log",
+    params:
+        settings("uses", uses_settings),
     shell:
         step("uses", "corpus", "discovered")
+
+
+# The same for `sensedrift check`, in a place where they disturb no finished run.
+use rule uses as checked_uses with:
+    output:
+        directory(r"results/work/checked/{shard,\d+}"),
+    log:
+        "results/logs/uses/checked{shard}.log",
+
+
+rule check:
+    """Stop before any model is run."""
+    input:
+        DATA,
+        expand("results/work/checked/{shard}", shard=PLAN.shards),
 
 
 rule text_sample:
@@ -39,13 +57,13 @@ rule text_sample:
         corpus=corpus("data"),
     output:
         directory("results/work/uses/sample"),
-    params:
-        settings("text_sample", lambda w: dict(title="Sampling the text", **SAMPLING)),
+    log:
+        "results/logs/text_sample/sample.log",
     threads: 1
     resources:
         **needs("text_sample"),
-    log:
-        "results/logs/text_sample/sample.log",
+    params:
+        settings("text_sample", lambda w: dict(title="Sampling the text", **SAMPLING)),
     shell:
         step("text_sample", "corpus")
 

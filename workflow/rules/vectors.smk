@@ -1,4 +1,4 @@
-"""In: uses, and type vectors or a transformer. Out: a file of vectors for each model and target."""
+# In: uses, and type vectors or a transformer. Out: a file of vectors for each model and target.
 
 
 def layers_of(model):
@@ -24,7 +24,9 @@ def embed_settings(w):
             files=adapter,
             checksums=PLAN.checksums_of(checkpoint.files + adapter),
             device=CONFIG.compute.device,
-            layer_sets={layers_folder(model): layers_of(model) for model in map(CONFIG.models.get, names)},
+            layer_sets={
+                layers_folder(model): layers_of(model) for model in map(CONFIG.models.get, names)
+            },
         ),
     )
 
@@ -41,14 +43,14 @@ rule embed:
         trained=trained_weights,
     output:
         directory("results/work/embedded/{encoder}/{shard}"),
-    params:
-        settings("embed", embed_settings),
+    log:
+        "results/logs/embed/{encoder}-{shard}.log",
     threads: ALL_CORES
     resources:
         **needs("embed"),
         **GPU,
-    log:
-        "results/logs/embed/{encoder}-{shard}.log",
+    params:
+        settings("embed", embed_settings),
     shell:
         step("embed", "uses", "trained")
 
@@ -61,23 +63,38 @@ rule context_sums:
         idf=lambda w: vocabulary_of(w) if PLAN.model(w.model).weighting == "idf" else [],
     output:
         directory("results/work/context_sums/{model}/{shard}"),
-    params:
-        settings(
-            "context_sums",
-            lambda w: dict(title=title("Summing contexts", w), **keys_of(w, "kind", "unit", "context", "weighting")),
-        ),
+    log:
+        "results/logs/context_sums/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("context_sums"),
-    log:
-        "results/logs/context_sums/{model}-{shard}.log",
+    params:
+        settings(
+            "context_sums",
+            lambda w: dict(
+                title=title("Summing contexts", w),
+                **keys_of(w, "kind", "unit", "context", "weighting"),
+            ),
+        ),
     shell:
         step("context_sums", "uses", "types", "idf")
 
 
 def context_words_settings(w):
-    keys = keys_of(w, "unit", "context", "window", "dimensions", "vocabulary", "min_count", "associated", "frequent")
-    return dict(title=title("Choosing context words", w), after=["cooccurrence"], seed=CONFIG.seed, **keys)
+    keys = keys_of(
+        w,
+        "unit",
+        "context",
+        "window",
+        "dimensions",
+        "vocabulary",
+        "min_count",
+        "associated",
+        "frequent",
+    )
+    return dict(
+        title=title("Choosing context words", w), after=["cooccurrence"], seed=CONFIG.seed, **keys
+    )
 
 
 rule context_words:
@@ -88,13 +105,13 @@ rule context_words:
         vocabulary=vocabulary_of,
     output:
         directory("results/work/context_words/{model}"),
-    params:
-        settings("context_words", context_words_settings),
+    log:
+        "results/logs/context_words/{model}.log",
     threads: 1
     resources:
         **needs("context_words"),
-    log:
-        "results/logs/context_words/{model}.log",
+    params:
+        settings("context_words", context_words_settings),
     shell:
         step("context_words", "uses", "counts", "vocabulary")
 
@@ -106,22 +123,28 @@ rule second_order:
         types=rules.context_words.output,
     output:
         directory("results/work/second_order/{model}/{shard}"),
-    params:
-        settings(
-            "second_order",
-            lambda w: dict(title=title("Random indexing", w), seed=CONFIG.seed, **keys_of(w, "unit", "context")),
-        ),
+    log:
+        "results/logs/second_order/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("second_order"),
-    log:
-        "results/logs/second_order/{model}-{shard}.log",
+    params:
+        settings(
+            "second_order",
+            lambda w: dict(
+                title=title("Random indexing", w),
+                seed=CONFIG.seed,
+                **keys_of(w, "unit", "context"),
+            ),
+        ),
     shell:
         step("second_order", "uses", "types")
 
 
 def period_vectors_settings(w):
-    return dict(title=title("Looking words up", w), periods=list(PLAN.periods), **keys_of(w, "dimensions"))
+    return dict(
+        title=title("Looking words up", w), periods=list(PLAN.periods), **keys_of(w, "dimensions")
+    )
 
 
 rule period_vectors:
@@ -131,30 +154,65 @@ rule period_vectors:
         types=rules.aligned.output,
     output:
         directory("results/work/period_vectors/{model}/{shard}"),
-    params:
-        settings("period_vectors", period_vectors_settings),
+    log:
+        "results/logs/period_vectors/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("period_vectors"),
-    log:
-        "results/logs/period_vectors/{model}-{shard}.log",
+    params:
+        settings("period_vectors", period_vectors_settings),
     shell:
         step("period_vectors", "uses", "types")
+
+
+def plugin_settings(w):
+    model = PLAN.model(w.model)
+    return dict(
+        title=title("Embedding", w),
+        plugin=plugins.fingerprint("models", model.name),
+        arguments=model.options,
+        **keys_of(w, "name", "view"),
+    )
+
+
+rule plugin_vectors:
+    """Pass a shard through a model that another package adds."""
+    input:
+        uses=USES,
+    output:
+        directory("results/work/plugin_vectors/{model}/{shard}"),
+    log:
+        "results/logs/plugin_vectors/{model}-{shard}.log",
+    threads: ALL_CORES
+    resources:
+        **needs("plugin_vectors"),
+        **GPU,
+    params:
+        settings("plugin_vectors", plugin_settings),
+    shell:
+        step("plugin_vectors", "uses")
 
 
 rule concatenate:
     """Join other models' vectors."""
     input:
-        parts=lambda w: expand(rules.vectors.output, model=map(safe_name, PLAN.model(w.model).parts), shard=w.shard),
+        parts=lambda w: expand(
+            rules.vectors.output, model=map(safe_name, PLAN.model(w.model).parts), shard=w.shard
+        ),
     output:
         directory("results/work/joined/{model}/{shard}"),
-    params:
-        settings("concatenate", lambda w: dict(title=title("Joining", w), options=keys_of(w, "parts"), **keys_of(w, "normalize"))),
+    log:
+        "results/logs/concatenate/{model}-{shard}.log",
     threads: 1
     resources:
         **needs("concatenate"),
-    log:
-        "results/logs/concatenate/{model}-{shard}.log",
+    params:
+        settings(
+            "concatenate",
+            lambda w: dict(
+                title=title("Joining", w), options=keys_of(w, "parts"), **keys_of(w, "normalize")
+            ),
+        ),
     shell:
         step("concatenate", "parts")
 
@@ -163,13 +221,21 @@ def raw_vectors(model, shard):
     kind = PLAN.model(model).kind
     if PLAN.model_names[model] in PLAN.checkpoints:
         return expand(rules.embed.output, encoder=PLAN.encoder_of(model), shard=shard)
-    maker = dict(random_indexing=rules.second_order, procrustes=rules.period_vectors, concatenation=rules.concatenate)
+    maker = dict(
+        random_indexing=rules.second_order,
+        procrustes=rules.period_vectors,
+        concatenation=rules.concatenate,
+        plugin=rules.plugin_vectors,
+    )
     return expand(maker.get(kind, rules.context_sums).output, model=model, shard=shard)
 
 
 def vectors_settings(w):
     model = PLAN.model(w.model)
-    return dict(title=title("Vectors", w), options=dict(subfolder=layers_folder(model), standardize=model.standardize))
+    return dict(
+        title=title("Vectors", w),
+        options=dict(subfolder=layers_folder(model), standardize=model.standardize),
+    )
 
 
 rule vectors:
@@ -179,13 +245,13 @@ rule vectors:
         sample=lambda w: raw_vectors(w.model, "sample") if PLAN.model(w.model).standardize else [],
     output:
         directory("results/work/vectors/{model}/{shard}"),
-    params:
-        settings("vectors", vectors_settings),
+    log:
+        "results/logs/vectors/{model}-{shard}.log",
+    localrule: True
     threads: 1
     resources:
         **needs("vectors"),
-    localrule: True
-    log:
-        "results/logs/vectors/{model}-{shard}.log",
+    params:
+        settings("vectors", vectors_settings),
     shell:
         step("vectors", "raw", "sample")

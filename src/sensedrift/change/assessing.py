@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from sensedrift.change.confounds import confounds
-from sensedrift.change.measures import MEASURES, Senses, jsd
+from sensedrift.change.measures import Senses, jsd, measure_named
 from sensedrift.change.significance import change_p, standard_error
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.units import Units, unit_means, units_of
@@ -69,7 +69,8 @@ class Assessment:
         yield "p", change_p(self.vectors[both], self._units[both], late, rng)
         values = self.vectors if senses is None else senses
         sides = [(values[rows], self._units[rows]) for rows in map(self._rows.__getitem__, pair)]
-        yield "error", standard_error(MEASURES.get(measure, jsd), sides, self._rng(*pair))
+        score = measure_named(measure) if senses is None else jsd
+        yield "error", standard_error(score, sides, self._rng(*pair))
         if few := " and ".join(period for period in pair if period in self.in_blocks):
             yield "note", f"tested on blocks of sentences: too few documents in {few}"
 

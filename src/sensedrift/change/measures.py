@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
+from sensedrift import plugins
 from sensedrift.models.vectors import Vectors, unit
 
 Senses = NDArray[np.integer]
@@ -46,6 +47,10 @@ MEASURES: dict[str, Callable[[Vectors, Vectors], float]] = {
     measure.__name__: measure for measure in (apd, prt, amd, samd)
 }
 BY_NEIGHBOURS = ("amd", "samd")  # In a smaller sample, the nearest use is further away.
+
+
+def measure_named(name: str) -> Callable[[Vectors, Vectors], float]:
+    return MEASURES.get(name) or plugins.load("measures", name)
 
 
 def sense_counts(early: Senses, late: Senses) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 """A target's scores under one model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.binary import BY_SENSES, gained_or_lost
-from sensedrift.change.measures import MEASURES, jsd
+from sensedrift.change.measures import MEASURES, jsd, measure_named
 from sensedrift.corpora.dates import period_pairs
+from sensedrift.frames import read_frame
 from sensedrift.models.vectors import Vectors, present
-from sensedrift.storage import read_table
 
 SCORE_COLUMNS = {
     "model": "str",
@@ -44,10 +44,12 @@ def score_target(
     sense_limits: list[int] | None = None,
     why_missing: str = "",
     planted: bool = False,
+    added: Iterable[str] = (),
 ) -> Iterator[dict[str, Any]]:
     """A row for each period pair and measure. `senses` is the target's table of senses.
 
-    `matches` are its uses in each period before they were sampled.
+    `matches` are its uses in each period before they were sampled. `added` are the plugins'
+    measures to take as well.
     """
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
@@ -69,8 +71,8 @@ def score_target(
         if missing := ((found[pair[0]] | found[pair[1]]) & ~has).sum():
             notes.append(f"{missing} uses have no vector: {why_missing}")
         row["note"] = "; ".join(notes) or None
-        for name, measure in MEASURES.items():
-            score = None if scarce else measure(vectors[early], vectors[late])
+        for name in [*MEASURES, *added]:
+            score = None if scarce else measure_named(name)(vectors[early], vectors[late])
             yield row | {"measure": name, "score": score}
         for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
             row["measure"], labels = f"jsd_{name}", senses[name]
@@ -85,9 +87,5 @@ def score_target(
                 }
 
 
-def scores_frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=list(SCORE_COLUMNS), dtype=object).astype(SCORE_COLUMNS)
-
-
 def read_scores(path: Path) -> pd.DataFrame:
-    return read_table(path).to_pandas().astype(SCORE_COLUMNS)
+    return read_frame(path).astype(SCORE_COLUMNS)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sensedrift.models.goals import goal_vectors, meaning_of
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
-from sensedrift.training.goals import goal_vectors, meaning_of
 
 _WORDNET_POS = {"noun": "n", "name": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 

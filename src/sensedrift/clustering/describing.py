@@ -2,20 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from sensedrift.clustering.mapping import flat_map, strangeness
 from sensedrift.corpora.records import Marked, Use
 from sensedrift.models.vectors import Vectors, unit
 from sensedrift.spelling import strip_pos
 
-_TYPICAL_USES = 3
+_TYPICAL_USES = 4
 _WORDS = 6
 _WINDOW = 12  # words on each side
 _SIGNIFICANT = 2.6  # standard errors
 
-_EXAMPLE = pa.struct(dict.fromkeys(["use_id", "period", "left", "word", "right"], pa.string()))
+_MEMBER = pa.struct({"row": pa.int32(), **dict.fromkeys(["x", "y", "strangeness"], pa.float32())})
 _SCHEMA = pa.schema(
     {
         "sense": pa.int32(),
@@ -23,7 +25,8 @@ _SCHEMA = pa.schema(
         "periods": pa.map_(pa.string(), pa.int32()),
         "context_words": pa.list_(pa.string()),
         "guessed_definition": pa.string(),
-        "typical": pa.list_(_EXAMPLE),
+        "typical": pa.list_(pa.int32()),  # rows of the target's uses
+        "members": pa.list_(_MEMBER),
     }
 )
 
@@ -32,29 +35,30 @@ def describe_senses(
     uses: list[Use],
     vectors: Vectors,
     senses: list[int | None],
+    periods: list[str],
     define: Callable[[Vectors], str | None] | None = None,
 ) -> pa.Table:
     """A row for each sense. `define` guesses a definition from the mean of its vectors."""
     contexts, rows = [_context(use.lemma) for use in uses], []
     known = [index for index, sense in enumerate(senses) if sense is not None]
     everywhere = Counter(word for index in known for word in contexts[index])
+    places = _places(uses, vectors, known, periods) if known else {}
     members: dict[int | None, list[int]] = {}
     for index in known:
         members.setdefault(senses[index], []).append(index)
     for sense, own in sorted(members.items()):
         centre = (directions := unit(vectors[own])).mean(axis=0)
-        ranked = [uses[own[i]] for i in np.argsort(-directions @ centre, kind="stable")]
-        distinct = list({use.token.text: None for use in ranked})[:_TYPICAL_USES]
-        typical = [next(use for use in ranked if use.token.text == text) for text in distinct]
+        ranked = [own[i] for i in np.argsort(-directions @ centre, kind="stable")]
         here = Counter(word for index in own for word in contexts[index])
         rows.append(
             {
                 "sense": sense,
                 "uses": len(own),
-                "periods": sorted(Counter(str(use.period) for use in ranked).items()),
+                "periods": sorted(Counter(str(uses[row].period) for row in own).items()),
                 "context_words": distinctive(here, len(own), everywhere, len(known)),
                 "guessed_definition": define and define(centre),
-                "typical": [_example(use) for use in typical],
+                "typical": _typical(uses, ranked),
+                "members": [places[row] for row in own],
             }
         )
     return pa.Table.from_pylist(rows, _SCHEMA)
@@ -83,6 +87,24 @@ def _context(lemmas: Marked) -> set[str]:
     }
 
 
-def _example(use: Use) -> dict[str, str | None]:
-    sides = {name: getattr(use.token, name) for name in ("left", "word", "right")}
-    return {"use_id": use.id, "period": use.period, **sides}
+def _typical(uses: list[Use], ranked: list[int]) -> list[int]:
+    """The first rows with distinct sentences. The periods take turns."""
+    seen, turns = Counter[str | None](), dict[str, tuple[int, int]]()
+    for row in ranked:
+        if uses[row].token.text not in turns:
+            seen[uses[row].period] += 1
+            turns[uses[row].token.text] = seen[uses[row].period], row
+    return [row for _, row in sorted(turns.values(), key=lambda turn: turn[0])][:_TYPICAL_USES]
+
+
+def _places(
+    uses: list[Use], vectors: Vectors, known: list[int], periods: list[str]
+) -> dict[int, dict[str, Any]]:
+    """Only the word's first period and its last are set against each other."""
+    order = np.array([periods.index(str(uses[row].period)) for row in known])
+    early, late = order == order.min(), order == order.max()
+    far = strangeness(vectors[known], early & ~late, late)
+    return {
+        row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(distance) else distance}
+        for row, (x, y), distance in zip(known, flat_map(vectors[known]), far, strict=True)
+    }

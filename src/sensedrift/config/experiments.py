@@ -23,16 +23,26 @@ Experiment = Literal[
 
 
 class Pseudowords(Section):
-    """`pairs` are the thesis's, matched by frequency, or the data's own; or `path` lists them."""
+    """The [pseudowords](experiments.md#pseudowords)."""
 
     pairs: Literal["thesis", "auto", "data"] = "auto"
+    """`auto` pairs neighbours in frequency, within a part of speech where there are tags. `thesis`
+    takes its 135 pairs. `data` takes the data's own words, as they are, if their gold has two or
+    more senses."""
     path: ExistingPath | None = None
+    """A table of your own pairs, with the columns `word1`, `word2` and optionally `pos`."""
     encoding: Encoding | None = None
+    """Of that table."""
     count: PositiveInt = 20
+    """How many pairs `auto` draws."""
     min_uses: int = Field(100, ge=2)
+    """For each word. A pair with fewer is listed and left out."""
     max_uses: int = Field(1000, le=5000)
+    """For each word."""
     runs: int = Field(10, ge=1, le=100)
+    """Each run starts k-means from another sample."""
     models: Annotated[list[str], OneOrMore] = []
+    """The models to test. By default all."""
 
     @model_validator(mode="after")
     def _range(self) -> Self:
@@ -48,7 +58,9 @@ class Layers(Section):
     """Layer sets to try in place of a transformer's own."""
 
     model: str
+    """The transformer's name."""
     sets: list[Annotated[list[int], OneOrMore, Field(min_length=1)]] = Field(min_length=1)
+    """Each is a list of layers."""
 
     @property
     def variants(self) -> dict[str, list[int]]:
@@ -57,8 +69,12 @@ class Layers(Section):
 
 
 class Plot(Section):
+    """A word alone stands for `{target: word}`."""
+
     target: Word
+    """A target, planted word or pseudoword."""
     model: str | None = None
+    """By default the primary one."""
 
     @model_validator(mode="before")
     @classmethod

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     Discriminator,
     Field,
-    NonNegativeInt,
-    PositiveInt,
     Tag,
     field_validator,
     model_validator,
 )
 
+from sensedrift.config.change import MEASURES, Change, Clustering, Discovery
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.models import (
     Concatenation,
     Marker,
@@ -23,7 +23,8 @@ from sensedrift.config.models import (
     SenseTuned,
     recommended_model,
 )
-from sensedrift.config.section import OneOrMore, Periods, Section
+from sensedrift.config.periods import PeriodBins, Periods
+from sensedrift.config.section import OneOrMore, Section
 from sensedrift.config.sources import (
     Background,
     GoldFiles,
@@ -33,70 +34,27 @@ from sensedrift.config.sources import (
     Target,
     TargetFile,
 )
-from sensedrift.corpora.dates import period_name
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.errors import suggestion
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
-MAX_PERIODS = 1000
 _WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
-
-Measure = Literal["apd", "prt", "amd", "samd", "jsd_average", "jsd_kmeans", "jsd_ward"]
-Deviations = Annotated[
-    Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
-    Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),
-]
-
-
-class Clustering(Section):
-    method: Literal["average", "ward", "kmeans"] | None = None  # by the primary model
-    cut: float | None = Field(None, gt=0, lt=2)
-    max_senses: int = Field(10, ge=2, le=100)
-
-
-class PeriodBins(Section):
-    """Periods of equal length. The last one ends with `to`, and may be shorter."""
-
-    start: int = Field(alias="from")
-    to: int
-    every: PositiveInt
-
-    @model_validator(mode="after")
-    def _several(self) -> Self:
-        if not self.every <= self.to - self.start < self.every * MAX_PERIODS:
-            raise ValueError(f'"from", "to" and "every" must make 2 to {MAX_PERIODS} periods.')
-        return self
-
-    @property
-    def periods(self) -> dict[str, tuple[int, int]]:
-        starts = range(self.start, self.to + 1, self.every)
-        spans = [(first, min(first + self.every - 1, self.to)) for first in starts]
-        return {period_name(*span): span for span in spans}
-
-
-class Discovery(Section):
-    count: int = Field(100, ge=1, le=10_000)
-    min_uses: int = Field(40, ge=4)
-    keep: Annotated[list[Literal["function_words", "numbers", "names"]], OneOrMore] = []
-
-
-class Change(Section):
-    measure: Measure | None = None  # by the primary model
-    verdict: Literal[Measure, "significance"] | None = None  # what decides in the ranking
-    fdr: float = Field(0.05, gt=0, lt=1)
-    percentile: float = Field(75, gt=0, le=100)
-    deviations: Deviations = 0.0
-    sense_limits: tuple[NonNegativeInt, PositiveInt] | None = None
-    min_uses: int = Field(5, ge=1)
 
 
 class Compute(Section):
+    """Of these, only `device` and `precision` touch the numbers, and only by rounding."""
+
     device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    """Or `cpu`, `cuda`, `cuda:N` or `mps`. With `cuda`, a cluster's transformer jobs ask for a
+    GPU."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    """`auto` takes bfloat16 where the hardware has instructions for it."""
     shards: int = Field(1, ge=1, le=1000)
+    """How many jobs share the targets. More pay off on a cluster."""
     count_jobs: int = Field(1, ge=1, le=1000)
+    """How many jobs share the rows of the co-occurrence matrix."""
     memory_mb: int = Field(2000, ge=1)
+    """Sizes the blocks of that matrix. A job needs up to this much, plus about 500 MB."""
 
 
 Targets = Annotated[
@@ -106,32 +64,61 @@ Targets = Annotated[
 
 
 class Config(Section):
+    """Only `data` is required, and for a corpus `targets`."""
+
     data: Source
+    """The dated text, or ready-made uses."""
     language: str = "en"
+    """A code such as `de` or `no`. It picks the lemmatiser and the default checkpoint."""
     lemmatize: bool = True
+    """`false` takes words as written, for languages that simplemma lacks."""
     periods: Periods = {}
+    """`name: [first year, last year]`, both included. Each is compared with the next, and the first
+    with the last. By default the data's own, or else two halves with as many documents each."""
     period_bins: PeriodBins | None = None
+    """In place of `periods`."""
     targets: Targets = []
+    """A list of words, a [file's](formats.md#target-lists) path, or `discover`. By default the
+    data's own."""
     discovery: Discovery | None = None
+    """Beside a list of `targets`, it adds the words that it finds."""
     planted: list[Planted] = []
+    """A list of words with change of a known size."""
     uses_per_period: int | None = Field(None, ge=1, le=MAX_USES // 2)
+    """The size of each target's sample. By default 100 from a corpus, and all ready-made uses. A
+    target can have 10,000 uses in all."""
     random_words: int = Field(40, ge=0, le=10_000)
+    """How many [random words](methods.md#binary-change) show what ordinary drift is. Each costs as
+    much as a target."""
     corpus: Background | None = None
+    """The text for random words and pseudowords, with the keys of `data`. By default `data`, if
+    that is a corpus."""
     reference: Reference | None = None
+    """The corpus for type vectors and IDF, with the keys of `data`. It needs no dates. By default
+    the text of `data`."""
     gold: dict[str, GoldFiles] = {}
+    """More golds by name, beside the data's own."""
     models: dict[str, Model] = Field(default_factory=recommended_model, min_length=1)
+    """By name. The default is the [recommended one](../resources/adapters/README.md)."""
     primary: str | None = None
+    """The model that is tested, and that is behind `ranking.tsv` and the tables of senses. By
+    default the first."""
     clustering: Clustering = Clustering()
     change: Change = Change()
     experiments: Annotated[list[Experiment], OneOrMore] = []
+    """Those to [run](experiments.md), beside the ones with settings of their own."""
     pseudowords: Pseudowords | None = None
     layers: Layers | None = None
     plots: Annotated[list[Plot], OneOrMore] = []
+    """A list of words to [draw](experiments.md#plots)."""
     compounds: Compounds | None = None
     published: dict[Experiment, dict[str, dict[str, float]]] = {}
+    """Figures to set beside ours, as `{experiment: {row: {model: value}}}`."""
     published_by: str | None = None
+    """Whose figures those are, and against which gold."""
     compute: Compute = Compute()
     seed: int = Field(0, ge=0, lt=2**32)
+    """For sampling, training, clustering and intervals."""
 
     @model_validator(mode="before")
     @classmethod
@@ -147,7 +134,7 @@ class Config(Section):
         return code.replace("_", "-").split("-")[0]
 
     @model_validator(mode="after")
-    def _names_fit(self) -> Self:
+    def _models_exist(self) -> Self:
         deviations = self.change.deviations
         named: dict[str, Sequence[str | None]] = {
             "primary": [self.primary],
@@ -172,6 +159,12 @@ class Config(Section):
                     )
         if self.layers and self.models[self.layers.model].kind != "transformer":
             raise ValueError(f'layers.model: "{self.layers.model}" is no transformer.')
+        if "baseline" in self.models:
+            raise ValueError('models: "baseline" names the trivial baselines. Use another name.')
+        return self
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
         by_cut = "jsd_average" in (f"jsd_{self.method}", self.measure, self.verdict)
         if by_cut and not (self.clustering.cut or self.is_calibrated):
             raise ValueError(
@@ -188,8 +181,6 @@ class Config(Section):
             raise ValueError("compounds: list them under targets. They cannot be discovered.")
         if self.verdict == "significance" and not self.is_testable:
             raise ValueError(f'change.verdict: the model "{self.primary_model}" cannot be tested.')
-        if "baseline" in self.models:
-            raise ValueError('models: "baseline" names the trivial baselines. Use another name.')
         return self
 
     def lacks(self, name: str) -> str | None:
@@ -209,6 +200,11 @@ class Config(Section):
     @property
     def sources(self) -> list[Source]:
         return list(filter(None, [self.data, self.corpus, self.reference]))
+
+    @property
+    def ready_made(self) -> bool:
+        """Whether the data is uses, and not running text. A data set's format comes later."""
+        return self.data.format not in FORMATS or FORMATS[self.data.format].ready_made
 
     @property
     def primary_model(self) -> str:
@@ -235,12 +231,17 @@ class Config(Section):
         return self.change.measure or ("samd" if tuned else "apd")
 
     @property
+    def added_measures(self) -> list[str]:
+        """A plugin's measure is scored only where it is asked for."""
+        return [] if self.measure in MEASURES else [self.measure]
+
+    @property
     def verdict(self) -> str:
         """Significance needs a corpus, and random words have no senses to compare with."""
-        change, kind = self.change, FORMATS.get(self.data.format)
+        change = self.change
         if change.verdict or change.deviations or self.measure.startswith("jsd"):
             return change.verdict or self.measure
-        if kind and not kind.ready_made and self.is_testable:
+        if not self.ready_made and self.is_testable:
             return "significance"
         tuned = isinstance(self.models[self.primary_model], SenseTuned)
         by_senses = tuned and self.language == "en" and not change.measure  # See docs/accuracy.md.

@@ -1,7 +1,6 @@
 """What all parts of the config share: strict keys, and paths relative to the config file."""
 
 import os
-from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -70,20 +69,6 @@ def _word(text: str) -> str:
     return word
 
 
-def _in_order(periods: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
-    if len(periods) == 1:
-        raise ValueError("name at least two periods.")
-    ordered = dict(sorted(periods.items(), key=lambda period: period[1]))
-    for name, (first, last) in ordered.items():
-        if first > last:
-            raise ValueError(f'"{name}" ends before it starts. Write [{last}, {first}].')
-    for a, b in pairwise(ordered):
-        if ordered[a][1] >= ordered[b][0]:
-            raise ValueError(f'"{a}" and "{b}" overlap. Both years of a period belong to it.')
-    return ordered
-
-
-Periods = Annotated[dict[str, tuple[int, int]], AfterValidator(_in_order)]
 ExistingPath = Annotated[Path, AfterValidator(_locate)]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Word = Annotated[str, AfterValidator(_word)]

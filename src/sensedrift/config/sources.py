@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Periods, Section, Word
-from sensedrift.corpora.formats import FORMATS
+from sensedrift.config.formats import FORMATS
+from sensedrift.config.periods import Periods
+from sensedrift.config.section import Encoding, ExistingPath, OneOrMore, Section, Word
 from sensedrift.errors import suggestion
 
 
@@ -16,9 +17,13 @@ class Columns(Section):
     """A table's own names for the columns that are read."""
 
     text: str | None = None
+    """By default `text`, or `sentence` for uses."""
     date: str | None = None
+    """By default `year` or `date`."""
     document: str | None = None
+    """By default `document` or `id`."""
     target: str | None = None
+    """For uses. By default `target`, `lemma` or `word`."""
 
 
 class Source(Section):
@@ -27,17 +32,31 @@ class Source(Section):
     key: ClassVar[str] = "data"
 
     format: str = ""
+    """One of the [formats](formats.md)."""
     path: ExistingPath | None = None
+    """A file, a folder or a zip."""
     paths: dict[str, ExistingPath] = {}
+    """A path for each period, in order of time, in place of `path` and dates: `{early: old/, late:
+    new/}`. For `text`, `table`, `conllu`, `ukwac` and `uses`."""
     dataset: str | None = None
+    """A [public set](formats.md#public-data-sets), in place of `format`."""
     version: str | None = None
+    """Of that set. By default the latest."""
     url: str | None = None
+    """A mirror of that set."""
     encoding: Encoding | None = None
+    """Such as `cp1252` or `utf-16`. It is never guessed. By default UTF-8, unless the format says
+    otherwise."""
     lines: Literal["wrapped", "paragraphs", "sentences"] = "wrapped"
+    """What a line of a [text file](formats.md#text) is."""
     columns: Columns = Columns()
     metadata: Annotated[list[str], OneOrMore] = []
+    """Columns to carry into the results, and to watch for a shifting mix."""
     where: dict[str, Annotated[list[str], OneOrMore]] = {}
+    """Only rows with these values, in any letter case: `{genre: [editorial]}`."""
     undated: Literal["error", "skip", "keep"] = "error"
+    """For a document without a usable date. `skip` leaves it out, and `keep` uses it for type
+    vectors only. Either gives a warning with the count."""
 
     @model_validator(mode="before")
     @classmethod
@@ -103,6 +122,7 @@ class Background(Source):
     key: ClassVar[str] = "corpus"
 
     periods: Periods = {}
+    """They stand for the data's, in order. With `random_words: 0`, none are needed."""
 
 
 class OwnLabels(Source):
@@ -125,15 +145,25 @@ def source_from(key: str, settings: dict[str, Any]) -> Source:
 
 
 class Target(Section):
-    """A word or phrase to study."""
+    """A word alone stands for `{name: word}`."""
 
     name: Word
+    """A token matches if its form or its lemma is this, in any case. So write the lemma. *gold
+    mine* also finds *gold-mine*, *goldmine* and their plurals. Ready-made uses are picked by
+    name."""
     forms: list[Word] = []
+    """The spellings to search for, in place of the name."""
     pos: Literal["noun", "verb", "adjective", "adverb", "name"] | None = None
+    """For corpora with tags. In a phrase it is the last word's. There, `attack_nn` and `tip_vb` are
+    short for a noun and a verb."""
     case_sensitive: bool = False
+    """The case as written must agree. `bush` then also misses a sentence's first word."""
     exact_lemma: bool = False
+    """Only tokens whose lemma is exactly the word. SemEval's own targets have this set."""
     modifier: Word | None = None
+    """A [compound's](compounds.md) first part, as a lemma."""
     head: Word | None = None
+    """Its last part. With one, *goldmine* also finds *gold mine*."""
 
     @model_validator(mode="before")
     @classmethod
@@ -158,8 +188,12 @@ class Target(Section):
 
 
 class TargetFile(Section):
+    """A path alone stands for `{path: …}`."""
+
     path: ExistingPath
+    """A [target list](formats.md#target-lists)."""
     encoding: Encoding | None = None
+    """By default UTF-8."""
 
     @model_validator(mode="before")
     @classmethod
@@ -168,12 +202,16 @@ class TargetFile(Section):
 
 
 class Planted(Section):
-    """A host word, a share of whose uses are the donor's, `since` a period or in the last."""
+    """A [planted word](methods.md#planted-words)."""
 
     host: Word
+    """The word that seems to change. Alone, it is an unchanged control."""
     donor: Word | None = None
+    """The word whose uses are rewritten to the host."""
     share: float = Field(0, ge=0, le=1)
+    """Of the host's uses that are replaced."""
     since: str | None = None
+    """The first period with the donor's uses. By default the last."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -191,9 +229,14 @@ class Planted(Section):
 
 
 class GoldFiles(Section):
+    """[Gold files](formats.md#gold-files), which score the first period against the last."""
+
     graded: ExistingPath | None = None
+    """A score for each word."""
     binary: ExistingPath | None = None
+    """1 or 0 for each word."""
     encoding: Encoding | None = None
+    """By default UTF-8."""
 
     @model_validator(mode="after")
     def _not_empty(self) -> Self:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
+from sensedrift.config.periods import period_name
 from sensedrift.corpora.records import Date
 from sensedrift.errors import InputError
 
@@ -111,10 +112,6 @@ def natural_periods(dates: Counter[Date]) -> Periods:
     cut = min(cuts, key=lambda i: abs(2 * before[i] - before[-1]))
     halves = [(ordered[0][0], ends[cut]), (ordered[cut + 1][0], ends[-1])]
     return {period_name(*half): half for half in halves}
-
-
-def period_name(first: int, last: int) -> str:
-    return f"{first}-{last}" if first != last else str(first)
 
 
 def _in_order(years: dict[str, list[int]]) -> list[str]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import date_in_path
 from sensedrift.corpora.files import File, content_name, content_suffix, read_lines, refusing_damage
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Date
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc

@@ -13,7 +13,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import (
 
 from sensedrift.corpora.records import Marked, Origin, Sentence, Token
 from sensedrift.errors import InputError
-from sensedrift.spelling import nfc
+from sensedrift.spelling import fold, nfc
 
 CAPITALISES_NOUNS = ("de", "lb")
 
@@ -137,3 +137,18 @@ class Language:
             for side in (marked.left, marked.right)
         )
         return Marked.between(left, lemma, right)
+
+    def find(self, text: str, target: str) -> Marked:
+        """The target's first occurrence by form or lemma, or else with other hyphens or spaces.
+
+        Where there is none, the span is empty.
+        """
+        forms, wanted = tokenize(text), list(map(fold, tokenize(target)))
+        readings = [(fold(form), fold(self.token(form).lemma)) for form in forms]
+        spans = token_spans(text, forms)
+        for first in range(len(forms) - len(wanted) + 1 if wanted else 0):
+            if all(word in readings[first + offset] for offset, word in enumerate(wanted)):
+                return Marked(text, spans[first][0], spans[first + len(wanted) - 1][1])
+        loosely = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", target)))
+        found = re.search(rf"(?<!\w){loosely}(?:e?s)?(?!\w)", text, re.IGNORECASE)
+        return Marked(text, *found.span()) if found else Marked(text, 0, 0)

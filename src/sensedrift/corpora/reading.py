@@ -9,11 +9,11 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.corpora.alignment import align
 from sensedrift.corpora.dates import natural_periods
 from sensedrift.corpora.entries import entries
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.language import Language, tokenize
 from sensedrift.corpora.records import Sentence, Survey, Token, Use
 from sensedrift.corpora.sentences import Sentences, collect

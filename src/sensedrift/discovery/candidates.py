@@ -5,11 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.function_words import CLOSED_CLASSES, DETERMINERS
 from sensedrift.corpora.language import CAPITALISES_NOUNS
 from sensedrift.corpora.sentences import Sentences, folded
+from sensedrift.uses.lexicon import count_lemmas
 
 MAX_CANDIDATES = 20_000
 _COMMONEST = 100  # Without a list of a language's function words, these are taken for them.
@@ -17,33 +20,31 @@ _DETERMINED = 0.25  # A common noun has a determiner within two words at least t
 _EVIDENCE = ["inside", "capital", "determined", "tagged", "name"]
 
 
-def count_lemmas(parts: list[Path], periods: Periods) -> pd.DataFrame:
+def lemma_evidence(parts: list[Path], periods: Periods) -> pd.DataFrame:
     """By lemma in lower case, commonest first: its uses in each period, by number, and evidence.
 
     `inside` counts the uses after a word, of which `capital` have one, and `determined` follow a
     determiner. `tagged` have an open part of speech, of which `name` are names.
     """
-    total = pd.DataFrame()
-    for part in map(Sentences.load, parts):
-        forms, pos = (part.types[column].to_pandas() for column in ("form", "pos"))
-        period, tokens = np.repeat(part.period_numbers(periods), part.rows["length"]), part.tokens
-        inside = np.roll(forms.str[-1:].str.isalnum().to_numpy()[tokens], 1)
-        inside[part.starts[:-1]] = False
-        determiner = forms.str.lower().isin(DETERMINERS).to_numpy()[tokens]
-        evidence = [
-            inside,
-            inside & forms.str[:1].str.isupper().to_numpy()[tokens],
-            inside & (np.roll(determiner, 1) | np.roll(determiner, 2)),
-            (pos != "").to_numpy()[tokens],
-            (pos == "name").to_numpy()[tokens],
-        ]
-        masks: dict[int | str, np.ndarray] = {n: period == n for n in range(len(periods))}
-        masks |= {name: (period >= 0) & m for name, m in zip(_EVIDENCE, evidence, strict=True)}
-        counts = {name: np.bincount(tokens[m], minlength=len(forms)) for name, m in masks.items()}
-        frame = pd.DataFrame(counts, index=folded(part.types["lemma"]).to_pandas())
-        total = pd.concat([total, frame]).groupby(level=0).sum()
-    total["uses"] = total[list(range(len(periods)))].sum(axis=1)
+    counts, numbers = count_lemmas(parts, periods, _traits), list(range(len(periods)))
+    counts = counts.rename(columns={str(number): number for number in numbers})
+    lemma, pos = folded(pa.array(counts.pop("lemma"))).to_pandas(), counts.pop("pos")
+    uses = counts[numbers].sum(axis=1)
+    counts = counts.assign(tagged=uses * (pos != ""), name=uses * (pos == "name"), uses=uses)
+    total = counts.groupby(lemma.to_numpy()).sum()
     return total[total["uses"] > 0].sort_values("uses", ascending=False, kind="stable")
+
+
+def _traits(part: Sentences) -> dict[str, NDArray[np.bool_]]:
+    forms, tokens = part.types["form"].to_pandas(), part.tokens
+    inside = np.roll(forms.str[-1:].str.isalnum().to_numpy()[tokens], 1)
+    inside[part.starts[:-1]] = False
+    determiner = forms.str.lower().isin(DETERMINERS).to_numpy()[tokens]
+    return {
+        "inside": inside,
+        "capital": inside & forms.str[:1].str.isupper().to_numpy()[tokens],
+        "determined": inside & (np.roll(determiner, 1) | np.roll(determiner, 2)),
+    }
 
 
 def candidates(

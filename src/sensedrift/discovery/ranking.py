@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from sensedrift.corpora.dates import Periods
-from sensedrift.discovery.candidates import candidates, count_lemmas
+from sensedrift.discovery.candidates import candidates, lemma_evidence
 from sensedrift.discovery.contexts import count_contexts
 from sensedrift.discovery.shift import context_shifts
 from sensedrift.errors import InputError
@@ -22,7 +22,7 @@ def rank_vocabulary(
     seed: int,
 ) -> pd.DataFrame:
     """Each candidate's `word`, `shift` and `uses`, the greatest shift first."""
-    lemmas = count_lemmas(parts, periods)
+    lemmas = lemma_evidence(parts, periods)
     words = candidates(lemmas, language, min_uses=min_uses, keep=keep)
     if len(words) < 2:
         raise InputError(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sensedrift.change.binary import gained_or_lost
 from sensedrift.change.measures import jsd
+from sensedrift.frames import typed
 
 COLUMNS = ["mu_e", "mu_l", "mu_c", "delta_l", "jsd_anno", "graded", "binary"]
 
@@ -21,8 +22,8 @@ def rated_pairs(uses: pd.DataFrame) -> pd.DataFrame:
         for rating in ratings
         if rating["other"] in rows
     ]
-    types = {"a": int, "b": int, "median": float, "mean": float}
-    return pd.DataFrame(pairs, columns=list(types)).astype(types)
+    types = {"a": "int64", "b": "int64", "median": "float64", "mean": "float64"}
+    return typed(pairs, types)
 
 
 def sense_change(early: list[str | None], late: list[str | None]) -> dict[str, float]:

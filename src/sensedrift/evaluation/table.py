@@ -10,6 +10,7 @@ import pandas as pd
 from sensedrift.corpora.records import Gold
 from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
+from sensedrift.frames import typed
 from sensedrift.uses.planting import DONOR
 
 COLUMNS = {
@@ -60,7 +61,7 @@ def evaluation_table(
     for gold_name, values in agreements.items():
         rows += evaluate_senses(pd.DataFrame(values), gold_name, seed=seed)
 
-    table = pd.DataFrame(rows, columns=list(COLUMNS), dtype=object).astype(COLUMNS)
+    table = typed(rows, COLUMNS)
     skipped = (table["n"] < table["n_gold"]) & table["note"].isna()
     table.loc[skipped, "note"] = "some of the gold's words have no result"
     return table.sort_values(["gold", "task", "scope", "metric", "model", "method"])

@@ -16,7 +16,8 @@ from sensedrift.corpora.compositionality import Compositionality
 from sensedrift.corpora.records import Use
 from sensedrift.evaluation import human
 from sensedrift.evaluation.sense_task import joint_agreement
-from sensedrift.storage import read_label, read_table
+from sensedrift.frames import read_frame, typed
+from sensedrift.storage import read_label
 from sensedrift.uses.relatives import Relatives
 
 Row = dict[str, Any]
@@ -111,7 +112,7 @@ class Study:
 
     def _senses(self, model: str, setting: str) -> dict[str, dict[str, np.ndarray]]:
         """By compound and k. A use that was not clustered has -1."""
-        table = read_table(self.sense_files[model, setting]).to_pandas().drop(columns="use_id")
+        table = read_frame(self.sense_files[model, setting]).drop(columns="use_id")
         rows = table.groupby(table.pop("target")).indices
         columns = {k: labels.fillna(-1).to_numpy(int) for k, labels in table.items()}
         return {t: {k: c[rows.get(t, [])] for k, c in columns.items()} for t in self.uses}
@@ -163,4 +164,4 @@ def relatives_table(found: Iterable[tuple[Relatives, list[Use]]]) -> pd.DataFram
         rows += [(compound.name, setting, name, counts[name]) for name in names]
         rows += [] if names else [(compound.name, setting, None, 0)]
     types = dict.fromkeys(["target", "setting", "word"], "str") | {"uses": "int64"}
-    return pd.DataFrame(rows, columns=list(types)).astype(types)
+    return typed(rows, types)

@@ -13,10 +13,10 @@ from sensedrift.corpora.records import Use
 from sensedrift.evaluation.bootstrap import estimate_mean
 from sensedrift.evaluation.metrics import acc
 from sensedrift.experiments.tables import figures
-from sensedrift.experiments.words import Word
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import is_word
 from sensedrift.uses.tables import read_uses
+from sensedrift.words import Word
 
 
 def position(use: Use) -> str:

@@ -9,8 +9,8 @@ from sensedrift.config.schema import Config
 from sensedrift.corpora.records import Gold
 from sensedrift.errors import InputError, suggestion
 from sensedrift.experiments import influences, maps, tables
-from sensedrift.experiments.words import Word
 from sensedrift.spelling import match_names
+from sensedrift.words import Word
 
 
 class Result(NamedTuple):

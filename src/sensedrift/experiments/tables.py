@@ -14,7 +14,8 @@ from sensedrift.evaluation.bootstrap import estimate_mean
 from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.metrics import acc, ari
 from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
-from sensedrift.experiments.words import Word
+from sensedrift.frames import typed
+from sensedrift.words import Word
 
 COLUMNS = {
     **dict.fromkeys(["gold", "row", "model"], "str"),
@@ -25,7 +26,7 @@ COLUMNS = {
 
 
 def figures(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows), columns=list(COLUMNS), dtype=object).astype(COLUMNS)
+    return typed(rows, COLUMNS)
 
 
 def pseudoword_details(words: list[Word], models: list[str]) -> pd.DataFrame:
@@ -115,7 +116,7 @@ def ratings(words: list[Word], periods: list[str]) -> pd.DataFrame:
     ]
     names = dict.fromkeys(["target", "period_a", "period_b"], "str")
     types = names | dict.fromkeys(human.COLUMNS, "float64") | {"binary": "Int64"}
-    return pd.DataFrame(rows, columns=list(types)).astype(types).sort_values(list(names))
+    return typed(rows, types).sort_values(list(names))
 
 
 def beside_published(table: pd.DataFrame, published: dict[str, dict[str, float]]) -> pd.DataFrame:

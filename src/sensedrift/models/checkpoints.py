@@ -26,6 +26,7 @@ def fetch(checkpoint: str, revision: str | None) -> Path:
     try:
         names = HfApi().list_repo_files(checkpoint, revision=revision)
         weights = [kind for kind in _WEIGHTS if any(Path(name).match(kind) for name in names)]
+        logging.getLogger(__name__).info("Downloading %s, once. This can take minutes.", checkpoint)
         return _download(checkpoint, revision, _SMALL_FILES + weights[:1])
     except Exception as error:  # The Hub's client raises its HTTP library's errors as they are.
         name = f"{checkpoint}@{revision}" if revision else checkpoint

@@ -1,68 +1,52 @@
-"""The report's charts, as SVG."""
+"""The charts of the overview and of a word's page, as SVG that can stand alone.
 
-import altair as alt
+They are templates, because a charting library takes longer for one than a word's whole page may.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
 import pandas as pd
-import vl_convert
 
-MOST_BARS = 40
+from sensedrift.report.rendering import BLUE, GREY, PALETTE, render
 
-# Okabe and Ito's colours, which the colour-blind can tell apart.
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
-PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
-
-
-def score_chart(scores: pd.DataFrame, measure: str) -> str:
-    """The highest scores, coloured by the verdict."""
-    top = scores.dropna(subset="score").nlargest(MOST_BARS, "score")
-    verdict = top["changed"].map({1: "changed", 0: "not changed"}).fillna("undecided")
-    colours = alt.Scale(domain=["changed", "not changed", "undecided"], range=[ORANGE, BLUE, GREY])
-    legend = alt.Legend(title=None, orient="top", values=sorted(set(verdict)))
-    dots = (
-        alt.Chart(top[["target", "score"]].assign(verdict=verdict), width=300, height=alt.Step(17))
-        .mark_point(filled=True, size=70, opacity=1)
-        .encode(
-            x=alt.X("score:Q", title=measure, scale=alt.Scale(zero=False)),
-            y=alt.Y("target:N", title=None, sort=None, axis=alt.Axis(grid=True, labelLimit=220)),
-            color=alt.Color("verdict:N", scale=colours, legend=legend),
-        )
-    )
-    return svg(dots)
+# A circle, square, triangle, diamond, cross and wedge, so that colour is never the only sign.
+_SHAPES = (
+    "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
+    "m-4-4h8v8h-8z",
+    "m0-5.5l5.2 9.5h-10.4z",
+    "m0-6l5 6l-5 6l-5-6z",
+    "m-2-5h4v3h3v4h-3v3h-4v-3h-3v-4h3z",
+    "m0 5.5l5.2-9.5h-10.4z",
+)
+_DOT = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
 
 
-def share_chart(shares: pd.DataFrame, senses: int, periods: list[str]) -> str:
-    """A bar for each period, and none in a gap. All but the first `senses` are grey."""
-    names = [f"sense {number}" for number in range(min(senses, len(PALETTE)))]
-    shares = shares.assign(sense=shares["sense"].clip(upper=len(names))).dropna(subset="share")
-    shares = shares.groupby(["period", "sense"], as_index=False)[["share"]].sum()
-    shares["name"] = shares["sense"].map(dict(enumerate([*names, "others"])))
-    colours = alt.Scale(domain=[*names, "others"], range=[*PALETTE[: len(names)], GREY])
-    bars = (
-        alt.Chart(shares, width=min(600, 36 * len(periods)), height=120)
-        .mark_bar()
-        .encode(
-            x=alt.X("period:N", title=None, scale=alt.Scale(domain=periods)),
-            y=alt.Y("share:Q", title="share of uses", axis=alt.Axis(format="%")),
-            color=alt.Color("name:N", title=None, scale=colours),
-            order="sense:Q",
-        )
-    )
-    return svg(bars)
+class Look(NamedTuple):
+    name: str
+    colour: str
+    shape: str  # a path, from its centre
+
+
+def sense_looks(senses: int) -> list[Look]:
+    """One for each of the first senses, and a last one for all others."""
+    own = zip(range(senses), PALETTE, _SHAPES, strict=False)
+    return [*(Look(f"sense {n}", *look) for n, *look in own), Look("other", GREY, _DOT)]
+
+
+def share_chart(counts: dict[str, list[int] | None], looks: list[Look]) -> str:
+    """A bar for each period, from its uses of each look. A gap has None."""
+    totals = np.sum([own for own in counts.values() if own] or [[0] * len(looks)], axis=0)
+    legend = [look for look, total in zip(looks, totals, strict=True) if total]
+    return render("shares.svg", counts=counts, looks=looks, legend=legend)
 
 
 def metric_chart(evaluation: pd.DataFrame, metric: str) -> str:
     """Each model and method's value with its interval. Baselines are grey."""
     rows = evaluation.dropna(subset="value")
-    data = rows[["value", "ci_low", "ci_high"]].assign(
+    rows = rows.assign(
         label=rows["model"] + ": " + rows["method"],
         colour=(rows["model"] == "baseline").map({True: GREY, False: BLUE}),
     )
-    base = alt.Chart(data, width=260, height=alt.Step(17)).encode(
-        y=alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=220)),
-        color=alt.Color("colour:N", scale=None),
-    )
-    lines = base.mark_rule().encode(x=alt.X("ci_low:Q", title=metric), x2="ci_high:Q")
-    return svg(lines + base.mark_point(filled=True, size=70, opacity=1).encode(x="value:Q"))
-
-
-def svg(chart: alt.TopLevelMixin) -> str:
-    return str(vl_convert.vegalite_to_svg(chart.to_dict(validate=False)))
+    least = min(0, np.floor(2 * rows[["value", "ci_low"]].min().min()) / 2)
+    return render("intervals.svg", rows=rows, metric=metric, ticks=np.arange(least, 1.1, 0.5))

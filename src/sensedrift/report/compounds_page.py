@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sensedrift.experiments.compounds import EXTERNAL, INTERNAL, METRICS, Study
-from sensedrift.report.page import template
+from sensedrift.report.rendering import render
 
 _MOST_ROWS = 300
 
@@ -35,7 +35,8 @@ def render_compounds(study: Study, relatives: pd.DataFrame) -> str:
     listed = listed.groupby(["target", "setting"], sort=False)["cell"].agg(
         lambda cells: ", ".join(cells.dropna())
     )
-    return template("compounds.html").render(
+    return render(
+        "compounds.html",
         count=len(study.uses),
         criteria=criteria,
         baselines=baselines.dropna(axis=1, how="all").rename(columns={"setting": "baseline"}),

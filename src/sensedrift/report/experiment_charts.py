@@ -2,8 +2,13 @@
 
 import altair as alt
 import pandas as pd
+import vl_convert
 
-from sensedrift.report.charts import BLUE, GREY, ORANGE, PALETTE, svg
+from sensedrift.report.rendering import BLUE, GREY, ORANGE, PALETTE
+
+
+def svg(chart: alt.TopLevelMixin) -> str:
+    return str(vl_convert.vegalite_to_svg(chart.to_dict(validate=False)))
 
 
 def bar_chart(rows: pd.DataFrame) -> str:

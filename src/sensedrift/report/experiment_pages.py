@@ -9,7 +9,7 @@ from sensedrift.config.schema import Config
 from sensedrift.evaluation.metrics import acc, ari
 from sensedrift.experiments.running import Result
 from sensedrift.report import experiment_charts as charts
-from sensedrift.report.page import template
+from sensedrift.report.rendering import render
 from sensedrift.spelling import match_names
 
 TITLES = {
@@ -60,7 +60,8 @@ class Section(NamedTuple):
 def render_experiment(name: str, result: Result, config: Config) -> str:
     table, details = result
     rare = [] if details is None else details.dropna(subset="note").drop_duplicates("target")
-    return template("experiment.html").render(
+    return render(
+        "experiment.html",
         name=name,
         title=TITLES[name][0],
         text=TITLES[name][1],

@@ -1,16 +1,18 @@
-"""The senses' descriptions, for `sense_names.tsv` and for the report."""
+"""A word's senses with their examples, for its page, the terminal and `sense_names.tsv`."""
 
+import json
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
-import pandas as pd
-
+from sensedrift.corpora.records import Use
 from sensedrift.storage import read_label, read_table
+from sensedrift.uses.tables import read_uses
 
-MOST_WORDS = 50
-_MOST_SENSES = 8
+_MOST_SENSES = 12
+_STRANGERS = 5  # in a period
 _SIDE = 160  # characters of an example
-
 NAME_COLUMNS = {
     **dict.fromkeys(["target", "role"], "str"),
     **dict.fromkeys(["sense", "uses"], "Int64"),
@@ -18,37 +20,88 @@ NAME_COLUMNS = {
 }
 
 
-def name_rows(files: list[Path]) -> pd.DataFrame:
-    rows = []
-    for file in files:
-        label = read_label(file)
-        for sense in read_table(file).to_pylist():
-            use = _shortened(sense["typical"][0])
-            text = " ".join("{left}[{word}]{right}".format(**use).split())
-            words = ", ".join(sense["context_words"])
-            rows.append(label | sense | use | {"context_words": words, "typical_use": text})
-    return pd.DataFrame(rows, columns=list(NAME_COLUMNS), dtype=object).astype(NAME_COLUMNS)
+class Example(NamedTuple):
+    left: str
+    word: str
+    right: str
+    source: str  # with its date
+
+    @classmethod
+    def of(cls, use: Use) -> Self:
+        left, right, (first, last, period) = use.token.left, use.token.right, use.origin.date
+        date = period if first is None else first if first == last else f"{first}–{last}"
+        source = [str(date), use.origin.document, *json.loads(use.origin.metadata).values()]
+        return cls(
+            left if len(left) <= _SIDE else "… " + left[-_SIDE:].split(" ", 1)[-1],
+            use.token.word,
+            right if len(right) <= _SIDE else right[:_SIDE].rsplit(" ", 1)[0] + " …",
+            ", ".join(filter(None, source)),
+        )
+
+    @property
+    def text(self) -> str:
+        return " ".join(f"{self.left}[{self.word}]{self.right}".split())
 
 
-def sense_views(files: list[Path], ranked: list[str]) -> dict[str, dict[str, Any]]:
-    """The largest senses of the first targets. Among many uses, a lone one counts as no sense."""
-    labels = {file: read_label(file) for file in files}
-    targets = {label["target"]: f for f, label in labels.items() if label["role"] == "target"}
-    views = {}
-    for target in (ranked or sorted(targets))[:MOST_WORDS]:
-        if senses := read_table(targets[target]).to_pylist():
-            shown = [s for s in senses if s["uses"] > 1 or senses[0]["uses"] < 5][:_MOST_SENSES]
-            for sense in shown:
-                sense["periods"] = dict(sense["periods"])
-                sense["typical"] = list(map(_shortened, sense["typical"]))
-            rest = sum(sense["uses"] for sense in senses[len(shown) :])
-            views[target] = {"senses": shown, "other_uses": rest, "file": targets[target]}
-    return views
+@dataclass
+class Portrait:
+    label: dict[str, Any]
+    uses: list[Use]
+    senses: list[dict[str, Any]]  # the rows from `describe_senses`
 
+    @classmethod
+    def load(cls, uses: Path, described: Path) -> Self:
+        return cls(read_label(uses), read_uses(uses), read_table(described).to_pylist())
 
-def _shortened(use: dict[str, str]) -> dict[str, str]:
-    left, right = use["left"], use["right"]
-    return use | {
-        "left": left if len(left) <= _SIDE else "… " + left[-_SIDE:].split(" ", 1)[-1],
-        "right": right if len(right) <= _SIDE else right[:_SIDE].rsplit(" ", 1)[0] + " …",
-    }
+    @cached_property
+    def shown(self) -> list[dict[str, Any]]:
+        """The largest senses. Among many uses, a lone one counts as no sense."""
+        few = self.senses and self.senses[0]["uses"] < 5
+        return [sense for sense in self.senses if few or sense["uses"] > 1][:_MOST_SENSES]
+
+    @property
+    def other_uses(self) -> int:
+        return sum(sense["uses"] for sense in self.senses[len(self.shown) :])
+
+    @cached_property
+    def members(self) -> list[dict[str, Any]]:
+        return [one | {"sense": own["sense"]} for own in self.senses for one in own["members"]]
+
+    def metadata(self) -> list[dict[str, str]]:
+        return [json.loads(use.origin.metadata) for use in self.uses]
+
+    def example(self, row: int) -> Example:
+        return Example.of(self.uses[row])
+
+    def typical(self, sense: dict[str, Any]) -> list[Example]:
+        return list(map(self.example, sense["typical"]))
+
+    def spread(self, sense: dict[str, Any]) -> str:
+        counts = dict(sense["periods"])
+        return ", ".join(f"{counts.get(period, 0)} in {period}" for period in self.periods)
+
+    @property
+    def periods(self) -> list[str]:
+        return [period for period, count in self.label["matches"].items() if count]
+
+    def strangers(self) -> dict[str, list[Example]]:
+        """For the last period and the first, the uses least like any in the other."""
+        found: dict[Any, dict[str, Example]] = {period: {} for period in reversed(self.periods)}
+        known = (member for member in self.members if member["strangeness"] is not None)
+        for member in sorted(known, key=lambda member: -member["strangeness"]):
+            use = self.uses[member["row"]]
+            if len(found[use.period]) < _STRANGERS:
+                found[use.period].setdefault(use.token.text, Example.of(use))
+        return {period: list(own.values()) for period, own in found.items() if own}
+
+    def name_rows(self) -> list[dict[str, Any]]:
+        return [
+            self.label
+            | {key: sense[key] for key in ("sense", "uses", "guessed_definition")}
+            | {
+                "context_words": ", ".join(sense["context_words"]),
+                "typical_use": self.example(sense["typical"][0]).text,
+                "use_id": self.uses[sense["typical"][0]].id,
+            }
+            for sense in self.senses
+        ]

@@ -1,10 +1,12 @@
 """Sense-labelled uses from SemCor, from WordNet's example sentences, and from the user."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from sensedrift.corpora.records import Marked, Use
+from sensedrift.models.goals import Meaning, meaning_of
 from sensedrift.spelling import loose
 from sensedrift.training.labels import Labelled
 
@@ -57,3 +59,14 @@ def _labelled(marked: Marked, lemma: Any, wordnet: Any) -> Labelled:
 
 def _pos(synset: Any) -> str:
     return str(synset.pos().replace("s", "a"))  # Satellites are adjectives too.
+
+
+def meanings_of(uses: list[Labelled], own: list[Labelled], wordnet: Any) -> dict[str, Meaning]:
+    """Of the uses' senses and their rivals. The user's `own` senses have no definition."""
+    texts = defaultdict(list)
+    for use in own:
+        texts[use.sense].append(use.marked.text)
+    return {
+        sense: Meaning(texts[sense], []) if sense in texts else meaning_of(wordnet.synset(sense))
+        for sense in sorted({sense for use in uses for sense in use.rivals})
+    }

@@ -1,9 +1,11 @@
 """A corpus's content words with their frequencies, and random draws from them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.language import CAPITALISES_NOUNS
@@ -15,15 +17,26 @@ FUNCTION_WORDS = 150  # The commonest lemmas are taken for function words.
 RANDOM_MIN_USES = 20  # in two periods, and in at least half of them
 
 
-def count_lemmas(parts: list[Path], periods: Periods) -> pd.DataFrame:
-    """A row for each lemma and part of speech, with its count in each period by number."""
+def count_lemmas(
+    parts: list[Path],
+    periods: Periods,
+    traits: Callable[[Sentences], dict[str, NDArray[np.bool_]]] = lambda part: {},
+) -> pd.DataFrame:
+    """A row for each lemma and part of speech, with its count in each period by number.
+
+    `traits` mark some of a part's tokens. Each is counted too, over all periods.
+    """
     total = pd.DataFrame(columns=["lemma", "pos", *map(str, range(len(periods)))])
-    for path in parts:
-        part = Sentences.load(path)
+    for part in map(Sentences.load, parts):
         period = np.repeat(part.period_numbers(periods), part.rows["length"])
-        frame = part.types.select(["lemma", "pos"]).to_pandas()
-        for number in range(len(periods)):
-            frame[str(number)] = np.bincount(part.tokens[period == number], minlength=len(frame))
+        masks = {str(number): period == number for number in range(len(periods))}
+        masks |= {name: mask & (period >= 0) for name, mask in traits(part).items()}
+        counts = {
+            n: np.bincount(part.tokens[m], minlength=len(part.types)) for n, m in masks.items()
+        }
+        frame = pd.concat(
+            [part.types.select(["lemma", "pos"]).to_pandas(), pd.DataFrame(counts)], axis=1
+        )
         both = pd.concat([total, frame]) if len(total) else frame
         total = both.groupby(["lemma", "pos"], as_index=False).sum()
     return total

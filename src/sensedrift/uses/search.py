@@ -95,11 +95,11 @@ def _draw(
         period_number = part.period_numbers(periods)
         every = zip(samples, hits, matches, find(part), strict=True)
         for (name, limits), kept, counts, (starts, lengths) in every:
-            sentence, found = part.sentence_at(starts), np.empty(len(starts), _HIT)
+            in_period, found = period_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
             found["lot"] = mix(np.add(*part.places(starts)))
             found["part"], found["start"], found["length"] = number, starts, lengths
             for index, period in enumerate(periods):
-                if len(new := found[period_number[sentence] == index]):
+                if len(new := found[in_period == index]):
                     counts[period] += len(new)
                     new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
                     both = np.concatenate([kept[period], new])

@@ -66,7 +66,7 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
         case "uses", _:
             words = sum(map(len, plan.shards[job["shard"]].values()))
             words += plan.config.discovery.count if plan.config.discovery else 0
-            tables = plan.megabytes(plan.files["data"]) if plan.ready_made else 0
+            tables = plan.megabytes(plan.files["data"]) if plan.config.ready_made else 0
             return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
         case "embed", _:
             weights = plan.encoder(job["encoder"])[1].megabytes
@@ -77,6 +77,8 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             pieces = transformer.adapt.steps * transformer.adapt.batch
             minutes = pieces / 3000 * checkpoint.megabytes / _BERT_BASE_MB / speed
             return Cost(1000 + (6 + 3 * threads) * checkpoint.megabytes, 0.003 * size + minutes)
+        case "plugin_vectors", _:  # A guess: that it is like BERT.
+            return Cost(2 * _BERT_BASE_MB, 20 * size / speed)
         case "sense_labels", _:
             return Cost(3000, 20 / speed)
         case "describe", _:

@@ -51,8 +51,14 @@ class Job:
             self.journal.write("progress", text=text)
 
     def each(self, targets: Sequence[T]) -> Iterator[T]:
+        """The time left goes by the targets that are computed, since cached ones take none."""
+        started = time.monotonic()
         for done, target in enumerate(targets):
-            self.report(f"{done} of {len(targets)} targets")
+            text = f"{done} of {len(targets)} targets"
+            if (computed := len(self.computed)) >= 3:
+                minutes = (time.monotonic() - started) / 60 * (len(targets) - done) / computed
+                text += f", about {minutes:.0f} min left" * (minutes >= 1)
+            self.report(text)
             yield target
 
     def check_files(self) -> None:

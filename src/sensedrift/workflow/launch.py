@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sensedrift.errors import InputError
+from sensedrift.terminal import answer, say
 from sensedrift.workflow import failures, journal, ownership, slurm
 from sensedrift.workflow.layout import PIPELINE, PREVIEW, SNAKEMAKE_LOG
 
@@ -43,7 +44,7 @@ def launch(plan: Path, directory: Path, cores: str, options: list[str]) -> set[s
         chatter = log.read_bytes()[log_start:].decode(errors="replace")
         raise InputError(failures.cause(events, chatter, directory))
     if dry_run:
-        print(preview.read_text(encoding="utf-8") if preview.exists() else "Nothing to be done.")
+        answer(preview.read_text(encoding="utf-8") if preview.exists() else "Nothing to be done.")
     return {event["stage"] for event in events}
 
 
@@ -65,8 +66,7 @@ def _follow(process: subprocess.Popen[bytes], reader: journal.Reader) -> list[jo
             events.append(event)
             if state := _state(event):
                 minutes, seconds = divmod(int(time.monotonic() - started), 60)
-                line = f"[{minutes:2}:{seconds:02}] {event['title']}: {state}"
-                print(line, file=sys.stderr, flush=True)
+                say(f"[{minutes:2}:{seconds:02}] {event['title']}: {state}")
     if stopped:
         raise InputError("interrupted. Finished work is kept; the same command goes on from there.")
     return events

@@ -8,12 +8,12 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel
 
 from sensedrift.config.experiments import Experiment
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.models import Model, Pretrained, SenseTuned, Transformer
 from sensedrift.config.schema import Config
 from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.corpora.compositionality import Compositionality
 from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold
 from sensedrift.naming import digest, safe_name
 from sensedrift.storage import read_json, write_json
@@ -77,10 +77,6 @@ class Plan(BaseModel):
         return cls.model_validate(read_json(path))
 
     @property
-    def ready_made(self) -> bool:
-        return FORMATS[self.config.data.format].ready_made
-
-    @property
     def reference(self) -> str:
         """Which source the type vectors are made from."""
         return "reference" if self.config.reference else "data"
@@ -88,7 +84,7 @@ class Plan(BaseModel):
     @property
     def background(self) -> str | None:
         """Which source random words and pseudowords are drawn from."""
-        return "corpus" if self.config.corpus else None if self.ready_made else "data"
+        return "corpus" if self.config.corpus else None if self.config.ready_made else "data"
 
     @property
     def random_shards(self) -> list[str]:

@@ -1,6 +1,5 @@
 """Tables with a row for each use: plain ones, and those of Laicher (2020)."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -15,13 +14,13 @@ from sensedrift.corpora.documents import (
     row_metadata,
 )
 from sensedrift.corpora.entries import Entry
-from sensedrift.corpora.language import Language, token_spans, tokenize
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Date, Marked, Origin, Use
 from sensedrift.corpora.sheets import Sheet, column_key
 from sensedrift.corpora.tags import count_names
 from sensedrift.errors import InputError
 from sensedrift.naming import digest
-from sensedrift.spelling import fold, nfc, strip_pos
+from sensedrift.spelling import nfc, strip_pos
 
 Record = dict[str, str]
 
@@ -119,21 +118,6 @@ def _plain_use(
         filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
     )
     token = (
-        Marked.from_span(text, span, place)
-        if span
-        else _first(nfc(text), strip_pos(target), language)
+        Marked.from_span(text, span, place) if span else language.find(nfc(text), strip_pos(target))
     )
     return target, token, language.lemmatized(token, strip_pos(target))
-
-
-def _first(text: str, target: str, language: Language) -> Marked:
-    """The target's first occurrence by form or lemma, or else with other hyphens or spaces."""
-    forms, wanted = tokenize(text), list(map(fold, tokenize(target)))
-    readings = [(fold(form), fold(language.token(form).lemma)) for form in forms]
-    spans = token_spans(text, forms)
-    for first in range(len(forms) - len(wanted) + 1 if wanted else 0):
-        if all(word in readings[first + offset] for offset, word in enumerate(wanted)):
-            return Marked(text, spans[first][0], spans[first + len(wanted) - 1][1])
-    loosely = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", target)))
-    found = re.search(rf"(?<!\w){loosely}(?:e?s)?(?!\w)", text, re.IGNORECASE)
-    return Marked(text, *found.span()) if found else Marked(text, 0, 0)

@@ -6,7 +6,6 @@ from sensedrift.config.compounds import Compounds, Setting
 from sensedrift.config.schema import Config
 from sensedrift.config.sources import Target
 from sensedrift.corpora.compositionality import Compositionality, read_compositionality
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.language import Language
 from sensedrift.corpora.sheets import Sheet
 from sensedrift.corpora.splitting import propose
@@ -21,7 +20,7 @@ def settle_compounds(
     """The study, and the targets with a modifier and a head wherever one can be proposed."""
     if not (study := config.compounds):
         return None, targets
-    has_text = config.corpus or not FORMATS[config.data.format].ready_made
+    has_text = config.corpus or not config.ready_made
     possible = get_args(Setting) if has_text else ("compounds",)
     if impossible := [name for name in study.settings if name not in possible]:
         raise InputError(f'compounds.settings: {impossible[0]} needs running text under "corpus".')

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Background, Source
 from sensedrift.corpora.dates import ANY_TIME, Periods, natural_periods, period_of
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Survey
 from sensedrift.errors import InputError
 

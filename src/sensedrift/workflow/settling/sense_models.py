@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sensedrift.config.models import SenseTuned, Tuning, Weights, default_checkpoint
+from sensedrift.config.models import SenseTuned, Tuning, Weights, default_checkpoint, default_view
 from sensedrift.config.schema import Config
 from sensedrift.corpora.entries import source_files
 from sensedrift.corpora.language import Language
@@ -26,9 +26,8 @@ SHIPPED = {
 def settle_sense_model(
     name: str, model: SenseTuned, config: Config, inputs: Inputs, warnings: list[str]
 ) -> tuple[SenseTuned, Checkpoint, SenseModel]:
-    english = config.language == "en"
-    model = model.model_copy(update={"view": model.view or ("token" if english else "toklem")})
-    guesses = model.definitions and english and name == config.primary_model
+    model = model.model_copy(update={"view": model.view or default_view(config.language)})
+    guesses = model.definitions and config.language == "en" and name == config.primary_model
     if model.train:
         needed = _training_data(model.train, config, inputs, warnings)
         definer, needed.definer = settle_weights(model.train.definer, "en", inputs)
@@ -38,7 +37,7 @@ def settle_sense_model(
         model = model.model_copy(update={"train": train})
         return *settle_weights(model, config.language, inputs), needed
     needed = SenseModel(
-        adapter=(adapter := model.adapter or _shipped(name, model, config.language))
+        adapter=(adapter := model.adapter or shipped_adapter(name, model, config.language))
     )
     card = read_card(adapter)
     inputs.checksum([adapter])
@@ -59,7 +58,7 @@ def settle_sense_model(
     return *settle_weights(model, config.language, inputs), needed
 
 
-def _shipped(name: str, model: SenseTuned, language: str) -> Path:
+def shipped_adapter(name: str, model: SenseTuned, language: str) -> Path:
     """A folder of the user's is taken for a copy of the language's base. Loading checks that."""
     base = model.checkpoint or default_checkpoint(model, language)
     if not (adapter := SHIPPED.get(base.split("/")[-1])):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
 from sensedrift.config.sources import Target, TargetFile
 from sensedrift.corpora.dates import Periods, natural_periods, period_pairs
-from sensedrift.corpora.formats import FORMATS
 from sensedrift.corpora.records import Gold, Pair, Survey
 from sensedrift.corpora.sheets import Sheet
 from sensedrift.corpora.word_lists import read_gold, read_pairs, read_targets
@@ -95,7 +95,7 @@ def settle_pairs(config: Config, inputs: Inputs) -> list[Pair]:
     """The listed pairs of the pseudowords."""
     if not (pseudowords := config.pseudowords) or pseudowords.pairs == "data":
         return []
-    if FORMATS[config.data.format].ready_made and not config.corpus:
+    if config.ready_made and not config.corpus:
         raise InputError('pseudowords: name a corpus to make them from, or set "pairs: data".')
     thesis = PIPELINE / "resources" / "pseudowords.tsv" if pseudowords.pairs == "thesis" else None
     if not (path := pseudowords.path or thesis):
@@ -132,8 +132,7 @@ def check_plots(config: Config, words: list[str]) -> None:
 
 
 def settle_uses_per_period(config: Config, survey: Survey, periods: int) -> int | None:
-    ready_made = FORMATS[config.data.format].ready_made
-    per_period = config.uses_per_period or (None if ready_made else USES_PER_PERIOD)
+    per_period = config.uses_per_period or (None if config.ready_made else USES_PER_PERIOD)
     if (per_period * periods if per_period else survey.most_uses) > MAX_USES:
         raise InputError(
             f"uses_per_period: a target can have at most {MAX_USES:,} uses in all. "

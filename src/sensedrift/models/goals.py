@@ -1,6 +1,5 @@
 """The vector that a sense's uses are to point at: that of its definition."""
 
-from collections import defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from sensedrift.corpora.records import Marked
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.training.labels import Labelled
 
 _BROADER = 0.5  # The weight of the hypernyms, which draws related senses together.
 
@@ -21,17 +19,6 @@ class Meaning(NamedTuple):
 def meaning_of(synset: Any) -> Meaning:
     broader = synset.hypernyms() + synset.instance_hypernyms()
     return Meaning([synset.definition()], sorted(other.definition() for other in broader))
-
-
-def meanings_of(uses: list[Labelled], own: list[Labelled], wordnet: Any) -> dict[str, Meaning]:
-    """Of the uses' senses and their rivals. The user's `own` senses have no definition."""
-    texts = defaultdict(list)
-    for use in own:
-        texts[use.sense].append(use.marked.text)
-    return {
-        sense: Meaning(texts[sense], []) if sense in texts else meaning_of(wordnet.synset(sense))
-        for sense in sorted({sense for use in uses for sense in use.rivals})
-    }
 
 
 def goal_vectors(

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from sensedrift.frames import read_frame
 from sensedrift.models.vectors import Vectors, read_vectors
-from sensedrift.storage import read_label, read_table
+from sensedrift.storage import read_label
 
 
 @dataclass
@@ -28,10 +29,10 @@ class Word:
         return str(self.label["target"])
 
     def uses(self) -> pd.DataFrame:
-        return read_table(self.uses_file).to_pandas()
+        return read_frame(self.uses_file)
 
     def vectors(self, model: str) -> Vectors:
         return read_vectors(self.vector_files[model])
 
     def senses(self, model: str) -> pd.DataFrame:
-        return read_table(self.sense_files[model]).to_pandas()
+        return read_frame(self.sense_files[model])

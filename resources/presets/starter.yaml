@@ -1,0 +1,27 @@
+# Edit this, then call `sensedrift check` and `sensedrift run`. A line after # is a comment.
+# Paths are relative to this file.
+
+language: en                # such as de, no or fr
+
+data:
+  format: text              # a folder of .txt files, with a year in each name: 1850_letter.txt
+  path: texts
+  # encoding: cp1252        # if the files are not UTF-8
+# For a spreadsheet with the columns "text" and "year", write instead:
+#   format: table
+#   path: letters.xlsx
+
+# Both years belong to a period. Without periods, the documents are cut into two halves.
+# periods:
+#   early: [1800, 1899]
+#   late: [1950, 2020]
+# For many periods of equal length, write instead:
+# period_bins: {from: 1850, to: 1949, every: 20}
+
+# The words to study, as in a dictionary: [plant, broadcast, gold mine]. Or a file with one on
+# each line. `discover` finds the hundred likeliest.
+targets: discover
+
+# The time that a run takes grows with these two. Smaller numbers make it less sure.
+uses_per_period: 100        # of each word
+random_words: 40            # They show how much ordinary words drift.

@@ -1,0 +1,113 @@
+"""Write a run's uses with their senses and sources, for a spreadsheet or for annotation."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from sensedrift.api.runs import Run
+from sensedrift.errors import InputError
+from sensedrift.naming import safe_name
+from sensedrift.report.tables import FORMULA, with_metadata, write_tsv
+from sensedrift.storage import replacing
+
+_EXCEL_ROWS, _EXCEL_CHARACTERS = 2**20 - 1, 2**15 - 1
+_WIDTHS = {"left": 70, "right": 70, "guessed_definition": 40}
+_PLAIN_NAME = re.compile(r"\w[\w -]{0,60}(?<! )")
+
+
+def export(run: Run, words: list[str], kind: str, path: Path) -> int:
+    """The number of uses. Nothing is overwritten, because a user may have worked in the file."""
+    if path.exists():
+        raise InputError(f"{path} is already there. Move it, or name another --output.")
+    named = dict.fromkeys(run.portrait(word).label["target"] for word in words)
+    if not (tables := {target: _concordance(run, target) for target in named or run.targets}):
+        raise InputError("this run has no targets. Name the planted words to export.")
+    if kind == "wug":
+        _write_wug(tables, path)
+    elif kind == "xlsx":
+        _write_workbook(pd.concat(tables.values()), path)
+    else:
+        write_tsv(tables.values(), path, {"csv": ",", "tsv": "\t"}[kind])
+    return sum(map(len, tables.values()))
+
+
+def _concordance(run: Run, target: str) -> pd.DataFrame:
+    uses, word = run.uses(target), run.portrait(target)
+    guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
+    table = uses[["period", "year", "document", "sense"]].copy()
+    table.insert(0, "target", target)
+    for side in ("left", "word", "right"):
+        table[side] = pd.Series([getattr(use.token, side) for use in word.uses], dtype="str")
+    table["guessed_definition"] = uses["sense"].map(guesses).astype("str")
+    table["use_id"] = uses["use_id"]
+    table = with_metadata(table, word.metadata(), run.metadata)
+    order = table.assign(period=uses["period"].map(run.periods.index))
+    return table.loc[order.sort_values(["period", "sense", "year"], kind="stable").index]
+
+
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    longest = table[["left", "right"]].map(len).to_numpy().max(initial=0)
+    if len(table) > _EXCEL_ROWS or longest > _EXCEL_CHARACTERS:
+        raise InputError(
+            f"Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CHARACTERS:,} characters in a cell. "
+            "Name fewer words, or use --format csv."
+        )
+    with replacing(path) as scratch, Workbook(scratch, {"constant_memory": True}) as book:
+        sheet, bold = book.add_worksheet("uses"), book.add_format({"bold": True})
+        styles = {"left": book.add_format({"align": "right"}), "word": bold}
+        for column, name in enumerate(table):
+            sheet.set_column(column, column, _WIDTHS.get(name, 14), styles.get(name))
+            sheet.write_string(0, column, name, bold)
+        for row, cells in enumerate(table.itertuples(index=False), 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):  # As a string, it is never a formula or a link.
+                    sheet.write_string(row, column, cell)
+                elif pd.notna(cell):
+                    sheet.write_number(row, column, cell)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+
+
+def _write_wug(tables: dict[str, pd.DataFrame], folder: Path) -> None:
+    """The senses go into the description. As clusters, they would pass for people's judgments."""
+    namesakes = Counter(map(str.casefold, tables))
+    folder.mkdir(parents=True)
+    try:
+        for target, table in tables.items():
+            plain = _PLAIN_NAME.fullmatch(target) and namesakes[target.casefold()] == 1
+            if len(table):
+                file = folder / "data" / (target if plain else safe_name(target)) / "uses.csv"
+                file.parent.mkdir(parents=True)
+                lines = ("\t".join(map(_wug_cell, cells)) + "\n" for cells in _wug_rows(table))
+                file.write_text("".join(lines), encoding="utf-8", newline="")
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+
+
+def _wug_rows(table: pd.DataFrame) -> Iterator[list[str]]:
+    """DURel wants identifiers that are unique across words."""
+    yield [
+        *("lemma", "pos", "date", "grouping", "identifier", "description", "context"),
+        *("indexes_target_token", "indexes_target_sentence"),
+    ]
+    for use in table.itertuples():
+        context = _wug_cell(text := use.left + use.word + use.right)
+        start = len(context) - len(text) + len(use.left)
+        sense = "" if pd.isna(use.sense) else f"the model's sense {use.sense}, "
+        yield [
+            *(use.target, "", "" if pd.isna(use.year) else str(use.year), use.period),
+            *(f"{use.target}:{use.use_id}", f"{sense}from {use.document}", context),
+            *(f"{start}:{start + len(use.word)}", f"0:{len(context)}"),
+        ]
+
+
+def _wug_cell(text: str) -> str:
+    """The format has no quoting, and a space for nothing. A space in front also stops a formula."""
+    text = re.sub(r"\s", " ", text)
+    return f" {text}" if not text or (re.match(FORMULA, text) and text[0] != " ") else text

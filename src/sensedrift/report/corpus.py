@@ -1,0 +1,20 @@
+"""How much text each period has."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.sentences import Sentences
+
+
+def period_table(periods: Periods, documents: dict[str, int], parts: list[Path]) -> pd.DataFrame:
+    """Ready-made uses have no `parts`, and are counted in place of documents."""
+    years = ["–".join(map(str, span)) if span else None for span in periods.values()]
+    table = pd.DataFrame({"period": list(periods), "years": years}).dropna(axis=1)
+    table["documents" if parts else "uses"] = [documents[name] for name in periods]
+    tokens = np.zeros(len(periods) + 1, int)
+    for part in map(Sentences.load, parts):
+        np.add.at(tokens, part.period_numbers(periods), part.rows["length"].to_numpy())
+    return table.assign(tokens=tokens[:-1]) if parts else table

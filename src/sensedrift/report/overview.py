@@ -1,0 +1,90 @@
+"""The report's first page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from sensedrift.config.schema import Config
+from sensedrift.report.charts import metric_chart
+from sensedrift.report.methods import describe_methods
+from sensedrift.report.rendering import render
+from sensedrift.report.tables import by_word
+
+_HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
+_MOST_SCORES = 40
+
+
+@dataclass
+class Overview:
+    config: Config
+    periods: pd.DataFrame  # a row for each that has text
+    ranking: pd.DataFrame
+    scores: pd.DataFrame
+    evaluation: pd.DataFrame
+    pages: dict[str, str]  # by target
+    warnings: list[str]
+    experiments: list[str]  # whole pages, whose bodies become sections
+
+    def render(self) -> str:
+        words, config = by_word(self.ranking), self.config
+        shown = self.evaluation["model"].isin([*config.main_models, "baseline"])
+        scored = words["score"].notna()
+        return render(
+            "index.html",
+            config=config,
+            periods=self.periods,
+            words=words[scored],
+            scale=max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9),
+            skipped=words.loc[~scored, ["target", "note"]],
+            pages=self.pages,
+            warnings=self.warnings,
+            rules=set(words["rule"].dropna()),
+            agreement=self._agreement(),
+            by_model={role: self._by_model(role) for role in ("target", "planted")},
+            golds={gold: _gold_view(rows) for gold, rows in self.evaluation[shown].groupby("gold")},
+            methods=describe_methods(config, self.periods, words),
+            experiments=[page.split("<body>")[1].split("</body>")[0] for page in self.experiments],
+        )
+
+    @cached_property
+    def _overall(self) -> pd.DataFrame:
+        """From the first period to the last. Not every model has every measure."""
+        first, last = self.periods["period"].iloc[[0, -1]]
+        rows = self.scores[(self.scores["period_a"] == first) & (self.scores["period_b"] == last)]
+        has = rows.loc[rows["measure"] == self.config.measure, "model"]
+        measure = rows["model"].isin(has).map({True: self.config.measure, False: "apd"})
+        return rows[(rows["measure"] == measure) & rows["model"].isin([*self.config.main_models])]
+
+    def _scores_of(self, role: str) -> pd.DataFrame:
+        rows = self._overall[self._overall["role"] == role]
+        table = rows.pivot(index="target", columns="model", values="score")
+        return table.reindex(columns=list(self.config.main_models))
+
+    def _by_model(self, role: str) -> pd.DataFrame:
+        table = self._scores_of(role).nlargest(_MOST_SCORES, self.config.primary_model)
+        return table.dropna(how="all").reset_index(names="word", allow_duplicates=True)
+
+    def _agreement(self) -> pd.DataFrame:
+        """How alike the models rank the targets. Rarity is what a score should not follow."""
+        scores = self._scores_of("target")
+        frequency = self._overall.groupby("target")["frequency"].first()
+        scores["baseline: rarer first"] = -frequency.astype(float)
+        table = scores.corr("spearman", min_periods=3)[list(self.config.main_models)]
+        return table.reset_index(names="ranking", allow_duplicates=True)
+
+
+def _gold_view(evaluation: pd.DataFrame) -> dict[str, Any]:
+    evaluation = evaluation.sort_values(
+        "model", key=lambda model: model == "baseline", kind="stable"
+    )
+    charts = [
+        {"task": task, "scope": scope, "svg": metric_chart(rows, metric)}
+        for task, metric in _HEADLINE_METRICS.items()
+        for scope, rows in evaluation[evaluation["metric"] == metric].groupby("scope")
+        if rows["value"].notna().any()
+    ]
+    table = evaluation.drop(columns="gold").sort_values(["task", "scope", "metric"], kind="stable")
+    skipped = evaluation[evaluation["n"] < evaluation["n_gold"]].nsmallest(1, "n")
+    return {"charts": charts, "table": table, "skipped": skipped}

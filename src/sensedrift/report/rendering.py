@@ -1,0 +1,55 @@
+"""The templates, in which every value is text unless it is marked as safe."""
+
+import base64
+import hashlib
+from functools import cache
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sensedrift.terminal import without_controls
+
+# Okabe and Ito's colours, which the colour-blind can tell apart.
+BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
+PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+
+
+def render(template: str, /, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def probability(value: float) -> str:
+    return "" if pd.isna(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def verdict(changed: int | None) -> str:
+    return "undecided" if pd.isna(changed) else "yes" if changed else "no"
+
+
+@cache
+def _environment() -> Environment:
+    loader = PackageLoader("sensedrift.report")
+    environment = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=_cell,
+    )
+    # A page lets the browser run this script and no other.
+    script = loader.get_source(environment, "report.js")[0].replace("\r", "")
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    environment.globals.update(script=script, script_hash=script_hash)
+    environment.filters.update(probability=probability, verdict=verdict)
+    environment.tests.update(known=pd.notna)
+    return environment
+
+
+def _cell(value: object) -> object:
+    if value is None or value is pd.NA or (isinstance(value, float) and value != value):
+        return ""
+    if type(value) is str:  # Markup is left alone.
+        return without_controls(value)
+    return f"{value:.3f}" if isinstance(value, float) else value

@@ -1,0 +1,33 @@
+"""Lines for the terminal, in which a corpus's text cannot act as a control sequence."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import typer
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def without_controls(text: str) -> str:
+    """XML forbids them too."""
+    return _CONTROL.sub(" ", text)
+
+
+def say(text: str) -> None:
+    """Progress, warnings and errors."""
+    typer.echo(without_controls(text), err=True)
+
+
+def answer(text: str) -> None:
+    """What a command was asked for."""
+    typer.echo(without_controls(text))
+
+
+def columns(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    """The first row is the header. Whole numbers stand to the right."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    sides = [">" if isinstance(cell, int) else "<" for cell in rows[-1]]
+    for row in cells:
+        padded = (f"{c:{side}{width}}" for c, side, width in zip(row, sides, widths, strict=True))
+        yield f"  {'  '.join(padded)}".rstrip()

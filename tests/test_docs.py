@@ -1,0 +1,112 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import runpy
+import shlex
+import tomllib
+from contextlib import chdir
+
+import pytest
+import yaml
+from projects import Project, documents, small_project, write_files
+
+import sensedrift
+from sensedrift.config.schema import Config
+from sensedrift.workflow.layout import PIPELINE
+
+DOCS = PIPELINE / "docs"
+PAGES = [
+    PIPELINE / "README.md",
+    PIPELINE / "resources/adapters/README.md",
+    *sorted(DOCS.glob("*.md")),
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (DOCS / page).read_text("utf-8"))
+
+
+def test_the_configuration_page_is_what_the_typed_config_gives():
+    generator = runpy.run_path(DOCS / "generate.py")
+    page = generator["configuration"]()
+    assert page == (DOCS / "configuration.md").read_text("utf-8"), "Run `make docs`."
+    assert "|  |\n" not in page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_configs_are_valid(page):
+    for link in re.findall(r"\]\((?!https?:)(.*?)\)", page.read_text("utf-8")):
+        name, _, anchor = link.partition("#")
+        file = page.parent / name if name else page
+        assert file.exists(), link
+        headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8")) if anchor else [""]
+        assert anchor in (re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings), (
+            link
+        )
+    models = {name: {"kind": "transformer"} for name in ("bert", "w2v")}
+    for text in blocks(page, "yaml") if page.name != "extending.md" else ():
+        Config.model_validate({"data": {"format": "sotu"}, "models": models} | yaml.safe_load(text))
+
+
+def test_the_architecture_names_every_stage():
+    page = (DOCS / "architecture.md").read_text("utf-8")
+    assert not [file.stem for file in PIPELINE.glob("scripts/*.py") if f"`{file.stem}`" not in page]
+
+
+def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model(tmp_path):
+    for row in documents(per_period=10):
+        half, text = "old" if row["year"] < 1900 else "new", row["text"]
+        write_files(tmp_path, {f"{folder}/{row['year']}.txt": text for folder in (half, "texts")})
+    project, outputs = Project(tmp_path), {}
+    project.save = lambda: None
+    for line in "".join(blocks("own-corpus.md", "sh")).splitlines():
+        result = project.call(program=shlex.split(line))
+        assert result.returncode == 0, result.stderr
+        outputs[line.split()[1]] = result.stdout
+        if line == "sensedrift init":
+            assert "discover" in (tmp_path / "config.yaml").read_text("utf-8")
+            (tmp_path / "config.yaml").write_text(*blocks("own-corpus.md", "yaml"))
+    for command in ("compare", "run"):
+        assert re.search(
+            r"1 of 2 words changed.*\n.*\n  plant .* yes .*\n  river", outputs[command]
+        )
+    assert re.search(r"early +1800–1899 +10 +1,000\n", outputs["check"])
+    assert "Sense 0: " in outputs["show"]
+    assert (tmp_path / "uses.xlsx").exists()
+    assert (tmp_path / "wug/data/plant/uses.csv").exists()
+
+    names = {}
+    with chdir(tmp_path):
+        for code in blocks("python.md", "python"):
+            exec(code, names)
+    assert (names["top"], names["vectors"].shape) == ("plant", (40, 384))
+    senses = names["result"].uses["sense"]
+    assert senses[0] == senses[1] != senses[3] == senses[4]
+    again = sensedrift.compare(names["old"], names["old"], "plant")
+    assert again.score < 1e-4 < 0.4 < names["result"].score
+
+
+def test_another_package_adds_a_model_and_a_measure(tmp_path):
+    package = tomllib.loads(*blocks("extending.md", "toml"))["project"]
+    points = "".join(
+        f"[{group}]\n" + "".join(f"{name} = {value}\n" for name, value in own.items())
+        for group, own in package["entry-points"].items()
+    )
+    files = {
+        "my_drift.py": (code := "\n".join(blocks("extending.md", "python"))),
+        "my_drift-1.0.dist-info/METADATA": "Name: my-drift\nVersion: 1.0\n",
+        "my_drift-1.0.dist-info/entry_points.txt": points,
+    }
+    project = small_project(tmp_path, **yaml.safe_load(*blocks("extending.md", "yaml")))
+    assert "no installed package adds" in project.call().stderr
+    project.path = write_files(tmp_path / "site", files)
+    score = project.run().table("ranking").set_index("target").loc["plant"]
+
+    run, names = sensedrift.load(tmp_path), {}
+    exec(code, names)
+    vectors, early = run.vectors("plant"), run.uses("plant")["period"] == "early"
+    assert vectors.shape == (40, 64)
+    assert score["score"] == pytest.approx(names["spread"](vectors[early], vectors[~early]), 1e-4)
+    assert score["ci_high"] > score["score"]
+    write_files(project.path, {"my_drift.py": code.replace("ord(letter)", "3 * ord(letter)")})
+    assert "Compute     Embedding for mine, targets: plugin" in project.run("--dry-run").output
