@@ -1,5 +1,5 @@
 # The demo: which words changed in the US State of the Union addresses?
-# For your own text, see docs/configuration.md.
+# For your own text, see docs/own-corpus.md.
 language: en
 data:
   format: sotu

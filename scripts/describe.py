@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 def main(job: Job, out: Path, uses: Path, vectors: Path, senses: Path, trained: list[Path]) -> None:
     options, clustering = job.options, job.settings["clustering"]
 
+    setting = job.settings["periods"], job.settings["language"]
+
     @cache
     def dictionary() -> "Dictionary":
         from sensedrift.clustering.definitions import Dictionary  # Slow, so only at a miss.
@@ -41,7 +43,7 @@ def main(job: Job, out: Path, uses: Path, vectors: Path, senses: Path, trained: 
                 define = dictionary().entry(lemma, pos)
             labels = read_table(file, [clustering])[clustering].to_pylist()
             points = read_vectors(vectors / file.name)
-            miss.fill(describe_senses(found, points, labels, job.settings["periods"], define))
+            miss.fill(describe_senses(found, points, labels, *setting, define))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def main(
     write_tsv([ranking(table, model=model, **job.settings["ranking"])], out[1])
     write_tsv(sense_rows(), out[2])
 
-    timeline, names, shares, times = Timeline(**job.settings["timeline"]), [], [], []
+    timeline, names, shares, times = Timeline(**job.settings["timeline"]), [], list[dict](), []
     files = zip(*(target_files(*stage) for stage in (uses, described, assessed)), strict=True)
     for use_file, description, assessment in job.each(list(files)):
         word = Portrait.load(use_file, description)

@@ -176,7 +176,7 @@ def test_a_sense_is_described_by_its_central_uses_and_its_own_words():
     uses = [Use(str(n), Origin("d", Date(period="a")), m, m) for n, m in enumerate(marked)]
     vectors = np.array([[10, n - 4] for n in range(9)] + [[0, 1]] * 9 + [[np.nan] * 2])
     garden, factory = describe_senses(
-        uses, vectors, [0] * 9 + [1] * 9 + [None], ["a", "b"]
+        uses, vectors, [0] * 9 + [1] * 9 + [None], ["a", "b"], "en"
     ).to_pylist()
     assert (garden["context_words"], factory["context_words"]) == (["leaf"], ["steel"])
     assert garden["typical"] == [4, 3, 5, 2]

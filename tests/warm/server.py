@@ -55,7 +55,9 @@ for name in LIBRARIES.split():
 for module in pkgutil.walk_packages(import_module("sensedrift").__path__, "sensedrift."):
     import_module(module.name)
 layout, code = (import_module(f"sensedrift.workflow.{name}") for name in ("layout", "code"))
-code.code_digest([*layout.PIPELINE.glob("scripts/*.py"), *layout.PACKAGE.glob("corpora/formats/*.py")])
+code.code_digest(
+    [*layout.PIPELINE.glob("scripts/*.py"), *layout.PACKAGE.glob("corpora/formats/*.py")]
+)
 import_module("simplemma").lemmatize("words", "en")
 gc.freeze()  # A fork's collector would otherwise copy all memory.
 signal.signal(signal.SIGCHLD, signal.SIG_IGN)

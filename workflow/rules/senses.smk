@@ -29,6 +29,7 @@ def describe_settings(w):
         title=title("Describing senses", w),
         clustering=CONFIG.clustering.method,
         periods=list(PLAN.periods),
+        language=CONFIG.language,
         dictionary=[],
     )
     if not (needed := PLAN.sense_models.get(CONFIG.primary)) or not needed.guesses:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.clustering.mapping import flat_map, strangeness
+from sensedrift.corpora.function_words import CLOSED_CLASSES
 from sensedrift.corpora.records import Marked, Use
 from sensedrift.models.vectors import Vectors, unit
 from sensedrift.spelling import strip_pos
@@ -36,10 +37,12 @@ def describe_senses(
     vectors: Vectors,
     senses: list[int | None],
     periods: list[str],
+    language: str,
     define: Callable[[Vectors], str | None] | None = None,
 ) -> pa.Table:
     """A row for each sense. `define` guesses a definition from the mean of its vectors."""
-    contexts, rows = [_context(use.lemma) for use in uses], []
+    common = closed.function_words if (closed := CLOSED_CLASSES.get(language)) else frozenset()
+    contexts, rows = [_context(use.lemma) - common for use in uses], []
     known = [index for index, sense in enumerate(senses) if sense is not None]
     everywhere = Counter(word for index in known for word in contexts[index])
     places = _places(uses, vectors, known, periods) if known else {}
@@ -67,7 +70,7 @@ def describe_senses(
 def distinctive(here: Counter[str], size: int, everywhere: Counter[str], total: int) -> list[str]:
     """The words that a larger share of this sense's uses have than of the other senses' uses.
 
-    A word must be twice as likely here, which keeps most function words out without a list.
+    A word must be twice as likely here, which keeps out most function words that no list has.
     """
     others, scores = total - size, {}
     for word, count in here.items() if others else ():
@@ -88,13 +91,11 @@ def _context(lemmas: Marked) -> set[str]:
 
 
 def _typical(uses: list[Use], ranked: list[int]) -> list[int]:
-    """The first rows with distinct sentences. The periods take turns."""
-    seen, turns = Counter[str | None](), dict[str, tuple[int, int]]()
+    """The first rows with distinct sentences."""
+    first: dict[str, int] = {}
     for row in ranked:
-        if uses[row].token.text not in turns:
-            seen[uses[row].period] += 1
-            turns[uses[row].token.text] = seen[uses[row].period], row
-    return [row for _, row in sorted(turns.values(), key=lambda turn: turn[0])][:_TYPICAL_USES]
+        first.setdefault(uses[row].token.text, row)
+    return list(first.values())[:_TYPICAL_USES]
 
 
 def _places(

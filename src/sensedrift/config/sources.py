@@ -101,6 +101,13 @@ class Source(Section):
         return next(item for item in self.roots.items() if file.is_relative_to(item[1]))
 
     @property
+    def title(self) -> str:
+        """What a reader is told."""
+        if self.format == "sotu":
+            return "the State of the Union addresses"
+        return " and ".join(path.name for path in self.paths.values()) or self.name
+
+    @property
     def name(self) -> str:
         """What the source and its own gold are called."""
         if self.dataset:

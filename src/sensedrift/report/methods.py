@@ -31,7 +31,7 @@ def describe_methods(config: Config, periods: pd.DataFrame, words: pd.DataFrame)
         same = names == periods["years"].str.replace("–", "-")
         names = (names + " (" + periods["years"] + ")").mask(same, periods["years"])
     opening = (
-        f"We studied {config.data.name} with sensedrift {version('sensedrift')}, in the "
+        f"We studied {config.data.title} with sensedrift {version('sensedrift')}, in the "
         f"period{'s' * (len(names) > 1)} {', '.join(names)}."
     )
     change = _change(config, words) if len(names) > 1 else ()
@@ -96,6 +96,10 @@ def _change(config: Config, words: pd.DataFrame) -> Iterator[str]:
     change, rules = config.change, set(words["rule"].dropna())
     measure = _MEASURES.get(config.measure.split("_")[0], f"the measure “{config.measure}”")
     yield f"Change was scored by {measure}."
+    model = config.models[config.primary_model]
+    shipped = isinstance(model, models.SenseTuned) and not (model.adapter or model.train)
+    if shipped and not config.measure.startswith("jsd"):
+        yield "For that, each vector was joined with that of the same use with the target masked."
     if words["p"].notna().any():
         blocks = words["note"].str.contains("tested on blocks").any()
         units = "documents, or blocks of sentences where those were few," if blocks else "documents"
