@@ -77,7 +77,8 @@ def _section(title: str, section: type[BaseModel]) -> Iterator[str]:
             more = f"See [below](#{name.replace('columns', 'datacolumns')})."
             has_more = name in SECTIONS or name == "columns"
             parts = [meanings.get(name), choices and f"Values: {choices}.", more * has_more]
-            yield f"| `{field.alias or name}` | {_default(field)} | {' '.join(filter(None, parts))} |"
+            meaning = " ".join(filter(None, parts))
+            yield f"| `{field.alias or name}` | {_default(field)} | {meaning} |"
 
 
 def _meanings(section: type[BaseModel]) -> dict[str, str]:

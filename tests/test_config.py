@@ -4,7 +4,7 @@ import huggingface_hub
 import pytest
 from projects import TINY_BERT, Project, documents, write_csv
 
-from sensedrift.cli import _split
+from sensedrift.commands.running import split_arguments
 from sensedrift.config.loading import load_config
 from sensedrift.config.schema import Config
 from sensedrift.corpora.language import Language
@@ -142,7 +142,7 @@ def test_the_code_digest_follows_code_and_imports_but_not_comments(tmp_path):
     [("my.json -n", "-n"), ("-n my.json", "-n"), ("--profile p.yaml my.json", "--profile p.yaml")],
 )
 def test_the_config_is_told_from_snakemakes_options(tmp_path, arguments, options):
-    config, rest = _split(arguments.split(), tmp_path)
+    config, rest = split_arguments(arguments.split(), tmp_path)
     assert (config.name, rest) == ("my.json", options.split())
 
 

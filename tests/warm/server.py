@@ -59,6 +59,7 @@ code.code_digest(
     [*layout.PIPELINE.glob("scripts/*.py"), *layout.PACKAGE.glob("corpora/formats/*.py")]
 )
 import_module("simplemma").lemmatize("words", "en")
+import_module("snakemake.cli").get_argument_parser()  # It searches for plugins, once.
 gc.freeze()  # A fork's collector would otherwise copy all memory.
 signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 while True:

@@ -10,7 +10,7 @@ from sensedrift.discovery.contexts import CONTEXT_WORDS, NEAR, Contexts
 from sensedrift.models.vectors import Vectors, unit
 
 _DIMENSIONS = 35  # for the near places, and as many for the window
-_WORDS_PER_DIMENSION = 12  # With fewer, the directions of drift would be fitted to noise.
+_WORDS_PER_DIMENSION = 6  # With fewer, the directions of drift would be fitted to noise.
 _DAMPING = 0.15  # A word that nothing marks has nothing to lose.
 _NARROWING = 0.6  # Its weight. A word also narrows by merely settling on a topic.
 
@@ -56,8 +56,9 @@ def _shifts(means: Vectors) -> NDArray[np.float64]:
     """
     means = means - means.mean(axis=2, keepdims=True)
     words, drift = means.mean(axis=(0, 1)), (means[1] - means[0]).mean(axis=0)
+    drift = unit(drift)  # Or else a word that moves far would make its own direction ordinary.
     ordinary = drift.T @ drift
-    ridge = (1e-3 * ordinary.diagonal().mean() + 1e-12) * np.eye(len(ordinary))
+    ridge = (0.1 * ordinary.diagonal().mean() + 1e-12) * np.eye(len(ordinary))
     _, directions = eigh(words.T @ words, ordinary + ridge)
     early, late = means = means @ directions[:, len(directions) // 2 :]
     own = means.prod(axis=1).sum(axis=-1).clip(0)

@@ -24,19 +24,14 @@ _LIBRARIES = {
 
 def code_digest(files: Iterable[Path]) -> str:
     """Covers the files and all of the library that they import, but no comment or docstring."""
-    seen, todo, parts = set(), list(files), set()
+    seen, todo, parts = set(), list(files), set[str]()
     while todo:
         if (file := todo.pop()) in seen:
             continue
         seen.add(file)
-        code, imports = _parse(file)
-        parts.add(code)
-        for top, *rest in (name.split(".") for name in imports):
-            if top in _LIBRARIES:
-                parts.add(_version(_LIBRARIES[top]))
-            module = PACKAGE.joinpath(*rest).with_suffix(".py")
-            if top == "sensedrift" and module.exists() and not ".".join(rest).startswith(_NEUTRAL):
-                todo.append(module)
+        own, modules = _parse(file)
+        parts |= own
+        todo += modules
     return digest(sorted(parts))
 
 
@@ -57,7 +52,8 @@ def _version(library: str) -> str:
 
 
 @cache
-def _parse(file: Path) -> tuple[str, list[str]]:
+def _parse(file: Path) -> tuple[set[str], list[Path]]:
+    """Its code's digest and its libraries' versions; and our modules that it imports."""
     tree, imports = ast.parse(file.read_bytes()), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -68,4 +64,10 @@ def _parse(file: Path) -> tuple[str, list[str]]:
             node
         ):
             del node.body[0]
-    return digest(ast.dump(tree)), imports
+    paths = [name.split(".") for name in imports]
+    versions = {_version(_LIBRARIES[top]) for top, *_ in paths if top in _LIBRARIES}
+    ours = (
+        rest for top, *rest in paths if top == "sensedrift" and rest and rest[0] not in _NEUTRAL
+    )
+    modules = (PACKAGE.joinpath(*rest).with_suffix(".py") for rest in ours)
+    return {digest(ast.dump(tree)), *versions}, [module for module in modules if module.exists()]
