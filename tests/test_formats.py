@@ -509,3 +509,23 @@ def test_a_uses_table_with_repeated_ids_missing_senses_and_an_inclusive_end(tmp_
     found = [(use.id, use.token.word, use.gold_sense) for use in ready_made(source)["plant"]]
     assert found == [("1", "plants", None), ("1#2", "plan", "x")]
     assert survey_of(source).warnings[0].startswith("1 of 2 spans")
+
+
+@pytest.mark.parametrize(("language", "warnings"), [("en", 1), ("de", 0)])
+@pytest.mark.parametrize("kind", ["text", "table"])
+def test_text_in_another_language_gets_a_warning(tmp_path, kind, language, warnings):
+    text = "Die alte Frau war noch nicht aus dem Hause gegangen und sah ihn lange an. " * 20
+    files = {"text": {"1850.txt": text}, "table": {"a.csv": f"year,text\n1850,{text}"}}[kind]
+    found = survey_of(Source(format=kind, path=write_files(tmp_path, files)), language).warnings
+    assert ["does not look like" in warning for warning in found] == [True] * warnings
+
+
+@pytest.mark.parametrize(
+    ("years", "periods"),
+    [
+        ([1840, 1850, 1859, 1902, 1903, 1905, 1910, 1920], ["1840-1859", "1902-1920"]),
+        ([1700, 1901, 1902, 1903, 1904, 1905], ["1700-1902", "1903-1905"]),
+    ],
+)
+def test_periods_part_at_a_long_gap_unless_it_leaves_too_little_on_one_side(years, periods):
+    assert list(natural_periods(Counter(Date(year, year) for year in years))) == periods

@@ -11,7 +11,7 @@ data:
 #   format: table
 #   path: letters.xlsx
 
-# Both years belong to a period. Without periods, the documents are cut into two halves.
+# Both years belong to a period. Without periods, the documents are cut into two groups.
 # periods:
 #   early: [1800, 1899]
 #   late: [1950, 2020]

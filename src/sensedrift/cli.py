@@ -66,7 +66,10 @@ def compare(
     directory: Directory = Path(),
     cores: Cores = "all",
 ) -> None:
-    """Compare two texts or folders, without a config."""
+    """Compare two texts or folders, without a config.
+
+    For one folder with years in its files' names, start with `sensedrift init`.
+    """
     import yaml
 
     from sensedrift.commands.running import run_workflow

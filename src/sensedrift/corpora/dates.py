@@ -90,7 +90,7 @@ def period_pairs(periods: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def natural_periods(dates: Counter[Date]) -> Periods:
-    """The data's own periods, or else two halves with about as many documents in each."""
+    """The data's own periods, or else two: around a long gap, or with as many documents in each."""
     starts: dict[str, list[int]] = {}
     for date in dates:
         if date.period is not None:
@@ -109,7 +109,10 @@ def natural_periods(dates: Counter[Date]) -> Periods:
     cuts = [i for i in range(len(ordered) - 1) if ends[i] < ordered[i + 1][0]]
     if not cuts:
         raise InputError("data: the text is not from two different times, so nothing can change.")
-    cut = min(cuts, key=lambda i: abs(2 * before[i] - before[-1]))
+    uneven = {i: abs(2 * before[i] / before[-1] - 1) for i in cuts}
+    long = (ends[-1] - ordered[0][0]) / 3
+    gaps = [i for i in cuts if ordered[i + 1][0] - ends[i] > long and uneven[i] <= 0.5]
+    cut = min(gaps or cuts, key=uneven.__getitem__)
     halves = [(ordered[0][0], ends[cut]), (ordered[cut + 1][0], ends[-1])]
     return {period_name(*half): half for half in halves}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import parse_date
 from sensedrift.corpora.language import Language
-from sensedrift.corpora.records import Date, Origin, Survey
+from sensedrift.corpora.records import OPENING, Date, Origin, Survey
 from sensedrift.corpora.sentences import Sentences, collect
 from sensedrift.corpora.sheets import column_key
 from sensedrift.errors import InputError, suggestion
@@ -27,7 +27,10 @@ def survey_tables(tables: Iterable[Table], source: Source) -> Survey:
     survey = Survey()
     for table in tables:
         skipped: Counter[str] = Counter()
-        survey.dates.update(origin.date for origin, _ in _documents(table, source, skipped))
+        for origin, text in _documents(table, source, skipped):
+            survey.dates[origin.date] += 1
+            if len(survey.opening) < OPENING:
+                survey.opening += f"{text[:OPENING]}\n"
         survey.warnings += [
             f"{table.name}: left out {n} rows that {why}." for why, n in skipped.items()
         ]

@@ -106,6 +106,13 @@ class Language:
             return None
         return _DICTIONARIES.get_dictionary(self._dictionary).get(form)
 
+    def is_foreign(self, text: str) -> bool:
+        """Whether the dictionary lacks so many of its words that it is likely the wrong one."""
+        words = [word for word in tokenize(plain(text)) if word.isalpha()]
+        if self._dictionary is None or len(words) < 100:
+            return False
+        return sum(simplemma.is_known(word, self._dictionary) for word in words) < 0.7 * len(words)
+
     def noun(self, word: str) -> str | None:
         """The word as the dictionary spells it, if it is a lemma there that can be a noun."""
         word = word.capitalize() if self.code in CAPITALISES_NOUNS else word.lower()

@@ -46,6 +46,11 @@ def survey(source: Source, files: list[Path], language: Language) -> Survey:
         result = _survey_ready_made(source, files, language)
     else:
         result = module.survey(source, entries(source, files))
+    if language.is_foreign(result.opening):
+        result.warnings.append(
+            f'{source.key}: the text does not look like the language "{language.code}". If it is '
+            'in another, say so, as in "language: de" or "--language de".'
+        )
     if hasattr(module, "golds") and result.dates:
         periods = list(natural_periods(result.dates))
         result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)

@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 
+OPENING = 20_000  # characters that show a text's language, even after a licence in English
+
 
 class Date(NamedTuple):
     """When a text was written: its years, the period that its corpus puts it in, or both."""
@@ -153,6 +155,7 @@ class Survey:
     targets: list[str] = field(default_factory=list)
     golds: list[Gold] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    opening: str = ""  # some of the text, where it is raw
     most_uses: int = 0  # of any one target, where uses are ready-made
     # By rated target and period, each use's gold sense.
     senses: dict[str, dict[str, list[str | None]]] = field(default_factory=dict)

@@ -5,14 +5,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sensedrift.config.periods import period_name
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.sentences import Sentences
 
 
 def period_table(periods: Periods, documents: dict[str, int], parts: list[Path]) -> pd.DataFrame:
     """Ready-made uses have no `parts`, and are counted in place of documents."""
-    years = ["–".join(map(str, span)) if span else None for span in periods.values()]
-    table = pd.DataFrame({"period": list(periods), "years": years}).dropna(axis=1)
+    years = [
+        "–".join(map(str, span)) if span and name != period_name(*span) else None
+        for name, span in periods.items()
+    ]
+    table = (
+        pd.DataFrame({"period": list(periods), "years": years}).dropna(axis=1, how="all").fillna("")
+    )
     table["documents" if parts else "uses"] = [documents[name] for name in periods]
     tokens = np.zeros(len(periods) + 1, int)
     for part in map(Sentences.load, parts):

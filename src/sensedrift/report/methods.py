@@ -28,8 +28,7 @@ def describe_methods(config: Config, periods: pd.DataFrame, words: pd.DataFrame)
     """`words` has each target's row of the ranking. Only what the run did is claimed."""
     names = periods["period"]
     if "years" in periods:
-        same = names == periods["years"].str.replace("–", "-")
-        names = (names + " (" + periods["years"] + ")").mask(same, periods["years"])
+        names = (names + " (" + periods["years"] + ")").str.removesuffix(" ()")
     opening = (
         f"We studied {config.data.title} with sensedrift {version('sensedrift')}, in the "
         f"period{'s' * (len(names) > 1)} {', '.join(names)}."

@@ -6,14 +6,19 @@ from sensedrift.config.sources import Source
 from sensedrift.corpora.entries import Entry
 from sensedrift.corpora.files import undecodable
 from sensedrift.corpora.language import Language, plain
-from sensedrift.corpora.records import Origin, Sentence, Survey
+from sensedrift.corpora.records import OPENING, Origin, Sentence, Survey
 from sensedrift.corpora.sentences import Sentences, collect
 
 _PASSAGE_CHARACTERS = 100_000
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    return Survey.of_dates(entry.date(source) for entry in entries)
+    entries = list(entries)
+    found = Survey.of_dates(entry.date(source) for entry in entries)
+    lines = (line for entry in entries for line in entry.lines(source))
+    while len(found.opening) < OPENING and (line := next(lines, None)) is not None:
+        found.opening += line[:OPENING]
+    return found
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
