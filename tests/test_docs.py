@@ -108,5 +108,6 @@ def test_another_package_adds_a_model_and_a_measure(tmp_path):
     assert vectors.shape == (40, 64)
     assert score["score"] == pytest.approx(names["spread"](vectors[early], vectors[~early]), 1e-4)
     assert score["ci_high"] > score["score"]
+    project.set("change.deviations", 1)  # The measure then decides by itself.
     write_files(project.path, {"my_drift.py": code.replace("ord(letter)", "3 * ord(letter)")})
     assert "Compute     Embedding for mine, targets: plugin" in project.run("--dry-run").output

@@ -1,8 +1,16 @@
 """The keys for finding words, their senses and their change."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, NonNegativeInt, PositiveInt, Tag, field_validator
+from pydantic import (
+    Discriminator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    Tag,
+    field_validator,
+    model_validator,
+)
 
 from sensedrift import plugins
 from sensedrift.config.section import OneOrMore, Section
@@ -46,9 +54,9 @@ class Change(Section):
     """The [measure](methods.md#graded-change) in `ranking.tsv`, or a
     [plugin's](extending.md#a-measure). By default `samd` for a primary model of the kind
     `sense_tuned`, else `apd`."""
-    verdict: Literal[*MEASURES, "significance"] | None = None  # type: ignore[valid-type]
-    """What gives `changed` in `ranking.tsv`: [significance](significance.md#the-verdict), or a
-    measure's [rule](methods.md#binary-change), which also has the defaults."""
+    verdict: str | None = None
+    """What gives `changed` in `ranking.tsv`: [`significance`](significance.md#the-verdict), or a
+    measure, by its [rule](methods.md#binary-change). That page has the defaults."""
     fdr: float = Field(0.05, gt=0, lt=1)
     """For `significance`: the bound on `q`."""
     percentile: float = Field(75, gt=0, le=100)
@@ -67,3 +75,10 @@ class Change(Section):
         if name not in MEASURES and name not in (added := plugins.names("measures")):
             raise ValueError(f'unknown measure "{name}". {suggestion(name, [*MEASURES, *added])}')
         return name
+
+    @model_validator(mode="after")
+    def _known_verdict(self) -> Self:
+        known = [*MEASURES, "significance", *filter(None, [self.measure])]
+        if self.verdict and self.verdict not in known:
+            raise ValueError(f'unknown verdict "{self.verdict}". {suggestion(self.verdict, known)}')
+        return self

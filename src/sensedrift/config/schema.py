@@ -74,8 +74,8 @@ class Config(Section):
     """`false` takes words as written, for languages that simplemma lacks."""
     periods: Periods = {}
     """`name: [first year, last year]`, both included. Each is compared with the next, and the first
-    with the last. By default the data's own, or else two: around a long gap in the years, or with as many documents
-    each."""
+    with the last. By default the data's own, or else two: around a long gap in the years,
+    or with as many documents each."""
     period_bins: PeriodBins | None = None
     """In place of `periods`."""
     targets: Targets = []

@@ -54,8 +54,8 @@ CLOSED_CLASSES = {
         derjenige derselbe deshalb dessen dich die dies diese dieser dir doch dort du durch dürfen
         eben ehe ein einander einer einige einmal er es etwa etwas euch euer für gar gegen
         gegenüber haben her hier hin hinter ich ihm ihn ihnen ihr immer in indem indes indessen ja
-        je jede jeder jedoch jemand jene jener jetzt kein können man manch mancher mehr mein mich
-        mir mit mögen müssen nach nachdem neben nein nicht nichts nie niemand noch nun nur ob
+        je jed jede jeder jedoch jemand jene jener jetzt kein können man manch mancher mehr mein
+        mich mir mit mögen müssen nach nachdem neben nein nicht nichts nie niemand noch nun nur ob
         obgleich obwohl oder ohne schon sehr sein seit selber selbst sich sie so sobald solch
         solcher sollen sondern sonst trotz um und uns unser unter viel von vor wann warum was weder
         wegen weil welch welcher wenn wer werden wider wie wieder wir wo wohl wollen während zu
