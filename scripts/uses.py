@@ -41,7 +41,7 @@ def main(job: Job, out: Path, corpus: list[Path], discovered: list[Path]) -> Non
         found = read_table(folder / "chosen.parquet")["word"].to_pylist()
         shard, shards = job.options["shard"]
         words += [Target(name=name) for name in found if shard_of(name, shards) == shard]
-    misses, in_blocks = {}, with_few_documents(supplier)
+    misses, in_blocks = {}, with_few_documents(supplier.origins(), periods)
     for word in words:
         label = {"target": word.name, "role": "planted" if isinstance(word, Planted) else "target"}
         content = [supplier.content(target) for target in ingredients(word)]

@@ -1,4 +1,7 @@
-"""Each candidate's neighbours, counted apart in two halves of each period's text."""
+"""Each candidate's neighbours, counted apart in two halves of each period's documents.
+
+What is peculiar to one book then shows in one half only.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +12,16 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Sentences, folded
+from sensedrift.corpora.sentences import Sentences, folded, origins_in
 from sensedrift.naming import stable_seed
 from sensedrift.uses.sampling import mix
+from sensedrift.uses.suppliers import with_few_documents
 
 CONTEXT_WORDS = 3000
 NEAR = (-2, -1, 1, 2)  # Each of these places is counted apart, which tells a word's grammar.
 _WINDOW = 5  # These are counted together, which tells its topic.
 _MOST_USES = 2000  # of a word in a period, on average
-_STRETCH = 2000  # tokens that go into one half together
+_STRETCH = 2000  # tokens that go into one half together, where documents are too few
 
 
 class Contexts(NamedTuple):
@@ -36,6 +40,8 @@ def count_contexts(
     shape = len(periods), 2, len(words)
     counts = csr_array((np.prod(shape), (len(NEAR) + 1) * CONTEXT_WORDS), dtype=np.float32)
     uses = np.zeros(counts.shape[0], np.int64)
+    few = with_few_documents((origin for part in parts for origin in origins_in(part)), periods)
+    is_cut = np.isin(list(periods), few).astype(np.uint64)
     for part in map(Sentences.load, parts):
         keys = folded(part.types["lemma"]).to_pandas()
         word, context = (known.get_indexer(keys)[part.tokens] for known in (words, context_words))
@@ -44,7 +50,7 @@ def count_contexts(
         at = np.flatnonzero((word >= 0) & (period >= 0))
         document, offset = part.places(at)
         document ^= np.uint64(stable_seed(seed))
-        half = (mix(document + offset // _STRETCH) & np.uint64(1)).astype(int)
+        half = (mix(document + is_cut[period[at]] * offset // _STRETCH) & np.uint64(1)).astype(int)
         drawn = mix(~document + offset) / 2**64 < chance[word[at], period[at]]
         at, rows = at[drawn], np.ravel_multi_index((period[at], half, word[at]), shape)[drawn]
         uses += np.bincount(rows, minlength=len(uses))

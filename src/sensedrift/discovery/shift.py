@@ -11,6 +11,7 @@ from sensedrift.models.vectors import Vectors, unit
 
 _DIMENSIONS = 35  # for the near places, and as many for the window
 _WORDS_PER_DIMENSION = 6  # With fewer, the directions of drift would be fitted to noise.
+_LEAST_HALF = 4  # Each half needs min_uses divided by this.
 _DAMPING = 0.15  # A word that nothing marks has nothing to lose.
 _NARROWING = 0.6  # Its weight. A word also narrows by merely settling on a topic.
 
@@ -24,7 +25,9 @@ def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[n
     sums, best = sums.reshape(*uses.shape, -1), np.zeros(uses.shape[-1])
     for cut in range(1, len(uses)):
         n = np.stack([uses[:cut].sum(axis=0), uses[cut:].sum(axis=0)])
-        known = (n.sum(axis=1) >= min_uses).all(axis=0) & (n > 0).all(axis=(0, 1))
+        known = (n.sum(axis=1) >= min_uses).all(axis=0) & (n >= min_uses / _LEAST_HALF).all(
+            axis=(0, 1)
+        )
         if known.sum() > 1:
             totals = np.stack([sums[:cut].sum(axis=0), sums[cut:].sum(axis=0)])
             means = totals[:, :, known].astype(np.float64) / n[:, :, known, None]

@@ -75,11 +75,11 @@ class ReadyMade:
             )
 
 
-def with_few_documents(supplier: FromCorpus | ReadyMade) -> list[str]:
+def with_few_documents(origins: Iterable[Origin], periods: Periods) -> list[str]:
     """The periods that have too few documents to deal them at random."""
-    documents: dict[str, set[str]] = {period: set() for period in supplier.periods}
-    for origin in supplier.origins():
-        if period := period_of(origin.date, supplier.periods):
+    documents: dict[str, set[str]] = {period: set() for period in periods}
+    for origin in origins:
+        if period := period_of(origin.date, periods):
             documents[period].add(origin.document)
         if all(len(found) >= MIN_DOCUMENTS for found in documents.values()):
             break
