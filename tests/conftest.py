@@ -19,6 +19,11 @@ settings.load_profile("seeded")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests themselves run side by side.
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.stem not in ("test_slurm", "test_installed"))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = os.environ.get("SENSEDRIFT_DATA")
