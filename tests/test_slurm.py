@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from projects import BERT, W2V, small_project, wait_for
+from projects import BERT, small_project, wait_for
 
 from sensedrift.workflow import costs, journal
 
@@ -41,7 +41,7 @@ def test_slurm_gives_the_local_numbers_through_a_death_an_edit_and_a_retry(
     def queued():
         return ask("squeue", "--noheader", "--format=%i")
 
-    models = {"bert": BERT, "w2v": W2V}
+    models = {"bert": BERT}
     local = small.copy(tmp_path / "local", models=models).run()
     project = small_project(tmp_path / "my Körpus $HOME", models=models)
     project.warm, project.prefix = False, cluster

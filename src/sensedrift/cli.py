@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from sensedrift.commands.configs import PRESETS, comparison, copy_preset
-from sensedrift.errors import InputError
+from sensedrift.errors import InputError, explained
 from sensedrift.terminal import answer, say
 from sensedrift.workflow.layout import COMPARISON, RESULTS
 
@@ -35,7 +35,7 @@ def _one_line_errors() -> Iterator[None]:
     except BrokenPipeError:  # The reader of our output has had enough.
         raise
     except (InputError, OSError) as error:
-        say(f"Error: {error}")
+        say(explained(error))
         raise typer.Exit(1) from None
 
 

@@ -1,7 +1,10 @@
 """The one kind of error that a user can mend."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+DISK_FULL = "the disk or your quota is full. Make room, as `sensedrift clean` does."
 
 
 class InputError(Exception):
@@ -14,6 +17,11 @@ def suggestion(word: str, options: Iterable[str]) -> str:
     if nearest := get_close_matches(word.lower(), known, n=1):
         return f'Did you mean "{nearest[0]}"?'
     return f"Choose from: {', '.join(known[:20])}{', …' if len(known) > 20 else ''}."
+
+
+def explained(error: InputError | OSError) -> str:
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return f"Error: {DISK_FULL if full else error}"
 
 
 def first_line(error: BaseException) -> str:

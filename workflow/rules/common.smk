@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sensedrift import plugins
 from sensedrift.config.schema import USES_PER_PERIOD
-from sensedrift.errors import InputError
+from sensedrift.errors import InputError, explained
 from sensedrift.naming import safe_name
 from sensedrift.workflow import costs, receipts
 from sensedrift.workflow.code import templates_digest
@@ -21,7 +21,7 @@ def one_line_errors():
     try:
         yield
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr, flush=True)
+        print(explained(error), file=sys.stderr, flush=True)
         os._exit(1)  # Snakemake would follow any exception with a traceback.
 
 

@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+from sensedrift.errors import DISK_FULL
 from sensedrift.workflow.journal import Event
 from sensedrift.workflow.layout import SNAKEMAKE_LOG
 
@@ -22,7 +23,7 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
     failed = [log for log in [*reports, *failures] if last.get(log, {}).get("event") != "done"]
     log = directory / (failed[0] if failed else SNAKEMAKE_LOG)
     if _NO_ROOM.search(f"{reports} {chatter}") or shutil.disk_usage(directory).free < 2**16:
-        why = f"the disk or your quota is full. Make room, as `sensedrift clean` does. {_GO_ON}"
+        why = f"{DISK_FULL} {_GO_ON}"
     elif not failed:
         why = f"Snakemake stopped: {_complaint(chatter):.300}. {_GO_ON}"
     elif failed[0] in reports:
