@@ -10,7 +10,7 @@ run: $(INSTALLED)
 	$(BIN)/sensedrift run config.yaml
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -150,3 +150,12 @@ def test_a_job_that_dies_silently_has_a_cause_too(tmp_path, message, log, expect
     )
     assert expected in failures.cause(events, chatter, tmp_path)
     assert failures.cause(events, chatter, tmp_path).endswith("b.log")
+
+
+def test_a_new_journal_is_empty_and_keeps_the_folder_that_readers_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    journal.begin(["embed"])
+    journal.Writer("embed", "Embedding", tmp_path / "log").write("start")
+    monkeypatch.setattr("os.rmdir", lambda *_, **options: pytest.fail("the folder was removed"))
+    journal.begin([])
+    assert (list(journal.Reader().news()), journal.is_forced("embed")) == ([], False)

@@ -1,7 +1,6 @@
 """What the jobs of the current run report. Each writes a file of its own, so any node can."""
 
 import json
-import shutil
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -16,8 +15,9 @@ Event = dict[str, Any]
 
 def begin(forced_stages: Iterable[str]) -> None:
     """Start a run's journal. The forced stages are to ignore the cache."""
-    shutil.rmtree(JOURNAL, ignore_errors=True)
-    JOURNAL.mkdir(parents=True)
+    JOURNAL.mkdir(parents=True, exist_ok=True)
+    for file in list(JOURNAL.iterdir()):  # The folder stays, because a reader may be listing it.
+        file.unlink(missing_ok=True)
     for stage in forced_stages:
         (JOURNAL / f"{stage}.forced").touch()
 
