@@ -29,16 +29,15 @@ def main(
     evaluation: Path,
     experiments: list[Path],
 ) -> None:
-    config, table = (plan := Plan.load(Path(job.settings["plan"]))).config, read_scores(scores)
+    plan, table = Plan.load(Path(job.settings["plan"])), read_scores(scores)
+    config = plan.config
     ranked = ranking(table, config.primary_model, config.measure, config.verdict)
     rows, order = defaultdict(list), plan.timeline.index
     for row in ranked.to_dict("records"):
         rows[row["target"]].append(row)
 
-    timeline, pages = (
-        Timeline(plan.timeline, config.change.min_uses, config.change.sense_limits),
-        {},
-    )
+    timeline = Timeline(plan.timeline, config.change.min_uses, config.change.sense_limits)
+    pages = {}
     files = zip(*(target_files(*stage) for stage in (uses, described, assessed)), strict=True)
     out[1].mkdir(parents=True)
     for use_file, description, assessment in job.each(list(files)):

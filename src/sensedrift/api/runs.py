@@ -1,6 +1,5 @@
 """A finished run's tables, uses and vectors."""
 
-import json
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
@@ -63,7 +62,7 @@ class Run:
         file = self._use_file(target)
         uses = read_frame(file, _USE_COLUMNS).astype({"year": "Int64"})
         uses["sense"] = pd.Series(self._senses(file), dtype="Int64")
-        return with_metadata(uses, list(map(json.loads, uses.pop("metadata"))), self.metadata)
+        return with_metadata(uses, uses.pop("metadata"), self.metadata)
 
     def vectors(self, target: str, model: str | None = None, *, compared: bool = False) -> Vectors:
         """A row for each of `uses(target)`. A use without a vector has NaN.

@@ -45,7 +45,7 @@ def _concordance(run: Run, target: str) -> pd.DataFrame:
         table[side] = pd.Series([getattr(use.token, side) for use in word.uses], dtype="str")
     table["guessed_definition"] = uses["sense"].map(guesses).astype("str")
     table["use_id"] = uses["use_id"]
-    table = with_metadata(table, word.metadata(), run.metadata)
+    table = with_metadata(table, (use.origin.metadata for use in word.uses), run.metadata)
     order = table.assign(period=uses["period"].map(run.periods.index))
     return table.loc[order.sort_values(["period", "sense", "year"], kind="stable").index]
 

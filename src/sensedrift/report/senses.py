@@ -67,9 +67,6 @@ class Portrait:
     def members(self) -> list[dict[str, Any]]:
         return [one | {"sense": own["sense"]} for own in self.senses for one in own["members"]]
 
-    def metadata(self) -> list[dict[str, str]]:
-        return [json.loads(use.origin.metadata) for use in self.uses]
-
     def example(self, row: int) -> Example:
         return Example.of(self.uses[row])
 

@@ -37,14 +37,13 @@ def use_rows(uses: pd.DataFrame, metadata: list[str], **columns: object) -> pd.D
     """Some rows of `senses.tsv`, with the metadata that the user asked to carry along."""
     rows = uses.assign(**columns)[[*SENSE_COLUMNS, "role", "year"]]
     rows["note"] = pd.Series("the use has no vector", rows.index, "str").where(rows["sense"].isna())
-    carried = list(map(json.loads, uses["metadata"])) if metadata else []
-    return with_metadata(rows.astype({"sense": "Int64", "year": "Int64"}), carried, metadata)
+    rows = rows.astype({"sense": "Int64", "year": "Int64"})
+    return with_metadata(rows, uses["metadata"], metadata)
 
 
-def with_metadata(
-    rows: pd.DataFrame, values: list[dict[str, str]], names: list[str]
-) -> pd.DataFrame:
-    """A column of the user's never takes the place of one of ours."""
+def with_metadata(rows: pd.DataFrame, stored: Iterable[str], names: list[str]) -> pd.DataFrame:
+    """From each use's JSON. A column of the user's never takes the place of one of ours."""
+    values = list(map(json.loads, stored)) if names else []
     for name in names:
         header = f"data_{name}" if name in rows else name
         rows[header] = pd.Series([own[name] for own in values], dtype="str")
