@@ -68,10 +68,7 @@ class Sentences:
 
     def period_numbers(self, periods: Periods) -> NDArray[np.int64]:
         """For each sentence, which of the periods it lies in, or -1."""
-        dates = list(map(Date, *self.origins.select(Date._fields).to_pydict().values()))
-        numbers: dict[str | None, int] = {name: number for number, name in enumerate(periods)}
-        of_date = {date: numbers.get(period_of(date, periods), -1) for date in set(dates)}
-        return np.array([of_date[date] for date in dates])[self.rows["origin"].to_numpy()]
+        return _period_numbers(self.origins, periods)[self.rows["origin"].to_numpy()]
 
     def sentence(self, index: int) -> Sentence:
         row = self.rows.slice(index, 1).to_pylist()[0]
@@ -103,6 +100,20 @@ def origin_table(origins: Iterable[Origin]) -> pa.Table:
 def origins_in(part: Path) -> Iterator[Origin]:
     rows = zip(*read_table(part / "origins.parquet").to_pydict().values(), strict=True)
     return (Origin(document, Date(*date), metadata) for document, *date, metadata in rows)
+
+
+def tokens_in(part: Path, periods: Periods) -> NDArray[np.int64]:
+    """How many a stored part has in each period. Its text is not read."""
+    rows = read_table(part / "sentences.parquet", ["origin", "length"])
+    period = _period_numbers(read_table(part / "origins.parquet"), periods)[rows["origin"]]
+    return np.bincount(period + 1, rows["length"], len(periods) + 1)[1:].astype(np.int64)
+
+
+def _period_numbers(origins: pa.Table, periods: Periods) -> NDArray[np.int64]:
+    dates = list(map(Date, *origins.select(Date._fields).to_pydict().values()))
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(periods)}
+    of_date = {date: numbers.get(period_of(date, periods), -1) for date in set(dates)}
+    return np.array([of_date[date] for date in dates])
 
 
 def _table(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from sensedrift.config.periods import period_name
 from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Sentences
+from sensedrift.corpora.sentences import tokens_in
 
 
 def period_table(periods: Periods, documents: dict[str, int], parts: list[Path]) -> pd.DataFrame:
@@ -20,7 +19,4 @@ def period_table(periods: Periods, documents: dict[str, int], parts: list[Path])
         pd.DataFrame({"period": list(periods), "years": years}).dropna(axis=1, how="all").fillna("")
     )
     table["documents" if parts else "uses"] = [documents[name] for name in periods]
-    tokens = np.zeros(len(periods) + 1, int)
-    for part in map(Sentences.load, parts):
-        np.add.at(tokens, part.period_numbers(periods), part.rows["length"].to_numpy())
-    return table.assign(tokens=tokens[:-1]) if parts else table
+    return table.assign(tokens=sum(tokens_in(part, periods) for part in parts)) if parts else table

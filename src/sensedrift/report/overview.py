@@ -9,6 +9,7 @@ import pandas as pd
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import metric_chart
 from sensedrift.report.methods import describe_methods
+from sensedrift.report.references import references
 from sensedrift.report.rendering import render
 from sensedrift.report.tables import by_word
 
@@ -30,7 +31,7 @@ class Overview:
     def render(self) -> str:
         words, config = by_word(self.ranking), self.config
         shown = self.evaluation["model"].isin([*config.main_models, "baseline"])
-        scored = words["score"].notna()
+        scored, methods = words["score"].notna(), describe_methods(config, self.periods, words)
         return render(
             "index.html",
             config=config,
@@ -44,7 +45,8 @@ class Overview:
             agreement=self._agreement(),
             by_model={role: self._by_model(role) for role in ("target", "planted")},
             golds={gold: _gold_view(rows) for gold, rows in self.evaluation[shown].groupby("gold")},
-            methods=describe_methods(config, self.periods, words),
+            methods=methods,
+            references=references(methods),
             experiments=[page.split("<body>")[1].split("</body>")[0] for page in self.experiments],
         )
 
