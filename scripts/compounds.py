@@ -8,8 +8,8 @@ from sensedrift.experiments.compounds import Study, relatives_table
 from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
 from sensedrift.report.compounds_page import render_compounds
-from sensedrift.report.tables import write_tsv
 from sensedrift.storage import read_label, replacing
+from sensedrift.tsv import write_tsv
 from sensedrift.uses.relatives import read_relatives
 from sensedrift.uses.tables import GOLD_COLUMNS, read_uses
 from sensedrift.workflow.job import Job, run

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from sensedrift.frames import read_frame, write_frame
-from sensedrift.report.tables import write_tsv
 from sensedrift.spelling import fold
+from sensedrift.tsv import write_tsv
 from sensedrift.workflow.job import Job, run
 
 

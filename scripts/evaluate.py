@@ -7,8 +7,8 @@ from sensedrift.change.scoring import read_scores
 from sensedrift.corpora.records import Gold
 from sensedrift.evaluation.table import Labelled, evaluation_table
 from sensedrift.frames import read_frame, write_frame
-from sensedrift.report.tables import write_tsv
 from sensedrift.storage import read_label, read_table
+from sensedrift.tsv import write_tsv
 from sensedrift.uses.tables import GOLD_COLUMNS, has_gold
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import files_by_model, target_files

@@ -6,8 +6,8 @@ from sensedrift.change.scoring import SCORE_COLUMNS, read_scores
 from sensedrift.experiments.running import Experiments
 from sensedrift.frames import read_frame, typed
 from sensedrift.report.experiment_pages import render_experiment
-from sensedrift.report.tables import write_tsv
 from sensedrift.storage import replacing
+from sensedrift.tsv import write_tsv
 from sensedrift.words import Word
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from pathlib import Path
 
+from sensedrift.change.ranking import ranking
 from sensedrift.change.scoring import read_scores
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.frames import read_frame
 from sensedrift.report.corpus import period_table
 from sensedrift.report.overview import Overview
 from sensedrift.report.senses import Portrait
-from sensedrift.report.tables import ranking
 from sensedrift.report.timeline import Timeline
 from sensedrift.report.word_page import render_word
 from sensedrift.storage import replacing

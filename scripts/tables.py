@@ -6,12 +6,14 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from sensedrift.change.ranking import ranking
 from sensedrift.change.scoring import read_scores
 from sensedrift.frames import typed
 from sensedrift.report.senses import NAME_COLUMNS, Portrait
-from sensedrift.report.tables import ranking, use_rows, write_tsv
 from sensedrift.report.timeline import SHARE_COLUMNS, TIMING_COLUMNS, Timeline
+from sensedrift.report.use_rows import use_rows
 from sensedrift.storage import read_label, read_table
+from sensedrift.tsv import write_tsv
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
 

@@ -21,7 +21,7 @@ from sensedrift.commands.configs import PRESETS, comparison
 from sensedrift.config.loading import load_config
 from sensedrift.config.sources import Source
 from sensedrift.models.plugin import PluginModel
-from sensedrift.report.tables import read_tsv, write_tsv
+from sensedrift.tsv import read_tsv, write_tsv
 
 
 def command(*arguments, folder):

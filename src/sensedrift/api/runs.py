@@ -12,9 +12,10 @@ from sensedrift.frames import read_frame
 from sensedrift.models.vectors import Vectors, read_vectors
 from sensedrift.naming import safe_name
 from sensedrift.report.senses import Portrait
-from sensedrift.report.tables import read_tsv, with_metadata
+from sensedrift.report.use_rows import with_metadata
 from sensedrift.spelling import match_names
 from sensedrift.storage import read_json, read_label, read_table
+from sensedrift.tsv import read_tsv
 from sensedrift.workflow.layout import RECORD, RESULTS, WORK
 from sensedrift.workflow.shards import target_files
 

@@ -12,8 +12,9 @@ from xlsxwriter import Workbook
 from sensedrift.api.runs import Run
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
-from sensedrift.report.tables import FORMULA, with_metadata, write_tsv
+from sensedrift.report.use_rows import with_metadata
 from sensedrift.storage import replacing
+from sensedrift.tsv import FORMULA, write_tsv
 
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 2**20 - 1, 2**15 - 1
 _WIDTHS = {"left": 70, "right": 70, "guessed_definition": 40}

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from sensedrift.api.runs import Run
+from sensedrift.change.ranking import by_word
 from sensedrift.report.rendering import probability, verdict
 from sensedrift.report.senses import Example
-from sensedrift.report.tables import by_word
 from sensedrift.terminal import columns
 
 _TOP = 10

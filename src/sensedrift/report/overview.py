@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from sensedrift.change.ranking import by_word
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import metric_chart
 from sensedrift.report.methods import describe_methods
 from sensedrift.report.references import references
 from sensedrift.report.rendering import render
-from sensedrift.report.tables import by_word
 
 _HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
 _MOST_SCORES = 40
