@@ -57,8 +57,7 @@ def _documents(table: Table, source: Source, skipped: Counter[str]) -> Iterator[
         if not text.strip():
             skipped["have no text"] += 1
             continue
-        place = f"{table.name}, row {number}"
-        date = Date(period=table.period) if table.period else row_date(record, source, place)
+        date = row_date(record, source, f"{table.name}, row {number}", table.period)
         if date is None:
             skipped["have no usable date"] += 1
             continue
@@ -86,10 +85,14 @@ def row_metadata(record: dict[str, str], source: Source) -> str:
     return json.dumps({column: cell(record, column) for column in source.metadata})
 
 
-def row_date(record: dict[str, str], source: Source, place: str) -> Date | None:
-    """None means: leave the row out."""
+def row_date(
+    record: dict[str, str], source: Source, place: str, period: str | None = None
+) -> Date | None:
+    """None means: leave the row out. In a file of a known `period`, it needs no date."""
     written = cell(record, source.columns.date, "year", "date")
     date = parse_date(written)
+    if period:
+        return (date or Date())._replace(period=period)
     if date is None and source.undated == "error":
         problem = f'cannot read the date "{written:.40}"' if written else "there is no year or date"
         raise InputError(

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     def date(self, source: Source, stated: Date | None = None) -> Date | None:
         """From the config, or as the file states it, or from its path. None means: leave it out."""
         if self.period:
-            return Date(period=self.period)
+            return (stated or Date())._replace(period=self.period)
         if date := stated or date_in_path(self.name):
             return date
         if source.undated == "error":

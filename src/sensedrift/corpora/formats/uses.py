@@ -80,8 +80,7 @@ def read_uses(
 def _date(record: Record, entry: Entry, place: str, source: Source) -> Date | None:
     """Uses need no time at all. But a table that has a column for it must fill it."""
     if period := entry.period or cell(record, None, "period", "grouping"):
-        year = row_date(record, source.model_copy(update={"undated": "keep"}), place) or Date()
-        return year._replace(period=period.removesuffix(".0"))
+        return row_date(record, source, place, period.removesuffix(".0"))
     if source.columns.date or {"period", "grouping", "year", "date"} & record.keys():
         return row_date(record, source, place)
     return Date(period=TIMELESS)
