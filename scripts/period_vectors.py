@@ -16,12 +16,14 @@ from sensedrift.workflow.shards import target_files
 
 def main(job: Job, out: Path, uses: Path, types: Path) -> None:
     @cache
-    def space(period: str) -> TypeVectors:
-        return TypeVectors.load(types / str(job.settings["periods"].index(period)))
+    def space(period: str) -> TypeVectors | None:
+        folder = types / str(job.settings["periods"].index(period))
+        return TypeVectors.load(folder) if folder.exists() else None
 
     @cache
-    def row_of(period: str, word: str) -> int:
-        return int(space(period).rows([word])[0])
+    def vector(period: str, word: str) -> np.ndarray | float:
+        known = space(period)
+        return known.vectors[row] if known and (row := known.rows([word])[0]) >= 0 else np.nan
 
     key = folder_key(types)
     for file in job.each(target_files(uses)):
@@ -31,8 +33,7 @@ def main(job: Job, out: Path, uses: Path, types: Path) -> None:
             vectors = np.full((len(found), job.settings["dimensions"]), np.nan)
             real = label["role"] in ("target", "random")
             for number, (_, period, word) in enumerate(words if real else []):
-                if (row := row_of(period, word)) >= 0:
-                    vectors[number] = space(period).vectors[row]
+                vectors[number] = vector(period, word)
             why = "is a phrase, or is rare in the period's text" if real else "is not in the text"
             table = vectors_table([use.id for use in found], vectors, f"the word {why}")
             miss.fill(table, one_sense=True)

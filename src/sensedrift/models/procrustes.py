@@ -23,7 +23,7 @@ def train_aligned(
     report: Callable[[str], None],
     **skip_gram: Any,
 ) -> None:
-    """Write type vectors into a subfolder for each period, by its number."""
+    """Write type vectors into a subfolder for each period, by its number, if it has the text."""
     before = None
     for number, (name, years) in enumerate(periods.items()):
         report(f"{number} of {len(periods)} periods")
@@ -32,8 +32,8 @@ def train_aligned(
             (raw := Path(scratch, "raw")).mkdir()
             try:
                 train(Path(scratch), raw, **skip_gram)
-            except InputError as error:
-                raise InputError(f"in {name}, {error}") from None
+            except InputError:  # too few words
+                continue
             trained = TypeVectors.load(raw)
             words, vectors = (
                 trained.words.to_pylist(),
