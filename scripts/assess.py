@@ -2,27 +2,39 @@
 
 from pathlib import Path
 
-from sensedrift.change.comparing import read_compared
+from sensedrift.change.comparing import with_masked
+from sensedrift.corpora.dates import period_pairs
+from sensedrift.models.vectors import read_masked, read_vectors
 from sensedrift.storage import read_label, read_table
 from sensedrift.uses.tables import read_uses
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import target_files
 
+FEWEST_TESTS = 10_000
 
-def main(job: Job, out: Path, uses: Path, vectors: Path, senses: list[Path]) -> None:
+
+def main(
+    job: Job, out: Path, uses: Path, vectors: Path, senses: list[Path], discovered: list[Path]
+) -> None:
     settings, measure = job.settings, job.settings["measure"]
+    ranked = sum(read_label(folder / "chosen.parquet")["ranked"] for folder in discovered)
+    tests = FEWEST_TESTS  # It grows in large steps, so that more targets seldom void the cache.
+    while tests < (job.options["targets"] + ranked) * len(period_pairs(settings["periods"])):
+        tests *= 2
     for file in job.each(target_files(uses)):
         label, found = read_label(file), read_uses(file)
         keys = [read_label(folder / file.name)["key"] for folder in (vectors, *senses)]
-        if miss := job.miss(out / file.name, label, keys, found, label["in_blocks"]):
+        if miss := job.miss(out / file.name, label, keys, found, label["in_blocks"], tests):
             from sensedrift.change.assessing import Assessment  # Slow, so only at a miss.
 
+            masked = read_masked(vectors / file.name)
             assessment = Assessment(
                 label["target"],
                 found,
-                read_compared(vectors / file.name),
+                with_masked(read_vectors(vectors / file.name), masked),
                 label["in_blocks"],
                 **{key: settings[key] for key in ("periods", "min_uses", "seed")},
+                tests=tests,
             )
             labels = None
             for folder in senses:
@@ -31,7 +43,7 @@ def main(job: Job, out: Path, uses: Path, vectors: Path, senses: list[Path]) -> 
             table = assessment.table(
                 measure, labels, settings["language"], testable=settings["testable"]
             )
-            miss.fill(table, timing=assessment.timing())
+            miss.fill(table, timing=assessment.timing(), masked=masked is not None)
 
 
 if __name__ == "__main__":

@@ -18,17 +18,17 @@ def main(
     job: Job, out: Path, scores: list[Path], assessed: list[Path], discovered: list[Path]
 ) -> None:
     table = pd.concat(map(read_scores, scores), ignore_index=True)
-    table = apply_thresholds(table, deviations=job.settings["deviations"])
+    verdict = job.settings["verdict"]
+    own = (table["model"] == verdict["model"]) & (table["measure"] == verdict["measure"])
+    table = apply_thresholds(
+        table, deviations=job.settings["deviations"], tested=own & verdict["decides"]
+    )
     labels = {file: read_label(file) for file in target_files(*assessed)}
     rows = [label | row for file, label in labels.items() for row in read_table(file).to_pylist()]
     types = dict.fromkeys([*KEYS, *SCHEMA.names], "str") | {"p": "float64", "error": "float64"}
     passed_over = sum(read_label(folder / "chosen.parquet")["passed_over"] for folder in discovered)
-    table = judge(
-        table,
-        typed(rows, types),
-        untested=passed_over * len(table[KEYS[2:]].drop_duplicates()),
-        **job.settings["verdict"],
-    )
+    untested = passed_over * job.settings["pairs"]
+    table = judge(table, typed(rows, types), untested=untested, **verdict)
     table = table.sort_values(["model", "role", "target"], kind="stable")
     write_frame(table, out)
 

@@ -12,8 +12,9 @@ def main(job: Job, out: list[Path], ranked: Path) -> None:
     words = read_frame(ranked / "words.parquet")
     unlisted = ~words["word"].map(fold).isin(map(fold, job.settings["listed"]))
     chosen = unlisted & (words.index < job.settings["count"])
+    passed_over = int((unlisted & ~chosen).sum())
     write_frame(
-        words[chosen], out[0] / "chosen.parquet", passed_over=int((unlisted & ~chosen).sum())
+        words[chosen], out[0] / "chosen.parquet", ranked=len(words), passed_over=passed_over
     )
     write_tsv([words.assign(studied=(chosen | ~unlisted).astype(int))], out[1])
 

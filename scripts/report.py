@@ -12,7 +12,7 @@ from sensedrift.report.overview import Overview
 from sensedrift.report.senses import Portrait
 from sensedrift.report.timeline import Timeline
 from sensedrift.report.word_page import render_word
-from sensedrift.storage import replacing
+from sensedrift.storage import read_label, replacing
 from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import target_files
@@ -58,6 +58,7 @@ def main(
         pages,
         plan.warnings,
         [page.read_text(encoding="utf-8") for page in experiments],
+        masked=any(read_label(file)["masked"] for file in target_files(*assessed)[:1]),
     )
     with replacing(out[0]) as scratch:
         scratch.write_text(overview.render(), encoding="utf-8")

@@ -13,8 +13,18 @@ from sensedrift.workflow.job import Job, run
 from sensedrift.workflow.shards import files_by_model, target_files
 
 
-def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: list[Path]) -> None:
+def main(
+    job: Job,
+    out: Path,
+    uses: list[Path],
+    vectors: list[Path],
+    senses: list[Path],
+    targets: list[Path],
+) -> None:
+    """Random words are scored in every pair of periods that the `targets` are."""
     models, rows = job.settings["models"], []
+    paired = (read_frame(file, ["period_a", "period_b"]).drop_duplicates() for file in targets)
+    pairs = sorted(pair for own in paired for pair in own.itertuples(index=False, name=None))
     vector_files, sense_files = files_by_model(vectors, models), files_by_model(senses, models)
     for file in job.each(target_files(*uses)):
         label, periods = read_label(file), read_table(file, ["period"])["period"].to_pylist()
@@ -28,6 +38,8 @@ def main(job: Job, out: Path, uses: list[Path], vectors: list[Path], senses: lis
                 sense_limits=job.settings["sense_limits"],
                 matches=label["matches"],
                 added=job.settings["added"],
+                ranked=job.settings["ranked"].get(model),
+                more_pairs=pairs,
                 min_uses=job.settings["min_uses"],
                 why_missing=missing_reason(vector_files[model][file.name]),
             )

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from projects import HOSTILE, documents, ready_made, write_files
+from projects import HOSTILE, documents, ready_made, sentences_of, write_files
 from typer.testing import CliRunner
 
 import sensedrift
@@ -76,6 +76,22 @@ def test_a_mistake_gets_one_line(tmp_path, monkeypatch, arguments, message):
     result = command(*arguments, folder=tmp_path)
     assert result.exit_code == 1
     assert message in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("name", ["run", "check"])
+def test_the_demo_never_replaces_a_users_results(small, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(small.folder / "results", "results")
+    assert "Name a config, such as results/run.json" in command(name, folder=".").stderr
+    write_files(tmp_path, {"results/compare.yaml": ""})
+    assert "Name a config, such as results/compare.yaml" in command(name, folder=".").stderr
+
+
+def test_compared_tables_keep_their_years(tmp_path):
+    write_files(tmp_path, {"a.csv": "year,text\n1999,One.\nlater,Two.", "b.csv": "text\nThree."})
+    source = Source(**comparison(tmp_path / "a.csv", tmp_path / "b.csv", [], None)["data"])
+    dates = [sentence.origin.date for sentence in sentences_of(source)]
+    assert dates == [(1999, 1999, "old"), (None, None, "old"), (None, None, "new")]
 
 
 def test_check_counts_what_is_there_and_leaves_the_results_alone(small, tmp_path):

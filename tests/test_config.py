@@ -162,6 +162,14 @@ def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
     [
         ({"data": {"format": "sotu"}}, "significance"),
         ({"data": {"format": "sotu"}, "change": {"deviations": 1}}, "samd"),
+        (
+            {
+                "data": {"format": "sotu"},
+                "models": {"a": {"kind": "sense_tuned"}, "b": {"kind": "ppmi_svd"}},
+                "change": {"deviations": {"b": 3}},
+            },
+            "significance",
+        ),
         ({"data": {"format": "wug", "path": "."}}, "jsd_average"),
         ({"data": {"format": "wug", "path": "."}, "language": "de"}, "samd"),
     ],

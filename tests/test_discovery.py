@@ -11,6 +11,7 @@ from sensedrift.corpora.dates import ANY_TIME
 from sensedrift.discovery.candidates import candidates, lemma_evidence
 from sensedrift.errors import InputError
 from sensedrift.models.procrustes import aligned
+from sensedrift.uses.lexicon import FUNCTION_WORDS
 
 TOPICS = [[f"{a}{b}ood" for b in "bcdfghjklmnp"] for a in "aeiouy"]
 CHANGES, SPREADS, STABLE = TOPICS[0][0], TOPICS[2][0], TOPICS[3][0]
@@ -98,6 +99,38 @@ def test_the_record_repeats_a_discovery_and_a_listed_word_is_added(discovered, t
     targets = set(project.table("ranking")["target"])
     assert {CHANGES.upper(), SPREADS} <= targets
     assert CHANGES not in targets
+
+
+def test_check_leaves_the_tables_of_a_discovery_alone(discovered, tmp_path):
+    project = discovered.copy(tmp_path / "p")
+    project.set("discovery.count", 1)
+    project.config["planted"] = []
+    listed = project.call(program=["sensedrift", "check"]).stdout.split()
+    assert set(discovered.table("discovery")["word"]) & set(listed) == {CHANGES}
+    assert project.tables.items() >= discovered.tables.items()
+
+
+def test_a_words_own_gaps_are_bridged_and_a_thin_period_stops_no_model(tmp_path):
+    rows = [row for row in history() if row["year"] >= 1840]
+    for row in rows:
+        row["text"] += "".join(f" w{n}" for n in range(FUNCTION_WORDS)) * 8
+        if 1860 <= row["year"] < 1880:
+            row["text"] = row["text"].replace(CHANGES, "other")
+    project = Project(
+        tmp_path,
+        data={"format": "table", "path": "texts.csv"},
+        period_bins=BINS | {"from": 1820},
+        targets=[CHANGES, STABLE],
+        random_words=12,
+        uses_per_period=20,
+        models={"svd": SVD, "sgns": W2V | {"kind": "procrustes"}},
+    )
+    write_csv(tmp_path / "texts.csv", [*rows, {"year": 1820, "text": "Few."}])
+    scored = project.run().table("ranking").dropna(subset="score").set_index("target")
+    own = scored.loc[CHANGES, ["period_a", "period_b", "changed", "percentile"]]
+    assert own.tolist() == ["1840-1859", "1880-1889", 1, 100]
+    assert len(scored.loc[STABLE]) == 3
+    assert project.table("scores").query("model == 'sgns'")["score"].notna().any()
 
 
 def test_alignment_undoes_a_rotation():

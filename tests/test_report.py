@@ -1,5 +1,6 @@
 """The report in Chromium, opened from a copy of its folder alone."""
 
+import inspect
 import re
 import shutil
 from xml.etree import ElementTree
@@ -14,6 +15,8 @@ from sklearn.decomposition import PCA
 import sensedrift
 from sensedrift.clustering.mapping import flat_map, strangeness
 from sensedrift.models.vectors import unit
+from sensedrift.report import methods
+from sensedrift.report.references import references
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +73,14 @@ def test_the_overview_has_the_corpus_the_skipped_words_the_baselines_and_the_met
     assert "up to 20 uses a period" in text
     assert "PPMI and SVD vectors of up to 20 words" in text
     assert "(Benjamini and Hochberg 1995)" in text
+    assert "Benjamini and Hochberg 1995. Controlling the false discovery rate" in text
+    assert "masked" not in text
     assert "Card" not in text  # The run had no random words.
+
+
+def test_every_work_that_a_methods_paragraph_can_cite_has_a_reference():
+    cited = set(re.findall(r"(?:\(|; )(\w[\w. ]+ \d{4})(?=[);])", inspect.getsource(methods)))
+    assert len(references(" ".join(cited))) == len(cited) > 5
 
 
 def test_a_words_page_has_its_shares_map_and_examples(page, hostile):

@@ -120,6 +120,8 @@ def test_one_word_alone_gets_no_verdict():
     row = thresholded([0.4], ["target"]).iloc[0]
     assert row["changed"] is pd.NA
     assert "two or more words" in row["note"]
+    lone = scores_frame([row.drop("note").to_dict()])
+    assert apply_thresholds(lone, deviations={"m": 0}, tested=True)["note"].isna().all()
 
 
 def test_a_word_absent_from_a_period_has_a_reason_and_no_score():

@@ -11,6 +11,7 @@ from scipy.stats import false_discovery_control, permutation_test, sem, ttest_in
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.confounds import confounds
+from sensedrift.change.measures import amd, apd, by_chance, prt, samd
 from sensedrift.change.scoring import SCORE_COLUMNS
 from sensedrift.change.significance import change_p, permutation_p, q_values, standard_error
 from sensedrift.change.timing import likeliest_time
@@ -37,15 +38,16 @@ def test_p_in_one_dimension_is_that_of_scipys_exact_test(seed):
         return ttest_ind(a, b, equal_var=False, axis=axis).statistic ** 2
 
     exact = permutation_test((early, late), welch, alternative="greater").pvalue
-    found = permutation_p(early[:, None], late[:, None], rng)
+    found = permutation_p(early[:, None], late[:, None], rng, 1000)
     assert found == pytest.approx(exact, abs=4 * (exact / 1000) ** 0.5)
 
 
-def test_the_least_p_is_a_discovery_alone_among_thousands_and_equal_rows_have_none():
+@pytest.mark.parametrize("tests", [10_000, 40_000])
+def test_the_least_p_is_a_discovery_alone_among_thousands_and_equal_rows_have_none(tests):
     rng = np.random.default_rng(0)
-    p = permutation_p(rng.normal(size=(30, 5)), rng.normal(3, size=(30, 5)), rng)
-    assert q_values(np.array([p]), untested=9_999)[0] < 0.05
-    assert permutation_p(np.ones((5, 3)), np.ones((5, 3)), rng) == 1
+    p = permutation_p(rng.normal(size=(30, 5)), rng.normal(3, size=(30, 5)), rng, tests)
+    assert q_values(np.array([p]), untested=tests - 1)[0] < 0.05
+    assert permutation_p(np.ones((5, 3)), np.ones((5, 3)), rng, tests) == 1
 
 
 def test_whole_documents_keep_the_false_alarms_that_single_uses_raise():
@@ -103,13 +105,14 @@ def test_q_is_scipys_with_a_one_for_each_untested_word(p, untested):
     assert q_values(np.array(p), untested) == pytest.approx(expected)
 
 
-def judged(targets, random):
+def judged(targets, random, **of_the_last):
     """From each target's score, p and frequency, and each random word's score and frequency."""
-    shared = {"model": "m", "measure": "apd", "period_a": "a", "period_b": "b"}
+    shared = {"model": "m", "measure": "apd", "period_a": "a", "period_b": "b", "chance": 0}
     rows = [
         shared | {"target": str(n), "role": "target", "score": s, "p": p, "frequency": f}
         for n, (s, p, f) in enumerate(targets)
     ]
+    rows[-1] |= of_the_last
     assessed = typed(rows, SCORE_COLUMNS)[[*KEYS, "p", "warnings", "note"]].assign(error=0.1)
     rows += [shared | {"role": "random", "score": s, "frequency": f} for s, f in random]
     settings = {"model": "m", "measure": "apd", "decides": True, "fdr": 0.05, "percentile": 75}
@@ -128,6 +131,41 @@ def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_wo
     alone = judged(targets, random[:9])
     assert alone["changed"].tolist() == [1, 0, 1, pd.NA]
     assert set(alone["rule"].dropna()) == {"significant"}
+
+
+def test_what_a_word_scores_by_chance_is_no_drift():
+    random, targets = [(n / 100, 50) for n in range(20)], [(0.5, 0.001, 50)] * 2
+    found = judged(targets, random, chance=0.405)
+    assert found["percentile"].tolist() == [100, 50]
+    assert found["changed"].tolist() == [1, 0]
+    assert found["threshold"].tolist() == pytest.approx([0.14, 0.545])
+
+
+@pytest.mark.parametrize("measure", [apd, prt, amd, samd])
+def test_without_change_a_score_is_that_of_chance_at_any_size(measure):
+    rng = np.random.default_rng(0)
+    for size in 8, 60:
+        samples = rng.normal(1, size=(40, 2, size, 10))
+        scores = [(measure(*sample), by_chance(measure, *sample)) for sample in samples]
+        score, chance = np.mean(scores, axis=0)
+        assert score == pytest.approx(chance, rel=0.15)
+
+
+def test_periods_without_random_words_get_no_laxer_verdict_than_the_others():
+    random = [(0.5, 50)] * 20
+    found = judged([(0.1, 0.001, 50)] * 2, random, period_b="c")
+    assert found["changed"].tolist() == [0, pd.NA]
+    assert "too few random words" in found["note"][1]
+    assert judged([(0.1, 0.9, 50)] * 2, random, period_b="c")["changed"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("documents", "own", "warned"), [(1, 30, False), (2, 20, False), (2, 26, True), (9, 12, True)]
+)
+def test_among_few_documents_one_is_named_if_it_has_more_than_its_share(documents, own, warned):
+    late = [use(n, "b", "book" if n < own else None) for n in range(30)]
+    found = confounds({"a": [use(n, "a") for n in range(30)], "b": late}, "en", {"b": documents})
+    assert any(warning.startswith("one document: book") for warning in found) == warned
 
 
 @given(seeds, st.integers(1, 5))
@@ -163,14 +201,14 @@ def test_each_confound_gets_its_warning_and_no_other(late, expected):
         "a": [use(n, "a", **usual) for n in range(50)],
         "b": [use(n, "b", **usual | (late if n % 2 else {})) for n in range(50)],
     }
-    assert list(confounds(sample, "en")) == expected
+    assert list(confounds(sample, "en", {})) == expected
 
 
 def test_a_german_noun_is_no_name_and_few_uses_in_one_document_get_no_p():
     uses = [use(n, p, "book" if p == "a" else None, "Pflanze") for p in "ab" for n in range(6)]
     vectors = np.random.default_rng(0).normal(size=(12, 4))
     (row,) = (
-        Assessment("w", uses, vectors, [], ["a", "b"], 5, 0).table("apd", None, "de").to_pylist()
+        Assessment("w", uses, vectors, {}, ["a", "b"], 5, 0, 1).table("apd", None, "de").to_pylist()
     )
     assert row["p"] is None
     assert row["note"] == "not tested: its uses in a are all in one document"

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sensedrift import plugins
+from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.config.schema import USES_PER_PERIOD
+from sensedrift.corpora.dates import period_pairs
 from sensedrift.errors import InputError, explained
 from sensedrift.naming import safe_name
 from sensedrift.workflow import costs, receipts

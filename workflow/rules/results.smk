@@ -119,7 +119,7 @@ def record_settings(w):
     stages = [
         r.name
         for r in workflow.rules
-        if r.name not in ("all", "record", "check", "checked_uses", *get_args(Experiment))
+        if r.name not in ("all", "record", *get_args(Experiment)) and not r.name.startswith("check")
     ]
     stages += ["experiment", "compounds"]
     return dict(title="Recording the run", plan=PLAN_FILE, stages=stages)

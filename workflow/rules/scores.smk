@@ -14,6 +14,7 @@ def score_settings(w):
     return dict(
         title=f"Scoring the {'random words' if w.group == 'random' else w.group}",
         added=ADDED,
+        ranked={CONFIG.primary: CONFIG.measure},
         **RUN,
         **limits,
     )
@@ -27,6 +28,7 @@ rule score:
             rules.vectors.output, model=PLAN.model_names, shard=GROUPS[w.group]
         ),
         senses=lambda w: of_all_shards(rules.cluster.output) if w.group == "targets" else [],
+        targets=lambda w: ["results/work/scores/targets.parquet"] if w.group == "random" else [],
     output:
         "results/work/scores/{group}.parquet",
     log:
@@ -37,7 +39,7 @@ rule score:
     params:
         settings("score", score_settings),
     shell:
-        step("score", "uses", "vectors", "senses")
+        step("score", "uses", "vectors", "senses", "targets")
 
 
 def assess_settings(w):
@@ -50,6 +52,7 @@ def assess_settings(w):
         min_uses=CONFIG.change.min_uses,
         language=CONFIG.language,
         seed=CONFIG.seed,
+        options=dict(targets=1000 * (len(CONFIG.targets) // 1000 + 1)),
     )
 
 
@@ -58,7 +61,8 @@ rule assess:
     input:
         uses=USES,
         vectors=rules.vectors.output,
-        senses=rules.cluster.output if CONFIG.measure.startswith("jsd") else [],
+        senses=rules.cluster.output if CONFIG.measure in SENSE_MEASURES else [],
+        discovered=DISCOVERED,
     output:
         directory("results/work/assessed/{model}/{shard}"),
     log:
@@ -69,7 +73,7 @@ rule assess:
     params:
         settings("assess", assess_settings),
     shell:
-        step("assess", "uses", "vectors", "senses")
+        step("assess", "uses", "vectors", "senses", "discovered")
 
 
 ASSESSED = of_all_shards(rules.assess.output, [safe_name(CONFIG.primary)])
@@ -80,7 +84,10 @@ def decide_settings(w):
         model=CONFIG.primary, measure=CONFIG.measure, decides=CONFIG.verdict == "significance"
     )
     verdict |= CONFIG.change.model_dump(include={"fdr", "percentile"})
-    return dict(title="Deciding what changed", deviations=CONFIG.deviations, verdict=verdict)
+    pairs = len(period_pairs(PLAN.periods))
+    return dict(
+        title="Deciding what changed", deviations=CONFIG.deviations, verdict=verdict, pairs=pairs
+    )
 
 
 rule decide:

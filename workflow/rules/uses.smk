@@ -37,7 +37,19 @@ rule uses:
 
 
 # The same for `sensedrift check`, in a place where they disturb no finished run.
+use rule discover as checked_discover with:
+    output:
+        directory("results/work/checked/discovered"),
+        "results/work/checked/discovery.tsv",
+    log:
+        "results/logs/discover/checked.log",
+
+
 use rule uses as checked_uses with:
+    input:
+        ADOPTED,
+        corpus=DATA,
+        discovered=[rules.checked_discover.output[0]] if DISCOVERED else [],
     output:
         directory(r"results/work/checked/{shard,\d+}"),
     log:

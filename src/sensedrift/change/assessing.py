@@ -1,6 +1,6 @@
 """How far a target's scores can be trusted, and when it changed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -32,10 +32,11 @@ class Assessment:
     target: str
     uses: list[Use]
     vectors: Vectors
-    in_blocks: Collection[str]  # the periods with too few documents
+    in_blocks: dict[str, int]  # the periods with too few documents, and how many
     periods: list[str]
     min_uses: int
     seed: int
+    tests: int  # at most, in the whole run
 
     def table(
         self, measure: str, senses: Senses | None, language: str, *, testable: bool = True
@@ -45,7 +46,7 @@ class Assessment:
         `senses` are for a measure that compares those.
         """
         rows = []
-        for pair in (pair for pair in period_pairs(self.periods) if self._rows.keys() >= set(pair)):
+        for pair in period_pairs(self._rows):
             sample = {period: [self.uses[row] for row in self._rows[period]] for period in pair}
             row: dict[str, Any] = {"period_a": pair[0], "period_b": pair[1]}
             row["warnings"] = "; ".join(confounds(sample, language, self.in_blocks)) or None
@@ -66,7 +67,7 @@ class Assessment:
     ) -> Iterator[tuple[str, Any]]:
         rng, both = self._rng(*pair), np.concatenate([self._rows[period] for period in pair])
         late = np.arange(len(both)) >= len(self._rows[pair[0]])
-        yield "p", change_p(self.vectors[both], self._units[both], late, rng)
+        yield "p", change_p(self.vectors[both], self._units[both], late, rng, self.tests)
         values = self.vectors if senses is None else senses
         sides = [(values[rows], self._units[rows]) for rows in map(self._rows.__getitem__, pair)]
         score = measure_named(measure) if senses is None else jsd

@@ -33,10 +33,13 @@ def absent_and_established(
     return counts <= most, counts >= fewest
 
 
-def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> pd.DataFrame:
+def apply_thresholds(
+    scores: pd.DataFrame, *, deviations: dict[str, float], tested: pd.Series | bool = False
+) -> pd.DataFrame:
     """Decide the rows that no rule has decided: changed is at least the mean plus some deviations.
 
     Both are the random words'. With too few of those, it is the plain mean of the same role.
+    The rows that will be `tested` for their verdict can do without a threshold.
     """
     scores = scores.copy()
     keys = [scores[key] for key in ("model", "period_a", "period_b", "measure")]
@@ -66,7 +69,7 @@ def apply_thresholds(scores: pd.DataFrame, *, deviations: dict[str, float]) -> p
     few = with_note(scores["note"], "it has few uses, which raises this measure")
     scores["note"] = scores["note"].mask(inflated, few)
     why = with_note(scores["note"], "a threshold needs the scores of two or more words")
-    scores["note"] = scores["note"].mask(open_rows & ~decided, why)
+    scores["note"] = scores["note"].mask(open_rows & ~(decided | tested), why)
     return scores
 
 

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
+from math import inf
 
 from sensedrift.corpora.language import CAPITALISES_NOUNS
 from sensedrift.corpora.records import Use
@@ -13,10 +14,11 @@ ByPeriod = dict[str, list[Use]]  # the uses of two periods
 _FEW_USES = 20
 _SHIFT = 0.3  # of a value's share, and at least three standard errors
 _NAMES, _ONE_DOCUMENT, _REPEATS = 0.25, 1 / 3, 0.1  # shares of a period's uses
+_OVER_ITS_SHARE = 1.5  # Among few documents, each has a large share.
 
 
-def confounds(sample: ByPeriod, language: str, in_blocks: Collection[str] = ()) -> Iterator[str]:
-    """`in_blocks` are the periods whose whole text is only a few documents."""
+def confounds(sample: ByPeriod, language: str, in_blocks: dict[str, int]) -> Iterator[str]:
+    """`in_blocks` are the periods whose whole text is only a few documents, and how many."""
     yield from _shift(sample, "word form", lambda use: fold(use.token.word))
     yield from _shift(sample, "capitalisation", _case)
     for key in json.loads(next(iter(sample.values()))[0].origin.metadata):
@@ -27,7 +29,7 @@ def confounds(sample: ByPeriod, language: str, in_blocks: Collection[str] = ()) 
         if language not in CAPITALISES_NOUNS and names >= max(3, _NAMES * cases.total()):
             yield f"perhaps a name: {names / cases.total():.0%} capitalised in {period}"
         ((document, most),) = Counter(use.origin.document for use in uses).most_common(1)
-        if period not in in_blocks and most >= max(3, _ONE_DOCUMENT * n):
+        if most >= max(3, _ONE_DOCUMENT * n, _OVER_ITS_SHARE * n / in_blocks.get(period, inf)):
             yield f"one document: {document} has {most / n:.0%} of the uses in {period}"
         repeats = n - len({(fold(use.token.left), fold(use.token.right)) for use in uses})
         if repeats >= max(2, _REPEATS * n):

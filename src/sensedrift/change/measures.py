@@ -11,6 +11,9 @@ from sensedrift import plugins
 from sensedrift.models.vectors import Vectors, unit
 
 Senses = NDArray[np.integer]
+Measure = Callable[[Vectors, Vectors], float]
+
+_DEALS = 4
 
 
 def apd(early: Vectors, late: Vectors) -> float:
@@ -43,14 +46,22 @@ def samd(early: Vectors, late: Vectors) -> float:
     return float(np.mean([part[linear_sum_assignment(part)] for part in thinned]))
 
 
-MEASURES: dict[str, Callable[[Vectors, Vectors], float]] = {
-    measure.__name__: measure for measure in (apd, prt, amd, samd)
-}
+MEASURES: dict[str, Measure] = {measure.__name__: measure for measure in (apd, prt, amd, samd)}
 BY_NEIGHBOURS = ("amd", "samd")  # In a smaller sample, the nearest use is further away.
 
 
-def measure_named(name: str) -> Callable[[Vectors, Vectors], float]:
+def measure_named(name: str) -> Measure:
     return MEASURES.get(name) or plugins.load("measures", name)
+
+
+def by_chance(measure: Measure, early: Vectors, late: Vectors) -> float:
+    """The mean score of the same uses, dealt into the periods at random.
+
+    It is what a word scores for being rare or varied, without any change.
+    """
+    pooled, rng = np.vstack([early, late]), np.random.default_rng(0)
+    deals = (np.split(rng.permutation(pooled), [len(early)]) for _ in range(_DEALS))
+    return float(np.mean([measure(*deal) for deal in deals]))
 
 
 def sense_counts(early: Senses, late: Senses) -> NDArray[np.intp]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.binary import BY_SENSES, gained_or_lost
-from sensedrift.change.measures import MEASURES, jsd, measure_named
+from sensedrift.change.measures import MEASURES, by_chance, jsd, measure_named
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.frames import read_frame
 from sensedrift.models.vectors import Vectors, present
@@ -27,6 +27,7 @@ SCORE_COLUMNS = {
     "n_a": "Int64",
     "n_b": "Int64",
     **dict.fromkeys(["p", "q", "ci_low", "ci_high", "percentile"], "float64"),
+    "chance": "float64",
     "frequency": "Int64",
     "warnings": "str",
     "note": "str",
@@ -45,23 +46,27 @@ def score_target(
     why_missing: str = "",
     planted: bool = False,
     added: Iterable[str] = (),
+    ranked: str | None = None,
+    more_pairs: Iterable[tuple[str, str]] = (),
 ) -> Iterator[dict[str, Any]]:
     """A row for each period pair and measure. `senses` is the target's table of senses.
 
     `matches` are its uses in each period before they were sampled. `added` are the plugins'
-    measures to take as well.
+    measures to take as well. The `ranked` measure also gets its score by chance. The periods
+    around the target's own gaps make a pair too.
     """
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
     whose = " of the host or the donor" if planted else ""
-    for pair in period_pairs(periods):
+    known = [period for period in periods if (found[period] & has).sum() >= min_uses]
+    for pair in dict.fromkeys([*period_pairs(periods), *period_pairs(known), *more_pairs]):
         early, late = (found[period] & has for period in pair)
         row = {"period_a": pair[0], "period_b": pair[1], "n_a": early.sum(), "n_b": late.sum()}
         row["frequency"] = matches and min(matches[period] for period in pair)
         scarce = [
             f"{n} in {period}"
             for period, n in zip(pair, (early.sum(), late.sum()), strict=True)
-            if n < min_uses
+            if period not in known
         ]
         notes = (
             [f"too few uses{whose}: {' and '.join(scarce)}; {min_uses} are needed"]
@@ -72,8 +77,12 @@ def score_target(
             notes.append(f"{missing} uses have no vector: {why_missing}")
         row["note"] = "; ".join(notes) or None
         for name in [*MEASURES, *added]:
-            score = None if scarce else measure_named(name)(vectors[early], vectors[late])
-            yield row | {"measure": name, "score": score}
+            scores, measure = {}, measure_named(name)
+            if not scarce:
+                scores["score"] = measure(vectors[early], vectors[late])
+                if name == ranked:
+                    scores["chance"] = by_chance(measure, vectors[early], vectors[late])
+            yield row | {"measure": name} | scores
         for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
             row["measure"], labels = f"jsd_{name}", senses[name]
             if scarce:

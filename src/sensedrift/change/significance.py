@@ -13,7 +13,7 @@ from scipy.sparse.linalg import eigsh
 from sensedrift.change.units import Units, unit_means
 from sensedrift.models.vectors import Vectors, unit
 
-MAX_DEALS = 200_000  # The least p is then a discovery even if it is alone among 10,000.
+_DEALS_PER_TEST = 20  # The least p then has a q below .05, even if it is alone among the tests.
 _DEALS = 1000  # at a time
 _ENOUGH = 20  # deals as extreme as the real one
 _DIRECTIONS = 32
@@ -22,14 +22,18 @@ _RESAMPLED_USES = 300  # of a period
 
 
 def change_p(
-    vectors: Vectors, units: Units, late: NDArray[np.bool_], rng: np.random.Generator
+    vectors: Vectors,
+    units: Units,
+    late: NDArray[np.bool_],
+    rng: np.random.Generator,
+    tests: int = 1000,
 ) -> float:
     """How often documents that are dealt into the periods at random differ as much as they do."""
     if np.ptp(unit(vectors), axis=0).max() < 1e-6:
         return 1.0
     places = neighbourhoods(vectors, rng)
     early, later = (unit_means(places[side], units[side]) for side in (~late, late))
-    return permutation_p(early, later, rng)
+    return permutation_p(early, later, rng, tests)
 
 
 def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
@@ -55,7 +59,7 @@ def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
     return np.asarray((places * values.clip(0))[np.argsort(order), -count:])
 
 
-def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator) -> float:
+def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator, tests: int) -> float:
     """How often the rows, dealt at random, part as far as they do. Each side needs two.
 
     The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
@@ -80,7 +84,7 @@ def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator) -> fl
     observed = parting(real[None] @ rows)[0] * (1 - 1e-6)
     deals = rng.permuted(np.tile(real, (_DEALS, 1)), axis=1).astype(float)
     extreme = dealt = 0
-    while extreme < _ENOUGH and dealt < MAX_DEALS:
+    while extreme < _ENOUGH and dealt < _DEALS_PER_TEST * tests:
         # Shuffling the rows makes all the deals new, at a fraction of the cost of drawing them.
         extreme += int((parting(deals @ rng.permutation(rows)) >= observed).sum())
         dealt += _DEALS

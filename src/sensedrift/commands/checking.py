@@ -13,8 +13,6 @@ from sensedrift.workflow.layout import WORK
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import target_files
 
-_FORMS = 8
-
 
 def findings(plan: Plan, directory: Path) -> Iterator[str]:
     """From what the rule `check` has left."""
@@ -29,10 +27,8 @@ def findings(plan: Plan, directory: Path) -> Iterator[str]:
     for file in target_files(*(work / "checked" / shard for shard in plan.shards)):
         label, uses = read_label(file), read_uses(file)
         forms = Counter(" ".join(use.token.word.split()) for use in uses).most_common()
-        listed = [f"{form} {count}" for form, count in forms[:_FORMS]] + ["…"] * (
-            len(forms) > _FORMS
-        )
-        rows.append([label["target"], *label["matches"].values(), len(uses), ", ".join(listed)])
+        listed = ", ".join(f"{form} {count}" for form, count in forms)
+        rows.append([label["target"], *label["matches"].values(), len(uses), listed])
         sampled += len(uses)
         counts = Counter(use.period for use in uses).values()
         if sum(count >= config.change.min_uses for count in counts) < min(2, len(plan.periods)):

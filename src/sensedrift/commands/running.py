@@ -6,9 +6,10 @@ from pathlib import Path
 from sensedrift.api.runs import load
 from sensedrift.commands.showing import top_words
 from sensedrift.errors import InputError
+from sensedrift.storage import recall_json
 from sensedrift.terminal import answer, say
 from sensedrift.workflow.launch import launch
-from sensedrift.workflow.layout import PIPELINE, REPORT
+from sensedrift.workflow.layout import COMPARISON, PIPELINE, RECORD, REPORT
 from sensedrift.workflow.ownership import lock
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.repeating import plan_from
@@ -45,5 +46,9 @@ def usual_config(directory: Path) -> Path:
     for folder in (directory, Path()):
         if (folder / "config.yaml").exists():
             return folder / "config.yaml"
+    last = recall_json(directory / RECORD).get("config", {}).get("data", {}).get("format", "sotu")
+    if last != "sotu" or (directory / COMPARISON).exists():  # The demo would replace those results.
+        known = directory / (COMPARISON if (directory / COMPARISON).exists() else RECORD)
+        raise InputError(f"there is no config.yaml here. Name a config, such as {known}.")
     say("There is no config.yaml here, so this is the demo on the State of the Union addresses.")
     return PIPELINE / "config.yaml"

@@ -16,7 +16,8 @@ from sensedrift import plugins
 from sensedrift.config.section import OneOrMore, Section
 from sensedrift.errors import suggestion
 
-MEASURES = ("apd", "prt", "amd", "samd", "jsd_average", "jsd_kmeans", "jsd_ward")
+SENSE_MEASURES = ("jsd_average", "jsd_kmeans", "jsd_ward")
+MEASURES = ("apd", "prt", "amd", "samd", *SENSE_MEASURES)
 Deviations = Annotated[
     Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
     Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),

@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from sensedrift.config.change import MEASURES, Change, Clustering, Discovery
+from sensedrift.config.change import MEASURES, SENSE_MEASURES, Change, Clustering, Discovery
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.config.formats import FORMATS
@@ -240,7 +240,7 @@ class Config(Section):
     def verdict(self) -> str:
         """Significance needs a corpus, and random words have no senses to compare with."""
         change = self.change
-        if change.verdict or change.deviations or self.measure.startswith("jsd"):
+        if change.verdict or self.deviations[self.primary_model] or self.measure in SENSE_MEASURES:
             return change.verdict or self.measure
         if not self.ready_made and self.is_testable:
             return "significance"

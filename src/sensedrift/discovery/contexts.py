@@ -41,7 +41,7 @@ def count_contexts(
     counts = csr_array((np.prod(shape), (len(NEAR) + 1) * CONTEXT_WORDS), dtype=np.float32)
     uses = np.zeros(counts.shape[0], np.int64)
     few = with_few_documents((origin for part in parts for origin in origins_in(part)), periods)
-    is_cut = np.isin(list(periods), few).astype(np.uint64)
+    is_cut = np.array([period in few for period in periods], np.uint64)
     for part in map(Sentences.load, parts):
         keys = folded(part.types["lemma"]).to_pandas()
         word, context = (known.get_indexer(keys)[part.tokens] for known in (words, context_words))

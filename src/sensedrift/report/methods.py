@@ -6,6 +6,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from sensedrift.config import models
+from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.config.schema import Config
 
 _MEASURES = {
@@ -15,8 +16,10 @@ _MEASURES = {
     "(Goworek and Dubossarsky 2026)",
     "samd": "the mean distance in the best one-to-one matching of uses from the two periods "
     "(Goworek and Dubossarsky 2026)",
-    "jsd": "the Jensen–Shannon distance between the periods' shares of the senses (Laicher 2020)",
-}
+} | dict.fromkeys(
+    SENSE_MEASURES,
+    "the Jensen–Shannon distance between the periods' shares of the senses (Laicher 2020)",
+)
 _CLUSTERINGS = {
     "average": "average linkage",
     "ward": "Ward's method, with the number of senses chosen by the silhouette (Laicher 2020)",
@@ -24,7 +27,9 @@ _CLUSTERINGS = {
 }
 
 
-def describe_methods(config: Config, periods: pd.DataFrame, words: pd.DataFrame) -> str:
+def describe_methods(
+    config: Config, periods: pd.DataFrame, words: pd.DataFrame, *, masked: bool
+) -> str:
     """`words` has each target's row of the ranking. Only what the run did is claimed."""
     names = periods["period"]
     if "years" in periods:
@@ -33,7 +38,7 @@ def describe_methods(config: Config, periods: pd.DataFrame, words: pd.DataFrame)
         f"We studied {config.data.title} with sensedrift {version('sensedrift')}, in the "
         f"period{'s' * (len(names) > 1)} {', '.join(names)}."
     )
-    change = _change(config, words) if len(names) > 1 else ()
+    change = _change(config, words, masked) if len(names) > 1 else ()
     return " ".join([opening, *_uses(config), *_senses(config), *change])
 
 
@@ -54,7 +59,8 @@ def _senses(config: Config) -> Iterator[str]:
     yield f"Each use was represented by {_model(config.models[config.primary_model])}."
     cut = f" at a cosine distance of {config.clustering.cut:g}" if config.clustering.cut else ""
     how = _CLUSTERINGS[config.method] + cut * (config.method == "average")
-    yield f"The uses of all periods were grouped into senses by {how}."
+    if config.is_testable:
+        yield f"The uses of all periods were grouped into senses by {how}."
 
 
 def _model(model: models.Model) -> str:
@@ -85,19 +91,20 @@ def _model(model: models.Model) -> str:
                 "(Schütze 1998; Laicher 2020)"
             )
         case models.Procrustes():
-            return "its word's skip-gram vector in its period, aligned by orthogonal Procrustes"
+            return (
+                "its word's skip-gram vector in its period, aligned by orthogonal Procrustes "
+                "(Hamilton et al. 2016)"
+            )
         case models.Concatenation():
             return f"the joined vectors of the models {' and '.join(model.parts)}"
     return f"its vector from the model “{model.name}”"
 
 
-def _change(config: Config, words: pd.DataFrame) -> Iterator[str]:
+def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
     change, rules = config.change, set(words["rule"].dropna())
-    measure = _MEASURES.get(config.measure.split("_")[0], f"the measure “{config.measure}”")
+    measure = _MEASURES.get(config.measure, f"the measure “{config.measure}”")
     yield f"Change was scored by {measure}."
-    model = config.models[config.primary_model]
-    shipped = isinstance(model, models.SenseTuned) and not (model.adapter or model.train)
-    if shipped and not config.measure.startswith("jsd"):
+    if masked and config.measure not in SENSE_MEASURES:
         yield "For that, each vector was joined with that of the same use with the target masked."
     if words["p"].notna().any():
         blocks = words["note"].str.contains("tested on blocks").any()
@@ -112,7 +119,7 @@ def _change(config: Config, words: pd.DataFrame) -> Iterator[str]:
             "frequency (Card 2023)"
         ) * ("significant_and_unusual" in rules)
         yield f"A word counted as changed if q was below {change.fdr:g}{unusual}."
-    elif config.verdict.startswith("jsd"):
+    elif config.verdict in SENSE_MEASURES:
         yield "A word counted as changed if it gained or lost a sense."
     else:
         by_random, margin = "random" in "".join(rules), config.deviations[config.primary_model]

@@ -27,11 +27,13 @@ class Overview:
     pages: dict[str, str]  # by target
     warnings: list[str]
     experiments: list[str]  # whole pages, whose bodies become sections
+    masked: bool = False  # whether the primary model has a masked view
 
     def render(self) -> str:
         words, config = by_word(self.ranking), self.config
         shown = self.evaluation["model"].isin([*config.main_models, "baseline"])
-        scored, methods = words["score"].notna(), describe_methods(config, self.periods, words)
+        scored = words["score"].notna()
+        methods = describe_methods(config, self.periods, words, masked=self.masked)
         return render(
             "index.html",
             config=config,

@@ -8,6 +8,8 @@ _WORKS = {
     "representations. arXiv:2004.14118.",
     "Goworek and Dubossarsky 2026": "Rethinking metrics for lexical semantic change detection. "
     "LChange, 147–161.",
+    "Hamilton et al. 2016": "Diachronic word embeddings reveal statistical laws of semantic "
+    "change. ACL.",
     "Hu et al. 2022": "LoRA: low-rank adaptation of large language models. ICLR.",
     "Jenkins et al. 2025": "Multi-word measures: modeling semantic change in compound nouns. "
     "Findings of ACL.",

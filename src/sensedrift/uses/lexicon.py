@@ -1,6 +1,7 @@
 """A corpus's content words with their frequencies, and random draws from them."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -29,11 +30,11 @@ def count_lemmas(
     total = pd.DataFrame(columns=["lemma", "pos", *map(str, range(len(periods)))])
     for part in map(Sentences.load, parts):
         period = np.repeat(part.period_numbers(periods), part.rows["length"])
-        masks = {str(number): period == number for number in range(len(periods))}
-        masks |= {name: mask & (period >= 0) for name, mask in traits(part).items()}
-        counts = {
-            n: np.bincount(part.tokens[m], minlength=len(part.types)) for n, m in masks.items()
-        }
+        masks = chain(
+            ((str(number), period == number) for number in range(len(periods))),
+            ((name, mask & (period >= 0)) for name, mask in traits(part).items()),
+        )
+        counts = {n: np.bincount(part.tokens[m], minlength=len(part.types)) for n, m in masks}
         frame = pd.concat(
             [part.types.select(["lemma", "pos"]).to_pandas(), pd.DataFrame(counts)], axis=1
         )

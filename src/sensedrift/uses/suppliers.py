@@ -75,15 +75,15 @@ class ReadyMade:
             )
 
 
-def with_few_documents(origins: Iterable[Origin], periods: Periods) -> list[str]:
-    """The periods that have too few documents to deal them at random."""
+def with_few_documents(origins: Iterable[Origin], periods: Periods) -> dict[str, int]:
+    """The periods that have too few documents to deal them at random, and how many."""
     documents: dict[str, set[str]] = {period: set() for period in periods}
     for origin in origins:
         if period := period_of(origin.date, periods):
             documents[period].add(origin.document)
         if all(len(found) >= MIN_DOCUMENTS for found in documents.values()):
             break
-    return [period for period, found in documents.items() if len(found) < MIN_DOCUMENTS]
+    return {period: len(own) for period, own in documents.items() if len(own) < MIN_DOCUMENTS}
 
 
 def ingredients(word: Target | Planted) -> list[Target]:
