@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from sensedrift.change.comparing import with_masked
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.models.vectors import read_masked, read_vectors
 from sensedrift.storage import read_label, read_table
@@ -26,6 +25,7 @@ def main(
         keys = [read_label(folder / file.name)["key"] for folder in (vectors, *senses)]
         if miss := job.miss(out / file.name, label, keys, found, label["in_blocks"], tests):
             from sensedrift.change.assessing import Assessment  # Slow, so only at a miss.
+            from sensedrift.change.comparing import with_masked
 
             masked = read_masked(vectors / file.name)
             assessment = Assessment(

@@ -1,15 +1,18 @@
 """The test, the interval, q, the verdict, the warnings and the time of change."""
 
 import json
+import math
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from scipy.stats import false_discovery_control, permutation_test, sem, ttest_ind
 
 from sensedrift.change.assessing import Assessment
+from sensedrift.change.comparing import with_masked
 from sensedrift.change.confounds import confounds
 from sensedrift.change.measures import amd, apd, by_chance, prt, samd
 from sensedrift.change.scoring import SCORE_COLUMNS
@@ -19,6 +22,7 @@ from sensedrift.change.units import units_of
 from sensedrift.change.verdicts import KEYS, judge
 from sensedrift.corpora.records import Date, Marked, Origin, Use
 from sensedrift.frames import typed
+from sensedrift.models.vectors import unit
 
 seeds = st.integers(0, 1000)
 
@@ -72,6 +76,17 @@ def test_a_small_new_sense_is_found_amid_wide_variation(size):
     vectors, late = rng.normal(size=(2 * size, 40)), np.arange(2 * size) >= size
     vectors[-size // 5 :] = 0.5 * (rng.normal(size=40) + vectors[-size // 5 :])
     assert change_p(vectors, np.arange(2 * size), late, rng) < 0.01
+
+
+@given(seeds, st.integers(2, 30))
+def test_a_masked_vector_is_the_mean_of_its_neighbourhood_and_a_missing_one_stays_so(seed, n):
+    own, masked = np.random.default_rng(seed).normal(size=(2, n + 1, 6))
+    own[n] = masked[n] = np.nan
+    nearest = cdist(masked[:n], masked[:n], "cosine").argsort()[:, : 1 + math.isqrt(n - 1)]
+    expected = np.hstack([unit(own[:n]), unit(unit(masked)[nearest].mean(axis=1))]) / 2**0.5
+    found = with_masked(own, masked)
+    np.testing.assert_allclose(found[:n], expected, atol=1e-5)
+    assert np.isnan(found[n]).all()
 
 
 def test_equal_uses_give_no_false_alarm_by_their_order():

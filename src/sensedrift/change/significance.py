@@ -1,15 +1,14 @@
 """How sure a change is: a permutation test, an interval, and the false discovery rate."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from scipy.sparse.linalg import eigsh
 
+from sensedrift.change.neighbours import neighbour_graph
 from sensedrift.change.units import Units, unit_means
 from sensedrift.models.vectors import Vectors, unit
 
@@ -43,13 +42,7 @@ def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
     the order is shuffled, so that ties between equal uses cannot follow them.
     """
     order, n = rng.permutation(len(vectors)), len(vectors)
-    points, k = unit(vectors[order].astype(np.float32)), math.isqrt(n - 1)
-    nearest = []
-    for first in range(0, n, 1000):
-        distances = -points[first : first + 1000] @ points.T
-        np.fill_diagonal(distances[:, first:], np.inf)
-        nearest.append(distances.argpartition(k - 1)[:, :k].ravel())
-    graph = csr_array((np.ones(n * k), np.concatenate(nearest), np.arange(n + 1) * k), (n, n))
+    graph = neighbour_graph(vectors[order])
     scale = (graph := graph + graph.T).sum(axis=1) ** -0.5
     graph, count = graph * scale * scale[:, None], min(_DIRECTIONS, n - 1)
     if n <= 1000:
