@@ -7,6 +7,7 @@ from common import processor, state_of_the_union, timed
 from transformers import AutoModel, AutoTokenizer
 
 from sensedrift.config.sources import Target
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Marked
 from sensedrift.models.hardware import best_precision, choose_device
 from sensedrift.models.pieces import to_pieces
@@ -69,7 +70,9 @@ def main(
     precision = best_precision(where) if precision == "auto" else precision
     with state_of_the_union() as (_, parts):
         targets = [Target(name=word) for word in WORDS]
-        found = find_uses(parts, targets, PERIODS, per_period=uses_per_period, seed=0)
+        found = find_uses(
+            parts, targets, PERIODS, Language("en"), per_period=uses_per_period, seed=0
+        )
         by_target = [[use.token for use in sample.uses] for _, sample in found]
     texts = [marked for target in by_target for marked in target]
     encoder, loop = Encoder(checkpoint, device=device, precision=precision), Loop(checkpoint, where)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sensedrift.config.sources import Target
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.frames import read_frame
 from sensedrift.naming import safe_name
@@ -16,7 +17,8 @@ from sensedrift.workflow.shards import shard_of
 
 def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     options, seed, periods = job.options, job.settings["seed"], dict(job.settings["periods"])
-    words = content_words(read_frame(lexicon / "lemmas.parquet"), options["language"])
+    language = Language(**job.settings["language"])
+    words = content_words(read_frame(lexicon / "lemmas.parquet"), language.code)
     keys, misses = [folder_key(folder) for folder in corpus], {}
     for word in random_words(words, count=options["count"], seed=seed):
         label = {"target": f"{word} (random)", "role": "random"}
@@ -27,7 +29,7 @@ def main(job: Job, out: Path, corpus: list[Path], lexicon: Path) -> None:
     names = dict(zip(periods, job.settings["period_names"], strict=True))
     per_period = job.settings["per_period"]
     for word, (uses, matches) in find_uses(
-        part_folders(corpus), targets, periods, per_period=per_period, seed=seed
+        part_folders(corpus), targets, periods, language, per_period=per_period, seed=seed
     ):
         table = uses_table([use.in_period(names[str(use.period)]) for use in uses])
         misses[word].fill(table, matches={names[period]: n for period, n in matches.items()})

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.naming import safe_name
 from sensedrift.uses.relatives import read_relatives, relative_uses
@@ -22,7 +23,8 @@ def main(job: Job, out: Path, corpus: list[Path], families: Path) -> None:
             misses.append(miss)
     periods = dict(job.settings["periods"])
     names = dict(zip(periods, job.settings["period_names"], strict=True))
-    found = relative_uses(wanted, part_folders(corpus), periods, job.settings["seed"])
+    language = Language(**job.settings["language"])
+    found = relative_uses(wanted, part_folders(corpus), periods, language, job.settings["seed"])
     for miss, uses in zip(job.each(misses), found, strict=True):
         miss.fill(uses_table([use.in_period(names[use.period]) for use in uses]))
 

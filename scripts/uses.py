@@ -28,7 +28,7 @@ def main(job: Job, out: Path, corpus: list[Path], discovered: list[Path]) -> Non
     supplier: FromCorpus | ReadyMade
     if corpus:
         keys = [folder_key(folder) for folder in corpus]
-        supplier = FromCorpus(part_folders(corpus), keys, periods, **sampling)
+        supplier = FromCorpus(part_folders(corpus), keys, periods, language, **sampling)
     else:
         source = source_from(job.options["key"], job.options["source"])
         files = list(map(Path, job.options["files"]))

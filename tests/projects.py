@@ -159,10 +159,11 @@ def sentences_of(source, language="en"):
     return [part.sentence(index) for part in parts for index in range(len(part.rows))]
 
 
-def uses_in(parts, target, periods=None, per_period=1000, seed=0):
+def uses_in(parts, target, periods=None, per_period=1000, seed=0, language="en"):
     """In the order of the text. Undated text is in the period None."""
     target = Target.model_validate(target)
-    found = find_uses(parts, [target], periods or {None: None}, per_period=per_period, seed=seed)
+    periods, language = periods or {None: None}, Language(language)
+    found = find_uses(parts, [target], periods, language, per_period=per_period, seed=seed)
     return sorted(
         dict(found)[target.name].uses, key=lambda u: (u.origin.document, int(u.id.split("#")[-1]))
     )

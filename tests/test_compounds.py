@@ -92,7 +92,10 @@ def test_a_target_file_gives_modifier_and_head(tmp_path):
 def test_a_constituents_uses_leave_out_the_compounds(tmp_path):
     parts = ingest_text(tmp_path, "A gold mine of gold. A salt mine. Two gold mines. A gold-mine.")
     wanted = [Relatives(GOLD_MINE, "", [Target(name=w)], {None: 9}) for w in ("gold", "mine")]
-    found = [[use.token.left for use in uses] for uses in relative_uses(wanted, parts, ANY, 0)]
+    found = [
+        [use.token.left for use in uses]
+        for uses in relative_uses(wanted, parts, ANY, Language("en"), 0)
+    ]
     assert found == [["A gold mine of "], ["A salt "]]
 
 

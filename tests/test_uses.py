@@ -55,12 +55,28 @@ def corpus(tmp_path_factory):
         ("The trans-\r\nport to a port.", "port", ["port"]),
         ("A well-\nknown and well\u2011known fact.", "well-known", ["well-known"] * 2),
         ("The ﬁrſt.", "first", ["first"]),
+        ("The first government.", "ﬁrst gov\xadernment", ["first government"]),
         ("L'avion, d’avion.", "avion", ["avion"] * 2),
         ("The U.S. army.", "U.S.", ["U.S."]),
     ],
 )
 def test_a_span_covers_the_form_as_written(tmp_path, text, target, words):
     assert [use.token.word for use in uses_in(ingest_text(tmp_path, text), target)] == words
+
+
+@pytest.mark.parametrize(
+    ("target", "words"),
+    [
+        ("Würde", ["Würde", "WÜRDE"]),
+        ("würde", ["würde", "Würde", "WÜRDE"]),
+        ("Macht", ["Mächte"]),
+        ("Zug", ["zug"]),
+        ("Toll", ["toll"]),
+    ],
+)
+def test_a_german_noun_leaves_out_the_verb_that_looks_like_it(tmp_path, target, words):
+    parts = ingest_text(tmp_path, "Er würde Würde, WÜRDE, Mächte; das macht der zug toll.", "de")
+    assert [use.token.word for use in uses_in(parts, target, language="de")] == words
 
 
 def test_the_three_views_mark_the_same_occurrence(tmp_path):
@@ -127,7 +143,9 @@ def test_a_sample_ignores_row_order_part_size_and_other_targets(corpus, tmp_path
     targets = [Target(name="river"), Target(name="plant")]
     assert len(shuffled) > 10
     assert set(
-        dict(find_uses(shuffled, targets, PERIODS, per_period=7, seed=0))["plant"].uses
+        dict(find_uses(shuffled, targets, PERIODS, Language("en"), per_period=7, seed=0))[
+            "plant"
+        ].uses
     ) == set(expected)
 
 

@@ -32,7 +32,8 @@ def random_words_settings(w):
         period_names=list(PLAN.periods),
         per_period=CONFIG.uses_per_period or USES_PER_PERIOD,
         seed=CONFIG.seed,
-        options=dict(count=CONFIG.random_words, language=CONFIG.language, **shard_options(w)),
+        language=CONFIG.language_settings,
+        options=dict(count=CONFIG.random_words, **shard_options(w)),
     )
 
 

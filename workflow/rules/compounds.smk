@@ -54,6 +54,7 @@ rule relative_uses:
             "relative_uses",
             lambda w: dict(
                 title="Finding the relatives' uses",
+                language=CONFIG.language_settings,
                 seed=CONFIG.seed,
                 options=shard_options(w),
                 **IN_CORPUS,

@@ -155,7 +155,8 @@ class Target(Section):
     """A word alone stands for `{name: word}`."""
 
     name: Word
-    """A token matches if its form or its lemma is this, in any case. So write the lemma. *gold
+    """A token matches if its form or its lemma is this, in any case. So write the lemma, of each
+    word in a phrase. A German noun with its capital, such as *Würde*, leaves out *würde*. *gold
     mine* also finds *gold-mine*, *goldmine* and their plurals. Ready-made uses are picked by
     name."""
     forms: list[Word] = []

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from sensedrift.config.sources import Target
-from sensedrift.corpora.language import tokenize
+from sensedrift.corpora.language import CAPITALISES_NOUNS, Language, plain, tokenize
 from sensedrift.corpora.records import Token
 from sensedrift.corpora.sentences import Sentences, folded
 from sensedrift.spelling import tidy
@@ -23,7 +23,7 @@ def patterns(target: Target) -> list[tuple[str, ...]]:
     """Each spelling as tokens. A tagged corpus may keep "U.S." whole where ours splits it."""
     found = {
         tuple(words)
-        for spelling in target.spellings
+        for spelling in map(plain, target.spellings)
         for words in (spelling.split(), tokenize(spelling), [spelling])
         if words
     }
@@ -48,8 +48,8 @@ def _compound_spellings(target: Target) -> Iterator[tuple[str, ...]]:
 class Index:
     """The positions of all tokens whose form or lemma is one of some words."""
 
-    def __init__(self, part: Sentences, words: Iterable[str]) -> None:
-        self._part = part
+    def __init__(self, part: Sentences, words: Iterable[str], language: Language) -> None:
+        self._part, self._language = part, language
         wanted = pa.array(sorted(set(words)), pa.string())
         self._key = dict(zip(wanted.to_pylist(), folded(wanted).to_pylist(), strict=True))
         self._types: dict[str, dict[int, Token]] = defaultdict(dict)
@@ -80,12 +80,14 @@ class Index:
         return starts[sentence(starts) == sentence(starts + len(words) - 1)]
 
     def _word(self, word: str, target: Target, pos: str | None) -> Positions:
+        is_noun = self._language.code in CAPITALISES_NOUNS and self._language.noun(word) == word
         ids = [
             type_id
             for type_id, token in self._types.get(self._key[word], {}).items()
             if pos in (None, token.pos)
             and not (target.case_sensitive and _other_case(token.form, word))
             and not (target.exact_lemma and token.lemma != word)
+            and not (is_noun and _is_no_noun(token))
             and not (target.head and _is_participle(token.form, word))
         ]
         wanted = np.array(ids, dtype=np.int32)
@@ -94,6 +96,11 @@ class Index:
         )
         runs = [self._positions[a:b] for a, b in zip(first, stop, strict=True)]
         return np.concatenate([self._positions[:0], *runs])
+
+
+def _is_no_noun(token: Token) -> bool:
+    """In German, *würde* is no *Würde*."""
+    return token.form.islower() and token.lemma.islower() and token.pos != "noun"
 
 
 def _is_participle(form: str, word: str) -> bool:

@@ -30,7 +30,7 @@ def pseudoword_uses(
         for pair in pairs
         for word in pair[:2]
     ]
-    found = find_uses(parts, targets, periods, per_period=max_uses, seed=seed)
+    found = find_uses(parts, targets, periods, language, per_period=max_uses, seed=seed)
     for pair in pairs:
         words = {
             word: shuffled(next(found)[1].uses, seed, word)[:max_uses]

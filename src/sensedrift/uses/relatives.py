@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.sources import Target
 from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.records import Use
 from sensedrift.spelling import bare, fold
 from sensedrift.storage import read_json, write_json
@@ -73,7 +74,7 @@ def choose_relatives(
 
 
 def relative_uses(
-    wanted: list[Relatives], parts: list[Path], periods: Periods, seed: int
+    wanted: list[Relatives], parts: list[Path], periods: Periods, language: Language, seed: int
 ) -> Iterator[list[Use]]:
     """A word's uses leave out those within the compound."""
     searches = [
@@ -81,6 +82,6 @@ def relative_uses(
         for relatives in wanted
         for word in relatives.words
     ]
-    found = run_searches(parts, searches, periods, seed=seed)
+    found = run_searches(parts, searches, periods, language, seed=seed)
     for relatives in wanted:
         yield [use for _ in relatives.words for use in next(found).uses]

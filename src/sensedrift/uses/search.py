@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sensedrift.config.sources import Target
 from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.language import token_spans
+from sensedrift.corpora.language import Language, token_spans
 from sensedrift.corpora.records import Marked, Sample, Sentence, Use
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
@@ -34,22 +34,28 @@ class Search(NamedTuple):
 
 
 def find_uses(
-    parts: list[Path], targets: list[Target], periods: Periods, *, per_period: int, seed: int
+    parts: list[Path],
+    targets: list[Target],
+    periods: Periods,
+    language: Language,
+    *,
+    per_period: int,
+    seed: int,
 ) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
     searches = [Search(target, dict.fromkeys(periods, per_period)) for target in targets]
-    found = run_searches(parts, searches, periods, seed=seed)
+    found = run_searches(parts, searches, periods, language, seed=seed)
     return zip((target.name for target in targets), found, strict=True)
 
 
 def run_searches(
-    parts: list[Path], searches: list[Search], periods: Periods, *, seed: int
+    parts: list[Path], searches: list[Search], periods: Periods, language: Language, *, seed: int
 ) -> Iterator[Sample]:
     spellings = [[(t, patterns(t)) for t in (s.target, s.outside) if t] for s in searches]
     words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
 
     def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
-        index = Index(part, words)
+        index = Index(part, words, language)
         for own, *outside in spellings:
             starts, lengths = index.find(*own)
             for first, length in (index.find(*other) for other in outside):

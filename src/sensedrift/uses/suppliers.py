@@ -24,6 +24,7 @@ class FromCorpus:
     parts: list[Path]
     corpus_keys: list[str]
     periods: Periods
+    language: Language
     per_period: int
     seed: int
 
@@ -36,7 +37,12 @@ class FromCorpus:
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
         return find_uses(
-            self.parts, targets, self.periods, per_period=self.per_period, seed=self.seed
+            self.parts,
+            targets,
+            self.periods,
+            self.language,
+            per_period=self.per_period,
+            seed=self.seed,
         )
 
 
