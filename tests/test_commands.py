@@ -66,6 +66,7 @@ def test_compare_takes_words_as_people_type_them(tmp_path, given, targets):
         (["compare", "a.txt", "b.txt", "b.csv"], "just two paths"),
         (["compare", "a.txt", "b.txt", "--targets", "words.txt"], "words.txt does not exist"),
         (["compare", "a.txt", "b.txt", "--language", "German"], 'no lemmatiser for "german"'),
+        (["compare", "--targets", "x", "y", "a.txt", "b.txt"], "two paths before --targets"),
         (["init", "--preset", "thesys"], 'Did you mean "thesis"'),
         (["show", "plant"], "there is no finished run"),
         (["export", "-o", "uses.doc"], "give a --format"),
@@ -106,10 +107,22 @@ def test_check_counts_what_is_there_and_leaves_the_results_alone(small, tmp_path
     assert len(sensedrift.load(project.folder).uses("plant")) == 40
 
 
+def test_check_lists_the_spellings_that_a_target_misses(tmp_path):
+    config = "language: de\ndata: {format: text, path: t}\n"
+    config += "targets: [Not, {name: Tal, forms: [Tal, Tahl]}]"
+    texts = {
+        "t/1850.txt": "Die Nott, die Nott, die Nodt, die Note. Ein Tahl.",
+        "t/1950.txt": "Not.",
+    }
+    write_files(tmp_path, {"config.yaml": config, **texts})
+    assert "its forms:\n  Not: Nott 2, Nodt 1\n\n" in command("check", folder=tmp_path).stdout
+
+
 def test_a_run_ends_with_the_top_words_and_the_report(small):
     assert "Done. The report is results/report/index.html" in small.output
     assert "1 of 4 words changed" in small.output
     assert "rule " not in small.output
+    assert "may be the authors" not in small.output
 
 
 def test_a_runs_uses_and_vectors_give_its_scores(small):

@@ -43,6 +43,9 @@ def config_from(tmp_path, text):
         ({"taregts": []}, 'unknown key "taregts". Did you mean "targets"'),
         ({"reference": DATA | {"where": {"genre": "poem"}}}, "reference: no text"),
         ({"targets": []}, "targets: list the words"),
+        ({"targets": "plant, river"}, r"put brackets around a list of words: \[plant, river\]"),
+        ({"data.encoding": "cp1252"}, 'write "encoding:" indented below "data:"'),
+        ({"data": DATA | {"format": "text"}}, 'Set "data.format: table"'),
         ({"targets": "plant"}, "plant does not exist"),
         ({"targets": [{"name": "plant", "pos": "noun"}]}, "no part-of-speech tags"),
         ({"targets": ["a", {"name": "a", "forms": ["b"]}]}, "listed twice"),
@@ -56,7 +59,7 @@ def config_from(tmp_path, text):
         ({"primary": "n"}, 'no model "n"'),
         ({"periods": {"a": [1700, 1750], "b": [1850, 2000]}}, r'"a" \(1700–1750\) has no text'),
         ({"periods": {"a": [1800, 1900], "b": [1900, 2000]}}, "overlap"),
-        ({"periods": {"a": "1800-1900", "b": [1950, 2000]}}, r"\[first year, last year\]"),
+        ({"periods": {"a": "the 1800s", "b": [1950, 2000]}}, r"\[first year, last year\]"),
         ({"language": "english"}, 'no lemmatiser for "english"'),
         ({"planted": [{"host": "a", "donor": "b"}]}, "both donor and share"),
         ({"uses_per_period": 1_000_000}, "uses_per_period"),
@@ -67,6 +70,32 @@ def test_bad_input_names_its_cause(project, change, message):
     with pytest.raises(InputError, match=message) as caught:
         project.plan()
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("span", ["1840-1859", "[1840–1859]", "1840 - 1859", "[1840, 1859]"])
+def test_a_period_is_read_as_people_write_it(tmp_path, span):
+    config = config_from(tmp_path, f"periods:\n  a: {span}\n  b: [1900, 1950]")
+    assert config.periods == {"a": (1840, 1859), "b": (1900, 1950)}
+
+
+@pytest.mark.parametrize("text", ["seed: 1\n  language: en", "periods:\n\ta: [1, 2]"])
+def test_bad_indentation_is_named(tmp_path, text):
+    with pytest.raises(InputError, match=r"line 3: .* Check the indentation"):
+        config_from(tmp_path, text)
+
+
+def test_chosen_periods_and_wildcards_get_a_warning(project):
+    project.config |= {"periods": {}, "targets": ["plant*", "U.S.", "o'clock"]}
+    periods, wildcard = project.plan().warnings
+    assert " and ".join(project.plan().periods) in periods
+    assert wildcard.startswith("plant* is searched for with its punctuation")
+
+
+def test_a_word_processors_file_is_no_list_of_targets(project):
+    (project.folder / "words.rtf").write_text("{\\rtf1\nplant\\par\n}")
+    project.config["targets"] = "words.rtf"
+    with pytest.raises(InputError, match=r"words\.rtf is not plain text"):
+        project.plan()
 
 
 def test_an_unknown_checkpoint_names_itself(project, monkeypatch):

@@ -160,6 +160,8 @@ def test_few_documents_are_tested_in_blocks_and_the_note_says_so(tmp_path):
     project.set("periods.early", [1850, 1854])
     ranking = project.run().table("ranking").set_index("target")
     assert set(ranking["note"]) == {"tested on blocks of sentences: too few documents in early"}
+    assert "may be the authors" in project.output
+    assert "may be the authors" in (project.folder / "results/report/index.html").read_text()
     assert ranking.query("changed == 1").index.tolist() == ["plant"]
     assert ((ranking["ci_low"] < ranking["score"]) & (ranking["score"] < ranking["ci_high"])).all()
 

@@ -86,7 +86,7 @@ def test_an_encoding_is_named_and_never_guessed(tmp_path, encoding):
             "year,text\n1850,a\nspring,b\n",
             r'row 3: cannot read the date "spring".*data\.columns\.date',
         ),
-        ("year,text\n,a\n", "row 2: there is no year or date"),
+        ("year,text\n,a\n", "row 2: there is no year or date .the columns are: year, text"),
         ("date,text\n1/2/03,a\n", "cannot read the date"),
         ("year,text\n1850,a, b\n", "row 2: 3 cells under 2 columns"),
         ('year,text\n1850,"a\n1990,b\n', "row 2: a quotation mark is not closed"),
@@ -230,7 +230,7 @@ def test_cells_that_are_lists_bytes_or_broken_unicode(tmp_path):
 
 
 def test_a_target_among_others_is_not_taken_for_a_header(tmp_path):
-    with pytest.raises(InputError, match="add a header row"):
+    with pytest.raises(InputError, match="add the header"):
         read_targets(
             Sheet(saved(tmp_path, "plant,noun\nname,noun\ntree,noun"), None, "targets"), []
         )

@@ -135,18 +135,17 @@ def test_aligning_keeps_both_versions_whole(english, forms, lemmas):
     assert [lemma for _, lemma in pairs if lemma] == lemmas
 
 
-def test_a_sample_ignores_row_order_part_size_and_other_targets(corpus, tmp_path, monkeypatch):
+def test_a_sample_ignores_row_order_part_size_and_other_targets(
+    corpus, english, tmp_path, monkeypatch
+):
     expected = uses_in(corpus, "plant", PERIODS, per_period=7)
     assert [use.period for use in expected] == ["early"] * 7 + ["late"] * 7
     monkeypatch.setattr(sentences, "PART_TOKENS", 150)
     shuffled = ingest_rows(tmp_path, random.Random(1).sample(documents(), 24))
     targets = [Target(name="river"), Target(name="plant")]
     assert len(shuffled) > 10
-    assert set(
-        dict(find_uses(shuffled, targets, PERIODS, Language("en"), per_period=7, seed=0))[
-            "plant"
-        ].uses
-    ) == set(expected)
+    found = dict(find_uses(shuffled, targets, PERIODS, english, per_period=7, seed=0))
+    assert set(found["plant"].uses) == set(expected)
 
 
 def test_every_use_has_the_same_chance(corpus):

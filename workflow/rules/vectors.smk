@@ -13,7 +13,7 @@ def embed_settings(w):
     (model, checkpoint), names = PLAN.encoder(w.encoder), PLAN.encoders[w.encoder]
     adapter = given_adapter(names[0])
     return dict(
-        title=title(f"Embedding with {checkpoint.name} on {model.view}", w),
+        title=title(f"Embedding for {', '.join(names)}", w),
         kind=model.kind,
         revision=checkpoint.revision,
         adapter=list(PLAN.checksums_of(adapter).values()),

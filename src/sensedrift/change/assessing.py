@@ -13,7 +13,7 @@ from sensedrift.change.confounds import confounds
 from sensedrift.change.measures import Senses, jsd, measure_named
 from sensedrift.change.significance import change_p, standard_error
 from sensedrift.change.timing import likeliest_time
-from sensedrift.change.units import Units, unit_means, units_of
+from sensedrift.change.units import IN_BLOCKS, Units, unit_means, units_of
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.corpora.records import Use
 from sensedrift.models.vectors import Vectors, present, unit
@@ -73,7 +73,7 @@ class Assessment:
         score = measure_named(measure) if senses is None else jsd
         yield "error", standard_error(score, sides, self._rng(*pair))
         if few := " and ".join(period for period in pair if period in self.in_blocks):
-            yield "note", f"tested on blocks of sentences: too few documents in {few}"
+            yield "note", f"{IN_BLOCKS}: too few documents in {few}"
 
     @cached_property
     def _rows(self) -> dict[str, NDArray[np.intp]]:

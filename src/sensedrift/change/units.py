@@ -12,6 +12,7 @@ from sensedrift.models.vectors import Vectors
 
 Units = NDArray[np.integer]  # For each use, the number of its document or block.
 
+IN_BLOCKS = "tested on blocks of sentences"  # how the note of such a test begins
 _BLOCKS = 20  # in a period
 
 

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
+from sensedrift.corpora.language import Language
 from sensedrift.corpora.sentences import part_folders
 from sensedrift.report.corpus import period_table
 from sensedrift.storage import read_label
 from sensedrift.terminal import columns
+from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.tables import read_uses
+from sensedrift.uses.variants import near_spellings
 from sensedrift.workflow.layout import WORK
 from sensedrift.workflow.plan import Plan
 from sensedrift.workflow.shards import target_files
@@ -40,5 +44,19 @@ def findings(plan: Plan, directory: Path) -> Iterator[str]:
             f"\nThese will get no score, because that takes {config.change.min_uses} uses in each "
             f"of two periods: {', '.join(sorted(scarce))}"
         )
+    yield from _missed_spellings(plan, parts)
     random = f", and those of up to {config.random_words} random words" * bool(plan.random_shards)
     yield f"\nThe config is valid. Each model will read {sampled:,} uses{random}."
+
+
+def _missed_spellings(plan: Plan, parts: list[Path]) -> Iterator[str]:
+    targets = plan.config.targets
+    if not (parts and isinstance(targets, list) and targets):
+        return
+    lemmas = count_lemmas(parts, plan.periods).drop(columns="pos").groupby("lemma").sum()
+    language = Language(**plan.config.language_settings)
+    if near := near_spellings(targets, lemmas.sum(axis=1), language):
+        yield "\nSimilar spellings that were not matched. If one is the same word, give its forms:"
+    for target, counts in sorted(near.items()):
+        listed = (f"{lemma} {count}" for lemma, count in islice(counts.items(), 5))
+        yield f"  {target}: {', '.join(listed)}"

@@ -25,7 +25,8 @@ def comparison(old: Path, new: Path, targets: list[str], encoding: str | None) -
     """`targets` are words, lists of words with commas, or one file of words."""
     for path in (old, new):
         if not path.exists():
-            raise InputError(f"{path} does not exist.")
+            hint = " Give the two paths before --targets." * (len(targets) > 1)
+            raise InputError(f"{path} does not exist.{hint}")
     if (kind := _format_of(old)) != (other := _format_of(new)):
         raise InputError(f"{old} has the format {kind}, and {new} {other}. Give two of one kind.")
     paths = {"old": str(old.resolve()), "new": str(new.resolve())}

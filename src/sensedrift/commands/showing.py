@@ -7,7 +7,7 @@ import pandas as pd
 
 from sensedrift.api.runs import Run
 from sensedrift.change.ranking import by_word
-from sensedrift.report.rendering import probability, verdict
+from sensedrift.report.rendering import caveat, probability, verdict
 from sensedrift.report.senses import Example
 from sensedrift.terminal import columns
 
@@ -19,6 +19,7 @@ def top_words(run: Run) -> Iterator[str]:
     if len(scored := words.dropna(subset="score")):
         yield f"\n{scored['changed'].sum()} of {len(scored)} words changed. The highest scores:"
         yield from _table(scored.head(_TOP), "target", with_periods=len(run.periods) > 2)
+        yield from filter(None, [caveat(scored["note"])])
     if len(skipped := words[words["score"].isna()]):
         first = skipped.iloc[0]
         yield f'Words without a score: {len(skipped)}, such as "{first.target}" ({first.note}).'

@@ -37,7 +37,12 @@ def load_config(path: Path, overrides: dict[str, Any] | None = None) -> Config:
         raise InputError(f"cannot read the config {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        raise InputError(f"{path}, line {line}: this is not valid YAML: {error.problem}.") from None
+        hint = " Check the indentation." * bool(
+            re.search("block|not allowed|\\\\t", str(error.problem))
+        )
+        raise InputError(
+            f"{path}, line {line}: this is not valid YAML: {error.problem}.{hint}"
+        ) from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {first_line(error)}. Save the config as UTF-8.") from None
     if not isinstance(given, dict):

@@ -1,9 +1,10 @@
 """The two ways to give periods."""
 
+import re
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from sensedrift.config.section import Section
 
@@ -27,7 +28,16 @@ def _in_order(periods: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]
     return ordered
 
 
-Periods = Annotated[dict[str, tuple[int, int]], AfterValidator(_in_order)]
+def _years(given: Any) -> Any:
+    """`1840-1859`, with or without brackets, is `[1840, 1859]`."""
+    text = given[0] if isinstance(given, list) and len(given) == 1 else given
+    span = re.fullmatch(r"(\d+) *[-–—] *(\d+)", str(text))
+    return span.groups() if span else given
+
+
+Periods = Annotated[
+    dict[str, Annotated[tuple[int, int], BeforeValidator(_years)]], AfterValidator(_in_order)
+]
 
 
 class PeriodBins(Section):

@@ -32,6 +32,9 @@ class Section(BaseModel):
             return given
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         for key in given:
+            outer, _, inner = str(key).partition(".")
+            if inner and outer in fields:
+                raise ValueError(f'for "{key}", write "{inner}:" indented below "{outer}:".')
             if key not in fields:
                 raise ValueError(f'unknown key "{key}". {suggestion(str(key), fields)}')
         # `null` is a word like any other, but typed for an optional key it means "not set".

@@ -206,6 +206,8 @@ class TargetFile(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_path(cls, given: Any) -> Any:
+        if isinstance(given, str) and re.fullmatch(r"[^./]*,[^./]*", given):
+            raise ValueError(f"put brackets around a list of words: [{given:.60}].")
         return {"path": given} if isinstance(given, str) else given
 
 

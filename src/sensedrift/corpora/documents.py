@@ -94,7 +94,8 @@ def row_date(
     if period:
         return (date or Date())._replace(period=period)
     if date is None and source.undated == "error":
-        problem = f'cannot read the date "{written:.40}"' if written else "there is no year or date"
+        missing = f"there is no year or date (the columns are: {', '.join(record):.100})"
+        problem = f'cannot read the date "{written:.40}"' if written else missing
         raise InputError(
             f"{place}: {problem}. Use a four-digit year or a date with one, name another column "
             f'in {source.key}.columns.date, or set "{source.key}.undated: skip".'

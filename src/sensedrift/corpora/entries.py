@@ -10,13 +10,19 @@ from typing import NamedTuple
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.corpora.dates import date_in_path
-from sensedrift.corpora.files import File, content_name, content_suffix, read_lines, refusing_damage
+from sensedrift.corpora.files import (
+    NOT_TEXT,
+    File,
+    content_name,
+    content_suffix,
+    read_lines,
+    refusing_damage,
+)
 from sensedrift.corpora.records import Date
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 
 _CLUTTER = (".", "~$", "__macosx", "thumbs.db", "desktop.ini")
-_NOT_TEXT = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".tar", ".tgz", ".7z", ".rar")
 
 
 class Entry(NamedTuple):
@@ -40,6 +46,8 @@ class Entry(NamedTuple):
             return (stated or Date())._replace(period=self.period)
         if date := stated or date_in_path(self.name):
             return date
+        if source.undated == "error" and content_suffix(self.file) in FORMATS["table"].suffixes:
+            raise InputError(f'{self.file} looks like a table. Set "{source.key}.format: table".')
         if source.undated == "error":
             raise InputError(
                 f"{self.file} has no clear date. Put one year, or a range such as 1810-1860, into "
@@ -114,7 +122,7 @@ def _held(source: Source, root: Path, file: Path) -> list[tuple[File, str, bool]
     name = nfc(file.name if file == root else file.relative_to(root).as_posix())
     if file.suffix.lower() != ".zip":
         suffix = content_suffix(file)
-        return [(file, name, suffix not in _NOT_TEXT if file == root else suffix in suffixes)]
+        return [(file, name, suffix not in NOT_TEXT if file == root else suffix in suffixes)]
     with refusing_damage(file):
         archive = zipfile.Path(file)
     members = sorted(m for m in archive.root.namelist() if not m.endswith("/") and _is_content(m))

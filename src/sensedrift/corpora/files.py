@@ -23,6 +23,8 @@ File = Path | zipfile.Path
 
 MAX_LINE_CHARACTERS = 50_000_000  # Also the limit for a table's cell. A long novel has 3 million.
 
+NOT_TEXT = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".tar", ".tgz", ".7z", ".rar")
+
 _COMPRESSED: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma, ".zst": zstd}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
@@ -68,13 +70,15 @@ def too_long(file: File, place: str = "") -> InputError:
 
 def undecodable(file: File, encoding: str | None, setting: str) -> InputError:
     return InputError(
-        f"{file} is not {encoding or 'UTF-8'} text. Name its encoding in {setting}.encoding, "
-        "for instance cp1252, latin-1 or utf-16."
+        f"{file} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, such "
+        f"as cp1252 or utf-16, in {setting}.encoding{' or with --encoding' * (setting == 'data')}."
     )
 
 
 def read_lines(file: File, encoding: str | None, setting: str) -> Iterator[str]:
     """A text file's lines with their ends. `setting` is where the user can name an encoding."""
+    if content_suffix(file) in NOT_TEXT:
+        raise InputError(f"{file} is not plain text. Save or unpack it as that.")
     with open_binary(file) as binary:
         text = io.TextIOWrapper(binary, encoding or "utf-8", newline="")
         try:

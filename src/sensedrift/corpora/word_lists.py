@@ -44,7 +44,8 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
     for number, cells in rows[0 if top is None else top + 1 :]:
         if len(cells) > len(header):
             raise sheet.error(
-                number, "more cells than columns. Write one target a line, or add a header row."
+                number,
+                'more cells than columns. Write one target a line, or add the header "target".',
             )
         record = dict(zip(header, cells, strict=False))
         given: dict[str, object] = {"name": record.get(name_column, "")}

@@ -7,6 +7,7 @@ from functools import cache
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sensedrift.change.units import IN_BLOCKS
 from sensedrift.terminal import without_controls
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -26,6 +27,13 @@ def verdict(changed: int | None) -> str:
     return "undecided" if pd.isna(changed) else "yes" if changed else "no"
 
 
+def caveat(notes: pd.Series) -> str:
+    """What must be said beside the verdicts that have these notes."""
+    return any(IN_BLOCKS in note for note in notes.dropna()) * (
+        "A period has few documents, so what differs may be the authors or books, and not the time."
+    )
+
+
 @cache
 def _environment() -> Environment:
     loader = PackageLoader("sensedrift.report")
@@ -42,7 +50,7 @@ def _environment() -> Environment:
     script = loader.get_source(environment, "report.js")[0].replace("\r", "")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(script=script, script_hash=script_hash)
-    environment.filters.update(probability=probability, verdict=verdict)
+    environment.filters.update(probability=probability, verdict=verdict, caveat=caveat)
     environment.tests.update(known=pd.notna)
     return environment
 

@@ -36,6 +36,8 @@ def make_plan(config: Config, directory: Path = Path()) -> Plan:
     files = {source.key: source_files(source, warnings) for source in config.sources}
     survey = _survey(config.data, files["data"], config, inputs, warnings)
     timeline = settle_periods(dict(config.given_periods), config.data, survey)
+    if not config.given_periods and all(timeline.values()):
+        warnings.append(f"no periods are given, so {' and '.join(timeline)} are compared.")
     documents = count_documents(survey, timeline, warnings)
     periods = background = without_gaps(timeline, documents, survey, warnings)
     if len(periods) == 1:

@@ -1,5 +1,6 @@
 """The words of a run, their gold, and how many uses each gets."""
 
+import re
 from dataclasses import replace
 
 from sensedrift.config.formats import FORMATS
@@ -38,6 +39,10 @@ def settle_targets(
         if kind.ready_made and searched_by:
             raise InputError(
                 f'targets: the uses are ready-made, so give "{target.name}" by name only.'
+            )
+        if not kind.ready_made and re.search(r'\w[*?;,"“”]|[*"„“]\w', " ".join(target.spellings)):
+            warnings.append(
+                f"{target.name} is searched for with its punctuation. There are no wildcards."
             )
         if target.pos and not kind.tagged:
             raise InputError(
