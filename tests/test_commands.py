@@ -62,6 +62,8 @@ def test_compare_takes_words_as_people_type_them(tmp_path, given, targets):
     [
         (["compare", "a.txt", "c.txt"], "c.txt does not exist"),
         (["compare", "a.txt", "b.csv"], "Give two of one kind"),
+        (["compare", "rows.csv", "b.csv"], 'no text was found for the period "old"'),
+        (["compare", "empty.csv", "b.csv"], 'empty.csv: no column is called "text"'),
         (["compare", "a.txt", "a.txt"], "overlap"),
         (["compare", "a.txt", "b.txt", "b.csv"], "just two paths"),
         (["compare", "a.txt", "b.txt", "--targets", "words.txt"], "words.txt does not exist"),
@@ -73,7 +75,8 @@ def test_compare_takes_words_as_people_type_them(tmp_path, given, targets):
     ],
 )
 def test_a_mistake_gets_one_line(tmp_path, monkeypatch, arguments, message):
-    monkeypatch.chdir(write_files(tmp_path, dict.fromkeys(["a.txt", "b.txt", "b.csv"], "A.")))
+    tables = {"b.csv": "text\nA.", "rows.csv": "text\n", "empty.csv": ""}
+    monkeypatch.chdir(write_files(tmp_path, {"a.txt": "A.", "b.txt": "A.", **tables}))
     result = command(*arguments, folder=tmp_path)
     assert result.exit_code == 1
     assert message in result.stderr.splitlines()[-1]

@@ -52,7 +52,8 @@ def _format_of(path: Path) -> str:
 
     files = [file for file in (path, *path.rglob("*")) if file.is_file()]
 
-    def size(kind: str) -> int:
-        return sum(f.stat().st_size for f in files if content_suffix(f) in FORMATS[kind].suffixes)
+    def size(kind: str) -> tuple[int, int]:
+        sizes = [f.stat().st_size for f in files if content_suffix(f) in FORMATS[kind].suffixes]
+        return sum(sizes), len(sizes)
 
     return max(("text", "table", "conllu"), key=size)

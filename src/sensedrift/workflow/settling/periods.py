@@ -62,7 +62,8 @@ def background_periods(corpus: Background, survey: Survey, wanted: int) -> Perio
 
 
 def _no_text(key: str, name: str, periods: Periods, survey: Survey) -> InputError:
+    if not (span := periods[name]):
+        return InputError(f'no text was found for the period "{name}". Look at its files.')
     years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
     found = f"The text runs from {min(years)} to {max(years)}" if years else "No text has a year"
-    span = "–".join(map(str, periods[name] or ()))
-    return InputError(f'{key}: "{name}" ({span}) has no text. {found}.')
+    return InputError(f'{key}: "{name}" ({span[0]}–{span[1]}) has no text. {found}.')
