@@ -81,7 +81,7 @@ EDITS = [
     ("data.where", {"genre": "news"}, "ingest"),
     ("data.undated", "skip", "ingest"),
     ("language", "de", f"{READING} random_words describe assess"),
-    ("lemmatize", False, READING),
+    ("lemmatize", False, f"{READING} random_words"),
     ("periods", {"early": [1800, 1855], "late": [1950, 2020]}, f"{SAMPLING} lexicon"),
     ("periods.late", [1950, 1995], f"{SAMPLING} lexicon text_sample", STANDARDIZED),
     ("period_bins.from", 1849, RENAMED, BINS),
