@@ -8,7 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from sensedrift.language.text import Language
 from sensedrift.models.hardware import best_precision, choose_device
-from sensedrift.models.pieces import to_pieces
+from sensedrift.models.pieces import to_passages
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import unit
 from sensedrift.records import Marked
@@ -53,8 +53,11 @@ def needed_flop(encoder: Encoder, texts: list[Marked], depth: int) -> int:
     """The linear maps alone. The last layer needs keys and values of all pieces, and no more."""
     hidden, inner = encoder.model.config.hidden_size, encoder.model.config.intermediate_size
     layer, keys_and_values = 4 * hidden**2 + 2 * hidden * inner, 2 * hidden**2
-    inputs = to_pieces(encoder.tokenizer, texts, encoder.max_length)
-    pieces, targets = sum(len(p.ids) for p in inputs), sum(len(p.target) for p in inputs)
+    inputs = to_passages(encoder.tokenizer, texts, encoder.max_length)
+    pieces, targets = (
+        sum(len(p.ids) for p in inputs),
+        sum(len(word) for p in inputs for word in p.words),
+    )
     return 2 * (
         pieces * ((depth - 1) * layer + keys_and_values) + targets * (layer - keys_and_values)
     )

@@ -54,6 +54,7 @@ SECTIONS = {
     "gold": sources.GoldFiles,
     **{f"models: {name}": kind for name, kind in KINDS.items()},
     "train": sense_tuned.Tuning,
+    "train.distil": sense_tuned.Distilling,
     "adapt": transformer.Adaptation,
     "clustering": change.Clustering,
     "change": change.Change,

@@ -5,8 +5,8 @@ from pathlib import Path
 from safetensors.numpy import load_file
 
 from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.models.adapters import ADAPTER, Card, Release, write_adapter
-from sensedrift.planning.given import Checkpoint, Hardware, Settings
+from sensedrift.models.adapters import ADAPTER, Card, Release, read_card, write_adapter
+from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
 from sensedrift.planning.plan import Plan
 from sensedrift.running.cache import link
 from sensedrift.running.job import Job
@@ -21,6 +21,7 @@ class Calibration(Settings):
     hardware: Hardware
     releases: tuple[Release, Release]  # of the base and the definer
     training: dict[str, float]
+    teacher: UserFile | None
 
 
 class Given(Settings):
@@ -40,7 +41,10 @@ def settings(plan: Plan, model: str) -> Given:
             Release(checkpoint=definer.name, revision=definer.revision),
         ),
         training={"seed": plan.config.seed}
-        | train.model_dump(include={"epochs", "rank", "learning_rate"}),
+        | train.model_dump(
+            include={"epochs", "rank", "layers", "masked", "learning_rate"}, exclude_none=True
+        ),
+        teacher=plan.user_files([train.distil.teacher])[0] if train.distil else None,
     )
     return Given(calibration=calibration, file_name=f"{model}.safetensors")
 
@@ -59,6 +63,7 @@ def build(folder: Path, job: Job, given: Calibration, labels: Folder, tuned: Fol
     goals, centre = read_goals(labels / "goals.parquet")
     cut, figures = calibrate(uses, encoder.embed([use.marked for use in uses])[0], goals)
     trained = read_labelled(labels / "training.parquet")
+    lemmas = sorted({use.lemma for use in trained})
     card = Card(
         base=given.releases[0],
         definer=given.releases[1],
@@ -66,7 +71,7 @@ def build(folder: Path, job: Job, given: Calibration, labels: Folder, tuned: Fol
         centre=centre.tolist(),
         cut=cut,
         held_out=figures,
-        training=given.training | {"uses": len(trained)},
-        lemmas=sorted({use.lemma for use in trained}),
+        training=given.training | {"uses": 0 if given.teacher else len(trained)},
+        lemmas=read_card(given.teacher.path).lemmas if given.teacher else lemmas,
     )
     write_adapter(load_file(weights), card, folder / ADAPTER)

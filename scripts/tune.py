@@ -1,4 +1,4 @@
-"""Train an adapter and a head on sense-labelled uses."""
+"""Train an adapter and a head, on sense-labelled uses or on what a teacher has said."""
 
 from pathlib import Path
 
@@ -19,6 +19,8 @@ class Given(Settings):
     hardware: Hardware
     epochs: float
     rank: int
+    layers: int | None
+    masked: float
     learning_rate: float
     seed: int
 
@@ -29,33 +31,33 @@ def settings(plan: Plan, model: str) -> Given:
     return Given(
         base=plan.checkpoints[plan.model_names[model]],
         hardware=plan.hardware,
-        epochs=train.epochs,
-        rank=train.rank,
-        learning_rate=train.learning_rate,
         seed=plan.config.seed,
+        **train.model_dump(include={"epochs", "rank", "layers", "masked", "learning_rate"}),
     )
 
 
-def main(job: Job, given: Given, out: Output, labels: Folder) -> None:
-    job.folder(out, build, job, given, labels)
+def main(job: Job, given: Given, out: Output, labels: Folder, taught: Folder | None) -> None:
+    job.folder(out, build, job, given, labels, taught)
 
 
-def build(folder: Path, job: Job, given: Given, labels: Folder) -> None:
+def build(folder: Path, job: Job, given: Given, labels: Folder, taught: Folder | None) -> None:
     from sensedrift.models.transformer import Encoder
     from sensedrift.training.descent import Descent
+    from sensedrift.training.distilling import distil
+    from sensedrift.training.lessons import read_lessons
+    from sensedrift.training.pupil import Pupil
     from sensedrift.training.sense_tuning import tune
 
-    saved, precision = job.unfinished(given, labels), given.hardware.precision
-    weights = tune(
-        Encoder(given.base.folder, device=given.hardware.device),
-        read_labelled(labels / "training.parquet"),
-        read_goals(labels / "goals.parquet")[0],
-        lambda model: Descent(
-            model, given.learning_rate, job.threads, precision, saved, job.report
-        ),
-        epochs=given.epochs,
-        rank=given.rank,
-        seed=given.seed,
-    )
-    save_file(weights, folder / "weights.safetensors")
+    goals, centre = read_goals(labels / "goals.parquet")
+    encoder = Encoder(given.base.folder, device=given.hardware.device)
+    pupil = Pupil(encoder, len(centre), rank=given.rank, layers=given.layers, seed=given.seed)
+    saved, precision = job.unfinished(given, labels, taught), given.hardware.precision
+    descent = Descent(pupil, given.learning_rate, job.threads, precision, saved, job.report)
+    if taught:
+        lessons, answers = read_lessons(sorted(taught.path.glob("*.parquet")))
+        distil(pupil, lessons, answers, descent, epochs=given.epochs, seed=given.seed)
+    else:
+        uses = read_labelled(labels / "training.parquet")
+        tune(pupil, uses, goals, descent, epochs=given.epochs, masked=given.masked, seed=given.seed)
+    save_file(pupil.weights(), folder / "weights.safetensors")
     saved.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from sensedrift.kinds.transformer import Transformer
 from sensedrift.models import checkpoints
 from sensedrift.models.hardware import choose_device
 from sensedrift.models.packed import can_pack
-from sensedrift.models.pieces import to_pieces
+from sensedrift.models.pieces import to_passages
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import present, standardize, unit
 from sensedrift.records import Marked
@@ -52,8 +52,8 @@ def one_at_a_time(encoder, marked, layers):
 
 
 def pooled(tokenizer, marked, max_length=512):
-    (pieces,) = to_pieces(tokenizer, [marked], max_length)
-    return tokenizer.convert_ids_to_tokens([pieces.ids[position] for position in pieces.target])
+    (pieces,) = to_passages(tokenizer, [marked], max_length)
+    return tokenizer.convert_ids_to_tokens([pieces.ids[position] for position in pieces.words[0]])
 
 
 @pytest.mark.parametrize(
@@ -144,16 +144,16 @@ def test_a_lone_word_start_piece_is_not_pooled(xlmr):
 )
 def test_a_long_text_gets_a_window_centred_on_the_target(bert, left, right, position):
     marked = Marked.join("word " * left, "plant", " word" * right)
-    (pieces,) = to_pieces(bert.tokenizer, [marked], 512)
+    (pieces,) = to_passages(bert.tokenizer, [marked], 512)
     tokens = bert.tokenizer.convert_ids_to_tokens(pieces.ids)
     assert (len(tokens), tokens[0], tokens[-1]) == (512, "[CLS]", "[SEP]")
-    assert pieces.target == [tokens.index("plant")] == [position]
+    assert pieces.words[0] == [tokens.index("plant")] == [position]
 
 
 def test_of_two_occurrences_the_span_picks_one(bert):
     text = "The plant by the plant closed."
-    first, second = to_pieces(bert.tokenizer, [Marked(text, 4, 9), Marked(text, 17, 22)], 512)
-    assert (first.target, second.target) == ([2], [5])
+    first, second = to_passages(bert.tokenizer, [Marked(text, 4, 9), Marked(text, 17, 22)], 512)
+    assert (first.words, second.words) == ([[2]], [[5]])
 
 
 def test_a_target_without_pieces_has_no_vector(bert):

@@ -1,4 +1,4 @@
-# In: a transformer, and the reference corpus or sense-labelled text. Out: trained weights.
+# In: a transformer, and the reference corpus, sense-labelled text or a teacher. Out: trained weights.
 
 
 rule adapt:
@@ -33,10 +33,26 @@ rule sense_labels:
         step()
 
 
+rule teach:
+    """Let a teacher give vectors to the words of unlabelled text."""
+    output:
+        directory("results/work/taught/{model}"),
+    log:
+        "results/logs/teach/{model}.log",
+    threads: DRIVER.cores
+    resources:
+        **needs("teach", gpu=True),
+    params:
+        settings("teach"),
+    shell:
+        step()
+
+
 rule tune:
     """Train an adapter and a head, so that a use's vector points at its sense's definition."""
     input:
         labels=rules.sense_labels.output,
+        taught=lambda w: rules.teach.output if PLAN.model(w.model).train.distil else [],
     output:
         directory("results/work/tuned/{model}"),
     log:
@@ -47,7 +63,7 @@ rule tune:
     params:
         settings("tune"),
     shell:
-        step("labels")
+        step("labels", "taught")
 
 
 rule calibrate:

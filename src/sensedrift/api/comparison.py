@@ -12,7 +12,7 @@ from sensedrift.change.scoring import score_target
 from sensedrift.clustering.senses import senses_table
 from sensedrift.config.schema import MAX_USES
 from sensedrift.errors import InputError
-from sensedrift.kinds.sense_tuned import SenseTuned, default_view
+from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.language.excerpts import chosen
 from sensedrift.language.identifying import Specimen, language_of
 from sensedrift.language.letters import plain
@@ -48,7 +48,8 @@ def compare(
     tools = Language(_language(lists, language))
     uses = [use for name, own in lists.items() for use in _uses(own, name, target, tools)]
     encoder, cut = _encoder(tools.code)
-    (vectors,), masked = encoder.vectors([use.view(default_view(tools.code)) for use in uses], [()])
+    view = SenseTuned().default_view(tools.code)
+    (vectors,), masked = encoder.vectors([use.view(view) for use in uses], [()])
     if not present(vectors).all():
         raise InputError(f'the model\'s tokenizer drops "{target}".')
     ids, periods = [use.id for use in uses], [str(use.period) for use in uses]

@@ -8,10 +8,31 @@ from pydantic import Field, model_validator
 from sensedrift.kinds.base import View
 from sensedrift.kinds.pretrained import Pretrained, Weights
 from sensedrift.sections.section import ExistingPath, OneOrMore, Section
-from sensedrift.sections.sources import OwnLabels, TargetFile
+from sensedrift.sections.sources import OwnLabels, TargetFile, TextFile
 
 if TYPE_CHECKING:
     from sensedrift.models.transformer import Encoder
+
+
+_BASES = {  # for English, and for all other languages
+    "base": ("google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"),
+    "small": (
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ),
+}
+
+
+class Distilling(Section):
+    """[Learning from another model](training.md#a-small-model-from-a-large-one), with no labels."""
+
+    teacher: ExistingPath
+    """Its adapter's file."""
+    text: Annotated[list[TextFile], OneOrMore] = Field(min_length=1)
+    """Files in any languages, with a sentence or a paragraph a line. Each is a path, or a `path`
+    and an `encoding`."""
+    words: int = Field(30_000, ge=1, le=1_000_000)
+    """How many are drawn from each file. Each takes about 2 kB of memory."""
 
 
 class Tuning(Section):
@@ -23,6 +44,13 @@ class Tuning(Section):
     """Of the adapters."""
     learning_rate: float = Field(1e-3, gt=0, le=0.1)
     """At its peak."""
+    layers: int | None = Field(None, ge=1)
+    """Keep only so many of the base's layers, which makes the model quicker."""
+    masked: float = Field(0, ge=0, le=1)
+    """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
+    too."""
+    distil: Distilling | None = None
+    """Learn from a teacher, in place of the labels."""
     leave_out: Annotated[list[TargetFile], OneOrMore] = []
     """One or more target lists. No label of these words is trained or calibrated on, in any part of
     speech."""
@@ -31,7 +59,13 @@ class Tuning(Section):
     evaluate on their words."""
     definer: Weights = Weights()
     """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default
-    `sentence-transformers/all-MiniLM-L6-v2`."""
+    `sentence-transformers/all-MiniLM-L6-v2`, or a teacher's own."""
+
+    @model_validator(mode="after")
+    def _labels_or_teacher(self) -> Self:
+        if self.distil and (self.uses or self.masked):
+            raise ValueError("uses and masked are for labels, which distil does not train on.")
+        return self
 
 
 class SenseTuned(Pretrained):
@@ -41,8 +75,10 @@ class SenseTuned(Pretrained):
     has_cut = True
 
     kind: Literal["sense_tuned"] = "sense_tuned"
+    size: Literal["base", "small"] = "base"
+    """Picks the default checkpoint. [Small](accuracy.md) is quicker, and less accurate."""
     view: View | None = None
-    """By default `token` in English, else `toklem`."""
+    """By default `token` for the English base, else `toklem`."""
     adapter: ExistingPath | None = None
     """An adapter's file, which names its own checkpoint. By default the one that is shipped."""
     train: Tuning | None = None
@@ -54,6 +90,12 @@ class SenseTuned(Pretrained):
     def _one_adapter(self) -> Self:
         if self.adapter and self.train:
             raise ValueError("give either an adapter, or the settings to train one.")
+        if self.size == "small" and (
+            self.adapter or self.checkpoint not in (None, *_BASES["small"])
+        ):
+            raise ValueError(
+                "size picks a shipped model. Remove it, or your adapter or checkpoint."
+            )
         return self
 
     @staticmethod
@@ -66,9 +108,11 @@ class SenseTuned(Pretrained):
         return SenseEncoder(folder, trained, base_digest=card.base_digest, **hardware), card.cut
 
     def default_checkpoint(self, language: str) -> str:
-        return (
-            "google-bert/bert-base-uncased" if language == "en" else "FacebookAI/xlm-roberta-base"
-        )
+        return _BASES[self.size][language != "en"]
+
+    def default_view(self, language: str) -> View:
+        """The others would take inflection for meaning."""
+        return "token" if (language, self.size) == ("en", "base") else "toklem"
 
     def describe(self) -> str:
         whose = "an adapter" if self.adapter or self.train else "sensedrift's adapter"
@@ -76,8 +120,3 @@ class SenseTuned(Pretrained):
             f"its vector from {self.encoder}, with {whose} (Hu et al. 2022) that was trained on "
             "sense-labelled text to point at WordNet's definitions"
         )
-
-
-def default_view(language: str) -> View:
-    """Outside English, the model would take inflection for meaning."""
-    return "token" if language == "en" else "toklem"

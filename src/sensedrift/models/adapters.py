@@ -26,7 +26,7 @@ class Card(BaseModel):
     cut: float  # Groups of uses that lie further apart, on average, are two senses.
     held_out: dict[str, float]  # figures on lemmas that were not trained on
     training: dict[str, float]
-    lemmas: list[str]  # all that were trained on
+    lemmas: list[str]  # all whose labels were trained on, by it or its teacher
 
 
 def write_adapter(weights: dict[str, np.ndarray], card: Card, path: Path) -> None:
@@ -41,3 +41,8 @@ def read_card(path: Path) -> Card:
             )
     except (SafetensorError, OSError, KeyError, ValueError):
         raise InputError(f"{path} is no adapter of sensedrift's, or it is damaged.") from None
+
+
+def layer_of(name: str) -> int | None:
+    """The layer in the name of a map or its weights, from 0."""
+    return next((int(step) for step in name.split(".") if step.isdecimal()), None)

@@ -8,6 +8,7 @@ from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors, unit
 from sensedrift.records import Marked
 
+SHARPNESS = 15  # A sense's logit is this many times the cosine to its goal.
 _BROADER = 0.5  # The weight of the hypernyms, which draws related senses together.
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sensedrift.models.packed import LayerSet
-from sensedrift.models.pieces import Pieces
+from sensedrift.models.pieces import Passage
 from sensedrift.models.pooling import read_pooling
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
@@ -24,7 +24,7 @@ class MarkerEncoder(Encoder):
         """One matrix: the pooling reads the last layer alone."""
         return super().embed(texts, [(self.model.config.num_hidden_layers,)])
 
-    def pieces(self, texts: list[Marked]) -> list[Pieces]:
+    def passages(self, texts: list[Marked]) -> list[Passage]:
         """Markers go in as ids, so that a `<t>` in the corpus marks nothing."""
         if self._pooling.lower_case:
             texts = [Marked.join(t.left.lower(), t.word.lower(), t.right.lower()) for t in texts]
@@ -34,14 +34,14 @@ class MarkerEncoder(Encoder):
         )["input_ids"]
         return [self._marked(*ids[at : at + 3]) for at in range(0, len(parts), 3)]
 
-    def _marked(self, left: list[int], word: list[int], right: list[int]) -> Pieces:
+    def _marked(self, left: list[int], word: list[int], right: list[int]) -> Passage:
         """As in XL-LEXEME, the three are cut into pieces apart. Too long, each side gets half."""
         if not word:
-            return Pieces([], [])
+            return Passage([], [])
         (opening, closing), most = self._markers, self.max_length - 2
         middle = [*opening, *word, *closing][:most]
         if len(left) + len(middle) + len(right) > most:
             half = (most - len(middle)) // 2
             left, right = left[max(0, len(left) - half) :], right[:half]
         ids = [self.tokenizer.cls_token_id, *left, *middle, *right, self.tokenizer.sep_token_id]
-        return Pieces(ids, list(range(len(ids))) if self._pooling.mode == "mean" else [0])
+        return Passage(ids, [list(range(len(ids))) if self._pooling.mode == "mean" else [0]])

@@ -1,7 +1,7 @@
 """A forward pass for BERT and its twins that spends no arithmetic on padding.
 
 A batch's pieces lie end to end in one matrix. Only attention, a few percent of the work, sees
-them padded. The pass stops at the last layer asked for, and there computes the targets alone.
+them padded. The pass stops at the last layer asked for, and there computes the words alone.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import PreTrainedModel
 
-from sensedrift.models.pieces import Pieces
+from sensedrift.models.pieces import Passage
 
 LayerSet = tuple[int, ...]  # ascending; 0 is the embedding layer
 
@@ -27,8 +27,8 @@ def can_pack(model: PreTrainedModel) -> bool:
     )
 
 
-class _Rows:
-    """Rows that belong to a batch's sentences, and their places in a padded layout."""
+class Rows:
+    """Rows that belong to a batch's sentences or words, and their places in a padded layout."""
 
     def __init__(self, counts: list[int], device: torch.device) -> None:
         columns = torch.arange(max(counts), device=device)
@@ -36,7 +36,7 @@ class _Rows:
         self.places = self.mask.flatten().nonzero()[:, 0]
         self.sources = (self.mask.flatten().cumsum(0) - 1).clamp(min=0)
 
-    def padded(self, rows: Tensor, heads: int) -> Tensor:
+    def padded(self, rows: Tensor, heads: int = 1) -> Tensor:
         """Padding repeats a real row, which the mask hides."""
         spread = rows.index_select(0, self.sources)
         return spread.view(*self.mask.shape, heads, -1).transpose(1, 2)
@@ -44,69 +44,70 @@ class _Rows:
     def packed(self, padded: Tensor) -> Tensor:
         return padded.transpose(1, 2).reshape(self.mask.numel(), -1).index_select(0, self.places)
 
+    def means(self, rows: Tensor) -> Tensor:
+        mask = self.mask[..., None]
+        return (self.padded(rows.float())[:, 0] * mask).sum(1) / mask.sum(1)
+
 
 def packed_states(
-    model: PreTrainedModel,
-    batch: list[Pieces],
-    layer_sets: list[LayerSet],
-    mask_id: int | None = None,
+    model: PreTrainedModel, batch: list[Passage], layer_sets: list[LayerSet]
 ) -> list[Tensor]:
-    """For each layer set, the mean of its layers at each target piece of the batch.
-
-    With `mask_id`, the deepest layer's states of a masked copy of the targets follow. The copy
-    reads the context in the target's stead and nothing reads it, so it needs no second pass.
-    """
+    """For each layer set, a row for each of the passages' `outputs`: the mean of its states."""
     device, heads = model.device, model.config.num_attention_heads
-    everything = _Rows([len(pieces.ids) for pieces in batch], device)
-    targets = _Rows([len(pieces.target) for pieces in batch], device)
-    ids, positions, target_rows = list[int](), list[int](), list[int]()
-    for pieces in batch:
-        target_rows += [len(ids) + position for position in pieces.target]
-        positions += range(len(pieces.ids))
-        ids += pieces.ids
-    first = model.config.pad_token_id + 1 if model.config.model_type in _RESERVES_POSITIONS else 0
+    ids, positions, wanted, places = list[int](), list[int](), list[int](), list[list[int]]()
+    for passage in batch:
+        places.append([place for output in passage.outputs for place in output])
+        wanted += [len(ids) + place for place in places[-1]]
+        ids += [*passage.ids, *(id for rider in passage.riders for id in rider.ids)]
+        positions += passage.positions
+    everything = Rows([passage.length for passage in batch], device)
+    last_rows = Rows(list(map(len, places)), device)
+    outputs = Rows([len(output) for passage in batch for output in passage.outputs], device)
+    sees = _sight(batch).to(device)
+    own_places = torch.tensor([place for own in places for place in own], device=device)
+    last_sees = sees.take_along_dim(last_rows.padded(own_places[:, None]), dim=2)
 
-    def embedded(ids: list[int], positions: list[int]) -> Tensor:
-        input_ids = torch.tensor([ids], device=device)
-        return model.embeddings(
-            input_ids=input_ids,
-            position_ids=torch.tensor([positions], device=device) + first,
-            token_type_ids=torch.zeros_like(input_ids),
-        )[0]
-
-    def through(layer: Any, states: Tensor, rows: _Rows, keys: Tensor, values: Tensor) -> Tensor:
+    def through(
+        layer: Any, states: Tensor, rows: Rows, mask: Tensor, keys: Tensor, values: Tensor
+    ) -> Tensor:
         queries = rows.padded(layer.attention.self.query(states), heads)
-        mask = everything.mask[:, None, None, :]
         attended = rows.packed(scaled_dot_product_attention(queries, keys, values, mask))
         states = layer.attention.output(attended, states)
         return layer.output(layer.intermediate(states), states)
 
-    hidden, masked = embedded(ids, positions), None
-    if mask_id is not None:
-        masked = embedded([mask_id] * len(target_rows), [positions[row] for row in target_rows])
-    # A set's last layer always takes the targets-only path, even where the pass goes deeper.
+    first = model.config.pad_token_id + 1 if model.config.model_type in _RESERVES_POSITIONS else 0
+    input_ids = torch.tensor([ids], device=device)
+    hidden = model.embeddings(
+        input_ids=input_ids,
+        position_ids=torch.tensor([positions], device=device) + first,
+        token_type_ids=torch.zeros_like(input_ids),
+    )[0]
+    # A set's last layer always takes the words-only path, even where the pass goes deeper.
     # Its rounding then does not depend on which other sets were asked for.
     lasts = {layers[-1] for layers in layer_sets}
-    passing, ending = {0: hidden[target_rows]}, {0: hidden[target_rows]}
+    passing, ending = {0: hidden[wanted]}, {0: hidden[wanted]}
     for depth, layer in enumerate(model.encoder.layer[: max(lasts)], 1):
         maps = layer.attention.self.key, layer.attention.self.value
-        projected = [project(hidden) for project in maps]
-        keys, values = (everything.padded(rows, heads) for rows in projected)
-        if masked is not None:
-            for rows, project in zip(projected, maps, strict=True):
-                rows[target_rows] = project(masked)
-            masked = through(
-                layer, masked, targets, *(everything.padded(rows, heads) for rows in projected)
-            )
+        keys, values = (everything.padded(project(hidden), heads) for project in maps)
         if depth in lasts:
-            ending[depth] = through(layer, passing[depth - 1], targets, keys, values)
+            ending[depth] = through(layer, passing[depth - 1], last_rows, last_sees, keys, values)
         if depth < max(lasts):
-            hidden = through(layer, hidden, everything, keys, values)
-            passing[depth] = hidden[target_rows]
-    means = [
+            hidden = through(layer, hidden, everything, sees, keys, values)
+            passing[depth] = hidden[wanted]
+    stacks = (
         torch.stack([*(passing[depth] for depth in layers[:-1]), ending[layers[-1]]])
-        .float()
-        .mean(0)
         for layers in layer_sets
-    ]
-    return means if masked is None else [*means, masked.float()]
+    )
+    return [outputs.means(stack.float().mean(0)) for stack in stacks]
+
+
+def _sight(batch: list[Passage]) -> Tensor:
+    """Which piece attends to which. A rider sees itself, and the text but for its word."""
+    longest = max(passage.length for passage in batch)
+    sees = torch.zeros(len(batch), 1, longest, longest, dtype=torch.bool)
+    for own, passage in zip(sees.numpy()[:, 0], batch, strict=True):
+        own[:, : (first := len(passage.ids))] = True
+        for rider in passage.riders:
+            rows = slice(first, first := first + len(rider.ids))
+            own[rows, rows], own[rows, rider.word] = True, False
+    return sees

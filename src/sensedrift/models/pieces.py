@@ -1,7 +1,10 @@
 """From a marked text to an encoder's input."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+from typing import NamedTuple, Self
 
+from tokenizers import Encoding
 from transformers import PreTrainedTokenizerBase
 
 from sensedrift.records import Marked
@@ -9,37 +12,75 @@ from sensedrift.records import Marked
 WORD_START_MARKS = "▁Ġ"  # Alone, they are pieces that stand for a space.
 
 
-class Pieces(NamedTuple):
+class Rider(NamedTuple):
+    """Pieces that read a text in a word's stead. Nothing reads them, so they share its pass."""
+
     ids: list[int]
-    target: list[int]  # positions in `ids`
+    word: list[int]  # its positions
 
 
-def to_pieces(
+class Passage(NamedTuple):
+    ids: list[int]
+    words: list[list[int]]  # Those whose vectors are wanted, by their positions in `ids`.
+    riders: tuple[Rider, ...] = ()
+
+    @property
+    def length(self) -> int:
+        return len(self.ids) + sum(len(rider.ids) for rider in self.riders)
+
+    @property
+    def outputs(self) -> list[list[int]]:
+        """The places of the words, and then those of the riders, which follow the text."""
+        ends = accumulate((len(rider.ids) for rider in self.riders), initial=len(self.ids))
+        return [*self.words, *(list(range(*span)) for span in pairwise(ends))]
+
+    @property
+    def positions(self) -> list[int]:
+        """What the model is told. A rider that is longer than its word repeats the last one."""
+        riding = (
+            rider.word[min(i, len(rider.word) - 1)]
+            for rider in self.riders
+            for i in range(len(rider.ids))
+        )
+        return [*range(len(self.ids)), *riding]
+
+    def masking(self, words: Iterable[list[int]], mask: int) -> Self:
+        return self._replace(riders=tuple(Rider([mask] * len(word), word) for word in words))
+
+
+def to_passages(
     tokenizer: PreTrainedTokenizerBase, texts: list[Marked], max_length: int
-) -> list[Pieces]:
-    """A text that is too long is cut to a window centred on its target."""
-    if not texts:
-        return []
-    encoded = tokenizer([marked.text for marked in texts], split_special_tokens=True, verbose=False)
+) -> list[Passage]:
+    """A text that is too long is cut to a window centred on its target.
+
+    A target that the tokenizer drops leaves a passage without words.
+    """
     result = []
-    for marked, encoding in zip(texts, encoded.encodings, strict=True):
-        ids, tokens, offsets = encoding.ids, encoding.tokens, encoding.offsets
-        body = [i for i, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
-        target = [
-            i
-            for i in body
-            if offsets[i][0] < marked.end
-            and offsets[i][1] > marked.start
-            and tokens[i].strip(WORD_START_MARKS)
-        ]
+    for marked, encoding in zip(texts, encode(tokenizer, [t.text for t in texts]), strict=True):
+        ids, (target,) = encoding.ids, places_of(encoding, [(marked.start, marked.end)])
         if not target:
-            result.append(Pieces([], []))
+            result.append(Passage([], []))
             continue
+        body = [i for i, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
         room = min(len(body), max_length - (len(ids) - len(body)))
         centre = (target[0] + target[-1] + 1) // 2
         first = min(max(centre - room // 2, body[0]), body[-1] + 1 - room)
         window = ids[: body[0]] + ids[first : first + room] + ids[body[-1] + 1 :]
-        result.append(
-            Pieces(window, [i - first + body[0] for i in target if first <= i < first + room])
-        )
+        word = [i - first + body[0] for i in target if first <= i < first + room]
+        result.append(Passage(window, [word]))
     return result
+
+
+def encode(tokenizer: PreTrainedTokenizerBase, texts: list[str]) -> list[Encoding]:
+    return tokenizer(texts, split_special_tokens=True, verbose=False).encodings if texts else []
+
+
+def places_of(encoding: Encoding, spans: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The positions of the pieces that overlap each span of characters."""
+    pieces = zip(encoding.sequence_ids, encoding.tokens, encoding.offsets, strict=True)
+    real = [
+        (place, *offsets)
+        for place, (sequence, token, offsets) in enumerate(pieces)
+        if sequence is not None and token.strip(WORD_START_MARKS)
+    ]
+    return [[place for place, a, b in real if a < end and b > start] for start, end in spans]

@@ -1,14 +1,16 @@
 """Use vectors in the space of definitions: a base model, with an adapter merged into it."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors.torch import load_file
+from torch.nn.functional import linear
 
 from sensedrift.errors import InputError
-from sensedrift.models.packed import LayerSet, can_pack, packed_states
+from sensedrift.models.adapters import layer_of
+from sensedrift.models.packed import LayerSet, can_pack
+from sensedrift.models.pieces import Passage
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import digest
@@ -39,14 +41,29 @@ class SenseEncoder(Encoder):
             change = added[f"{name}.up"] @ added[f"{name}.down"]
             weights[f"{name}.weight"].add_(change.to(self.model.device))
         self.model.to(getattr(torch, precision))
-        self._head = added["head.weight"].T, added["head.bias"]
-        if can_pack(self.model) and (mask_id := self.tokenizer.mask_token_id) is not None:
-            self.states, self.masks = partial(packed_states, mask_id=mask_id), True
+        self._head = [added[f"head.{part}"].to(self.model.device) for part in ("weight", "bias")]
+        self.width = len(self._head[1])
+        self.layers: list[LayerSet] = [(self.model.config.num_hidden_layers,)]
+        self.mask: int | None = None
+        if can_pack(self.model):  # The head reads the last layer that was trained.
+            self.layers = [(1 + max(layer_of(name) or 0 for name in maps),)]
+            self.mask = self.tokenizer.mask_token_id
+
+    def vectors(
+        self, texts: list[Marked], layer_sets: list[LayerSet] | None = None
+    ) -> tuple[list[Vectors], Vectors | None]:
+        """The uses' vectors and, where the base allows, those that their contexts alone suggest."""
+        own, *masked = self.embed(texts)
+        return [own], masked[0] if masked else None
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet] | None = None) -> list[Vectors]:
-        """The uses' vectors and, where the base allows, those that their contexts alone suggest."""
-        weight, bias = self._head
-        return [
-            self._pool.submit(torch.addmm, bias, torch.tensor(states), weight).result().numpy()
-            for states in super().embed(texts, [(self.model.config.num_hidden_layers,)])
-        ]
+        """The same in one list."""
+        (found,) = self._of_targets(texts, self.layers, 1 if self.mask is None else 2)
+        return list(found.swapaxes(0, 1))
+
+    def passages(self, texts: list[Marked]) -> list[Passage]:
+        plain = super().passages(texts)
+        return plain if self.mask is None else [p.masking(p.words, self.mask) for p in plain]
+
+    def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:
+        return [linear(states, *self._head) for states in super()._outputs(batch, layer_sets)]

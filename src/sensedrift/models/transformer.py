@@ -14,8 +14,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sensedrift.errors import InputError, first_line
 from sensedrift.models.hardware import choose_device
-from sensedrift.models.packed import LayerSet, can_pack, packed_states
-from sensedrift.models.pieces import Pieces, to_pieces
+from sensedrift.models.packed import LayerSet, Rows, can_pack, packed_states
+from sensedrift.models.pieces import Passage, to_passages
 from sensedrift.models.vectors import Vectors
 from sensedrift.records import Marked
 
@@ -53,7 +53,7 @@ class Encoder:
         if not self.tokenizer.is_fast:
             raise InputError(f"the tokenizer in {folder} gives no character offsets.")
         self.model = model.to(choose_device(device)).eval()
-        self.masks = False  # whether `embed` adds the vectors of the masked targets
+        self.width: int = model.config.hidden_size  # of a vector
         self.states: Callable[..., list[torch.Tensor]]
         self.states = packed_states if can_pack(model) else padded_states
         positions = getattr(model.config, "max_position_embeddings", MAX_PIECES)
@@ -73,41 +73,52 @@ class Encoder:
 
     @torch.inference_mode()
     def _gives_vectors(self) -> bool:
-        (pieces,) = to_pieces(self.tokenizer, [Marked("a word", 0, 6)], self.max_length)
+        (passage,) = to_passages(self.tokenizer, [Marked("a word", 0, 6)], self.max_length)
         last = (self.model.config.num_hidden_layers,)
-        states = pieces.target and self.states(self.model.base_model, [pieces], [last])
+        states = passage.words and self.states(self.model.base_model, [passage], [last])
         return bool(states and states[0].isfinite().all())
 
-    def pieces(self, texts: list[Marked]) -> list[Pieces]:
-        return to_pieces(self.tokenizer, texts, self.max_length)
+    def passages(self, texts: list[Marked]) -> list[Passage]:
+        return to_passages(self.tokenizer, texts, self.max_length)
 
     def vectors(
         self, texts: list[Marked], layer_sets: list[LayerSet]
     ) -> tuple[list[Vectors], Vectors | None]:
         """Each layer set's, and the masked view if the model has one."""
-        found = self.embed(texts, layer_sets)
-        return (found[:-1], found[-1]) if self.masks else (found, None)
+        return self.embed(texts, layer_sets), None
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet]) -> list[Vectors]:
         """Each layer set's vectors, from one pass. A target without pieces gets NaN."""
-        with self._tokenizing:
-            inputs = self.pieces(texts)
-        shape = (len(texts), self.model.config.hidden_size)
-        results: list[Vectors] = list(
-            np.full((len(layer_sets) + self.masks, *shape), np.nan, np.float32)
-        )
+        return [rows[:, 0] for rows in self._of_targets(texts, layer_sets, 1)]
+
+    def read(self, passages: list[Passage], layer_sets: list[LayerSet]) -> list[Vectors]:
+        """For each layer set, a row for each of the passages' `outputs`."""
+        ends = np.cumsum([0, *(len(passage.outputs) for passage in passages)])
+        results = np.empty((len(layer_sets), ends[-1], self.width), np.float32)
 
         @torch.inference_mode()
         def fill(indices: list[int]) -> None:
-            batch = [inputs[index] for index in indices]
-            counts = np.array([len(pieces.target) for pieces in batch])
-            found = self.states(self.model, batch, layer_sets)
-            for result, states in zip(results, found, strict=True):
-                sums = np.add.reduceat(states.cpu().numpy(), np.cumsum(counts) - counts)
-                result[indices] = sums / counts[:, None]
+            found = self._outputs([passages[index] for index in indices], layer_sets)
+            rows = np.concatenate([np.arange(ends[index], ends[index + 1]) for index in indices])
+            results[:, rows] = [states.cpu().numpy() for states in found]
 
-        list(self._pool.map(fill, _batches(inputs, self.batch_pieces)))
-        return results
+        list(self._pool.map(fill, _batches(passages, self.batch_pieces)))
+        return list(results)
+
+    def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:
+        return self.states(self.model, batch, layer_sets)
+
+    def _of_targets(
+        self, texts: list[Marked], layer_sets: list[LayerSet], outputs: int
+    ) -> list[Vectors]:
+        """For each layer set, an array of texts by outputs by dimensions."""
+        with self._tokenizing:
+            passages = self.passages(texts)
+        results = np.full((len(layer_sets), len(texts), outputs, self.width), np.nan, np.float32)
+        for result, rows in zip(results, self.read(passages, layer_sets), strict=True):
+            has = np.array([bool(passage.words) for passage in passages], bool)
+            result[has] = rows.reshape(-1, outputs, self.width)
+        return list(results)
 
 
 def _refuse_misloaded(
@@ -128,9 +139,9 @@ def _refuse_misloaded(
         )
 
 
-def _batches(inputs: list[Pieces], budget: int) -> Iterator[list[int]]:
+def _batches(passages: list[Passage], budget: int) -> Iterator[list[int]]:
     """Texts of like length, in batches of about equal size."""
-    order = sorted((len(pieces.ids), i) for i, pieces in enumerate(inputs) if pieces.target)
+    order = sorted((passage.length, i) for i, passage in enumerate(passages) if passage.outputs)
     total = sum(length for length, _ in order)
     goal = total / max(1, round(total / budget))
     batch: list[int] = []
@@ -146,19 +157,23 @@ def _batches(inputs: list[Pieces], budget: int) -> Iterator[list[int]]:
 
 
 def padded_states(
-    model: transformers.PreTrainedModel, batch: list[Pieces], layer_sets: list[LayerSet]
+    model: transformers.PreTrainedModel, batch: list[Passage], layer_sets: list[LayerSet]
 ) -> list[torch.Tensor]:
-    """Like `packed_states`, for any encoder, through its own forward pass."""
+    """Like `packed_states`, for any encoder, through its own forward pass. It takes no riders."""
     output, places = padded_pass(model, batch)
     states = [hidden[places].float() for hidden in output.hidden_states]
-    return [torch.stack([states[depth] for depth in layers]).mean(0) for layers in layer_sets]
+    words = Rows([len(word) for passage in batch for word in passage.words], model.device)
+    return [
+        words.means(torch.stack([states[depth] for depth in layers]).mean(0))
+        for layers in layer_sets
+    ]
 
 
 def padded_pass(
-    model: transformers.PreTrainedModel, batch: list[Pieces]
+    model: transformers.PreTrainedModel, batch: list[Passage]
 ) -> tuple[Any, tuple[list[int], list[int]]]:
-    """The model's output, and the target pieces' places in it."""
-    rows = [torch.tensor(pieces.ids) for pieces in batch]
+    """The model's output, and the places of the words' pieces in it."""
+    rows = [torch.tensor(passage.ids) for passage in batch]
     ids = pad_sequence(rows, batch_first=True, padding_value=model.config.pad_token_id or 0)
     mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
     output = model(
@@ -166,6 +181,5 @@ def padded_pass(
         attention_mask=mask.to(model.device),
         output_hidden_states=True,
     )
-    sentences = [index for index, pieces in enumerate(batch) for _ in pieces.target]
-    positions = [position for pieces in batch for position in pieces.target]
-    return output, (sentences, positions)
+    places = [(i, at) for i, passage in enumerate(batch) for word in passage.words for at in word]
+    return output, ([i for i, _ in places], [at for _, at in places])

@@ -35,6 +35,7 @@ class SenseModel(BaseModel):
     adapter: Path | None = None  # unless this run trains it
     guesses: bool = False  # whether its senses get definitions
     definer: Checkpoint | None = None  # for training, or for guessing
+    teacher: Checkpoint | None = None  # its base
     corpora: dict[str, list[Path]] = {}  # the files of NLTK's corpora, by name
     left_out: list[str] = []
     own_files: list[Path] = []

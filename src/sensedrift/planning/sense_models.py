@@ -10,7 +10,7 @@ from sensedrift.formats.entries import source_files
 from sensedrift.formats.reading import read_ready_made
 from sensedrift.gold.word_lists import read_targets
 from sensedrift.kinds.pretrained import Weights
-from sensedrift.kinds.sense_tuned import SenseTuned, Tuning, default_view
+from sensedrift.kinds.sense_tuned import Distilling, SenseTuned, Tuning
 from sensedrift.language.text import Language
 from sensedrift.layout import PIPELINE
 from sensedrift.models.adapters import read_card
@@ -18,21 +18,30 @@ from sensedrift.planning.given import Checkpoint
 from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.plan import SenseModel
 from sensedrift.planning.weights import settle_weights
+from sensedrift.spelling import bare
 
 SHIPPED = {
-    "bert-base-uncased": PIPELINE / "resources" / "adapters" / "english.safetensors",
-    "xlm-roberta-base": PIPELINE / "resources" / "adapters" / "multilingual.safetensors",
+    base: PIPELINE / "resources" / "adapters" / f"{name}.safetensors"
+    for base, name in {
+        "bert-base-uncased": "english",
+        "xlm-roberta-base": "multilingual",
+        "all-MiniLM-L6-v2": "english_small",
+        "paraphrase-multilingual-MiniLM-L12-v2": "multilingual_small",
+    }.items()
 }
 
 
 def settle_sense_model(
     name: str, model: SenseTuned, config: Config, inputs: Inputs, warnings: list[str]
 ) -> tuple[SenseTuned, Checkpoint, SenseModel]:
-    model = model.model_copy(update={"view": model.view or default_view(config.language)})
+    model = model.model_copy(update={"view": model.view or model.default_view(config.language)})
     guesses = model.definitions and config.language == "en" and name == config.primary_model
     if model.train:
         needed = _training_data(model.train, config, inputs, warnings)
-        definer, needed.definer = settle_weights(model.train.definer, "en", inputs)
+        definer = model.train.definer
+        if distil := model.train.distil:
+            definer, needed.teacher = _teacher(distil, needed.left_out, inputs)
+        definer, needed.definer = settle_weights(definer, "en", inputs)
         needed.guesses = guesses
         inputs.checksum(needed.files)
         train = model.train.model_copy(update={"definer": definer})
@@ -65,10 +74,20 @@ def shipped_adapter(name: str, model: SenseTuned, language: str) -> Path:
     base = model.checkpoint or model.default_checkpoint(language)
     if not (adapter := SHIPPED.get(base.split("/")[-1])):
         raise InputError(
-            f"models.{name}: sensedrift ships adapters for {' and '.join(SHIPPED)}. "
+            f"models.{name}: sensedrift ships adapters for {', '.join(SHIPPED)}. "
             f'For {base}, give your own as adapter, or add "train: {{}}" to make one.'
         )
     return adapter
+
+
+def _teacher(distil: Distilling, left_out: list[str], inputs: Inputs) -> tuple[Weights, Checkpoint]:
+    """Its definer and its base."""
+    card = read_card(distil.teacher)
+    if seen := set(map(bare, left_out)) & set(map(bare, card.lemmas)):
+        raise InputError(f'train.leave_out: the teacher was trained on "{min(seen)}".')
+    inputs.checksum([distil.teacher, *(text.path for text in distil.text)])
+    _, base = settle_weights(Weights(**card.base.model_dump()), "en", inputs)
+    return Weights(**card.definer.model_dump()), base
 
 
 def _training_data(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sensedrift.kinds.ppmi_svd import PpmiSvd
 from sensedrift.kinds.procrustes import Procrustes
-from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.kinds.sense_tuned import Distilling, SenseTuned, Tuning
 from sensedrift.kinds.transformer import Transformer
 from sensedrift.kinds.word2vec import Word2Vec
 from sensedrift.planning.plan import Plan
@@ -91,9 +91,12 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             return Cost(500, 0.1 * size)
         case "tune" | "calibrate", SenseTuned(train=train) if train:
             weights = plan.checkpoints[plan.model_names[job["model"]]].megabytes
-            passes = train.epochs if stage == "tune" else 0.25
+            words = train.distil.words * len(train.distil.text) if train.distil else 0
+            passes = train.epochs * (2.5 * words / _SEMCOR_PIECES or 1) if stage == "tune" else 0.25
             minutes = passes * _SEMCOR_PIECES / 5000 * weights / _BERT_BASE_MB / speed
-            return Cost(2000 + (2 + threads) * weights, minutes)
+            return Cost(2000 + (2 + threads) * weights + words / 250, minutes)
+        case "teach", SenseTuned(train=Tuning(distil=Distilling(words=words, text=texts))):
+            return Cost(3000 + words / 100, words * len(texts) / 4000 / speed)
         case "compound_senses", _ if study := plan.config.compounds:
             clusters = sum(range(study.senses[0], study.senses[1] + 1))
             return Cost(4 * min(size, study.max_items / 50), clusters * study.max_items / 1e6)

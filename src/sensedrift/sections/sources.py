@@ -223,6 +223,16 @@ class TargetFile(Section):
         return {"path": given} if isinstance(given, str) else given
 
 
+class TextFile(Section):
+    path: ExistingPath
+    encoding: Encoding | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
+
+
 class Planted(Section):
     """A [planted word](methods.md#planted-words)."""
 

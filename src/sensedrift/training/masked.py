@@ -11,7 +11,7 @@ from transformers import PreTrainedModel
 
 from sensedrift.errors import InputError
 from sensedrift.models.packed import can_pack, packed_states
-from sensedrift.models.pieces import Pieces, to_pieces
+from sensedrift.models.pieces import Passage, to_passages
 from sensedrift.models.transformer import Encoder, padded_pass
 from sensedrift.naming import stable_seed
 from sensedrift.records import Marked
@@ -23,7 +23,7 @@ _HELD_OUT = 200  # sentences, or a tenth of a small corpus
 
 
 class _Gapped(NamedTuple):
-    pieces: Pieces  # Its target is the gaps.
+    passage: Passage  # Its words are the gaps.
     answers: list[int]
 
 
@@ -39,7 +39,7 @@ def adapt(
     distinct = sorted(
         {t.text: t for t in sorted(texts)}.values(), key=lambda t: stable_seed(seed, t)
     )
-    sentences = [ids for ids, _ in to_pieces(encoder.tokenizer, distinct, _MAX_PIECES) if ids]
+    sentences = [p.ids for p in to_passages(encoder.tokenizer, distinct, _MAX_PIECES) if p.ids]
     if encoder.tokenizer.mask_token_id is None or len(sentences) < 10:
         raise InputError("adapt: it needs a masked language model, and ten different sentences.")
     cut = min(_HELD_OUT, len(sentences) // 10)
@@ -52,7 +52,7 @@ def adapt(
         return _gapped(some, encoder, np.random.default_rng([seed, step]))
 
     def length(gapped: _Gapped) -> int:
-        return len(gapped.pieces.ids)
+        return gapped.passage.length
 
     loss = partial(_loss, encoder.model)
     before = descent.mean_loss(held_out, length, loss)
@@ -72,12 +72,12 @@ def _gapped(
             answers, lots = ids[gaps], rng.random(len(gaps))
             others = rng.integers(pieces, size=len(gaps))
             ids[gaps] = np.select([lots < 0.8, lots < 0.9], [mask, others], answers)
-            found.append(_Gapped(Pieces(ids.tolist(), gaps.tolist()), answers.tolist()))
+            found.append(_Gapped(Passage(ids.tolist(), gaps[:, None].tolist()), answers.tolist()))
     return found
 
 
 def _loss(model: PreTrainedModel, part: list[_Gapped]) -> tuple[Tensor, float]:
-    batch = [gapped.pieces for gapped in part]
+    batch = [gapped.passage for gapped in part]
     if can_pack(model):  # Only the gaps go through the last layer and the large output map.
         (states,) = packed_states(model.base_model, batch, [(model.config.num_hidden_layers,)])
         logits = (model.cls if hasattr(model, "cls") else model.lm_head)(states)

@@ -1,0 +1,74 @@
+"""Let a teacher read unlabelled text, for a smaller model to learn from."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sensedrift.errors import InputError
+from sensedrift.files.opening import read_lines
+from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.language.letters import plain
+from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
+from sensedrift.planning.plan import Plan
+from sensedrift.running.job import Job
+from sensedrift.stored.shards import Output
+
+if TYPE_CHECKING:
+    from sensedrift.models.sense_encoder import SenseEncoder
+
+TITLE = "The teacher is reading"
+
+
+class Teaching(Settings):
+    base: Checkpoint
+    adapter: UserFile
+    hardware: Hardware
+    words: int
+    seed: int
+
+
+class Given(Settings):
+    teaching: Teaching
+    texts: list[tuple[UserFile, str | None]]  # with their encodings
+
+
+def settings(plan: Plan, model: str) -> Given:
+    train = plan.model_of(model, SenseTuned).train
+    teacher = plan.sense_models[plan.model_names[model]].teacher
+    assert train and train.distil and teacher
+    teaching = Teaching(
+        base=teacher,
+        adapter=plan.user_files([train.distil.teacher])[0],
+        hardware=plan.hardware,
+        words=train.distil.words,
+        seed=plan.config.seed,
+    )
+    texts = [(plan.user_files([text.path])[0], text.encoding) for text in train.distil.text]
+    return Given(teaching=teaching, texts=texts)
+
+
+def main(job: Job, given: Given, out: Output) -> None:
+    """Each file is cached alone, so an interruption loses only one."""
+    for done, (text, encoding) in enumerate(given.texts):
+        job.report(f"{done} of {len(given.texts)} files")
+        job.folder(out, build, job, given.teaching, text, encoding)
+
+
+def build(folder: Path, job: Job, given: Teaching, text: UserFile, encoding: str | None) -> None:
+    from sensedrift.training.lessons import draw_lessons, teach
+
+    lines = map(plain, read_lines(text.path, encoding, "train.distil.text"))
+    if not (lessons := draw_lessons(lines, given.words, given.seed)):
+        raise InputError(f"train.distil.text: {text.path} has no words.")
+    encoder = teacher(given.base.folder, given.adapter.path, given.hardware, job.threads)
+    teach(encoder, lessons, folder / f"{text.checksum[:16]}.parquet")
+
+
+@cache
+def teacher(base: Path, adapter: Path, hardware: Hardware, threads: int) -> "SenseEncoder":
+    from sensedrift.models.sense_encoder import SenseEncoder
+
+    encoder = SenseEncoder(base, adapter, threads=threads, **dict(hardware))
+    if encoder.mask is None:
+        raise InputError("train.distil.teacher: it needs a base like BERT or RoBERTa.")
+    return encoder
