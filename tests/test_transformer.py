@@ -204,24 +204,28 @@ def test_a_config_that_would_not_be_run_as_it_says_is_refused(
         Encoder(altered(tiny_bert, tmp_path, **settings))
 
 
-@pytest.mark.parametrize("kind", ["xlnet", "bert"])
-def test_a_model_that_gives_only_nan_is_refused(bert, tmp_path, kind):
-    sizes = {
-        "hidden_size": 8,
-        "num_attention_heads": 2,
-        "num_hidden_layers": 1,
-        "vocab_size": 31000,
-    }
-    config = transformers.AutoConfig.for_model(
-        kind, **sizes | {"d_head": 4, "d_model": 8, "n_head": 2}
-    )
-    model = transformers.AutoModel.from_config(config)
-    if kind == "bert":
-        model.embeddings.LayerNorm.bias.data[0] = torch.nan
+def untrained(kind, folder, tokenizer):
+    sizes = {"hidden_size": 8, "num_attention_heads": 2, "num_hidden_layers": 1}
+    xlnet = {"d_head": 4, "d_model": 8, "n_head": 2}
+    tokenizer.save_pretrained(folder)
+    config = transformers.AutoConfig.for_model(kind, vocab_size=31000, **sizes, **xlnet)
+    return transformers.AutoModel.from_config(config).eval()
+
+
+def test_a_model_that_gives_only_nan_is_refused(bert, tmp_path):
+    model = untrained("bert", tmp_path, bert.tokenizer)
+    model.embeddings.LayerNorm.bias.data[0] = torch.nan
     model.save_pretrained(tmp_path)
-    bert.tokenizer.save_pretrained(tmp_path)
     with pytest.raises(InputError, match="only NaN"):
         Encoder(tmp_path)
+
+
+def test_a_model_without_a_limit_on_positions_reads_the_whole_text(bert, tmp_path):
+    model = untrained("xlnet", tmp_path, bert.tokenizer)
+    model.save_pretrained(tmp_path)
+    (found,) = Encoder(tmp_path).embed([Marked("the old plane flew", 8, 13)], [(1,)])
+    ids = bert.tokenizer("the old plane flew", return_tensors="pt").input_ids
+    assert found[0] == pytest.approx(model(ids).last_hidden_state[0, 3].tolist(), abs=1e-5)
 
 
 @pytest.mark.parametrize("language", ["en", "de", "fr"])

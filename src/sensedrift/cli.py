@@ -109,7 +109,8 @@ def init(
 ) -> None:
     """Write a commented config.yaml to start from."""
     copy_preset(preset, path := directory / "config.yaml")
-    say(f"Wrote {path}. Edit it, and then call `sensedrift check` and `sensedrift run` there.")
+    then = "benchmark" if preset.lower() == "benchmark" else "check` and `sensedrift run"
+    say(f"Wrote {path}. Edit it, and then call `sensedrift {then}` there.")
 
 
 @app.command()
@@ -158,6 +159,27 @@ def run(
     from sensedrift.commands.running import run_request, split_arguments
 
     run_request(split_arguments(arguments or []), directory, cores)
+
+
+@app.command()
+@_one_line_errors()
+def benchmark(
+    config: Annotated[
+        Path | None, Argument(help="By default config.yaml, or else the preset benchmark.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Where the sets are. By default by the config.")
+    ] = None,
+    sets: Annotated[
+        list[str] | None, Option("--set", metavar="NAME", help="Only this one. Repeat it for more.")
+    ] = None,
+    directory: Annotated[Path, Option("--directory", "-d", help="Where benchmark/ goes.")] = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Score models against the gold of several sets, in one table."""
+    from sensedrift.commands.benchmarking import run_benchmark
+
+    run_benchmark(config, data, sets or [], directory, cores)
 
 
 @app.command()

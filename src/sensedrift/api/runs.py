@@ -20,7 +20,7 @@ from sensedrift.spelling import match_names
 from sensedrift.stored.files import read_json, read_table, sha256
 from sensedrift.stored.frames import read_frame
 from sensedrift.stored.tsv import read_tsv
-from sensedrift.uses.tables import Uses
+from sensedrift.uses.tables import GOLD_COLUMNS, Uses
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold"
 _FRACTIONS = "score threshold p q ci_low ci_high percentile chance raw share support shift value"
@@ -64,8 +64,16 @@ class Run:
 
     @cached_property
     def targets(self) -> list[str]:
+        return self.words("target")
+
+    def words(self, role: str) -> list[str]:
+        """The targets, or the `planted` words."""
         names = (Uses(file).name for file in self._use_files)
-        return sorted(name.target for name in names if name.role == "target")
+        return sorted(name.target for name in names if name.role == role)
+
+    def gold(self, target: str) -> pd.DataFrame:
+        """A row for each of `uses(target)`, with its `gold_sense` and people's `ratings`."""
+        return read_frame(self._use_file(target), GOLD_COLUMNS)
 
     def uses(self, target: str) -> pd.DataFrame:
         """A row for each use, with its `sense`. The target is `text[start:end]`."""

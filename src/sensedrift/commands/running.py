@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from sensedrift.config.loading import load_config, merged, read_override
+from sensedrift.config.schema import Config
 from sensedrift.layout import COMPARISON, DEMO, RECORD, REPORT, WORK
 from sensedrift.planning.from_record import plan_from
 from sensedrift.planning.making import make_plan
@@ -78,6 +79,19 @@ def run_comparison(settings: dict[str, Any], directory: Path, cores: str) -> Non
         plan = planned_comparison(settings, directory)
         idle = seal.holds(plan, directory)
     _run(plan, directory, cores, [], idle=idle)
+
+
+def run_config(config: Config, directory: Path, cores: str) -> Plan:
+    """One of several studies, so it shows no results."""
+    from sensedrift.running.launch import launch
+
+    with lock(directory):
+        studies.refuse_foreign(directory)
+        plan = _with_warnings(make_plan(config, directory))
+        idle = seal.holds(plan, directory)
+    if not idle:
+        launch(plan, directory, cores, [])
+    return plan
 
 
 def planned_comparison(settings: dict[str, Any], directory: Path) -> Plan:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import yaml
 from pydantic import ValidationError
@@ -13,6 +13,9 @@ from pydantic import ValidationError
 from sensedrift.config.schema import Config
 from sensedrift.errors import InputError, first_line, suggestion
 from sensedrift.layout import OWN
+from sensedrift.sections.section import Section
+
+S = TypeVar("S", bound=Section)
 
 ACCOUNT = "$USER"
 
@@ -44,7 +47,7 @@ def load_config(paths: Path | list[Path], overrides: dict[str, Any] | None = Non
     folders += [Path.cwd()] * bool(overrides or not files)
     given = merged(*map(read_config, files), overrides or {})
     name = " and ".join(map(str, files)) or "the config"
-    return validated(given, name, lambda path: first_found(path, folders), typed=True)
+    return checked(Config, given, name, lambda path: first_found(path, folders), typed=True)
 
 
 def merged(*configs: dict[str, Any]) -> dict[str, Any]:
@@ -87,12 +90,17 @@ def read_config(path: Path) -> dict[str, Any]:
     return given
 
 
-def validated(
-    given: dict[str, Any], path: Path | str, find: Callable[[Path], Path], *, typed: bool = False
-) -> Config:
-    """The config that a person `typed`, or that a run recorded. `find` locates its paths."""
+def checked(
+    kind: type[S],
+    given: dict[str, Any],
+    path: Path | str,
+    find: Callable[[Path], Path],
+    *,
+    typed: bool = False,
+) -> S:
+    """The keys that a person `typed`, or that a run recorded. `find` locates their paths."""
     try:
-        return Config.model_validate(given, context={"find": find, "typed": typed})
+        return kind.model_validate(given, context={"find": find, "typed": typed})
     except ValidationError as error:
         raise InputError(f"{path}: {_describe(error.errors()[0])}") from None
 
@@ -122,6 +130,8 @@ def _describe(problem: Any) -> str:
             what = f'unknown kind "{kind}". {suggestion(kind, kinds)}'
         case "model_type" | "dict_type" | "model_attributes_type":
             what = f'expected "key: value" pairs, not {problem["input"]!r:.60}.'
+        case "tuple_type" if steps[0] == "donors":
+            what = f"expected [an unrelated word, a related one], not {problem['input']!r:.60}."
         case "tuple_type":
             what = f"expected [first year, last year], not {problem['input']!r:.60}."
         case _:

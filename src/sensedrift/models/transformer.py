@@ -56,7 +56,8 @@ class Encoder:
         self.width: int = model.config.hidden_size  # of a vector
         self.states: Callable[..., list[torch.Tensor]]
         self.states = packed_states if can_pack(model) else padded_states
-        positions = getattr(model.config, "max_position_embeddings", MAX_PIECES)
+        positions = getattr(model.config, "max_position_embeddings", -1)
+        positions = positions if positions > 0 else MAX_PIECES  # XLNet has no limit, and says -1.
         reserved = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", -1) + 1
         self.max_length = min(MAX_PIECES, self.tokenizer.model_max_length, positions - reserved)
         # A CPU is fastest while a batch's activations fit its cache.

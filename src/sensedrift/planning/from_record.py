@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sensedrift.config.loading import load_config, merged, read_config, validated
+from sensedrift.config.loading import checked, load_config, merged, read_config
+from sensedrift.config.schema import Config
 from sensedrift.layout import CACHE, DEMO, FORMER, RECORD, REPEATED
 from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.making import make_plan
@@ -35,9 +36,8 @@ def plan_from(
     for source in filter(None, map(record["config"].get, ("data", "corpus", "reference"))):
         if source["dataset"] and not find(source["path"]).exists():
             source["path"] = None  # It is downloaded again.
-    config = validated(
-        merged(record["config"], *map(read_config, files[1:]), overrides or {}), path, find
-    )
+    given = merged(record["config"], *map(read_config, files[1:]), overrides or {})
+    config = checked(Config, given, path, find)
     was = {find(name): checksum for name, checksum in record["checksums"].items()}
     plan = make_plan(config, directory, remember=remember)
     changes = list(_changed_inputs(was, plan, directory))

@@ -1,0 +1,81 @@
+# The field's benchmarks, for `sensedrift benchmark`. docs/accuracy.md says where the sets are from.
+# The keys at the top hold for every set. A set takes any key of a config, and its paths start
+# from this file's folder, or from --data.
+models:
+  base: {kind: sense_tuned}
+  small: {kind: sense_tuned, size: small}
+compute: {precision: float32}
+
+sets:
+  dwug_en:
+    language: en
+    data: {format: wug, path: dwug_en}
+    published:              # by Periti and Tahmasebi (2024); for English, with version 2.0.1
+      XL-LEXEME: {spearman: .886, ari: .273}
+      BERT: {spearman: .563}
+  discowug:
+    language: de
+    data: {format: wug, path: discowug}
+  dwug_de_compounds:
+    language: de
+    data: {format: wug, path: dwug_de_compounds}
+  nordiachange_1:
+    language: "no"
+    data: {format: wug, path: nordiachange_1}
+    published:
+      XL-LEXEME: {spearman: .659}
+  chiwug:
+    language: zh
+    lemmatize: false
+    data: {format: wug, path: chiwug}
+    published:
+      XL-LEXEME: {spearman: .731}
+  rusemshift_1:
+    language: ru
+    data: {format: wug, path: rusemshift_1}
+
+  # A host is left alone once, and takes 10%, 20% and 40% of its uses from each of its donors.
+  planted_en:
+    language: en
+    data: {format: sotu}
+    periods: {early: [1840, 1879], late: [1880, 1915]}
+    uses_per_period: 50
+    donors:                 # host: [an unrelated word, a related one]
+      vessel: [opinion, railroad]
+      island: [wage, coast]
+      tariff: [soldier, pension]
+      coin: [tribe, bond]
+      tribe: [payment, nation]
+      statute: [coast, judgment]
+      port: [pension, canal]
+      revenue: [school, currency]
+      war: [product, dispute]
+      minister: [silver, judge]
+      mail: [danger, railway]
+      labor: [boundary, capital]
+      peace: [acre, friendship]
+      citizen: [reduction, employee]
+      territory: [investigation, forest]
+      commerce: [battle, agriculture]
+  planted_de:
+    language: de
+    data: {format: text, lines: paragraphs, path: eltec_deu/texts}
+    periods: {early: [1840, 1859], late: [1900, 1920]}
+    uses_per_period: 50
+    donors:
+      Gesicht: [Reise, Körper]
+      Mutter: [Fenster, Tochter]
+      Zimmer: [Angst, Garten]
+      Fenster: [Freund, Treppe]
+      Sonne: [Brief, Feuer]
+      Brief: [Garten, Gespräch]
+      Bett: [Wahrheit, Stuhl]
+      Wagen: [Stimme, Zug]
+      Bruder: [Luft, Freund]
+      Kirche: [Lippe, Wohnung]
+      Stimme: [Mantel, Blick]
+      Abend: [Stein, Stunde]
+      Mund: [Kunst, Stirn]
+      Traum: [Diener, Schlaf]
+      Glück: [Mauer, Hoffnung]
+      König: [Wind, Priester]
