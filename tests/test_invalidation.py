@@ -48,6 +48,8 @@ JOINED = {"models": {"a": SVD, "b": W2V, "c": {"kind": "concatenation", "parts":
 TRAIN = {"definer": {"checkpoint": TINY_BERT}}
 TUNED = {"models": {"tuned": {"kind": "sense_tuned", "path": "first", "train": TRAIN}}}
 SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
+DISTIL = {"teacher": str(ADAPTERS["all-MiniLM-L6-v2"]), "text": "pairs.txt"}
+TAUGHT = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": {"distil": DISTIL}}}}
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
 RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate tables"
 FOUND = {"discovery": {}}
@@ -172,6 +174,17 @@ EDITS = [
     ("models.tuned.adapter", str(ADAPTERS["xlm-roberta-base"]), "embed describe", SHIPPED),
     ("models.tuned.definitions", False, "describe", TUNED),
     ("models.tuned.train.epochs", 2, "tune calibrate", TUNED),
+    ("models.tuned.size", "small", "embed describe", SHIPPED),
+    ("models.tuned.train.layers", 1, "tune calibrate", TUNED),
+    ("models.tuned.train.masked", 0.5, "tune calibrate", TUNED),
+    (
+        "models.tuned.train.distil.teacher",
+        str(ADAPTERS["bert-base-uncased"]),
+        "teach calibrate",
+        TAUGHT,
+    ),
+    ("models.tuned.train.distil.text", "reddy.txt", "teach", TAUGHT),
+    ("models.tuned.train.distil.words", 10, "teach", TAUGHT),
     ("models.tuned.train.rank", 2, "tune calibrate", TUNED),
     ("models.tuned.train.learning_rate", 0.01, "tune calibrate", TUNED),
     ("models.tuned.train.leave_out", "pairs.txt", "sense_labels", TUNED),
@@ -245,6 +258,8 @@ PLACES = {
     "GoldFiles": ["gold.mine"],
     "Weights Pretrained Transformer Marker": ["models.bert", "models.local"],
     "SenseTuned": ["models.tuned", "models.bert"],
+    "Distilling": ["models.tuned.train.distil"],
+    "TextFile": ["targets"],
     "Tuning": ["models.tuned.train"],
     "TypeVectorModel PpmiSvd Word2Vec": ["models.svd", "models.w2v", "models.file", "models.bert"],
     "RandomIndexing": ["models.ri", "models.svd", "models.bert"],

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 import torch
 import transformers
-from projects import TINY_BERT, small_project, write_csv, write_files
+from projects import TINY_BERT, documents, small_project, write_csv, write_files
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
 from sensedrift.clustering.average import senses_apart
 from sensedrift.errors import InputError
 from sensedrift.files import nltk_data
-from sensedrift.models.adapters import read_card
+from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.checkpoints import fetch
+from sensedrift.models.pieces import Passage
 from sensedrift.models.sense_encoder import SenseEncoder
 from sensedrift.planning.sense_models import SHIPPED
 from sensedrift.records import Marked
@@ -95,6 +96,29 @@ def test_the_default_kind_goes_from_cold_through_a_rerun_to_a_fresh_runs_bytes(a
     assert project.run().computed["embed"] == 1
     assert project.tables == small_project(tmp_path / "fresh", **project.config).run().tables
     assert "Nothing to be done" in project.run().output
+
+
+def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapter, tmp_path):
+    distil = {"teacher": str(adapter), "text": "plain.txt"}
+    train = {"epochs": 30, "learning_rate": 0.01, "layers": 1, "distil": distil}
+    project = small_project(tmp_path, models={"m": TUNED | {"train": train}})
+    lines = (line for row in documents(seed=1) for line in row["text"].split(". "))
+    write_files(tmp_path, {"plain.txt": "\n".join(lines)})
+    assert project.run().table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
+    (file,) = (tmp_path / "results" / "adapters").iterdir()
+    assert {layer_of(name) for name in load_file(file)} == {0, None}
+    card = read_card(file)
+    assert (card.training["uses"], card.lemmas) == (0, read_card(adapter).lemmas)
+    assert card.held_out["sense_accuracy"] > 0.8
+
+
+def test_riders_that_share_a_pass_get_what_each_would_get_alone(adapter, tiny_bert):
+    encoder = SenseEncoder(tiny_bert, adapter, device="cpu")
+    plain = Passage(encoder.tokenizer("a green xylophonist grows here")["input_ids"], [[2]])
+    words = [[1], [3, 4, 5], [7]]
+    (shared,) = encoder.read([plain.masking(words, encoder.mask)], encoder.layers)
+    (alone,) = encoder.read([plain.masking([w], encoder.mask) for w in words], encoder.layers)
+    np.testing.assert_allclose(shared, alone[[0, 1, 3, 5]], atol=1e-4)
 
 
 def test_the_merged_model_equals_the_base_with_the_adapter_beside_it(adapter, tiny_bert):

@@ -4,7 +4,6 @@
 models:
   base: {kind: sense_tuned}
   small: {kind: sense_tuned, size: small}
-compute: {precision: float32}
 
 sets:
   dwug_en:

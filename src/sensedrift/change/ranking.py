@@ -8,7 +8,9 @@ RANKING_COLUMNS = [
 ]
 
 
-def ranking(scores: pd.DataFrame, model: str, measure: str, verdict: str, role: str = "target") -> pd.DataFrame:
+def ranking(
+    scores: pd.DataFrame, model: str, measure: str, verdict: str, role: str = "target"
+) -> pd.DataFrame:
     """Most changed first, and the targets without a score last. Another measure can decide."""
     own = scores[(scores["model"] == model) & (scores["role"] == role)]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]

@@ -43,7 +43,7 @@ def _lines(table: pd.DataFrame) -> Iterator[str]:
     plain, planted = table["minus"].isna(), table["part"].notna()
     figures = table.assign(text=table["value"].map("{:.2f}".format))[plain]
     yield from _wide(figures[~planted[plain]], "set", "model")
-    yield f"\nThe {BASELINE} calls every word changed, and gives it one sense. Chance correlates at 0."
+    yield f"\nThe {BASELINE} calls every word changed, with one sense. Chance correlates at 0."
     yield from _wide(figures[planted[plain]], "set", "part", "model")
     if len(differences := table[~plain & ~planted]):
         spread = (f"[{row.ci_low:+.2f}, {row.ci_high:+.2f}]" for row in differences.itertuples())
@@ -56,7 +56,10 @@ def _wide(rows: pd.DataFrame, *keys: str) -> Iterator[str]:
     """A column for each metric."""
     if metrics := [metric for metric in METRICS if metric in set(rows["metric"])]:
         cells = [
-            [*names, *(dict(zip(own["metric"], own["text"], strict=True)).get(m, "") for m in metrics)]
+            [
+                *names,
+                *(dict(zip(own["metric"], own["text"], strict=True)).get(m, "") for m in metrics),
+            ]
             for names, own in rows.groupby(list(keys), sort=False)
         ]
         yield ""
