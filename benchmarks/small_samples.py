@@ -17,8 +17,8 @@ import yaml
 import sensedrift
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of
-from sensedrift.change.comparing import with_masked
 from sensedrift.change.documents import document_numbers
+from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import Vectors, read_masked, read_vectors
 from sensedrift.records import Use
 from sensedrift.uses.tables import read_uses

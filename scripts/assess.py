@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from sensedrift.change.comparing import with_masked
 from sensedrift.change.significance import most_tests
 from sensedrift.change.stored import Assessed, AssessedHeader
+from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.stored import Senses
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.discovery.choosing import Choice

@@ -1,15 +1,17 @@
 """Group the uses of a shard's targets into senses."""
 
+import numpy as np
 import pyarrow as pa
 
-from sensedrift.clustering.stored import Senses
+from sensedrift.change.documents import dealt_for_chance
+from sensedrift.clustering.stored import Senses, SensesHeader
 from sensedrift.models.vectors import UseVectors
 from sensedrift.planning.code import module_digest
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.sections.clusterings import CLUSTERINGS
-from sensedrift.stored.shards import Header, Out, Shard
+from sensedrift.stored.shards import Out, Shard
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
@@ -18,6 +20,7 @@ TITLE = "Clustering"
 class Given(Settings):
     methods: list[str]
     methods_code: str
+    periods: list[str]
     max_senses: int
     cut: float | None
     seed: int
@@ -28,6 +31,7 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
     return Given(
         methods=list(CLUSTERINGS),
         methods_code=module_digest(*(f"clustering.{name}" for name in CLUSTERINGS)),
+        periods=list(plan.periods),
         max_senses=own.max_senses,
         cut=own.cut,
         seed=plan.config.seed,
@@ -38,17 +42,27 @@ def main(
     job: Job, given: Given, out: Out[Senses], uses: Shard[Uses], vectors: Shard[UseVectors]
 ) -> None:
     for file in job.each(vectors):
-        job.cached(out[file.name], cluster, given, file, uses[file.name].gold_periods())
+        own = uses[file.name]
+        found = own.read()
+        times = [given.periods.index(use.period) if use.period else 0 for use in found]
+        documents = dealt_for_chance(found, own.header.documents).tolist()
+        job.cached(out[file.name], cluster, given, file, own.gold_periods(), times, documents)
 
 
 def cluster(
-    given: Given, vectors: UseVectors, periods: list[str] | None
-) -> tuple[pa.Table, Header]:
-    from sensedrift.clustering.senses import senses_table
+    given: Given,
+    vectors: UseVectors,
+    periods: list[str] | None,
+    times: list[int],
+    documents: list[int],
+) -> tuple[pa.Table, SensesHeader]:
+    from sensedrift.clustering.senses import senses_table, with_unknown
+    from sensedrift.clustering.unknown import Dating
 
+    own, masked = vectors.read(), vectors.masked()
     table = senses_table(
         vectors.column("use_id"),
-        vectors.read(),
+        own,
         periods,
         methods=given.methods,
         target=vectors.name.target,
@@ -56,5 +70,8 @@ def cluster(
         cut=given.cut or vectors.header.cut,
         seed=given.seed,
         one_sense=vectors.header.one_sense,
+        masked=masked,
     )
-    return table, Header()
+    dating = Dating(np.array(times, int), np.array(documents, int))
+    table, unknown = with_unknown(table, own, masked, dating, given.seed)
+    return table, SensesHeader(unknown=unknown)

@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 
-from sensedrift.clustering.stored import Senses
+from sensedrift.clustering.stored import Senses, SensesHeader
 from sensedrift.models.vectors import UseVectors
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
-from sensedrift.stored.shards import Header, Out, Shard
+from sensedrift.stored.shards import Out, Shard
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
@@ -31,9 +31,9 @@ def main(
         job.cached(out[file.name], cluster, given, file, len(senses))
 
 
-def cluster(given: Given, vectors: UseVectors, k: int) -> tuple[pa.Table, Header]:
+def cluster(given: Given, vectors: UseVectors, k: int) -> tuple[pa.Table, SensesHeader]:
     from sensedrift.clustering.senses import runs_table
 
     ids, target = vectors.column("use_id"), vectors.name.target
     table = runs_table(ids, vectors.read(), k, target=target, runs=given.runs, seed=given.seed)
-    return table, Header()
+    return table, SensesHeader()

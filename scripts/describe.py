@@ -94,8 +94,10 @@ def describe(
         adapter = guessing.adapter.path if guessing.adapter else trained and trained / ADAPTER
         known = dictionary(guessing.wordnet[0].path, guessing.definer.folder, adapter)
         define = known.entry(strip_pos(mode(use.lemma.word for use in found)), pos)
-    labels = senses.column(given.clustering)
-    table = describe_senses(found, vectors.read(), labels, given.periods, given.language, define)
+    labels, unknown = senses.column(given.clustering), senses.header.unknown.get(given.clustering)
+    table = describe_senses(
+        found, vectors.read(), labels, given.periods, given.language, define, unknown
+    )
     return table, Header()
 
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from sensedrift.change.comparing import with_masked
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.stored import SCORE_COLUMNS, SCORES, Scores
+from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.stored import Senses
 from sensedrift.models.vectors import UseVectors
 from sensedrift.planning.given import Settings

@@ -13,7 +13,6 @@ from scipy.stats import false_discovery_control, permutation_test, sem, ttest_in
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of, spread
-from sensedrift.change.comparing import with_masked
 from sensedrift.change.confounds import confounds
 from sensedrift.change.documents import document_numbers
 from sensedrift.change.significance import (
@@ -26,6 +25,7 @@ from sensedrift.change.significance import (
 from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.verdicts import KEYS, judge
+from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import unit
 from sensedrift.records import Date, Marked, Origin, Use
 from sensedrift.stored.frames import typed

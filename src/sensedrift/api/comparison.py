@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from sensedrift.change.assessing import Assessment
-from sensedrift.change.comparing import with_masked
+from sensedrift.change.documents import document_numbers
 from sensedrift.change.scoring import score_target
-from sensedrift.clustering.senses import senses_table
+from sensedrift.clustering.comparing import with_masked
+from sensedrift.clustering.senses import senses_table, with_unknown
+from sensedrift.clustering.unknown import Dating
 from sensedrift.config.schema import MAX_USES
 from sensedrift.errors import InputError
 from sensedrift.kinds.sense_tuned import SenseTuned
@@ -55,9 +58,19 @@ def compare(
     ids, periods = [use.id for use in uses], [str(use.period) for use in uses]
     compared = with_masked(vectors, masked)
     senses = senses_table(
-        ids, vectors, None, methods=["average"], target=target, max_senses=2, cut=cut, seed=seed
+        ids,
+        vectors,
+        None,
+        methods=["average"],
+        target=target,
+        max_senses=2,
+        cut=cut,
+        seed=seed,
+        masked=masked,
     )
-    twins = pd.factorize(pd.Series([use.token.text for use in uses]))[0]
+    twins = document_numbers(uses, _PERIODS)
+    dating = Dating(np.array(list(map(_PERIODS.index, periods))), twins)
+    senses, _ = with_unknown(senses, vectors, masked, dating, seed)
     rows = score_target(
         periods, compared, pd.DataFrame(), periods=_PERIODS, min_uses=2, documents=twins
     )

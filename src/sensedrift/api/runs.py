@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensedrift.change.comparing import read_compared
+from sensedrift.clustering.comparing import read_compared
 from sensedrift.clustering.stored import Described
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import FORMER, RECORD, RESULTS, WORK

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import eigsh
 
 from sensedrift.change.documents import Documents, document_means
-from sensedrift.change.neighbours import neighbour_graph
+from sensedrift.clustering.neighbours import neighbour_graph
 from sensedrift.models.vectors import Vectors, unit
 
 _DEALS_PER_TEST = 20  # The least p then has a q below .05, even if it is alone among the tests.

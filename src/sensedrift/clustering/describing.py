@@ -27,6 +27,7 @@ _SCHEMA = pa.schema(
         "periods": pa.map_(pa.string(), pa.int32()),
         "context_words": pa.list_(pa.string()),
         "guessed_definition": pa.string(),
+        "unknown": pa.bool_(),  # to the model
         "typical": pa.list_(pa.int32()),  # rows of the target's uses
         "members": pa.list_(_MEMBER),
     }
@@ -40,8 +41,12 @@ def describe_senses(
     periods: list[str],
     language: str,
     define: Callable[[Vectors], str | None] | None = None,
+    unknown: int | None = None,
 ) -> pa.Table:
-    """A row for each sense. `define` guesses a definition from the mean of its vectors."""
+    """A row for each sense. `define` guesses a definition from the mean of its vectors.
+
+    The model misreads a sense that is `unknown` to it, so that one gets none.
+    """
     common = closed.function_words if (closed := CLOSED_CLASSES.get(language)) else frozenset()
     contexts, rows = [_context(use.lemma) - common for use in uses], []
     known = [index for index, sense in enumerate(senses) if sense is not None]
@@ -60,7 +65,8 @@ def describe_senses(
                 "uses": len(own),
                 "periods": sorted(Counter(str(uses[row].period) for row in own).items()),
                 "context_words": distinctive(here, len(own), everywhere, len(known)),
-                "guessed_definition": define and define(centre),
+                "guessed_definition": define(centre) if define and sense != unknown else None,
+                "unknown": sense == unknown,
                 "typical": _typical(uses, ranked),
                 "members": [places[row] for row in own],
             }

@@ -6,8 +6,11 @@ from importlib import import_module
 import numpy as np
 import pyarrow as pa
 
+from sensedrift.clustering.average import without_strays
 from sensedrift.clustering.choosing import by_silhouette, by_size
+from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.kmeans import kmeans
+from sensedrift.clustering.unknown import Dating, unknown_sense
 from sensedrift.models.vectors import Vectors, present
 from sensedrift.naming import stable_seed
 
@@ -23,6 +26,7 @@ def senses_table(
     cut: float | None = None,
     seed: int,
     one_sense: bool = False,
+    masked: Vectors | None = None,
 ) -> pa.Table:
     """A column for each clustering of all periods together. A use without a vector gets null.
 
@@ -40,13 +44,33 @@ def senses_table(
     for method in methods:
         cluster = import_module(f"sensedrift.clustering.{method}").senses
         for suffix, groups in scopes.items():
-            found = [cluster(vectors[rows], **given) for rows in groups]
+            found = [
+                cluster(vectors[rows], masked=None if masked is None else masked[rows], **given)
+                for rows in groups
+            ]
             if all(own is not None for own in found):
                 labels = np.zeros(len(use_ids), dtype=np.int32)
                 for rows, own in zip(groups, found, strict=True):
                     labels[rows] = by_size(np.asarray(own))
                 columns[method + suffix] = pa.array(labels, mask=~has)
     return pa.table(columns)
+
+
+def with_unknown(
+    table: pa.Table, vectors: Vectors, masked: Vectors | None, dating: Dating, seed: int
+) -> tuple[pa.Table, dict[str, int]]:
+    """A sense that the model does not know is split off in `average`. Its number is returned."""
+    if masked is None or "average" not in table.column_names:
+        return table, {}
+    has, labels = present(vectors), table["average"].fill_null(0).to_numpy().copy()
+    own, masked = vectors[has], masked[has]
+    if not (group := unknown_sense(own, masked, dating[has], seed)).any():
+        return table, {}
+    found = np.full(len(own), -1)
+    found[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])
+    labels[has] = found = by_size(found)
+    place, column = table.column_names.index("average"), pa.array(labels, mask=~has)
+    return table.set_column(place, "average", column), {"average": int(found[group][0])}
 
 
 def runs_table(

@@ -5,8 +5,14 @@ import numpy as np
 from sensedrift.stored.shards import File, Header
 
 
-class Senses(File[Header]):
+class SensesHeader(Header):
+    unknown: dict[str, int] = {}  # by clustering, a sense that the model does not know
+
+
+class Senses(File[SensesHeader]):
     """A column for each clustering. The rows are those of the target's uses."""
+
+    header_type = SensesHeader
 
     def labels(self, clustering: str) -> np.ndarray:
         """A use without a sense has -1."""

@@ -8,7 +8,7 @@ import pandas as pd
 from sensedrift.api.runs import Run
 from sensedrift.change.ranking import by_word
 from sensedrift.report.rendering import caveat, probability, verdict
-from sensedrift.report.senses import Example
+from sensedrift.report.senses import UNKNOWN, Example
 from sensedrift.terminal import columns
 
 _TOP = 10
@@ -36,6 +36,8 @@ def word_lines(run: Run, target: str) -> Iterator[str]:
     yield from (f"  ({note})" for note in own["note"].dropna().unique())
     for sense in word.shown:
         yield f"\nSense {sense['sense']}: {word.spread(sense)}"
+        if sense.get("unknown"):
+            yield f"  {UNKNOWN}"
         if sense["guessed_definition"]:
             yield f"  The model's guess: {sense['guessed_definition']}"
         if sense["context_words"]:

@@ -17,7 +17,9 @@ NAME_COLUMNS = {
     **dict.fromkeys(["target", "role"], "str"),
     **dict.fromkeys(["sense", "uses"], "Int64"),
     **dict.fromkeys(["context_words", "guessed_definition", "typical_use", "use_id"], "str"),
+    "unknown_to_model": "Int64",
 }
+UNKNOWN = "The model does not know this sense. It was found by its contexts, so read the examples."
 
 
 class Example(NamedTuple):
@@ -100,6 +102,7 @@ class Portrait:
                 "context_words": ", ".join(sense["context_words"]),
                 "typical_use": self.example(sense["typical"][0]).text,
                 "use_id": self.uses[sense["typical"][0]].id,
+                "unknown_to_model": sense["unknown"],
             }
             for sense in self.senses
         ]

@@ -9,7 +9,7 @@ import pandas as pd
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import sense_looks, share_chart
 from sensedrift.report.rendering import render
-from sensedrift.report.senses import Portrait
+from sensedrift.report.senses import UNKNOWN, Portrait
 from sensedrift.report.timeline import Timeline
 
 _MOST_POINTS = 400
@@ -50,6 +50,7 @@ def render_word(
         rankings=rankings,
         timing=timeline.timing(counts, likeliest),
         looks=looks,
+        unknown=UNKNOWN,
         shares=share_chart(shares, looks),
         points={period: points[period] for period in timeline.periods if period in points},
         thinned=len(portrait.members) > _MOST_POINTS,
