@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from sensedrift.clustering.average import senses, settled, without_strays
+from sensedrift.clustering.definitions import likeliest
 from sensedrift.clustering.senses import with_unknown
 from sensedrift.clustering.unknown import Dating, _lopsidedness, unknown_sense
 from sensedrift.models.vectors import unit
@@ -105,3 +106,11 @@ def test_very_few_uses_have_senses(size):
     own, masked = word(np.zeros(size, bool), np.random.default_rng(0))
     assert senses(own, cut=0.5, masked=masked).tolist() == [0] * size
     assert not unknown_sense(own, masked, dating(size), 0).any()
+
+
+@pytest.mark.parametrize(
+    ("cosines", "shown"),
+    [([0.3, 0.5], "b"), ([0.48, 0.5], None), ([0.5], "a"), ([0.1], None), ([0.0, 0.2], None)],
+)
+def test_a_definition_is_shown_only_if_it_fits_and_no_other_does(cosines, shown):
+    assert likeliest(["a", "b"], np.array(cosines)) == shown

@@ -26,7 +26,7 @@ models:
       learning_rate: 0.002
       distil:
         teacher: multilingual.safetensors
-        words: 25000
+        words: 18000
         text: [
           wikipedia_ar.txt, wikipedia_de.txt, wikipedia_en.txt, wikipedia_fi.txt,
           wikipedia_ja.txt, wikipedia_ru.txt, wikipedia_tr.txt, wikipedia_zh.txt,

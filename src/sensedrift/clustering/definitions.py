@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
-from sensedrift.models.goals import goal_vectors, meaning_of
+from sensedrift.models.goals import SHARPNESS, goal_vectors, meaning_of
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
 
 _WORDNET_POS = {"noun": "n", "name": "n", "verb": "v", "adjective": "a", "adverb": "r"}
+_NONE = 0.2  # Of the right definitions, 19 in 20 have a greater cosine.
+_LIKELY = 2 / 3
 
 
 @dataclass
@@ -21,11 +24,18 @@ class Dictionary:
     definer: Encoder
     centre: list[float]
 
-    def entry(self, lemma: str, pos: str) -> Callable[[Vectors], str] | None:
-        """From a sense's vector to the nearest of the lemma's definitions, if it has any."""
+    def entry(self, lemma: str, pos: str) -> Callable[[Vectors], str | None] | None:
+        """From a sense's vector to one of the lemma's definitions, where that is likely right."""
         synsets = self.wordnet.synsets("_".join(lemma.split()), _WORDNET_POS.get(pos))
         if not synsets:
             return None
         meanings = list(map(meaning_of, synsets))
         goals, _ = goal_vectors(meanings, self.definer, np.array(self.centre, np.float32))
-        return lambda vector: synsets[np.argmax(goals @ vector)].definition()
+        definitions = [synset.definition() for synset in synsets]
+        return lambda vector: likeliest(definitions, goals @ vector)
+
+
+def likeliest(definitions: list[str], cosines: Vectors) -> str | None:
+    """The odds are those that the model was trained to give, beside that of none fitting."""
+    chances = softmax(SHARPNESS * np.append(cosines, _NONE))[:-1]
+    return definitions[chances.argmax()] if chances.max() >= _LIKELY else None
