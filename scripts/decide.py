@@ -19,7 +19,7 @@ class Given(Settings):
     deviations: dict[str, float]
     model: str
     measure: str
-    decides: bool
+    verdict: str
     fdr: float
     percentile: float
     pairs: list[tuple[str, str]]
@@ -32,7 +32,7 @@ def settings(plan: Plan) -> Given:
         deviations=config.deviations,
         model=config.primary_model,
         measure=config.measure,
-        decides=config.verdict == "significance",
+        verdict=config.verdict,
         fdr=config.change.fdr,
         percentile=config.change.percentile,
         pairs=period_pairs(plan.periods),
@@ -57,7 +57,7 @@ def main(
         deviations=given.deviations,
         model=given.model,
         measure=given.measure,
-        decides=given.decides,
+        verdict=given.verdict,
         fdr=given.fdr,
         percentile=given.percentile,
         untested=Choice.read(discovered).passed_over * len(given.pairs),

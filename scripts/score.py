@@ -20,6 +20,7 @@ class Given(Settings):
     models: list[str]
     added: dict[str, str]  # the plugins' measures, with their fingerprints
     ranked: dict[str, str]  # the primary model, and its measure
+    has_probability: bool
     min_uses: int
     sense_limits: tuple[int, int] | None
 
@@ -35,6 +36,7 @@ def settings(plan: Plan, group: str) -> Given:
         models=list(config.models),
         added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
         ranked={config.primary_model: config.measure},
+        has_probability=config.has_probability,
         min_uses=config.change.min_uses,
         sense_limits=config.change.sense_limits,
     )
@@ -62,11 +64,11 @@ def main(
         name, found = file.name, file.read()
         documents = dealt_for_chance(found, file.header.documents)
         for model in given.models:
-            own = all_vectors[model][name]
+            own, labels = all_vectors[model][name], all_senses[model][name] if senses else None
             scores = score_target(
                 [str(use.period) for use in found],
                 with_masked(own.read(), own.masked()),
-                all_senses[model][name].table().to_pandas() if senses else pd.DataFrame(),
+                labels.table().to_pandas() if labels else pd.DataFrame(),
                 periods=given.periods,
                 min_uses=given.min_uses,
                 documents=documents,
@@ -77,6 +79,7 @@ def main(
                 added=given.added,
                 ranked=given.ranked.get(model),
                 more_pairs=pairs,
+                unknown=labels.unknown() if labels and given.has_probability else None,
             )
             rows += [{"model": model, **name._asdict(), **row} for row in scores]
     write_frame(typed(rows, SCORE_COLUMNS), out / SCORES)

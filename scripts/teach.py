@@ -51,7 +51,7 @@ def main(job: Job, given: Given, out: Output) -> None:
     """Each file is cached alone, so an interruption loses only one."""
     for done, (text, encoding) in enumerate(given.texts):
         job.report(f"{done} of {len(given.texts)} files")
-        job.folder(out, build, job, given.teaching, text, encoding)
+        job.folder(Output(out / str(done)), build, job, given.teaching, text, encoding)
 
 
 def build(folder: Path, job: Job, given: Teaching, text: UserFile, encoding: str | None) -> None:
@@ -61,7 +61,7 @@ def build(folder: Path, job: Job, given: Teaching, text: UserFile, encoding: str
     if not (lessons := draw_lessons(lines, given.words, given.seed)):
         raise InputError(f"train.distil.text: {text.path} has no words.")
     encoder = teacher(given.base.folder, given.adapter.path, given.hardware, job.threads)
-    teach(encoder, lessons, folder / f"{text.checksum[:16]}.parquet")
+    teach(encoder, lessons, folder / "lessons.parquet")
 
 
 @cache

@@ -54,7 +54,7 @@ def build(folder: Path, job: Job, given: Given, labels: Folder, taught: Folder |
     saved, precision = job.unfinished(given, labels, taught), given.hardware.precision
     descent = Descent(pupil, given.learning_rate, job.threads, precision, saved, job.report)
     if taught:
-        lessons, answers = read_lessons(sorted(taught.path.glob("*.parquet")))
+        lessons, answers = read_lessons(sorted(taught.path.glob("*/lessons.parquet")))
         distil(pupil, lessons, answers, descent, epochs=given.epochs, seed=given.seed)
     else:
         uses = read_labelled(labels / "training.parquet")

@@ -193,7 +193,9 @@ def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
 @pytest.mark.parametrize(
     ("given", "verdict"),
     [
-        ({"data": {"format": "sotu"}}, "significance"),
+        ({"data": {"format": "sotu"}}, "probability"),
+        ({"data": {"format": "sotu"}, "change": {"percentile": 75}}, "significance"),
+        ({"data": {"format": "sotu"}, "models": {"m": {"kind": "ppmi_svd"}}}, "significance"),
         ({"data": {"format": "sotu"}, "change": {"deviations": 1}}, "samd"),
         (
             {
@@ -201,11 +203,11 @@ def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
                 "models": {"a": {"kind": "sense_tuned"}, "b": {"kind": "ppmi_svd"}},
                 "change": {"deviations": {"b": 3}},
             },
-            "significance",
+            "probability",
         ),
-        ({"data": {"format": "wug", "path": "."}}, "jsd_average"),
-        ({"data": {"format": "wug", "path": "."}, "language": "de"}, "samd"),
+        ({"data": {"format": "wug", "path": "."}, "language": "de"}, "probability"),
+        ({"data": {"format": "wug", "path": "."}, "models": {"m": {"kind": "transformer"}}}, "apd"),
     ],
 )
-def test_the_default_verdict_suits_the_data_and_the_language(given, verdict):
+def test_the_default_verdict_suits_the_data_and_the_model(given, verdict):
     assert Config.model_validate(given).verdict == verdict

@@ -99,11 +99,11 @@ def test_the_default_kind_goes_from_cold_through_a_rerun_to_a_fresh_runs_bytes(a
 
 
 def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapter, tmp_path):
-    distil = {"teacher": str(adapter), "text": "plain.txt"}
+    distil = {"teacher": str(adapter), "text": ["one.txt", "two.txt"]}
     train = {"epochs": 30, "learning_rate": 0.01, "layers": 1, "distil": distil}
     project = small_project(tmp_path, models={"m": TUNED | {"train": train}})
-    lines = (line for row in documents(seed=1) for line in row["text"].split(". "))
-    write_files(tmp_path, {"plain.txt": "\n".join(lines)})
+    lines = [line for row in documents(seed=1) for line in row["text"].split(". ")]
+    write_files(tmp_path, {"one.txt": "\n".join(lines[::2]), "two.txt": "\n".join(lines[1::2])})
     assert project.run().table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
     (file,) = (tmp_path / "results" / "adapters").iterdir()
     assert {layer_of(name) for name in load_file(file)} == {0, None}

@@ -139,7 +139,7 @@ def test_q_is_scipys_with_a_one_for_each_untested_word(p, untested):
     assert q_values(np.array(p), untested) == pytest.approx(expected)
 
 
-def judged(targets, random, least=0, **of_the_last):
+def judged(targets, random, least=0, verdict="significance", **of_the_last):
     """From each target's score, p and frequency, and each random word's score and frequency."""
     shared = {"model": "m", "measure": "apd", "period_a": "a", "period_b": "b", "chance": 0}
     rows = [
@@ -151,7 +151,13 @@ def judged(targets, random, least=0, **of_the_last):
         error=0.1, least_p=least
     )
     rows += [shared | {"role": "random", "score": s, "raw": s, "frequency": f} for s, f in random]
-    settings = {"model": "m", "measure": "apd", "decides": True, "fdr": 0.05, "percentile": 75}
+    settings = {
+        "model": "m",
+        "measure": "apd",
+        "verdict": verdict,
+        "fdr": 0.05,
+        "percentile": 75,
+    }
     return judge(typed(rows, SCORE_COLUMNS), assessed, **settings).head(len(targets))
 
 
@@ -167,6 +173,25 @@ def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_wo
     alone = judged(targets, random[:9])
     assert alone["changed"].tolist() == [1, 0, 1, pd.NA]
     assert set(alone["rule"].dropna()) == {"significant"}
+
+
+@pytest.mark.parametrize(
+    ("probability", "p", "changed", "noted"),
+    [
+        (0.5, 0.001, 1, False),
+        (0.49, 0.001, 0, False),
+        (0.9, 0.3, 0, True),
+        (0.9, None, None, False),
+    ],
+)
+def test_by_probability_a_change_must_be_likely_and_significant_whatever_other_words_score(
+    probability, p, changed, noted
+):
+    random = [(0.9, 50)] * 20
+    row = judged([(0.1, p, 50)], random, verdict="probability", probability=probability).iloc[0]
+    assert (None if pd.isna(row["changed"]) else row["changed"]) == changed
+    assert ("chance is not ruled out" in str(row["note"])) == noted
+    assert pd.isna(row["threshold"])
 
 
 def test_what_a_word_scores_by_chance_is_no_drift():

@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from sensedrift.sections.change import TESTED
+
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
-    *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note"),
+    *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note", "probability"),
 ]
 
 
@@ -14,7 +16,7 @@ def ranking(
     """Most changed first, and the targets without a score last. Another measure can decide."""
     own = scores[(scores["model"] == model) & (scores["role"] == role)]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
-    verdict = measure if verdict == "significance" else verdict
+    verdict = measure if verdict in TESTED else verdict
     ranked = own[own["measure"] == measure].drop(columns=decision)
     ranked = ranked.merge(own.loc[own["measure"] == verdict, keys + decision], on=keys)
     return ranked.sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]

@@ -10,6 +10,7 @@ from sensedrift.change.binary import BY_SENSES, gained_or_lost
 from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import MEASURES, jsd
+from sensedrift.change.probability import Flags, probability
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.models.vectors import Vectors, present
 
@@ -29,12 +30,14 @@ def score_target(
     added: Iterable[str] = (),
     ranked: str | None = None,
     more_pairs: Iterable[tuple[str, str]] = (),
+    unknown: Flags | None = None,
 ) -> Iterator[dict[str, Any]]:
     """A row for each period pair and measure. `senses` is the target's table of senses.
 
     `matches` are its uses in each period before they were sampled. `added` are the plugins'
     measures to take as well. The `ranked` measure also gets its score by chance. That deals the
     `documents`, or else single uses. The periods around the target's own gaps make a pair too.
+    Given the uses of any `unknown` sense, the ranked measure's row has the probability as well.
     """
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
@@ -59,9 +62,12 @@ def score_target(
             notes.append(f"{missing} uses have no vector: {why_missing}")
         row["note"] = "; ".join(notes) or None
         sample = vectors[both := early | late], late[both], documents[both]
+        extras = {}
+        if ranked and unknown is not None and not scarce:
+            extras[ranked] = {"probability": probability(*sample, unknown[both])}
         for name in [*MEASURES, *added]:
             scores = {} if scarce else scores_of(name, *sample, with_chance=name == ranked)
-            yield row | {"measure": name} | scores
+            yield row | {"measure": name} | scores | extras.get(name, {})
         for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
             row["measure"], labels = f"jsd_{name}", senses[name]
             if scarce:
@@ -72,4 +78,5 @@ def score_target(
                     **dict.fromkeys(["score", "raw"], jsd(a, b)),
                     "changed": gained_or_lost(a, b, sense_limits),
                     "rule": BY_SENSES,
+                    **extras.get(row["measure"], {}),
                 }

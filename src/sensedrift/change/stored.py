@@ -14,7 +14,8 @@ SCORE_COLUMNS = {
     **{"score": "float64", "changed": "Int64", "rule": "str", "threshold": "float64"},
     **dict.fromkeys(["n_a", "n_b"], "Int64"),
     **dict.fromkeys(["p", "q", "ci_low", "ci_high", "percentile", "chance"], "float64"),
-    **{"frequency": "Int64", "warnings": "str", "note": "str", "raw": "float64"},
+    **{"frequency": "Int64", "warnings": "str", "note": "str"},
+    **dict.fromkeys(["raw", "probability"], "float64"),
 }
 ASSESSED = pa.schema(
     dict.fromkeys(["period_a", "period_b", "warnings", "note"], pa.string())

@@ -1,4 +1,4 @@
-"""The ranking's verdict: a change must be significant, and more than ordinary words go through."""
+"""The ranking's verdict: a change must be significant, and be more than ordinary drift."""
 
 import math
 from collections.abc import Iterable
@@ -8,14 +8,16 @@ import pandas as pd
 
 from sensedrift.change.binary import MIN_RANDOM_WORDS, apply_thresholds, with_note
 from sensedrift.change.documents import TOO_FEW
+from sensedrift.change.probability import LIKELY
 from sensedrift.change.significance import q_values
 from sensedrift.change.stored import ASSESSED, SCORE_COLUMNS, Assessed
 from sensedrift.corpora.condition import UNLIKE
-from sensedrift.sections.change import SENSE_MEASURES
+from sensedrift.sections.change import SENSE_MEASURES, TESTED
 from sensedrift.stored.frames import typed
 
 KEYS = ["target", "role", "period_a", "period_b"]
 
+_UNCONFIRMED = "a change is probable, but chance is not ruled out; more uses may settle it"
 _PEERS = 20
 _Z = 1.96
 
@@ -27,14 +29,14 @@ def decide(
     deviations: dict[str, float],
     model: str,
     measure: str,
-    decides: bool,
+    verdict: str,
     fdr: float,
     percentile: float,
     untested: int,
 ) -> pd.DataFrame:
     """Every row gets its rule's verdict, and the ranking's rows are judged."""
     own = (scores["model"] == model) & (scores["measure"] == measure)
-    scores = apply_thresholds(scores, deviations=deviations, tested=own & decides)
+    scores = apply_thresholds(scores, deviations=deviations, tested=own & (verdict in TESTED))
     rows = [file.name._asdict() | row for file in assessed for row in file.table().to_pylist()]
     types = dict.fromkeys([*KEYS, *ASSESSED.names], "str")
     judged = judge(
@@ -42,7 +44,7 @@ def decide(
         typed(rows, types | dict.fromkeys(["p", "least_p", "error"], "float64")),
         model=model,
         measure=measure,
-        decides=decides,
+        verdict=verdict,
         fdr=fdr,
         percentile=percentile,
         untested=untested,
@@ -69,14 +71,14 @@ def judge(
     *,
     model: str,
     measure: str,
-    decides: bool,
+    verdict: str,
     fdr: float,
     percentile: float,
     untested: int = 0,
 ) -> pd.DataFrame:
     """Add q, the interval and the percentile to one model's and measure's rows.
 
-    If it `decides`, their verdicts follow from those. `untested` is what discovery passed over.
+    A `verdict` that rests on the test is given here. `untested` is what discovery passed over.
     """
     own = scores[(scores["model"] == model) & (scores["measure"] == measure)].dropna(subset="score")
     random, rows = own[own["role"] == "random"], own[own["role"] != "random"].copy()
@@ -101,23 +103,26 @@ def judge(
             rows.loc[row.Index, "percentile"] = 100 * np.mean(ordinary < row.score)
             needed[row.Index] = ordinary[math.ceil(percentile * len(ordinary) / 100) - 1]
 
-    if decides:
+    if verdict in TESTED:
         significant, compared = rows["q"] < fdr, needed.notna()
-        unusual = ~compared | (rows["score"] > needed)
-        held_back = ~significant & unusual & (rows["p"] < fdr) & (found["least_p"] >= bound)
-        doubts = {
+        if verdict == "probability":
+            enough, doubts = rows["probability"] >= LIKELY, {}
+            weak = enough & rows["q"].notna() & ~significant
+            rows["note"] = rows["note"].mask(weak, with_note(rows["note"], _UNCONFIRMED))
+            rule = pd.Series("significant_and_probable", rows.index)
+            needed[:] = np.nan
+        else:
+            enough = ~compared | (rows["score"] > needed)
+            rule = compared.map({True: "significant_and_unusual", False: "significant"})
             # One table does not mix a strict verdict with a lax one.
-            "these periods have too few random words to compare it with": (
-                significant & ~compared & compared.any()
-            ),
-            f"{TOO_FEW} to test so many words": held_back,
-        }
+            mixed = significant & ~compared & compared.any()
+            doubts = {"these periods have too few random words to compare it with": mixed}
+        held_back = ~significant & enough & (rows["p"] < fdr) & (found["least_p"] >= bound)
         decided = rows["q"].notna()
-        for why, unsure in doubts.items():
+        for why, unsure in (doubts | {f"{TOO_FEW} to test so many words": held_back}).items():
             rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], why))
             decided &= ~unsure
-        rule = compared.map({True: "significant_and_unusual", False: "significant"})
-        rows["changed"] = (significant & unusual).astype("Int64").where(decided)
+        rows["changed"] = (significant & enough).astype("Int64").where(decided)
         rows["rule"], rows["threshold"] = rule.where(decided), needed.where(decided)
     return pd.concat([scores.drop(rows.index), rows.astype(SCORE_COLUMNS)]).sort_index()
 

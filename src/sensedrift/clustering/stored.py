@@ -18,6 +18,13 @@ class Senses(File[SensesHeader]):
         """A use without a sense has -1."""
         return np.asarray(self.table([clustering])[clustering].fill_null(-1))
 
+    def unknown(self) -> np.ndarray:
+        """Which uses have a sense that the model does not know."""
+        found = np.zeros(self.table(["use_id"]).num_rows, bool)
+        for clustering, sense in self.header.unknown.items():
+            found |= self.labels(clustering) == sense
+        return found
+
 
 class Described(File[Header]):
     """A row for each sense."""

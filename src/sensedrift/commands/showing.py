@@ -7,7 +7,7 @@ import pandas as pd
 
 from sensedrift.api.runs import Run
 from sensedrift.change.ranking import by_word
-from sensedrift.report.rendering import caveat, probability, verdict
+from sensedrift.report.rendering import caveat, percent, probability, verdict
 from sensedrift.report.senses import UNKNOWN, Example
 from sensedrift.terminal import columns
 
@@ -57,9 +57,10 @@ def _table(ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[st
     cells |= {
         "score": ranked["score"].map("{:.3f}".format),
         "changed": map(verdict, ranked["changed"]),
-        "q": map(probability, ranked["q"]),
-        "warnings": ranked["warnings"].fillna(""),
     }
+    if "probability" in ranked.dropna(axis="columns", how="all"):
+        cells["probability"] = map(percent, ranked["probability"])
+    cells |= {"q": map(probability, ranked["q"]), "warnings": ranked["warnings"].fillna("")}
     return columns([list(cells), *zip(*cells.values(), strict=True)])
 
 

@@ -183,6 +183,10 @@ class Config(Section):
             raise ValueError("compounds: list them under targets. They cannot be discovered.")
         if self.verdict == "significance" and not self.is_testable:
             raise ValueError(f'change.verdict: the model "{self.primary_model}" cannot be tested.')
+        if self.verdict == "probability" and not self.has_probability:
+            raise ValueError(
+                "change.verdict: only a model of the kind sense_tuned has a probability."
+            )
         return self
 
     def lacks(self, name: str) -> str | None:
@@ -223,6 +227,10 @@ class Config(Section):
         return self.models[self.primary_model].testable
 
     @property
+    def has_probability(self) -> bool:
+        return isinstance(self.models[self.primary_model], SenseTuned)
+
+    @property
     def method(self) -> str:
         """The clustering behind `senses.tsv`."""
         return self.clustering.method or ("average" if self.is_calibrated else "ward")
@@ -238,15 +246,13 @@ class Config(Section):
 
     @property
     def verdict(self) -> str:
-        """Significance needs a corpus, and random words have no senses to compare with."""
+        """A key that belongs to one verdict picks it. Significance needs a corpus."""
         change = self.change
         if change.verdict or self.deviations[self.primary_model] or self.measure in SENSE_MEASURES:
             return change.verdict or self.measure
-        if not self.ready_made and self.is_testable:
-            return "significance"
-        tuned = isinstance(self.models[self.primary_model], SenseTuned)
-        by_senses = tuned and self.language == "en" and not change.measure  # See docs/accuracy.md.
-        return f"jsd_{self.method}" if by_senses else self.measure
+        if self.has_probability and "percentile" not in change.model_fields_set:
+            return "probability"
+        return "significance" if self.is_testable and not self.ready_made else self.measure
 
     @property
     def main_models(self) -> dict[str, Model]:

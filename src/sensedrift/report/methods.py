@@ -7,6 +7,7 @@ import pandas as pd
 
 from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.measures import BY_NEIGHBOURS
+from sensedrift.change.probability import LIKELY
 from sensedrift.config.schema import Config
 from sensedrift.sections.change import SENSE_MEASURES
 from sensedrift.sections.clusterings import CLUSTERINGS
@@ -36,7 +37,7 @@ def describe_methods(
         f"period{'s' * (len(names) > 1)} {', '.join(names)}."
     )
     change = _change(config, words, masked) if len(names) > 1 else ()
-    return " ".join([opening, *_uses(config), *_senses(config), *change])
+    return " ".join([opening, *_uses(config), *_senses(config, masked), *change])
 
 
 def _uses(config: Config) -> Iterator[str]:
@@ -52,12 +53,19 @@ def _uses(config: Config) -> Iterator[str]:
         )
 
 
-def _senses(config: Config) -> Iterator[str]:
+def _senses(config: Config, masked: bool) -> Iterator[str]:
     yield f"Each use was represented by {config.models[config.primary_model].describe()}."
     cut = f" at a cosine distance of {config.clustering.cut:g}" if config.clustering.cut else ""
     how = CLUSTERINGS[config.method] + cut * (config.method == "average")
     if config.is_testable:
         yield f"The uses of all periods were grouped into senses by {how}."
+    if masked and config.method == "average":
+        yield (
+            "For that, each vector was joined with that of the same use with the target masked. "
+            "The groups were refined by correlation clustering (Bansal et al. 2004), and uses "
+            "that the model misread formed a sense of their own if they kept to one side of some "
+            "time by more than chance."
+        )
 
 
 def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
@@ -70,7 +78,7 @@ def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
             "subtracted, and half the mean distance between the word's uses was added."
         )
     if masked and config.measure not in SENSE_MEASURES:
-        yield "For that, each vector was joined with that of the same use with the target masked."
+        yield "The vectors that were compared included those with the target masked."
     if words["p"].notna().any():
         shuffled = words["note"].str.contains(BY_SENTENCE).any()
         dealt = "documents, or sentences where those came shuffled," if shuffled else "documents"
@@ -78,7 +86,13 @@ def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
             f"Whole {dealt} were permuted for each p and resampled for each 95% interval, and p "
             "was corrected for the number of words (Benjamini and Hochberg 1995)."
         )
-    if config.verdict == "significance":
+    if config.verdict == "probability":
+        yield (
+            f"A word counted as changed if q was below {change.fdr:g} and the probability that it "
+            f"gained or lost a sense was at least {LIKELY:g}, by a logistic model that was fitted "
+            "to people's judgments of other words."
+        )
+    elif config.verdict == "significance":
         unusual = (
             f" and its score was above that of {change.percentile:g}% of random words of similar "
             "frequency (Card 2023)"

@@ -1,6 +1,7 @@
 """The works that a methods paragraph can cite."""
 
 _WORKS = {
+    "Bansal et al. 2004": "Correlation clustering. Machine Learning 56, 89–113.",
     "Benjamini and Hochberg 1995": "Controlling the false discovery rate: a practical and powerful "
     "approach to multiple testing. Journal of the Royal Statistical Society B 57(1), 289–300.",
     "Card 2023": "Substitution-based semantic change detection using contextual embeddings. ACL.",

@@ -24,6 +24,11 @@ def probability(value: float) -> str:
     return "" if pd.isna(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
+def percent(share: float) -> str:
+    """It never claims certainty."""
+    return "" if pd.isna(share) else f"{min(0.99, max(0.01, share)):.0%}"
+
+
 def verdict(changed: int | None) -> str:
     return "undecided" if pd.isna(changed) else "yes" if changed else "no"
 
@@ -63,7 +68,9 @@ def _environment() -> Environment:
     script = loader.get_source(environment, "report.js")[0].replace("\r", "")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(script=script, script_hash=script_hash)
-    environment.filters.update(probability=probability, verdict=verdict, caveat=caveat)
+    environment.filters.update(
+        probability=probability, percent=percent, verdict=verdict, caveat=caveat
+    )
     environment.tests.update(known=pd.notna)
     return environment
 

@@ -19,6 +19,7 @@ from sensedrift.sections.section import OneOrMore, Section
 
 SENSE_MEASURES = tuple(f"jsd_{name}" for name in sorted(CLUSTERINGS))
 MEASURES = ("apd", "prt", "amd", "samd", *SENSE_MEASURES)
+TESTED = ("probability", "significance")  # the verdicts that rest on the test
 Deviations = Annotated[
     Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
     Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),
@@ -57,12 +58,13 @@ class Change(Section):
     [plugin's](extending.md#a-measure). By default `samd` for a primary model of the kind
     `sense_tuned`, else `apd`."""
     verdict: str | None = None
-    """What gives `changed` in `ranking.tsv`: [`significance`](significance.md#the-verdict), or a
-    measure, by its [rule](methods.md#binary-change). That page has the defaults."""
+    """What gives `changed` in `ranking.tsv`: [`probability` or
+    `significance`](significance.md#the-verdict), or a measure, by its
+    [rule](methods.md#binary-change). The first of those pages has the defaults."""
     fdr: float = Field(0.05, gt=0, lt=1)
-    """For `significance`: the bound on `q`."""
+    """For `probability` and `significance`: the bound on `q`."""
     percentile: float = Field(75, gt=0, le=100)
-    """For `significance`: the share of random words to beat."""
+    """For `significance`: the share of random words to beat. Setting it picks that verdict."""
     withhold: bool = True
     """Whether to call no word changed between periods whose [texts are
     unlike](significance.md#dirty-text)."""
@@ -83,7 +85,7 @@ class Change(Section):
 
     @model_validator(mode="after")
     def _known_verdict(self) -> Self:
-        known = [*MEASURES, "significance", *filter(None, [self.measure])]
+        known = [*MEASURES, *TESTED, *filter(None, [self.measure])]
         if self.verdict and self.verdict not in known:
             raise ValueError(f'unknown verdict "{self.verdict}". {suggestion(self.verdict, known)}')
         return self
