@@ -10,7 +10,7 @@ from sensedrift.models.vectors import Vectors, unit
 Flags = NDArray[np.bool_]
 
 LIKELY = 0.5  # A word that counts as changed has this much.
-INTERCEPT, SLOPE = 4.0, 2.4  # from benchmarks/fitting.py
+INTERCEPT, SLOPE = 3.42, 2.07  # from benchmarks/fitting.py
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
@@ -20,13 +20,18 @@ _AT_ONCE = 1000  # rows of distances
 
 
 def probability(vectors: Vectors, late: Flags, documents: Documents, unknown: Flags) -> float:
-    """`unknown` are the uses of a sense that the model does not know.
+    """`unknown` are the uses of a sense that the model does not know."""
+    return with_floor(expit(INTERCEPT + SLOPE * evidence(vectors, late, documents)), late[unknown])
 
-    It puts those too near the others. By people's judgments, about half of such words changed.
+
+def with_floor(probability: float, late: Flags) -> float:
+    """Given which uses of an unknown sense are `late`.
+
+    The model puts those too near the others. By people's judgments, about half of the words with
+    such a sense changed.
     """
-    by_novelty = expit(INTERCEPT + SLOPE * evidence(vectors, late, documents))
-    one_sided = unknown.sum() >= _FEWEST and not _STRAY < late[unknown].mean() < 1 - _STRAY
-    return float(max(by_novelty, LIKELY * one_sided))
+    one_sided = len(late) >= _FEWEST and not _STRAY < late.mean() < 1 - _STRAY
+    return float(max(probability, LIKELY * one_sided))
 
 
 def evidence(vectors: Vectors, late: Flags, documents: Documents) -> float:

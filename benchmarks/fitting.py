@@ -1,0 +1,112 @@
+"""Fit the constants that people's judgments decide, and score each set with the others' constants.
+
+FOLDER is where `sensedrift benchmark` has run. The reliability plot is written there.
+Usage: fitting.py FOLDER MODEL
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss, f1_score
+
+import sensedrift
+from sensedrift.benchmark.words import word_table
+from sensedrift.change.documents import dealt_for_chance
+from sensedrift.change.probability import LIKELY, evidence, with_floor
+from sensedrift.clustering.senses import senses_table, with_unknown
+from sensedrift.clustering.unknown import Dating
+from sensedrift.evaluation.metrics import ari
+from sensedrift.layout import PLAN
+from sensedrift.models.vectors import UseVectors, present
+from sensedrift.naming import safe_name
+from sensedrift.planning.plan import Plan
+from sensedrift.report.experiment_charts import svg
+from sensedrift.report.rendering import BLUE, GREY
+from sensedrift.uses.tables import Uses
+
+SCALES = [0.8, 0.9, 1.0, 1.1, 1.2]  # of the cut that is shipped
+
+
+def words(study: Path) -> Iterator[dict[str, object]]:
+    run, plan = sensedrift.load(study), Plan.read(study / PLAN)
+    binary = word_table(run, plan, "target")["binary"] if run.targets else {}
+    q = run.table("ranking").set_index("target")["q"]
+    for word in run.targets:
+        (file,) = run.results.glob(f"work/vectors/*/*/{safe_name(word)}.parquet")
+        stored, uses = (
+            UseVectors(file),
+            Uses(run.results / "work/uses" / file.parent.name / file.name),
+        )
+        own, masked, found = stored.read(), stored.masked(), uses.read()
+        has, gold = present(own), run.gold(word)["gold_sense"]
+        late = np.array([use.period == run.periods[-1] for use in found])
+        dating = Dating(late.astype(int), dealt_for_chance(found, uses.header.documents))
+        row = {"set": study.parent.name.rsplit("-")[0], "binary": binary[word], "q": q[word]}
+        for scale in SCALES:
+            given = {"methods": ["average"], "target": word, "max_senses": 2, "seed": 0}
+            cut = scale * stored.header.cut
+            table = senses_table(uses.column("use_id"), own, None, cut=cut, masked=masked, **given)
+            table, unknown = with_unknown(table, own, masked, dating, 0)
+            senses = table["average"].fill_null(-1).to_numpy()
+            if (scored := has & gold.notna()).sum() > 1:
+                row[scale] = ari(gold[scored], senses[scored])
+        compared = run.vectors(word, compared=True)[has]
+        row["evidence"] = evidence(compared, late[has], dating.documents[has])
+        yield row | {"floor": with_floor(0, late[senses == unknown.get("average")])}
+
+
+def fitted(table: pd.DataFrame) -> LogisticRegression:
+    return LogisticRegression(C=np.inf).fit(table[["evidence"]], table["binary"])
+
+
+def reliability(table: pd.DataFrame) -> alt.LayerChart:
+    bins = table.groupby(pd.cut(table["probability"], 5), observed=True).agg(
+        probability=("probability", "mean"), changed=("binary", "sum"), words=("binary", "size")
+    )
+    tests = [binomtest(int(row.changed), row.words) for row in bins.itertuples()]
+    bins[["share", "low", "high"]] = [(test.statistic, *test.proportion_ci()) for test in tests]
+    print(bins.round(2).to_string(index=False))
+    scale = alt.Scale(domain=[0, 1])
+    x = alt.X("probability:Q", title="Probability given", scale=scale, axis={"format": "%"})
+    y = alt.Y("share:Q", title="Changed, by people's judgments", scale=scale, axis={"format": "%"})
+    points = alt.Chart(bins.reset_index(drop=True), width=260, height=260).encode(x, y)
+    diagonal = alt.Chart(pd.DataFrame({"probability": [0, 1], "share": [0, 1]})).encode(x, y)
+    return alt.layer(
+        diagonal.mark_line(color=GREY, strokeDash=[4, 4]),
+        points.mark_rule(color=BLUE).encode(y="low:Q", y2="high:Q"),
+        points.mark_circle(color=BLUE, size=70, opacity=1),
+        points.mark_text(dx=14).encode(text="words:Q"),
+    )
+
+
+def main(folder: str, model: str) -> None:
+    studies = sorted(Path(folder).glob(f"benchmark/*/{safe_name(model)}"))
+    table = pd.DataFrame(row for study in studies for row in words(study))
+    aris = table.groupby("set")[SCALES].mean().dropna()
+    for name, own in aris.iterrows():
+        scale = aris.drop(name).mean().idxmax()
+        print(f"{name}: ARI {own[scale]:.2f}, at the others' best cut of {scale} times ours")
+
+    table = table.dropna(subset="binary").assign(probability=np.nan)
+    for name, own in table.groupby("set"):
+        chances = fitted(table.drop(own.index)).predict_proba(own[["evidence"]])[:, 1]
+        table.loc[own.index, "probability"] = chances = np.maximum(chances, own["floor"])
+        likely = chances >= LIKELY
+        both, alone = (f1_score(own["binary"], c) for c in (likely & (own["q"] < 0.05), likely))
+        print(f"{name}: F1 {both:.2f}, and {alone:.2f} without the test")
+    constant = np.full(len(table), table["binary"].mean())
+    ours, flat = (brier_score_loss(table["binary"], p) for p in (table["probability"], constant))
+    print(f"Brier score {ours:.3f} on {len(table)} words; a constant gets {flat:.3f}")
+    Path(folder, "reliability.svg").write_text(svg(reliability(table)), "utf-8")
+    final = fitted(table)
+    print(f"On all sets: INTERCEPT, SLOPE = {final.intercept_[0]:.2f}, {final.coef_[0, 0]:.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
