@@ -87,7 +87,7 @@ class Run:
     def vectors(self, target: str, model: str | None = None, *, compared: bool = False) -> Vectors:
         """A row for each of `uses(target)`. A use without a vector has NaN.
 
-        They are those that senses are found in, or those that are `compared` for the scores.
+        They are the model's own, or those that are `compared`, with any masked view joined to them.
         """
         if model and model not in self.models:
             raise InputError(f'there is no model "{model}". {suggestion(model, self.models)}')
