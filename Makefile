@@ -23,7 +23,7 @@ docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
 
 benchmark: $(INSTALLED)
-	set -e; for name in cooccurrence svd vertical transformer vector_file scale targets report starts reading; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in cooccurrence svd vertical transformer sizes vector_file scale targets report starts reading; do $(BIN)/python benchmarks/$$name.py; done
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensedrift needs Python 3.11 or later. Try: make PYTHON=python3.11")'

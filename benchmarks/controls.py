@@ -105,7 +105,9 @@ def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[
         found, unknown = with_unknown(found, own, masked, Dating(1 * late, documents), seed)
         labels = found["average"].to_numpy()
         absent, established = absent_and_established(sense_counts(labels[~late], labels[late]))
-        chance = probability(read_compared(file), late, documents, labels == unknown.get("average"))
+        chance = probability(
+            read_compared(file), late, documents, labels == unknown.get("average"), "base"
+        )
         yield {
             "with an unknown sense": bool(unknown),
             "with a gained sense": (absent[0] & established[1]).any(),

@@ -105,7 +105,7 @@ def main(folder: str, model: str) -> None:
     print(f"Brier score {ours:.3f} on {len(table)} words; a constant gets {flat:.3f}")
     Path(folder, "reliability.svg").write_text(svg(reliability(table)), "utf-8")
     final = fitted(table)
-    print(f"On all sets: INTERCEPT, SLOPE = {final.intercept_[0]:.2f}, {final.coef_[0, 0]:.2f}")
+    print(f"On all sets: intercept {final.intercept_[0]:.2f}, slope {final.coef_[0, 0]:.2f}")
 
 
 if __name__ == "__main__":

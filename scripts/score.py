@@ -6,6 +6,7 @@ from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.stored import SCORE_COLUMNS, SCORES, Scores
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.stored import Senses
+from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.models.vectors import UseVectors
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
@@ -20,7 +21,7 @@ class Given(Settings):
     models: list[str]
     added: dict[str, str]  # the plugins' measures, with their fingerprints
     ranked: dict[str, str]  # the primary model, and its measure
-    has_probability: bool
+    size: str | None  # of the primary model, if it has a probability
     min_uses: int
     sense_limits: tuple[int, int] | None
 
@@ -30,13 +31,13 @@ def title(plan: Plan, group: str) -> str:
 
 
 def settings(plan: Plan, group: str) -> Given:
-    config = plan.config
+    config, primary = plan.config, plan.config.models[plan.config.primary_model]
     return Given(
         periods=list(plan.periods),
         models=list(config.models),
         added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
         ranked={config.primary_model: config.measure},
-        has_probability=config.has_probability,
+        size=primary.size if isinstance(primary, SenseTuned) else None,
         min_uses=config.change.min_uses,
         sense_limits=config.change.sense_limits,
     )
@@ -79,7 +80,8 @@ def main(
                 added=given.added,
                 ranked=given.ranked.get(model),
                 more_pairs=pairs,
-                unknown=labels.unknown() if labels and given.has_probability else None,
+                unknown=labels.unknown() if labels else None,
+                size=given.size,
             )
             rows += [{"model": model, **name._asdict(), **row} for row in scores]
     write_frame(typed(rows, SCORE_COLUMNS), out / SCORES)

@@ -1,12 +1,16 @@
 """The probability that a sense was gained or lost."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from sensedrift.change.probability import LIKELY, novelty, probability
+from sensedrift.change.probability import LIKELY, novelty
+from sensedrift.change.probability import probability as of_size
 
 LATE, ALONE, NONE = np.arange(80) >= 40, np.arange(80), np.zeros(80, bool)
+probability = partial(of_size, size="base")
 
 
 def uses(senses, seed=0):

@@ -10,7 +10,8 @@ from sensedrift.models.vectors import Vectors, unit
 Flags = NDArray[np.bool_]
 
 LIKELY = 0.5  # A word that counts as changed has this much.
-INTERCEPT, SLOPE = 3.42, 2.07  # from benchmarks/fitting.py
+# The intercept and the slope by the model's size, from benchmarks/fitting.py.
+_LOG_ODDS = {"base": (3.42, 2.07), "small": (4.5, 2.1)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
@@ -19,9 +20,12 @@ _STRAY = 0.25  # of a sense's uses, at most, lie in the period that lacks it
 _AT_ONCE = 1000  # rows of distances
 
 
-def probability(vectors: Vectors, late: Flags, documents: Documents, unknown: Flags) -> float:
+def probability(
+    vectors: Vectors, late: Flags, documents: Documents, unknown: Flags, size: str
+) -> float:
     """`unknown` are the uses of a sense that the model does not know."""
-    return with_floor(expit(INTERCEPT + SLOPE * evidence(vectors, late, documents)), late[unknown])
+    intercept, slope = _LOG_ODDS[size]
+    return with_floor(expit(intercept + slope * evidence(vectors, late, documents)), late[unknown])
 
 
 def with_floor(probability: float, late: Flags) -> float:

@@ -1,0 +1,36 @@
+"""The small sense-tuned models against the base ones, on the same uses, in float32."""
+
+from common import processor, state_of_the_union, timed
+from transformer import PERIODS, WORDS
+
+from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.language.text import Language
+from sensedrift.models.adapters import read_card
+from sensedrift.models.checkpoints import fetch
+from sensedrift.models.transformer import Encoder
+from sensedrift.planning.sense_models import shipped_adapter
+from sensedrift.sections.sources import Target
+from sensedrift.uses.search import find_uses
+
+
+def encoder(size: str, language: str) -> Encoder:
+    base = read_card(adapter := shipped_adapter(size, SenseTuned(size=size), language)).base
+    return SenseTuned.load(fetch(base.checkpoint, base.revision), adapter)[0]
+
+
+def main() -> None:
+    with state_of_the_union() as (_, parts):
+        targets = [Target(name=word) for word in WORDS]
+        found = find_uses(parts, targets, PERIODS, Language("en"), per_period=50, seed=0)
+        by_target = [[use.token for use in sample.uses] for _, sample in found]
+    print(f"{processor()}, {sum(map(len, by_target))} uses")
+    for name, language in ("English", "en"), ("multilingual", "de"):
+        encoders = [encoder(size, language) for size in ("base", "small")]
+        # Turn by turn, so that a change in the machine's speed hits both alike.
+        turns = [[timed(lambda e=e, t=t: e.vectors(t))[1] for e in encoders] for t in by_target]
+        base, small = map(sum, zip(*turns, strict=True))
+        print(f"{name}: base {base:.1f} s, small {small:.1f} s, {base / small:.1f} times as fast")
+
+
+if __name__ == "__main__":
+    main()
