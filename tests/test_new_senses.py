@@ -9,9 +9,16 @@ from scipy.stats import chi2_contingency
 
 from sensedrift.clustering.average import senses, settled, without_strays
 from sensedrift.clustering.definitions import likeliest
+from sensedrift.clustering.describing import describe_senses
 from sensedrift.clustering.senses import with_unknown
 from sensedrift.clustering.unknown import Dating, _lopsidedness, unknown_sense
+from sensedrift.config.schema import Config
 from sensedrift.models.vectors import unit
+from sensedrift.records import Date, Marked, Origin, Use
+from sensedrift.report.senses import UNKNOWN, Portrait
+from sensedrift.report.timeline import Timeline
+from sensedrift.report.word_page import render_word
+from sensedrift.stored.shards import Name
 
 USUAL, OTHER = np.eye(32)[:2]
 
@@ -114,3 +121,19 @@ def test_very_few_uses_have_senses(size):
 )
 def test_a_definition_is_shown_only_if_it_fits_and_no_other_does(cosines, shown):
     assert likeliest(["a", "b"], np.array(cosines)) == shown
+
+
+def test_the_page_and_the_table_mark_an_unknown_sense_and_give_it_no_definition():
+    marked, periods = Marked("the plant", 4, 9), ["a", "b"]
+    uses = [
+        Use(str(n), Origin("d", Date(period=periods[n // 6])), marked, marked) for n in range(12)
+    ]
+    labels = [0] * 9 + [1] * 3
+    senses = describe_senses(uses, np.eye(2)[labels], labels, periods, "en", lambda _: "a herb", 1)
+    word = Portrait(Name("plant", "target"), {"a": 6, "b": 6}, uses, senses.to_pylist())
+    rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in word.name_rows()]
+    assert rows == [("a herb", False), (None, True)]
+    config = Config.model_validate({"data": {"format": "sotu"}})
+    known, unknown = render_word(config, word, [], Timeline(periods, 5), {}).split("Sense 1 <span")
+    assert ("a herb" in known, UNKNOWN in known) == (True, False)
+    assert ("a herb" in unknown, UNKNOWN in unknown) == (False, True)

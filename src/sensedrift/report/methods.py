@@ -90,7 +90,7 @@ def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
         yield (
             f"A word counted as changed if q was below {change.fdr:g} and the probability that it "
             f"gained or lost a sense was at least {LIKELY:g}, by a logistic model that was fitted "
-            "to people's judgments of other words."
+            "to people's judgments in five public sets."
         )
     elif config.verdict == "significance":
         unusual = (
