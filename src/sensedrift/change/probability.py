@@ -11,7 +11,7 @@ Flags = NDArray[np.bool_]
 
 LIKELY = 0.5  # A word that counts as changed has this much.
 # The intercept and the slope by the model's size, from benchmarks/fitting.py.
-_LOG_ODDS = {"base": (3.42, 2.07), "small": (4.5, 2.1)}
+_LOG_ODDS = {"base": (3.42, 2.07), "small": (3.36, 1.78)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
