@@ -20,7 +20,6 @@ TITLE = "Clustering"
 class Given(Settings):
     methods: list[str]
     methods_code: str
-    periods: list[str]
     max_senses: int
     cut: float | None
     seed: int
@@ -31,7 +30,6 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
     return Given(
         methods=list(CLUSTERINGS),
         methods_code=module_digest(*(f"clustering.{name}" for name in CLUSTERINGS)),
-        periods=list(plan.periods),
         max_senses=own.max_senses,
         cut=own.cut,
         seed=plan.config.seed,
@@ -43,8 +41,8 @@ def main(
 ) -> None:
     for file in job.each(vectors):
         own = uses[file.name]
-        found = own.read()
-        times = [given.periods.index(use.period) if use.period else 0 for use in found]
+        found, order = own.read(), {period: n for n, period in enumerate(own.header.matches)}
+        times = [order.get(str(use.period), 0) for use in found]
         documents = dealt_for_chance(found, own.header.documents).tolist()
         job.cached(out[file.name], cluster, given, file, own.gold_periods(), times, documents)
 

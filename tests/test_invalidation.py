@@ -174,7 +174,7 @@ EDITS = [
     ("models.tuned.adapter", str(ADAPTERS["xlm-roberta-base"]), "embed describe", SHIPPED),
     ("models.tuned.definitions", False, "describe", TUNED),
     ("models.tuned.train.epochs", 2, "tune calibrate", TUNED),
-    ("models.tuned.size", "small", "embed describe", SHIPPED),
+    ("models.tuned.size", "small", "embed describe score", SHIPPED),
     ("models.tuned.train.layers", 1, "tune calibrate", TUNED),
     ("models.tuned.train.masked", 0.5, "tune calibrate", TUNED),
     (
@@ -274,7 +274,9 @@ PLACES = {
 
 
 def sections(base=Section):
-    return [kind for child in base.__subclasses__() for kind in (child, *sections(child))]
+    """Those of a study's config. A benchmark's own keys only make such configs."""
+    children = (c for c in base.__subclasses__() if ".benchmark." not in c.__module__)
+    return [kind for child in children for kind in (child, *sections(child))]
 
 
 def test_no_key_is_left_out():
@@ -368,7 +370,7 @@ def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
     ("module", "stages"),
     [
         ("clustering/gaac.py", "cluster cluster_runs"),
-        ("models/packed.py", "embed adapt sense_labels tune calibrate describe"),
+        ("models/packed.py", "embed adapt sense_labels teach tune calibrate describe"),
         ("type_vectors/ppmi.py", "ppmi"),
         ("running/failures.py", ""),
     ],
