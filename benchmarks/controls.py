@@ -89,7 +89,7 @@ def senses(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
     results = run(folder, kind, texts, periods=PERIODS, **config)
     found = pd.DataFrame(row for seed in range(SEEDS) for row in senses_anew(results, texts, seed))
     yield f"of {len(found)} cases, " + ", ".join(f"{v:.1%} {k}" for k, v in found.mean().items())
-    yield f"{table(results, 'ranking')['changed'].sum()} of the run's 50 words changed"
+    yield f"{table(results, 'ranking')['changed'].sum()} of the run's words changed"
 
 
 def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[str, bool]]:
@@ -97,6 +97,8 @@ def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[
     is_late = pd.Series(rng.permutation(len(texts)) % 2 == 1, texts["document"])
     for file in sorted(results.glob("work/vectors/*/[0-9]*/*.parquet")):
         uses = read_table(results / "work" / "uses" / file.parent.name / file.name).to_pandas()
+        if uses.empty:
+            continue
         stored, late = UseVectors(file), is_late[uses["document"]].to_numpy()
         own, masked, documents = stored.read(), stored.masked(), pd.factorize(uses["document"])[0]
         found = pa.table(
