@@ -22,8 +22,7 @@ from sensedrift.change.measures import sense_counts
 from sensedrift.change.probability import LIKELY, probability
 from sensedrift.change.significance import change_p, q_values
 from sensedrift.clustering import average
-from sensedrift.clustering.choosing import by_size
-from sensedrift.clustering.comparing import read_compared
+from sensedrift.clustering.comparing import read_compared, with_masked
 from sensedrift.clustering.senses import with_unknown
 from sensedrift.clustering.unknown import Dating
 from sensedrift.language.text import Language
@@ -71,19 +70,31 @@ def null(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def dealt_anew(results: Path, texts: pd.DataFrame, seed: int, whole: bool) -> Iterator[float]:
-    """Each target's p from its cached vectors, when the documents get other periods."""
-    rng = np.random.default_rng(seed + 1)
+def redealt(
+    results: Path, texts: pd.DataFrame, rng: np.random.Generator
+) -> Iterator[tuple[UseVectors, pd.DataFrame]]:
+    """Each target's cached vectors and uses. The documents get other periods, in `late`."""
     is_late = pd.Series(rng.permutation(len(texts)) % 2 == 1, texts["document"])
     for file in sorted(results.glob("work/vectors/*/[0-9]*/*.parquet")):
         uses = read_table(results / "work" / "uses" / file.parent.name / file.name).to_pandas()
-        uses = uses[has := present(vectors := read_compared(file))]
+        if len(uses):
+            yield UseVectors(file), uses.assign(late=is_late[uses["document"]].to_numpy())
+
+
+def dealt_anew(results: Path, texts: pd.DataFrame, seed: int, whole: bool) -> Iterator[float]:
+    """Each target's p."""
+    rng = np.random.default_rng(seed + 1)
+    for stored, uses in redealt(results, texts, rng):
+        uses = uses[has := present(vectors := read_compared(stored.path))]
         units = pd.factorize(uses["document" if whole else "use_id"])[0]
-        yield change_p(vectors[has], units, is_late[uses["document"]].to_numpy(), rng)
+        yield change_p(vectors[has], units, uses["late"].to_numpy(), rng)
 
 
 def senses(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
     """In the dealt documents, any new sense is spurious."""
+    if kind != "sense_tuned":
+        yield "skipped, since it needs the kind sense_tuned"
+        return
     texts, words = dealt(folder, kind, texts)
     config = {"targets": words[:50], "uses_per_period": 50, "random_words": 0}
     results = run(folder, kind, texts, periods=PERIODS, **config)
@@ -93,22 +104,15 @@ def senses(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
 
 
 def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[str, bool]]:
-    rng = np.random.default_rng(seed + 1)
-    is_late = pd.Series(rng.permutation(len(texts)) % 2 == 1, texts["document"])
-    for file in sorted(results.glob("work/vectors/*/[0-9]*/*.parquet")):
-        uses = read_table(results / "work" / "uses" / file.parent.name / file.name).to_pandas()
-        if uses.empty:
-            continue
-        stored, late = UseVectors(file), is_late[uses["document"]].to_numpy()
-        own, masked, documents = stored.read(), stored.masked(), pd.factorize(uses["document"])[0]
-        found = pa.table(
-            {"average": by_size(average.senses(own, cut=stored.header.cut, masked=masked))}
-        )
+    for stored, uses in redealt(results, texts, np.random.default_rng(seed + 1)):
+        own, masked, late = stored.read(), stored.masked(), uses["late"].to_numpy()
+        documents = pd.factorize(uses["document"])[0]
+        found = pa.table({"average": average.senses(own, cut=stored.header.cut, masked=masked)})
         found, unknown = with_unknown(found, own, masked, Dating(1 * late, documents), seed)
         labels = found["average"].to_numpy()
         absent, established = absent_and_established(sense_counts(labels[~late], labels[late]))
         chance = probability(
-            read_compared(file), late, documents, labels == unknown.get("average"), "base"
+            with_masked(own, masked), late, documents, labels == unknown.get("average"), "base"
         )
         yield {
             "with an unknown sense": bool(unknown),

@@ -1,16 +1,13 @@
 """The small sense-tuned models against the base ones, on the same uses, in float32."""
 
-from common import processor, state_of_the_union, timed
-from transformer import PERIODS, WORDS
+from common import processor, timed
+from transformer import real_uses
 
 from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.language.text import Language
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.transformer import Encoder
 from sensedrift.planning.sense_models import shipped_adapter
-from sensedrift.sections.sources import Target
-from sensedrift.uses.search import find_uses
 
 
 def encoder(size: str, language: str) -> Encoder:
@@ -19,10 +16,7 @@ def encoder(size: str, language: str) -> Encoder:
 
 
 def main() -> None:
-    with state_of_the_union() as (_, parts):
-        targets = [Target(name=word) for word in WORDS]
-        found = find_uses(parts, targets, PERIODS, Language("en"), per_period=50, seed=0)
-        by_target = [[use.token for use in sample.uses] for _, sample in found]
+    by_target = real_uses(50)
     print(f"{processor()}, {sum(map(len, by_target))} uses")
     for name, language in ("English", "en"), ("multilingual", "de"):
         encoders = [encoder(size, language) for size in ("base", "small")]

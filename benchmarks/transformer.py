@@ -63,6 +63,14 @@ def needed_flop(encoder: Encoder, texts: list[Marked], depth: int) -> int:
     )
 
 
+def real_uses(per_period: int) -> list[list[Marked]]:
+    """A list for each word."""
+    with state_of_the_union() as (_, parts):
+        targets = [Target(name=word) for word in WORDS]
+        found = find_uses(parts, targets, PERIODS, Language("en"), per_period=per_period, seed=0)
+        return [[use.token for use in sample.uses] for _, sample in found]
+
+
 def main(
     checkpoint: str = "google-bert/bert-base-uncased",
     device: str = "auto",
@@ -71,12 +79,7 @@ def main(
 ) -> None:
     where = choose_device(device)
     precision = best_precision(where) if precision == "auto" else precision
-    with state_of_the_union() as (_, parts):
-        targets = [Target(name=word) for word in WORDS]
-        found = find_uses(
-            parts, targets, PERIODS, Language("en"), per_period=uses_per_period, seed=0
-        )
-        by_target = [[use.token for use in sample.uses] for _, sample in found]
+    by_target = real_uses(uses_per_period)
     texts = [marked for target in by_target for marked in target]
     encoder, loop = Encoder(checkpoint, device=device, precision=precision), Loop(checkpoint, where)
     layers = (1, encoder.model.config.num_hidden_layers)
