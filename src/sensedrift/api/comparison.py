@@ -68,9 +68,9 @@ def compare(
         seed=seed,
         masked=masked,
     )
-    twins = document_numbers(uses, _PERIODS)
-    dating = Dating(np.array(list(map(_PERIODS.index, periods))), twins)
+    dating = Dating(np.array(list(map(_PERIODS.index, periods))), document_numbers(uses, _PERIODS))
     senses, _ = with_unknown(senses, vectors, masked, dating, seed)
+    twins = pd.factorize(pd.Series([use.token.text for use in uses]))[0]
     rows = score_target(
         periods, compared, pd.DataFrame(), periods=_PERIODS, min_uses=2, documents=twins
     )
