@@ -64,7 +64,8 @@ class Change(Section):
     fdr: float = Field(0.05, gt=0, lt=1)
     """For `probability` and `significance`: the bound on `q`."""
     percentile: float = Field(75, gt=0, le=100)
-    """For `significance`: the share of random words to beat. Setting it picks that verdict."""
+    """For `significance`: the share of random words to beat. On a corpus, setting it picks that
+    verdict."""
     withhold: bool = True
     """Whether to call no word changed between periods whose [texts are
     unlike](significance.md#dirty-text)."""
