@@ -48,18 +48,23 @@ CLOSED_CLASSES = {
         seventh eighth ninth tenth""",
     ),
     "de": _classes(
-        """ab aber ach all alle allein aller alles als also an ander andere anderer auch auf aus
-        außer bei beide beider bevor bis da dabei dadurch dafür dagegen daher dahin damit dann
-        daran darauf daraus darin darum darüber das dass daß davon dazu dein denn dennoch der
-        derjenige derselbe deshalb dessen dich die dies diese dieser dir doch dort du durch dürfen
-        eben ehe ein einander einer einige einmal er es etwa etwas euch euer für gar gegen
-        gegenüber haben her hier hin hinter ich ihm ihn ihnen ihr immer in indem indes indessen ja
-        je jed jede jeder jedoch jemand jene jener jetzt kein können man manch mancher mehr mein
-        mich mir mit mögen müssen nach nachdem neben nein nicht nichts nie niemand noch nun nur ob
-        obgleich obwohl oder ohne schon sehr sein seit selber selbst sich sie so sobald solch
-        solcher sollen sondern sonst trotz um und uns unser unter viel von vor wann warum was weder
-        wegen weil welch welcher wenn wer werden wider wie wieder wir wo wohl wollen während zu
-        zwar zwischen über""",
+        """ab aber ach all alle allein aller alles als also am an ander andere anderer andre ans
+        auch auf aufs aus außer außerdem bei beide beider beim bevor bis da dabei dadurch dafür
+        dagegen daher dahin damit danach daneben dann daran darauf daraus darin darum darunter
+        darüber das dass davon davor dazu dazwischen daß dein denn dennoch der derjenige derselbe
+        deshalb dessen dich die dies diese dieser dir doch dort dran drauf drin drum du durch
+        durchs dürfen eben ehe ein einander einer einige einmal entlang entweder er es etwa etwas
+        euch euer für gar gegen gegenüber hab haben hat her herab heran herauf heraus herbei
+        herein herum herunter hervor hie hier hierauf hierher hin hinab hinauf hinaus hindurch
+        hinein hinter hinunter hinweg hinzu hätt ich ihm ihn ihnen ihr im immer in indem indes
+        indessen ins irgend irgendein ja je jed jede jeder jedoch jemand jene jener jenseits
+        jetzt kein können man manch mancher mehr mein mich mir mit miteinander mußt möcht mögen
+        müssen müßt nach nachdem neben nebst nein nicht nichts nie niemand noch nun nur ob
+        obgleich obwohl oder ohne schon sehr sein seit seitdem selber selbst sich sie so sobald
+        solch solcher soll sollen sondern sonst soviel sowie sowohl statt trotz um umher und uns
+        unser unserm unsern unsre unter viel vom von vor wann warum was weder wegen weil welch
+        welcher wenn wer werden weshalb wider wie wieder wir wo wobei woher wohin wohl wollen
+        womit woran worauf wozu während zu zum zur zwar zwischen über""",
         """eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig dreißig vierzig
         fünfzig sechzig hundert tausend million erst erster zweit zweiter dritt dritter""",
     ),

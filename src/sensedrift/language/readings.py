@@ -54,6 +54,14 @@ def english_lemmas(form: str) -> dict[str, tuple[str, ...]]:
     return usual
 
 
+def english_lemma(form: str, proposed: str) -> str:
+    """The lemmatiser has some that are no words of today, such as *growe* for *growing*."""
+    if proposed.lower() == form.lower() or english_lemmas(proposed):
+        return proposed
+    known = english_lemmas(form)
+    return next((known[pos][0] for pos in (PAST, "noun", "adjective") if pos in known), proposed)
+
+
 def english_forms(lemma: str) -> set[str]:
     import lemminflect
 
@@ -63,3 +71,7 @@ def english_forms(lemma: str) -> set[str]:
 def german_noun(form: str) -> str:
     """The lemma of a form that is taken for a noun."""
     return str(_tagger("de").analyze(form[:_LONGEST], pos="NN")[0])
+
+
+def is_german_name(word: str) -> bool:
+    return bool(_tagger("de").analyze(word[:_LONGEST].capitalize())[1] == "NE")

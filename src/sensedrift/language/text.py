@@ -18,6 +18,7 @@ from sensedrift.language.function_words import CLOSED_CLASSES
 from sensedrift.language.letters import lower, match_key, plain, standard
 from sensedrift.language.markup import without_markup
 from sensedrift.language.pages import rejoined, running_text
+from sensedrift.language.readings import english_lemma
 from sensedrift.language.tokens import is_unspaced, token_spans, tokenize
 from sensedrift.records import Date, Marked, Origin, Sentence, Token
 
@@ -77,7 +78,8 @@ class Language:
     def _token(self, form: str) -> Token:
         if self._dictionary is None:
             return Token(form, form)
-        return Token(form, simplemma.lemmatize(self._looked_up(form), self._dictionary))
+        lemma = simplemma.lemmatize(word := self._looked_up(form), self._dictionary)
+        return Token(form, english_lemma(word, lemma) if self.code == "en" else lemma)
 
     def knows(self, form: str) -> bool:
         return bool(
