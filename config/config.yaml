@@ -19,9 +19,8 @@ data:
 # period_bins: {from: 1850, to: 1949, every: 20}
 
 # The words to study, as in a dictionary: [plant, broadcast, gold mine]. Or a file with one on
-# each line. `discover` finds the hundred likeliest.
+# each line. `discover` reads the whole vocabulary for the likeliest.
 targets: discover
 
 # The time that a run takes grows with these two. Smaller numbers make it less sure.
 uses_per_period: 100        # of each word
-random_words: 40            # They show how much ordinary words drift.

@@ -24,6 +24,7 @@ class Given(Settings):
     percentile: float
     pairs: list[tuple[str, str]]
     withholds: bool
+    by_vocabulary: bool  # whether the percentiles are discovery's
 
 
 def settings(plan: Plan) -> Given:
@@ -37,6 +38,7 @@ def settings(plan: Plan) -> Given:
         percentile=config.change.percentile,
         pairs=period_pairs(plan.periods),
         withholds=plan.withholds,
+        by_vocabulary=config.percentiles_by_vocabulary,
     )
 
 
@@ -49,8 +51,9 @@ def main(
     discovered: Folder | None,
     condition: Folder | None,
 ) -> None:
-    from sensedrift.change.verdicts import decide, withheld
+    from sensedrift.change.verdicts import among_vocabulary, decide, withheld
 
+    choice = Choice.read(discovered)
     table = decide(
         pd.concat([own.read() for own in scores], ignore_index=True),
         assessed,
@@ -60,8 +63,10 @@ def main(
         verdict=given.verdict,
         fdr=given.fdr,
         percentile=given.percentile,
-        untested=Choice.read(discovered).passed_over * len(given.pairs),
+        untested=choice.passed_over * len(given.pairs),
     )
+    if given.by_vocabulary:
+        table = among_vocabulary(table, choice.percentiles, given.model, given.measure)
     if condition and given.withholds:
         texts = read_frame(condition / CONDITION)
         table = withheld(table, {pair: list(differences(texts, pair)) for pair in given.pairs})

@@ -1,6 +1,7 @@
 """Make targets of the words at the top of the vocabulary's ranking, and write discovery.tsv."""
 
 from sensedrift.discovery.choosing import choose
+from sensedrift.discovery.stored import WORDS, VocabularySample
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
@@ -10,6 +11,8 @@ from sensedrift.stored.tsv import write_tsv
 
 TITLE = "Choosing the targets"
 
+_SHOWN = 20
+
 
 class Given(Settings):
     count: int
@@ -17,11 +20,14 @@ class Given(Settings):
 
 
 def settings(plan: Plan) -> Given:
-    assert plan.config.discovery
-    return Given(count=plan.config.discovery.count, listed=[t.name for t in plan.targets])
+    return Given(count=plan.discovered, listed=[target.name for target in plan.targets])
 
 
-def main(job: Job, given: Given, out: Output, ranked: Folder) -> None:
-    choice, table = choose(read_frame(ranked / "words.parquet"), given.listed, given.count)
+def main(job: Job, given: Given, out: Output, ranked: Folder, sample: VocabularySample) -> None:
+    choice, table = choose(read_frame(ranked / WORDS), sample.lots(), given.listed, given.count)
     choice.write(out)
     write_tsv([table], out.published("discovery.tsv"))
+    job.tell(
+        f"of {len(table):,} words, the likeliest to have changed are "
+        f"{', '.join(table['word'][:_SHOWN])}. All are in results/discovery.tsv."
+    )

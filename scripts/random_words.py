@@ -37,7 +37,7 @@ def settings(plan: Plan, number: str) -> Given:
         per_period=plan.config.uses_per_period or USES_PER_PERIOD,
         by_sentence=plan.source(str(plan.background)).by_sentence,
     )
-    return Given(drawing=drawing, count=plan.config.random_words, share=plan.share(number))
+    return Given(drawing=drawing, count=plan.config.random_count, share=plan.share(number))
 
 
 def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, lexicon: Folder) -> None:

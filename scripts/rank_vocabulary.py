@@ -1,43 +1,46 @@
-"""Rank the corpus's words by how far their contexts shift."""
+"""Rank the corpus's words by how far their meaning shifts."""
 
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
+import pandas as pd
+
+from sensedrift.discovery.ranking import SIGNALS, ranked
+from sensedrift.discovery.signals import signals
+from sensedrift.discovery.stored import WORDS, BlockVectors, VocabularySample, by_word
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output
+from sensedrift.stored.shards import Output, Shard
 
 TITLE = "Ranking the vocabulary"
 
+_FEWEST = 15  # uses that were read on each side of a time, unless min_uses is low
+
 
 class Given(Settings):
-    periods: Periods
-    language: str
-    min_uses: int
-    keep: list[str]
-    seed: int
+    periods: int
+    fewest: int
 
 
 def settings(plan: Plan) -> Given:
-    config = plan.config
-    assert config.discovery
-    return Given(
-        periods=plan.periods,
-        language=config.language,
-        min_uses=config.discovery.min_uses,
-        keep=list(config.discovery.keep),
-        seed=config.seed,
-    )
+    assert plan.config.discovery
+    fewest = min(_FEWEST, plan.config.discovery.min_uses // 2)
+    return Given(periods=len(plan.periods), fewest=fewest)
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, given, corpus)
+def main(
+    job: Job, given: Given, out: Output, sample: VocabularySample, read: Shard[BlockVectors]
+) -> None:
+    job.folder(out, build, given, sample, list(read))
 
 
-def build(folder: Path, given: Given, corpus: Corpus) -> None:
-    from sensedrift.discovery.ranking import rank_vocabulary
-
-    write_frame(rank_vocabulary(corpus.parts, **dict(given)), folder / "words.parquet")
+def build(folder: Path, given: Given, sample: VocabularySample, read: list[BlockVectors]) -> None:
+    words = sample.words()
+    if read:
+        counts = sample.lots().groupby("word")["read"].sum()
+        words["read"] = counts.reindex(words["word"], fill_value=0).to_numpy()
+        with by_word(read, 1 + words.index[words["read"] > 0].max(), folder) as each:
+            found = signals(each, given.periods, fewest=given.fewest)
+        words = words.join(pd.DataFrame(found, columns=SIGNALS))
+    write_frame(ranked(words), folder / WORDS)

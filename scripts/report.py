@@ -55,25 +55,27 @@ def main(
     evaluation: Folder,
     experiments: list[Folder],
 ) -> None:
+    from sensedrift.report.kinds import with_kinds
     from sensedrift.report.overview import Overview
     from sensedrift.report.timeline import Timeline
     from sensedrift.report.word_page import render_word, rows_by_target
 
     config, table = given.config, scores.read()
     ranked = ranking(table, config.primary_model, config.measure, config.verdict)
-    rows, pages = rows_by_target(ranked, given.timeline), {}
+    rows, pages, counts = rows_by_target(ranked, given.timeline), {}, {}
     timeline = Timeline(given.timeline, config.change.min_uses, config.change.sense_limits)
     for file in job.each(uses):
         if (name := file.name).role == "target":
             pages[name.target] = f"words/{file.path.stem}.html"
             portrait, likeliest = Portrait.load(file, described[name]), assessed[name].header.timing
+            counts[name.target] = timeline.counts(portrait.senses)
             page = render_word(config, portrait, rows[name.target], timeline, likeliest)
             out.published(f"report/{pages[name.target]}").write_text(page, "utf-8")
     texts = read_frame(condition / CONDITION) if condition else None
     overview = Overview(
         config,
         period_table(given.periods, given.documents, texts),
-        ranked,
+        with_kinds(ranked, counts, timeline),
         table,
         read_frame(evaluation / "evaluation.parquet"),
         pages,

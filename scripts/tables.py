@@ -51,19 +51,22 @@ def main(
     described: Shard[Described],
     assessed: Shard[Assessed],
 ) -> None:
+    from sensedrift.report.kinds import with_kinds
     from sensedrift.report.timeline import SHARE_COLUMNS, TIMING_COLUMNS, Timeline
 
     timeline = Timeline(given.timeline, given.min_uses, given.sense_limits)
-    table, names, shares, times = scores.read(), [], [], []
+    table, names, shares, times, by_target = scores.read(), [], [], [], {}
     for file in job.each(uses):
         word, name = Portrait.load(file, described[file.name]), file.name._asdict()
         counts = timeline.counts(word.senses)
+        by_target[file.name.target] = counts
         names += word.name_rows()
         shares += [name | row for row in timeline.shares(counts)]
         times.append(name | timeline.timing(counts, assessed[file.name].header.timing))
+    ranked = ranking(table, given.model, given.measure, given.verdict)
     tables = {
         "scores": [table],
-        "ranking": [ranking(table, given.model, given.measure, given.verdict)],
+        "ranking": [with_kinds(ranked, by_target, timeline)],
         "senses": sense_rows(
             uses, senses, given.metadata, model=given.model, clustering=given.clustering
         ),

@@ -44,17 +44,18 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, discovered: Fol
         given.sampling.seed,
         Language(*given.sampling.language),
     )
+    choice = Choice.read(discovered)
     supplier: FromCorpus | ReadyMade
     if text := given.ready_made:
         uses = read_ready_made(text.source, text.paths, language)
         supplier = ReadyMade(uses, periods, given.per_period, seed)
     else:
         assert given.per_period
-        supplier = FromCorpus(corpus, periods, language, given.per_period, seed, given.by_sentence)
+        supplier = FromCorpus(
+            corpus, periods, language, given.per_period, seed, given.by_sentence, choice.spent
+        )
     few, shuffled = supplier.documents()
-    chosen = [
-        name for name in Choice.read(discovered).words if given.share and given.share.has(name)
-    ]
+    chosen = [name for name in choice.words if given.share and given.share.has(name)]
     words: list[Target | Planted] = [
         *given.targets,
         *given.planted,

@@ -110,7 +110,7 @@ def test_the_record_repeats_a_discovery_and_a_listed_word_is_added(discovered, t
     project = discovered.copy(tmp_path / "p")
     assert project.run("results/run.json").tables == discovered.tables
     project.config["targets"] = [CHANGES.upper(), SPREADS]
-    assert "rank_vocabulary" not in project.run().computed
+    assert not {"sample_vocabulary", "rank_vocabulary"} & set(project.run().computed)
     targets = set(project.table("ranking")["target"])
     assert {CHANGES.upper(), SPREADS} <= targets
     assert CHANGES not in targets
@@ -159,6 +159,13 @@ def test_alignment_undoes_a_rotation():
     ("language", "text", "plain", "kept"),
     [
         ("en", "We saw Smith with two cars in 1850.", "see car", "we with in two 1850 Smith"),
+        ("en", "It was growing, and they mixed wives.", "grow mix wife", "it be and they"),
+        (
+            "de",
+            "Da sah Franz, wie Franz den Hund sah. Da gibt's den Franz.",
+            "sehen Hund",
+            "da wie der Franz gibt's",
+        ),
         ("de", "Da sah Anna den Hund zwei mal.", "sehen Hund mal", "da der zwei Anna"),
     ],
 )

@@ -53,6 +53,7 @@ TAUGHT = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": {"distil": DI
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
 RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate tables"
 FOUND = {"discovery": {}}
+READ = {"discovery": {"by": "meaning"}}
 ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
 PLUGIN = {"models": {"plugin": {"kind": "plugin", "name": "a"}}}
 STUDY = {"compounds": {}}
@@ -90,8 +91,12 @@ EDITS = [
     ("period_bins.to", 2040, RENAMED, BINS),
     ("period_bins.every", 101, RENAMED, BINS),
     ("discovery.count", 5, "discover", FOUND),
-    ("discovery.min_uses", 5, "rank_vocabulary", FOUND),
-    ("discovery.keep", "names", "rank_vocabulary", FOUND),
+    ("discovery.min_uses", 5, "sample_vocabulary rank_vocabulary", FOUND),
+    ("discovery.by", "meaning", "sample_vocabulary read_vocabulary", FOUND),
+    ("discovery.most_words", 5, "sample_vocabulary", READ),
+    ("discovery.size", "base", "read_vocabulary", READ),
+    ("discovery.path", "first", "read_vocabulary", READ),
+    ("discovery.keep", "names", "sample_vocabulary", FOUND),
     ("targets", ["plant", "hammer"], "uses"),
     ("targets.0.name", "tree", "uses"),
     ("targets.0.forms", ["plant", "tree"], "uses"),

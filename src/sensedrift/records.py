@@ -119,6 +119,14 @@ class Use(NamedTuple):
         return {"token": self.token, "lemma": self.lemma}[name]
 
 
+class Wanted(NamedTuple):
+    """A text, and those of its words whose vectors are wanted."""
+
+    text: str
+    spans: list[tuple[int, int]]
+    lemmas: list[str]
+
+
 class Sample(NamedTuple):
     """Some of a word's uses."""
 

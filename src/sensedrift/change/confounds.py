@@ -1,19 +1,33 @@
 """What other than a change of meaning may be behind a word's score."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import permutations
 from math import inf
 
+from sensedrift.language.function_words import CLOSED_CLASSES
 from sensedrift.language.text import CAPITALISES_NOUNS
 from sensedrift.records import Use
 from sensedrift.spelling import fold
 
 ByPeriod = dict[str, list[Use]]  # the uses of two periods
 
+# How the warnings begin that make a change a likely artefact, and their causes.
+ARTEFACTS = {
+    "part of a name": "a name",
+    "perhaps a name": "a name",
+    "fixed phrase": "a fixed phrase",
+    "one document": "one document",
+}
+
 _FEW_USES = 20
+_LONGEST_WORD = 50
 _SHIFT = 0.3  # of a value's share, and at least three standard errors
 _NAMES, _ONE_DOCUMENT, _REPEATS = 0.25, 1 / 3, 0.1  # shares of a period's uses
+_IN_A_NAME, _IN_A_PHRASE = 0.1, 0.4  # likewise, and at least five uses
+_RISE = 4  # times as common as in the other period
 _OVER_ITS_SHARE = 1.5  # Among few documents, each has a large share.
 
 
@@ -23,6 +37,7 @@ def confounds(sample: ByPeriod, language: str, few_documents: dict[str, int]) ->
     yield from _shift(sample, "capitalisation", _case)
     for key in json.loads(next(iter(sample.values()))[0].origin.metadata):
         yield from _shift(sample, f"mix of {key}", _metadata(key))
+    yield from _phrase(sample, language)
     for period, uses in sample.items():
         cases, n = Counter(filter(None, map(_case, uses))), len(uses)
         names = cases["capitalised"]
@@ -49,6 +64,36 @@ def _shift(sample: ByPeriod, what: str, value: Callable[[Use], str]) -> Iterator
     share = (early[name] + late[name]) / (m + n)
     if abs(moves[name]) >= max(_SHIFT, 3 * (share * (1 - share) * (1 / m + 1 / n)) ** 0.5):
         yield f"{what}: {name} goes from {early[name] / m:.0%} to {late[name] / n:.0%}"
+
+
+def _phrase(sample: ByPeriod, language: str) -> Iterator[str]:
+    """The commonest pair of the word and a neighbour that is all but missing from one period."""
+    pairs = {
+        period: Counter(pair for use in uses for pair in _pairs(use, language))
+        for period, uses in sample.items()
+    }
+    for period, other in permutations(sample):
+        for (words, is_name), count in pairs[period].most_common():
+            share, before = count / len(sample[period]), pairs[other][words, is_name]
+            stands_out = share >= _RISE * before / len(sample[other])
+            if count >= 5 and share >= (_IN_A_NAME if is_name else _IN_A_PHRASE) and stands_out:
+                what = "part of a name" if is_name else "fixed phrase"
+                yield f"{what}: “{words}” has {share:.0%} of the uses in {period}"
+                break
+
+
+def _pairs(use: Use, language: str) -> Iterator[tuple[str, bool]]:
+    """The word with each neighbour that is no function word, and whether both have a capital."""
+    token, closed = use.token, CLOSED_CLASSES.get(language)
+    before = re.search(r"(?<!\S)([^\W\d]+) $", token.left[-_LONGEST_WORD:])
+    after = re.match(r" ([^\W\d]+)", token.right)
+    for found, step in (before, 1), (after, -1):
+        if found and not (
+            found[1].lower() in closed.function_words if closed else len(found[1]) < 4
+        ):
+            words = " ".join([found[1], token.word][::step])
+            is_name = words.istitle() and language not in CAPITALISES_NOUNS
+            yield words if is_name else words.lower(), is_name
 
 
 def _metadata(key: str) -> Callable[[Use], str]:

@@ -52,6 +52,14 @@ def decide(
     return judged.sort_values(["model", "role", "target"], kind="stable")
 
 
+def among_vocabulary(
+    scores: pd.DataFrame, percentiles: dict[str, float], model: str, measure: str
+) -> pd.DataFrame:
+    """Discovery's `percentiles` take the place of those among random words."""
+    own = (scores["model"] == model) & (scores["measure"] == measure) & scores["score"].notna()
+    return scores.assign(percentile=scores["target"].map(percentiles).where(own).astype(float))
+
+
 def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]) -> pd.DataFrame:
     """Where the periods' texts differ in their condition, that may be all that has changed."""
     scores = scores.copy()

@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from sensedrift.commands.timing import expected_reading
 from sensedrift.corpora.condition import UNLIKE, condition, differences
 from sensedrift.corpora.dates import period_pairs
 from sensedrift.corpora.sentences import Corpus
+from sensedrift.discovery.stored import VocabularySample
 from sensedrift.language.text import Language
 from sensedrift.planning.plan import Plan
 from sensedrift.report.corpus import condition_table, period_table
@@ -26,8 +28,11 @@ from sensedrift.uses.tables import Uses
 from sensedrift.uses.variants import near_spellings
 
 
-def found_in_text(plan: Plan, scratch: Path, cores: int) -> tuple[Corpus, Shard[Uses]]:
-    """The stages up to `uses`, without Snakemake and apart from the study. They fill the cache."""
+def found_in_text(plan: Plan, scratch: Path, cores: int) -> tuple[Corpus, Shard[Uses], str]:
+    """The stages up to `uses`, without Snakemake and apart from the study. They fill the cache.
+
+    The vocabulary is not read, so the last value says what that will take.
+    """
     keep_compiled_code()
     run = partial(_stage, plan, scratch)
     groups = range(0 if plan.config.ready_made else len(plan.file_groups["data"]))
@@ -37,13 +42,17 @@ def found_in_text(plan: Plan, scratch: Path, cores: int) -> tuple[Corpus, Shard[
             corpus = Corpus(pool.map(ingest, jobs))
     else:
         corpus = Corpus(map(ingest, jobs))
-    discovered = []
+    sample, discovered = None, []
     if plan.config.discovery:
-        discovered = [
-            run("discover", {"ranked": [run("rank_vocabulary", {"corpus": corpus}, {})]}, {})
-        ]
+        found = run("sample_vocabulary", {"corpus": corpus}, {})
+        if plan.reader:
+            sample = VocabularySample(found.path, found.checksums)
+        else:
+            ranked = run("rank_vocabulary", {"sample": [found], "read": []}, {})
+            discovered = [run("discover", {"ranked": [ranked], "sample": [found]}, {})]
     inputs = {"corpus": corpus, "discovered": discovered}
-    return corpus, Shard(Uses, [run("uses", inputs, {"shard": shard}) for shard in plan.shards])
+    uses = Shard(Uses, [run("uses", inputs, {"shard": shard}) for shard in plan.shards])
+    return corpus, uses, expected_reading(plan, sample, cores) if sample else ""
 
 
 def _stage(
@@ -63,7 +72,7 @@ def _stage(
     return Folder(out, job.checksums.within(out))
 
 
-def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses]) -> Iterator[str]:
+def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses], reading: str) -> Iterator[str]:
     config, parts = plan.config, corpus.parts
     language = Language(*config.language_settings)
     texts = condition(corpus, plan.periods, language) if parts else None
@@ -85,8 +94,10 @@ def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses]) -> Iterator[str]:
         counts = Counter(use.period for use in uses).values()
         if sum(count >= config.change.min_uses for count in counts) < min(2, len(plan.periods)):
             scarce.append(file.name.target)
-    yield "\nThe uses in each period, and those that were sampled:"
-    yield from columns([["target", *plan.periods, "sampled", "forms in the sample"], *sorted(rows)])
+    if rows:
+        yield "\nThe uses in each period, and those that were sampled:"
+        header = ["target", *plan.periods, "sampled", "forms in the sample"]
+        yield from columns([header, *sorted(rows)])
     if scarce:
         yield (
             f"\nThese will get no score, because that takes {config.change.min_uses} uses in each "
@@ -94,7 +105,12 @@ def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses]) -> Iterator[str]:
         )
     yield from _missed_spellings(plan, parts, language)
     random = f", and those of up to {config.random_words} random words" * bool(plan.random_shards)
-    yield f"\nThe config is valid. Each model will read {sampled:,} uses{random}."
+    amount = f"{sampled:,} uses"
+    if reading:
+        yield f"\n{reading}"
+        most = plan.discovered * plan.most_uses
+        amount = f"up to {sampled + most:,} uses" if most else amount
+    yield f"\nThe config is valid. Each model will read {amount}{random}."
 
 
 def _lines(table: pd.DataFrame) -> Iterator[str]:

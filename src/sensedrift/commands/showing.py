@@ -60,6 +60,8 @@ def _table(ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[st
     }
     if "probability" in ranked.dropna(axis="columns", how="all"):
         cells["probability"] = map(percent, ranked["probability"])
+    if "kind" in ranked.dropna(axis="columns", how="all"):
+        cells["kind"] = ranked["kind"].fillna("")
     cells |= {"q": map(probability, ranked["q"]), "warnings": ranked["warnings"].fillna("")}
     return columns([list(cells), *zip(*cells.values(), strict=True)])
 

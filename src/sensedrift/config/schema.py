@@ -87,9 +87,10 @@ class Config(Section):
     uses_per_period: int | None = Field(None, ge=1, le=MAX_USES // 2)
     """The size of each target's sample. By default 100 from a corpus, and all ready-made uses. A
     target can have 10,000 uses in all."""
-    random_words: int = Field(40, ge=0, le=10_000)
+    random_words: int | None = Field(None, ge=0, le=10_000)
     """How many [random words](methods.md#binary-change) show what ordinary drift is. Each costs as
-    much as a target."""
+    much as a target. By default 40, but none for a single model whose verdict does without them,
+    as the default one's does."""
     corpus: Background | None = None
     """The text for random words and pseudowords, with the keys of `data`. By default `data`, if
     that is a corpus."""
@@ -253,6 +254,19 @@ class Config(Section):
         if self.has_probability and "percentile" not in change.model_fields_set:
             return "probability"
         return "significance" if self.is_testable and not self.ready_made else self.measure
+
+    @property
+    def random_count(self) -> int:
+        if self.random_words is not None:
+            return self.random_words
+        absolute = self.verdict in ("probability", *SENSE_MEASURES) and len(self.models) == 1
+        return 0 if absolute and not (self.corpus or "thresholds" in self.experiments) else 40
+
+    @property
+    def percentiles_by_vocabulary(self) -> bool:
+        """Unless the verdict rests on those among random words."""
+        by_meaning = self.discovery and self.discovery.by == "meaning"
+        return bool(by_meaning) and self.verdict != "significance"
 
     @property
     def main_models(self) -> dict[str, Model]:

@@ -1,1 +1,1 @@
-"""A cheap pass over the whole vocabulary, which picks the words that are worth a closer look."""
+"""A pass over the whole vocabulary, which picks the words that are worth a closer look."""

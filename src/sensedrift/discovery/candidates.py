@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.sentences import Sentences, folded
 from sensedrift.language.function_words import CLOSED_CLASSES, DETERMINERS
+from sensedrift.language.readings import is_german_name
 from sensedrift.language.text import CAPITALISES_NOUNS
 from sensedrift.uses.lexicon import count_lemmas
 
@@ -26,7 +27,7 @@ def lemma_evidence(parts: list[Path], periods: Periods) -> pd.DataFrame:
     `inside` counts the uses after a word, of which `capital` have one, and `determined` follow a
     determiner. `tagged` have an open part of speech, of which `name` are names.
     """
-    counts, numbers = count_lemmas(parts, periods, _traits), list(range(len(periods)))
+    counts, numbers = count_lemmas(parts, periods, traits), list(range(len(periods)))
     counts = counts.rename(columns={str(number): number for number in numbers})
     lemma, pos = folded(pa.array(counts.pop("lemma"))).to_pandas(), counts.pop("pos")
     uses = counts[numbers].sum(axis=1)
@@ -35,7 +36,7 @@ def lemma_evidence(parts: list[Path], periods: Periods) -> pd.DataFrame:
     return total[total["uses"] > 0].sort_values("uses", ascending=False, kind="stable")
 
 
-def _traits(part: Sentences) -> dict[str, NDArray[np.bool_]]:
+def traits(part: Sentences) -> dict[str, NDArray[np.bool_]]:
     forms, tokens = part.types["form"].to_pandas(), part.tokens
     inside = np.roll(forms.str[-1:].str.isalnum().to_numpy()[tokens], 1)
     inside[part.starts[:-1]] = False
@@ -55,17 +56,24 @@ def candidates(
     They are the content words: no function word, number or name, unless those are to `keep`.
     """
     word, counts = lemmas.index.to_series(), lemmas.drop(columns=["uses", *_EVIDENCE])
+    frequent = (counts >= min_uses).sum(axis=1) > 1
     closed, capital = CLOSED_CLASSES.get(language), lemmas["capital"] > lemmas["inside"] / 2
     function_word = word.isin(closed.function_words if closed else word[:_COMMONEST])
+    if closed:
+        function_word |= word.str.contains("'.{1,2}$")  # It ends in one, as "gibt's" does.
     name = capital.copy()
     if language in CAPITALISES_NOUNS:
-        name &= lemmas["determined"] < _DETERMINED * lemmas["inside"]
+        determined = lemmas["determined"] / lemmas["inside"]
+        name &= determined < _DETERMINED
+        if language == "de":  # In speech and dialect, names take an article too.
+            unsure = capital & ~name & (determined < 2 * _DETERMINED) & frequent
+            name |= word.isin(list(filter(is_german_name, word[unsure])))
     if lemmas["tagged"].sum() > lemmas["uses"].sum() / 4:
         function_word |= lemmas["tagged"] < lemmas["uses"] / 2
         name = lemmas["name"] > lemmas["tagged"] / 2
     number = word.str.contains(r"\d") | word.isin(closed.numbers if closed else ())
     function_word = ~number & (function_word | (word.str.len() < 2))
-    wanted = word.map(lambda lemma: lemma[:1].isalnum()) & ((counts >= min_uses).sum(axis=1) > 1)
+    wanted = word.map(lambda lemma: lemma[:1].isalnum()) & frequent
     for kind, found in ("function_words", function_word), ("numbers", number), ("names", name):
         wanted &= ~found | (kind in keep)
     return word.mask(capital, word.str.capitalize())[wanted].head(MAX_CANDIDATES)

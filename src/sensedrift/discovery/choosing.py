@@ -11,6 +11,8 @@ class Choice(Header):
     words: list[str] = []
     ranked: int = 0
     passed_over: int = 0
+    spent: dict[str, dict[str, int]] = {}  # by word and period, the last lot that chose it
+    percentiles: dict[str, float] = {}  # of the words that are studied
 
     def write(self, out: Output) -> None:
         write_json(self.model_dump(), out / "chosen.json")
@@ -20,10 +22,29 @@ class Choice(Header):
         return cls(**read_json(folder / "chosen.json")) if folder else cls()
 
 
-def choose(words: pd.DataFrame, listed: list[str], count: int) -> tuple[Choice, pd.DataFrame]:
+def choose(
+    words: pd.DataFrame, lots: pd.DataFrame, listed: list[str], count: int
+) -> tuple[Choice, pd.DataFrame]:
     """The top words that are not `listed` anyway, and the ranking with the column `studied`."""
-    unlisted = ~words["word"].map(fold).isin(map(fold, listed))
+    keys = words["word"].map(fold)
+    unlisted = ~keys.isin(map(fold, listed))
     chosen = unlisted & (words.index < count)
-    passed_over = int((unlisted & ~chosen).sum())
-    choice = Choice(words=list(words["word"][chosen]), ranked=len(words), passed_over=passed_over)
-    return choice, words.assign(studied=(chosen | ~unlisted).astype(int))
+    names = list(words["word"][chosen])
+    percentiles = dict(zip(keys, words["percentile"], strict=True))
+    choice = Choice(
+        words=names,
+        ranked=len(words),
+        passed_over=int((unlisted & ~chosen).sum()),
+        spent={
+            str(word): dict(zip(own["period"], own["lot"].tolist(), strict=True))
+            for word, own in lots[lots["word"].isin(names)].groupby("word")
+        },
+        percentiles={
+            name: percentiles[fold(name)]
+            for name in [*names, *listed]
+            if pd.notna(percentiles.get(fold(name)))
+        },
+    )
+    table = words.copy()
+    table.insert(3, "studied", (chosen | ~unlisted).astype(int))
+    return choice, table

@@ -1,35 +1,26 @@
 """The vocabulary in order of how differently each word is used."""
 
-from collections.abc import Collection
-from pathlib import Path
-
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.discovery.candidates import candidates, lemma_evidence
-from sensedrift.discovery.contexts import count_contexts
-from sensedrift.discovery.shift import context_shifts
-from sensedrift.errors import InputError
+SIGNALS = ["sense_shift", "misfit"]
+
+_COLUMNS = ["word", "shift", "uses", "percentile", *SIGNALS, "context_shift", "read"]
+_WEIGHTS = [0.25, 1]  # The first has by far the longer tail, and would fill the top alone.
+_DEVIATION = 1.4826  # times the median absolute deviation, in a normal distribution
 
 
-def rank_vocabulary(
-    parts: list[Path],
-    periods: Periods,
-    *,
-    language: str,
-    min_uses: int,
-    keep: Collection[str] = (),
-    seed: int,
-) -> pd.DataFrame:
-    """Each candidate's `word`, `shift` and `uses`, the greatest shift first."""
-    lemmas = lemma_evidence(parts, periods)
-    words = candidates(lemmas, language, min_uses=min_uses, keep=keep)
-    if len(words) < 2:
-        raise InputError(
-            f"discovery: fewer than two words have {min_uses} uses in each of two periods. "
-            "Lower discovery.min_uses, or make the periods longer."
-        )
-    contexts = count_contexts(parts, periods, lemmas, words.index, seed=seed)
-    shifts = context_shifts(contexts, min_uses=min_uses, seed=seed)
-    table = pd.DataFrame({"word": words, "shift": shifts, "uses": lemmas["uses"][words.index]})
-    return table.sort_values(["shift", "word"], ascending=[False, True], ignore_index=True)
+def ranked(words: pd.DataFrame) -> pd.DataFrame:
+    """By the `SIGNALS` if the words were read, or else by their `context_shift`.
+
+    A word's `shift` is its greater signal, since a change of one kind need not show in the other.
+    """
+    table = words.reindex(columns=_COLUMNS)
+    if SIGNALS[0] in words:
+        above = words[SIGNALS] - words[SIGNALS].median()
+        scores = above / (_DEVIATION * above.abs().median() + 1e-9)
+        table["shift"] = (scores * _WEIGHTS).max(axis="columns")
+        table["percentile"] = 100 * (table["shift"].rank(method="min") - 1) / table["shift"].count()
+    else:
+        table["shift"], table["read"] = table["context_shift"], 0
+    order = ["shift", "context_shift", "word"]
+    return table.sort_values(order, ascending=[False, False, True], ignore_index=True)

@@ -11,7 +11,7 @@ from sensedrift.sections.section import ExistingPath, OneOrMore, Section
 from sensedrift.sections.sources import OwnLabels, TargetFile, TextFile
 
 if TYPE_CHECKING:
-    from sensedrift.models.transformer import Encoder
+    from sensedrift.models.sense_encoder import SenseEncoder
 
 
 _BASES = {  # for English, and for all other languages
@@ -99,7 +99,9 @@ class SenseTuned(Pretrained):
         return self
 
     @staticmethod
-    def load(folder: Path, trained: Path | None, **hardware: Any) -> tuple["Encoder", float | None]:
+    def load(
+        folder: Path, trained: Path | None, **hardware: Any
+    ) -> tuple["SenseEncoder", float | None]:
         from sensedrift.models.adapters import read_card
         from sensedrift.models.sense_encoder import SenseEncoder
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from tokenizers import Encoding
 from transformers import PreTrainedTokenizerBase
 
-from sensedrift.records import Marked
+from sensedrift.records import Marked, Wanted
 
 WORD_START_MARKS = "▁Ġ"  # Alone, they are pieces that stand for a space.
 
@@ -68,6 +68,30 @@ def to_passages(
         window = ids[: body[0]] + ids[first : first + room] + ids[body[-1] + 1 :]
         word = [i - first + body[0] for i in target if first <= i < first + room]
         result.append(Passage(window, [word]))
+    return result
+
+
+def with_riders(
+    tokenizer: PreTrainedTokenizerBase, texts: list[Wanted], max_length: int
+) -> list[tuple[Passage, list[bool]]]:
+    """Each word rides along as its lemma, and then as a mask, so a text is read once for them all.
+
+    The flags tell which words do. One that the tokenizer drops, or that lies too far, does not.
+    """
+    lemmas = sorted({lemma for text in texts for lemma in text.lemmas})
+    pieces = {
+        lemma: [own.ids[place] for place in places_of(own, [(0, 1 + len(lemma))])[0]]
+        for lemma, own in zip(lemmas, encode(tokenizer, [f" {w}" for w in lemmas]), strict=True)
+    }
+    result = []
+    for text, encoding in zip(texts, encode(tokenizer, [t.text for t in texts]), strict=True):
+        ids = encoding.ids[:-1][: max_length - 1] + encoding.ids[-1:]
+        riders, read = list[Rider](), []
+        for word, lemma in zip(places_of(encoding, text.spans), text.lemmas, strict=True):
+            read.append(bool(word and pieces[lemma]) and word[-1] < len(ids) - 1)
+            masks = [tokenizer.mask_token_id] * len(word)
+            riders += [Rider(pieces[lemma], word), Rider(masks, word)] * read[-1]
+        result.append((Passage(ids, [], tuple(riders)), read))
     return result
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
 from torch.nn.functional import linear
@@ -10,11 +11,11 @@ from torch.nn.functional import linear
 from sensedrift.errors import InputError
 from sensedrift.models.adapters import layer_of
 from sensedrift.models.packed import LayerSet, can_pack
-from sensedrift.models.pieces import Passage
+from sensedrift.models.pieces import Passage, with_riders
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import digest
-from sensedrift.records import Marked
+from sensedrift.records import Marked, Wanted
 
 
 class SenseEncoder(Encoder):
@@ -60,6 +61,16 @@ class SenseEncoder(Encoder):
         """The same in one list."""
         (found,) = self._of_targets(texts, self.layers, 1 if self.mask is None else 2)
         return list(found.swapaxes(0, 1))
+
+    def of_words(self, texts: list[Wanted]) -> Vectors:
+        """An array of all the texts' words by their two vectors by dimensions, from one pass."""
+        with self._tokenizing:
+            found = with_riders(self.tokenizer, texts, self.max_length)
+        read = np.array([flag for _, flags in found for flag in flags], bool)
+        vectors = np.full((len(read), 2, self.width), np.nan, np.float32)
+        (rows,) = self.read([passage for passage, _ in found], self.layers)
+        vectors[read] = rows.reshape(-1, 2, self.width)
+        return vectors
 
     def passages(self, texts: list[Marked]) -> list[Passage]:
         plain = super().passages(texts)

@@ -12,6 +12,7 @@ from sensedrift.formats.survey import Survey
 from sensedrift.kinds.base import PerUse
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
 from sensedrift.planning.compounds import settle_compositionality, settle_compounds
+from sensedrift.planning.discovery import settle_discovery
 from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.language import check_language, settle_language
 from sensedrift.planning.models import settle_models
@@ -74,15 +75,18 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     if corpus := config.corpus:
         found = _survey(corpus, files["corpus"], config, inputs, warnings)
         relatives = compounds and compounds.settings != ["compounds"]
-        by_period = relatives or (config.random_words and len(periods) > 1)
+        by_period = relatives or (config.random_count and len(periods) > 1)
         background = background_periods(corpus, found, len(periods) if by_period else 0)
         check_language(config.language, corpus, found, background, inputs, warnings)
     models, checkpoints, sense_models = settle_models(config, inputs, warnings)
+    discovery, reader = settle_discovery(config, inputs)
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         found = _survey(config.reference, files["reference"], config, inputs, warnings)
         check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
     compute = config.compute
-    if checkpoints and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
+    if (
+        checkpoints or reader
+    ) and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
         compute = compute.model_copy(
             update={"precision": inputs.precision(compute.device, warnings)}
         )
@@ -92,6 +96,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         "change": config.change.model_copy(update=chosen),
         "targets": targets,
         "uses_per_period": per_period,
+        "random_words": config.random_count,
+        "discovery": discovery,
         "models": models,
         "compounds": compounds,
         "primary": config.primary_model,
@@ -113,6 +119,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         most_uses=per_period * len(periods) if per_period else survey.most_uses,
         checkpoints=checkpoints,
         sense_models=sense_models,
+        reader=reader,
         warnings=warnings,
         plugins={n: own.fingerprint() for n, own in models.items() if isinstance(own, PerUse)}
         | {f"measure {n}": plugins.fingerprint("measures", n) for n in config.added_measures},

@@ -46,6 +46,13 @@ class SenseModel(BaseModel):
         return [*found, *self.own_files]
 
 
+class Reader(BaseModel):
+    """The model that reads the vocabulary."""
+
+    checkpoint: Checkpoint
+    adapter: Path
+
+
 class Plan(BaseModel):
     config: Config
     periods: Periods  # that have text
@@ -62,6 +69,7 @@ class Plan(BaseModel):
     most_uses: int  # of one target
     checkpoints: dict[str, Checkpoint]  # by model
     sense_models: dict[str, SenseModel]  # by model
+    reader: Reader | None  # where discovery goes by meaning
     warnings: list[str]  # The first line of each is public, and any more are for the terminal.
     plugins: dict[str, str]  # the fingerprints of other packages' models and measures
     demo: bool = False
@@ -92,8 +100,13 @@ class Plan(BaseModel):
         return "corpus" if self.config.corpus else None if self.config.ready_made else "data"
 
     @property
+    def discovered(self) -> int:
+        """How many words discovery adds, at most."""
+        return (self.config.discovery and self.config.discovery.count) or 0
+
+    @property
     def random_shards(self) -> list[str]:
-        wanted = self.background and self.config.random_words and len(self.periods) > 1
+        wanted = self.background and self.config.random_count and len(self.periods) > 1
         return [f"random{number}" for number in range(self.config.compute.shards) if wanted]
 
     @property

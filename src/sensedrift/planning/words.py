@@ -29,7 +29,7 @@ def settle_targets(
     else:
         listed = config.targets or [Target(name=name) for name in survey.targets]
     kind, targets = FORMATS[config.data.format], dict[str, Target]()
-    if not (listed or config.planted or config.discovery):
+    if not (listed or config.planted or (config.discovery and config.discovery.count != 0)):
         raise InputError(
             'targets: list the words to study, name a file that does, or write "discover".'
         )

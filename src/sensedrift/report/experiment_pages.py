@@ -76,13 +76,13 @@ def render_experiment(name: str, result: Result, config: Config) -> str:
 def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
     if name == "thresholds":
         drawn = table.loc[table["role"] == "random", "target"].nunique()
-        if drawn < config.random_words:
+        if drawn < config.random_count:
             instead = (
                 ""
                 if table["rule"].str.contains("random").any()
                 else " The targets' own mean is the threshold."
             )
-            yield f"The corpus gave {drawn} of the {config.random_words} random words.{instead}"
+            yield f"The corpus gave {drawn} of the {config.random_count} random words.{instead}"
     for plot in config.plots if name == "plots" else []:
         if not match_names([plot.target], set(table["target"])):
             yield f"{plot.target} has too few uses to be drawn."

@@ -42,10 +42,17 @@ def describe_methods(
 
 def _uses(config: Config) -> Iterator[str]:
     if found := config.discovery:
-        yield (
-            f"Words with at least {found.min_uses} uses in two periods were ranked by the shift in "
-            f"their counted contexts, and the top {found.count} became targets."
-        )
+        ranked = f"Words with at least {found.min_uses} uses in two periods were ranked by"
+        if found.by == "counts":
+            yield f"{ranked} the shift in their counted contexts."
+        else:
+            yield (
+                f"{ranked} the shift in their vectors from sensedrift's {found.size} model, and by "
+                "the fall in how well their contexts suggest them. If there were more than "
+                f"{found.most_words:,}, their counted contexts chose which were read."
+            )
+        other = ", with other uses where there were enough" * (found.by == "meaning")
+        yield from [f"The top {found.count} became targets{other}."] * bool(found.count)
     if config.uses_per_period:
         yield (
             f"For each target, up to {config.uses_per_period} uses a period were drawn at random "

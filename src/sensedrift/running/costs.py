@@ -50,8 +50,13 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             return Cost(0.5 * size, 0.003 * size)
         case "condition", _:
             return Cost(min(10 * size, 1000), min(0.05 * size, 10))
-        case "rank_vocabulary", _:
+        case "sample_vocabulary", _:
             return Cost(min(500 + 10 * size, 16_000), 0.05 * size)
+        case "read_vocabulary", _ if plan.reader:
+            weights, share = plan.reader.checkpoint.megabytes, size / plan.config.compute.shards
+            return Cost(2 * weights + 200 * threads, 25 * share * weights / _BERT_BASE_MB / speed)
+        case "rank_vocabulary", _:
+            return Cost(500, 0.01 * size)
         case "assess", _:
             return Cost(500, size)
         case "aligned", Procrustes(dimensions=dimensions, vocabulary=words, epochs=epochs):
@@ -70,8 +75,7 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             size = plan.megabytes([path])
             return Cost(2.5 * size, 0.002 * size)
         case "uses", _:
-            words = len(plan.shards[job["shard"]])
-            words += plan.config.discovery.count if plan.config.discovery else 0
+            words = len(plan.shards[job["shard"]]) + plan.discovered
             tables = plan.megabytes(plan.files["data"]) if plan.config.ready_made else 0
             return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
         case "embed", _:

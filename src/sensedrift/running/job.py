@@ -47,7 +47,7 @@ class Job:
         self.computed: set[str] = set()  # targets
         self.built = 0  # other results
         self.entries: list[Path] = []
-        self._task, self._tell, self._forced = task, tell, forced
+        self._task, self.tell, self._forced = task, tell, forced
         self._last_report = time.monotonic()
 
     def in_key(self) -> None:
@@ -113,14 +113,14 @@ class Job:
         """Tell the user how far the job is, unless it has just done so."""
         if time.monotonic() - self._last_report >= _PROGRESS_SECONDS:
             self._last_report = time.monotonic()
-            self._tell(text)
+            self.tell(text)
 
-    def each(self, targets: Iterable[T]) -> Iterator[T]:
+    def each(self, targets: Iterable[T], what: str = "targets") -> Iterator[T]:
         """The time left goes by the targets that are computed, since cached ones take none."""
         started, listed = time.monotonic(), list(targets)
         for done, target in enumerate(listed):
-            text = f"{done} of {len(listed)} targets"
-            if (computed := len(self.computed)) >= 3:
+            text = f"{done} of {len(listed)} {what}"
+            if (computed := len(self.computed) + self.built) >= 3:
                 minutes = (time.monotonic() - started) / 60 * (len(listed) - done) / computed
                 text += f", about {minutes:.0f} min left" * (minutes >= 1)
             self.report(text)

@@ -15,7 +15,7 @@ from pydantic import (
 from sensedrift import plugins
 from sensedrift.errors import suggestion
 from sensedrift.sections.clusterings import CLUSTERINGS
-from sensedrift.sections.section import OneOrMore, Section
+from sensedrift.sections.section import ExistingPath, OneOrMore, Section
 
 SENSE_MEASURES = tuple(f"jsd_{name}" for name in sorted(CLUSTERINGS))
 MEASURES = ("apd", "prt", "amd", "samd", *SENSE_MEASURES)
@@ -29,12 +29,22 @@ Deviations = Annotated[
 class Discovery(Section):
     """How [discovery](significance.md#discovery) picks its words."""
 
-    count: int = Field(100, ge=1, le=10_000)
-    """How many words are taken. Each costs as much as a target."""
+    by: Literal["meaning", "counts"] | None = None
+    """By default `meaning`, unless none of the `models` is a transformer. Counts of neighbours take
+    seconds and need no download, but miss far more."""
+    count: int | None = Field(None, ge=0, le=10_000)
+    """How many words are then studied: by default 30, or 100 by `counts`. Each costs as much as a
+    target. With 0, listed targets merely get their percentile."""
     min_uses: int = Field(40, ge=4)
     """In each of at least two periods. The 20,000 commonest such words are ranked."""
     keep: Annotated[list[Literal["function_words", "numbers", "names"]], OneOrMore] = []
     """The kinds of word that are otherwise left out."""
+    most_words: int = Field(3000, ge=2, le=20_000)
+    """How many are read for their meaning. In a larger vocabulary, the counts choose them."""
+    size: Literal["base", "small"] = "small"
+    """Of the shipped model that reads them. Base takes five to seven times as long."""
+    path: ExistingPath | None = None
+    """A local copy of that model's [checkpoint](methods.md#models), in place of a download."""
 
 
 class Clustering(Section):

@@ -4,9 +4,11 @@ Each candidate draws a lot from its own identity, and the lowest lots win.
 """
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.corpora.dates import Periods, period_of
+from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 from sensedrift.records import Sample, Use
 
@@ -16,6 +18,14 @@ def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return values ^ (values >> np.uint64(31))
+
+
+def sentence_lots(part: Sentences, seed: int) -> NDArray[np.uint64]:
+    """One for all the words of a sentence, so that their samples share it. Copies draw the same."""
+    forms = pd.util.hash_array(part.types["form"].to_numpy())[part.tokens]
+    places = np.arange(len(forms)) - np.repeat(part.starts[:-1], part.rows["length"])
+    sums = np.add.reduceat(mix(forms + places.astype(np.uint64)), part.starts[:-1])
+    return mix(sums ^ np.uint64(stable_seed(seed)))
 
 
 def shuffled(uses: list[Use], *seed: object) -> list[Use]:

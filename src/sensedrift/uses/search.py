@@ -18,7 +18,7 @@ from sensedrift.sections.sources import Target
 from sensedrift.spelling import is_word
 from sensedrift.uses.matching import Index, Positions, patterns
 from sensedrift.uses.repeats import first_distinct
-from sensedrift.uses.sampling import mix
+from sensedrift.uses.sampling import mix, sentence_lots
 
 _HIT = np.dtype([("lot", "u8"), ("part", "i4"), ("start", "i8"), ("length", "i4")])
 
@@ -27,6 +27,8 @@ Hits = dict[str, NDArray[np.void]]  # by period
 Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
 
 _SPARE = 8  # times as many lots are drawn, to take the places of copies
+_SPENT = np.uint64(2**63)  # The lots from this one on are of uses that discovery read.
+_ENOUGH = 40  # other uses in a period, to do without those
 _USES_AT_ONCE = 100_000  # Bounds the text that is held.
 
 
@@ -34,6 +36,13 @@ class Search(NamedTuple):
     target: Target
     limits: dict[str, int]  # by period
     outside: Target | None = None  # Matches within this word do not count.
+    spent: dict[str, int] = {}  # By period, the last lot of the sentences that discovery read.
+
+
+class _Sample(NamedTuple):
+    name: str
+    limits: dict[str, int]
+    spent: dict[str, int]
 
 
 def find_uses(
@@ -44,9 +53,11 @@ def find_uses(
     *,
     per_period: int,
     seed: int,
+    spent: dict[str, dict[str, int]] | None = None,
 ) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
-    searches = [Search(target, dict.fromkeys(periods, per_period)) for target in targets]
+    limits, spent = dict.fromkeys(periods, per_period), spent or {}
+    searches = [Search(target, limits, spent=spent.get(target.name, {})) for target in targets]
     found = run_searches(parts, searches, periods, language, seed=seed)
     return zip((target.name for target in targets), found, strict=True)
 
@@ -67,7 +78,10 @@ def run_searches(
                 starts, lengths = starts[free], lengths[free]
             yield starts, lengths
 
-    samples = [(s.target.name, {p: _SPARE * n for p, n in s.limits.items()}) for s in searches]
+    samples = [
+        _Sample(s.target.name, {p: _SPARE * n for p, n in s.limits.items()}, s.spent)
+        for s in searches
+    ]
     hits, matches = _draw(parts if searches else [], find, samples, periods, seed)
     most = max((sum(search.limits.values()) for search in searches), default=0)
     batch = max(1, _USES_AT_ONCE // max(1, most))
@@ -111,25 +125,31 @@ def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: i
         starts = np.flatnonzero(eligible[part.tokens])
         yield starts, np.ones_like(starts)
 
-    hits, _ = _draw(parts, find, [("", dict.fromkeys(periods, per_period))], periods, seed)
+    hits, _ = _draw(
+        parts, find, [_Sample("", dict.fromkeys(periods, per_period), {})], periods, seed
+    )
     return _fetch(parts, hits, [""])[0]
 
 
 def _draw(
     parts: list[Path],
     find: Finder,
-    samples: list[tuple[str, dict[str, int]]],
+    samples: list[_Sample],
     periods: Periods,
     seed: int,
 ) -> tuple[list[Hits], list[dict[str, int]]]:
-    """For each sample's name and limits, the matches with the lowest lots, and how many in all."""
+    """For each sample, the matches with the lowest lots, and how many in all.
+
+    Uses that chose a word would flatter its test. So they come last, and only where others are few.
+    """
     matches = [dict.fromkeys(periods, 0) for _ in samples]
     hits = [dict.fromkeys(periods, np.empty(0, _HIT)) for _ in samples]
     for number, path in enumerate(parts):
         part = Sentences.load(path)
         period_number = part.period_numbers(periods)
+        lots = sentence_lots(part, seed) if any(sample.spent for sample in samples) else None
         every = zip(samples, hits, matches, find(part), strict=True)
-        for (name, limits), kept, counts, (starts, lengths) in every:
+        for (name, limits, spent), kept, counts, (starts, lengths) in every:
             in_period, found = period_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
             found["lot"] = mix(np.add(*part.places(starts)))
             found["part"], found["start"], found["length"] = number, starts, lengths
@@ -137,8 +157,15 @@ def _draw(
                 if len(new := found[in_period == index]):
                     counts[period] += len(new)
                     new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
+                    if lots is not None and period in spent:
+                        read = lots[part.sentence_at(new["start"])] <= np.uint64(spent[period])
+                        new["lot"] = (new["lot"] >> np.uint64(1)) | (_SPENT * read)
                     both = np.concatenate([kept[period], new])
                     kept[period] = both[np.argsort(both["lot"])[: limits[period]]]
+    for sample, kept in zip(samples, hits, strict=True):
+        for period in sample.spent:
+            if len(fresh := kept[period][kept[period]["lot"] < _SPENT]) >= _ENOUGH:
+                kept[period] = fresh
     return hits, matches
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sensedrift.corpora.dates import Periods
@@ -25,6 +25,7 @@ class FromCorpus:
     per_period: int
     seed: int
     by_sentence: bool
+    spent: dict[str, dict[str, int]] = field(default_factory=dict)  # as in a `Search`, by target
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
         """The periods that have few, and those that are one file of shuffled sentences."""
@@ -32,7 +33,7 @@ class FromCorpus:
 
     def content(self, target: Target) -> object:
         """What the target's uses depend on, beside the settings."""
-        return self.corpus, target.spellings, target.lemma
+        return self.corpus, target.spellings, target.lemma, self.spent.get(target.name)
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
         return find_uses(
@@ -42,6 +43,7 @@ class FromCorpus:
             self.language,
             per_period=self.per_period,
             seed=self.seed,
+            spent=self.spent,
         )
 
 

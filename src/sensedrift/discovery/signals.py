@@ -1,0 +1,119 @@
+"""Two signs that a word's meaning has changed, from its uses' own and masked vectors.
+
+The model sees a shift among the senses that it knows. A wholly new one it takes for an old one, and
+that shows only in contexts that no longer suggest the word.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensedrift.models.vectors import Vectors, unit
+
+_FOLDS = 10
+_MASKED_RIDGE, _OWN_RIDGE = 0.1, 0.5  # of the mean variance
+_PRIOR_WORDS = 50  # With fewer, a masked vector is mostly taken as it is.
+_FLOOR = 0.05  # of fit. A word that never fitted its contexts has nothing to lose.
+
+
+class Read(NamedTuple):
+    """A word's uses."""
+
+    vectors: Vectors  # uses × own or masked × dimensions
+    periods: NDArray[np.integer]
+    documents: NDArray[np.integer]
+
+
+def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.float64]:
+    """Each word's greatest `sense_shift` and `misfit` from before some time to after it.
+
+    They are NaN if no time has the `fewest` uses, from two documents, on each side.
+    """
+    centres, found = _centres(words, periods), np.full((len(words), 2), np.nan)
+    maps = list(_maps(words, centres))
+    for number, (vectors, times, documents) in enumerate(words):
+        vectors, (to_own, whiten) = vectors - centres[times], maps[number % _FOLDS]
+        suggested = unit(vectors[:, 1] @ to_own)
+        for time in np.unique(times)[1:]:
+            late = times >= time
+            if all(s.sum() >= fewest and len(set(documents[s])) > 1 for s in (~late, late)):
+                fit = suggested @ unit(vectors[~late, 0].mean(axis=0) @ whiten)
+                both = sense_shift(vectors, late, documents), misfit(fit, late, documents)
+                found[number] = np.fmax(found[number], both)
+    return found
+
+
+def sense_shift(vectors: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
+    """The squared distance between the periods' means, without the part that is due to chance.
+
+    That lies in the products of uses from one document, so those are left out.
+    """
+    points, weights = vectors.reshape(len(vectors), -1), _weights(documents)
+    pairs = np.outer(weights, weights) * (documents[:, None] != documents)
+    products = points @ points.T * pairs
+
+    def mean(these: NDArray[np.bool_], those: NDArray[np.bool_]) -> float:
+        return float(products[these][:, those].sum() / pairs[these][:, those].sum())
+
+    return (mean(~late, ~late) + mean(late, late)) / 2 - mean(~late, late)
+
+
+def misfit(fit: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
+    """How far the worse half of the uses falls in `fit`, as a share of the early uses' mean."""
+    weights = _weights(documents)
+    before, after = (_worse_half(fit[side], weights[side]) for side in (~late, late))
+    usual = float(np.average(fit[~late], weights=weights[~late]))
+    return float((before - after) / (max(0, usual) + _FLOOR))
+
+
+def _worse_half(values: Vectors, weights: Vectors) -> float:
+    order = np.argsort(values)
+    shares = np.diff((weights[order].cumsum() / weights.sum()).clip(max=0.5), prepend=0)
+    return float(2 * values[order] @ shares)
+
+
+def _weights(documents: NDArray[np.integer]) -> Vectors:
+    """A document's n uses count as √n, so that one book cannot speak for its time."""
+    _, own, counts = np.unique(documents, return_inverse=True, return_counts=True)
+    return np.asarray(counts[own] ** -0.5)
+
+
+def _centres(words: Sequence[Read], periods: int) -> Vectors:
+    """Each period's mean vectors. Less those, the drift that all words share is gone."""
+    sums, counts = np.zeros((periods, *words[0].vectors.shape[1:])), np.zeros(periods)
+    for vectors, times, _ in words:
+        for time in np.unique(times):
+            sums[time] += vectors[times == time].mean(axis=0)
+            counts[time] += 1
+    return np.asarray(sums / counts.clip(1)[:, None, None], np.float32)
+
+
+def _maps(words: Sequence[Read], centres: Vectors) -> Iterator[tuple[Vectors, Vectors]]:
+    """For each fold, a regression from a masked vector to its word's mean own vector, and a
+    whitening of those. It is fitted to the other folds, or it would learn a word's new uses too.
+    """
+    width = centres.shape[-1]
+    sums, counts = np.zeros((_FOLDS, 3, width, width)), np.zeros(_FOLDS)
+    for number, (vectors, times, _) in enumerate(words):
+        if len(vectors):
+            own, masked = (vectors - centres[times]).swapaxes(0, 1)
+            mean = own.mean(axis=0)
+            sums[number % _FOLDS, 0] += masked.T @ masked / len(masked)
+            sums[number % _FOLDS, 1:] += np.outer(masked.mean(axis=0), mean), np.outer(mean, mean)
+            counts[number % _FOLDS] += 1
+    for left_out, count in zip(sums, counts.sum() - counts, strict=True):
+        of_masked, across, of_own = sums.sum(axis=0) - left_out
+        of_masked, prior = _ridged(of_masked, _MASKED_RIDGE), _PRIOR_WORDS / max(1, count)
+        slope = np.linalg.solve(of_masked, across)
+        slope += prior * np.trace(across) / np.trace(of_masked) * np.eye(width)
+        values, axes = np.linalg.eigh(_ridged(of_own, _OWN_RIDGE + prior))
+        whiten = axes / np.sqrt(values)
+        yield (slope @ whiten).astype(np.float32), whiten.astype(np.float32)
+
+
+def _ridged(covariance: Vectors, share: float) -> Vectors:
+    return np.asarray(
+        covariance + (share * covariance.diagonal().mean() + 1e-12) * np.eye(len(covariance))
+    )
