@@ -24,6 +24,7 @@ docs: $(INSTALLED)
 
 benchmark: $(INSTALLED)
 	set -e; for name in cooccurrence svd vertical transformer sizes vector_file scale targets report starts reading; do $(BIN)/python benchmarks/$$name.py; done
+	$(BIN)/python benchmarks/discovery.py "$$(mktemp -d)" speed
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensedrift needs Python 3.11 or later. Try: make PYTHON=python3.11")'

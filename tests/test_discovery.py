@@ -159,7 +159,7 @@ def test_alignment_undoes_a_rotation():
     ("language", "text", "plain", "kept"),
     [
         ("en", "We saw Smith with two cars in 1850.", "see car", "we with in two 1850 Smith"),
-        ("en", "It was growing, and they mixed wives.", "grow mix wife", "it be and they"),
+        ("en", "It was growing, and they developed skies.", "grow develop sky", "it be and they"),
         (
             "de",
             "Da sah Franz, wie Franz den Hund sah. Da gibt's den Franz.",

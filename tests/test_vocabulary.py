@@ -125,7 +125,7 @@ def test_the_signals_match_their_definitions(seed):
     vectors, late, books = (
         rng.normal(size=(30, 2, 4)),
         np.arange(30) >= 12,
-        rng.integers(9, size=30),
+        rng.integers(5, size=30) + 5 * (np.arange(30) >= 12),
     )
     weight, points = [Counter(books)[book] ** -0.5 for book in books], vectors.reshape(30, -1)
 
@@ -229,7 +229,7 @@ def test_targets_and_shards_read_nothing_again_and_lost_work_alone_is_redone(rea
     shutil.rmtree(project.folder / "results/work/vocabulary_vectors")
     (project.folder / "results/run.json").unlink()
     next(project.folder.glob("results/cache/read_vocabulary/*/*")).unlink()
-    assert project.run("results/discovery.tsv").table("discovery").set_index("word").equals(words)
+    assert project.run("--until", "discover").table("discovery").set_index("word").equals(words)
     assert len(list(project.folder.glob("results/cache/read_vocabulary/*/*"))) == 2
 
 
@@ -238,7 +238,7 @@ def test_check_reads_no_vocabulary_and_says_how_long_that_takes(tmp_path):
     said = project.call(program=["sensedrift", "check"]).stdout
     assert "3,000 uses of 30 words, which the counts chose among 37. On this machine" in said
     assert not (tmp_path / "results/cache/read_vocabulary").exists()
-    words = project.run("results/discovery.tsv").table("discovery")
+    words = project.run("--until", "discover").table("discovery")
     assert words["read"].tolist() == [100] * 30 + [0] * 7
     assert words["context_shift"][:30].min() >= words["context_shift"][30:].max()
 

@@ -22,9 +22,10 @@ from sensedrift.stored.frames import read_frame
 from sensedrift.stored.tsv import read_tsv
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses
 
-_COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model"
+_COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read"
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
+    " sense_shift misfit context_shift"
 )
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 _USE_COLUMNS = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]

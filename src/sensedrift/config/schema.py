@@ -48,7 +48,7 @@ class Compute(Section):
     """`auto` takes bfloat16 where the hardware has instructions for it, but not on a machine with
     Slurm."""
     shards: int = Field(1, ge=1, le=1000)
-    """How many jobs share the targets. More pay off on a cluster."""
+    """How many jobs share the targets, and discovery's reading. More pay off on a cluster."""
     count_jobs: int = Field(1, ge=1, le=1000)
     """How many jobs share the rows of the co-occurrence matrix."""
     memory_mb: int = Field(2000, ge=1)

@@ -18,7 +18,7 @@ from sensedrift.language.tokens import token_spans
 from sensedrift.uses.documents import with_few_documents
 from sensedrift.uses.sampling import sentence_lots
 
-_USES, _LEAST = 100, 25  # of a word in all, and at least in a period
+_USES, _LEAST, _MOST = 150, 15, 50  # of a word in all, and their bounds in a period
 _SIDE = 12  # tokens that are read on each side of a word
 _REACH = 60  # tokens from a passage's first word to its last, at most
 _DOCUMENTS = 4  # A period with fewer goes by its sentences.
@@ -42,7 +42,7 @@ def draw(
         )
         both = pd.concat([*kept, found[found["period"] >= 0]]).drop_duplicates([*cell, "lot"])
         by_lot = both.sort_values("lot", kind="stable").groupby(cell)
-        kept = [by_lot.head(max(_LEAST, _USES // len(periods)))]
+        kept = [by_lot.head(min(_MOST, max(_LEAST, _USES // len(periods))))]
     return kept[0].sort_values(["part", "token"], ignore_index=True)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from sensedrift.models.vectors import Vectors, unit
 
@@ -46,25 +47,29 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
 
 
 def sense_shift(vectors: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
-    """The squared distance between the periods' means, without the part that is due to chance.
+    """Half the squared distance between the periods' means, without the part that is due to chance.
 
     That lies in the products of uses from one document, so those are left out.
     """
-    points, weights = vectors.reshape(len(vectors), -1), _weights(documents)
-    pairs = np.outer(weights, weights) * (documents[:, None] != documents)
-    products = points @ points.T * pairs
+    points = vectors.reshape(len(vectors), -1)
+    (early, square), (later, other) = (_moments(points[s], documents[s]) for s in (~late, late))
+    return float((square + other) / 2 - early @ later)
 
-    def mean(these: NDArray[np.bool_], those: NDArray[np.bool_]) -> float:
-        return float(products[these][:, those].sum() / pairs[these][:, those].sum())
 
-    return (mean(~late, ~late) + mean(late, late)) / 2 - mean(~late, late)
+def _moments(points: Vectors, documents: NDArray[np.integer]) -> tuple[Vectors, float]:
+    """The weighted mean, and the mean product of two uses from different documents."""
+    own, weights = np.unique(documents, return_inverse=True)[1], _weights(documents)
+    members = csr_array((weights, (own, np.arange(len(own)))))
+    sums, sizes = members @ points, members.sum(axis=1)
+    total = sums.sum(axis=0)
+    square = (total @ total - (sums**2).sum()) / (sizes.sum() ** 2 - sizes @ sizes)
+    return total / sizes.sum(), square
 
 
 def misfit(fit: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
     """How far the worse half of the uses falls in `fit`, as a share of the early uses' mean."""
-    weights = _weights(documents)
-    before, after = (_worse_half(fit[side], weights[side]) for side in (~late, late))
-    usual = float(np.average(fit[~late], weights=weights[~late]))
+    before, after = (_worse_half(fit[side], _weights(documents[side])) for side in (~late, late))
+    usual = float(np.average(fit[~late], weights=_weights(documents[~late])))
     return float((before - after) / (max(0, usual) + _FLOOR))
 
 

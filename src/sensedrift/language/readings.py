@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+from sensedrift.language.function_words import CLOSED_CLASSES
 from sensedrift.language.tags import part_of_speech
 
 TAGGERS = {"en": "en", "de": "ger"}
@@ -55,10 +56,12 @@ def english_lemmas(form: str) -> dict[str, tuple[str, ...]]:
 
 
 def english_lemma(form: str, proposed: str) -> str:
-    """The lemmatiser has some that are no words of today, such as *growe* for *growing*."""
-    if proposed.lower() == form.lower() or english_lemmas(proposed):
+    """The lemmatiser errs with some known forms: it has *growe* for *growing*, *ski* for *skies*."""
+    if proposed.lower() == form.lower() or form.lower() in CLOSED_CLASSES["en"].function_words:
         return proposed
     known = english_lemmas(form)
+    if any(proposed.lower() in lemmas for lemmas in known.values()):
+        return proposed
     return next((known[pos][0] for pos in (PAST, "noun", "adjective") if pos in known), proposed)
 
 

@@ -27,7 +27,7 @@ Deviations = Annotated[
 
 
 class Discovery(Section):
-    """How [discovery](significance.md#discovery) picks its words."""
+    """How [discovery](discovery.md) picks its words."""
 
     by: Literal["meaning", "counts"] | None = None
     """By default `meaning`, unless none of the `models` is a transformer. Counts of neighbours take
