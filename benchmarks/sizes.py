@@ -6,17 +6,16 @@ import torch
 from common import processor, state_of_the_union, timed
 from transformer import matrix_product_rate, real_uses
 
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.models.adapters import read_card
-from sensedrift.models.checkpoints import fetch
 from sensedrift.discovery.candidates import candidates, lemma_evidence
 from sensedrift.discovery.sampling import draw, with_text
 from sensedrift.discovery.stored import Block, write_blocks
+from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.models.adapters import read_card
+from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import with_riders
 from sensedrift.models.sense_encoder import SenseEncoder
-from sensedrift.records import Wanted
 from sensedrift.planning.sense_models import shipped_adapter
-
+from sensedrift.records import Wanted
 
 PERIODS = {"early": (1790, 1899), "late": (1946, 2026)}
 

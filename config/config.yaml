@@ -22,5 +22,5 @@ data:
 # each line. `discover` reads the whole vocabulary for the likeliest.
 targets: discover
 
-# The time that a run takes grows with these two. Smaller numbers make it less sure.
+# The time that a run takes grows with this. A smaller number makes it less sure.
 uses_per_period: 100        # of each word

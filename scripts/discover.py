@@ -27,7 +27,9 @@ def main(job: Job, given: Given, out: Output, ranked: Folder, sample: Vocabulary
     choice, table = choose(read_frame(ranked / WORDS), sample.lots(), given.listed, given.count)
     choice.write(out)
     write_tsv([table], out.published("discovery.tsv"))
+    scored = table["word"][table["shift"].notna()]
+    some = f"{len(scored):,} of " * (len(scored) < len(table))
     job.tell(
-        f"of {len(table):,} words, the likeliest to have changed are "
-        f"{', '.join(table['word'][:_SHOWN])}. All are in results/discovery.tsv."
+        f"{some}{len(table):,} words are ranked for discovery.tsv. The likeliest to have changed "
+        f"are {', '.join(scored[:_SHOWN])}."
     )

@@ -30,7 +30,8 @@ def settings(plan: Plan) -> Given:
         if source.dataset
     ]
     models = {
-        name: {"name": own.name, "revision": own.revision} for name, own in plan.checkpoints.items()
+        name: {"name": own.name, "revision": own.revision}
+        for name, own in plan.all_checkpoints.items()
     }
     return Given(datasets=datasets, models=models)
 

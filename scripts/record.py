@@ -37,8 +37,7 @@ def settings(plan: Plan) -> Given:
         config=plan.config,
         periods=plan.periods,
         files=plan.user_files(list(map(Path, plan.checksums))),
-        revisions={name: own.revision for name, own in plan.checkpoints.items()}
-        | ({"(discovery)": plan.reader.checkpoint.revision} if plan.reader else {}),
+        revisions={name: own.revision for name, own in plan.all_checkpoints.items()},
         warnings=plan.public_warnings,
     )
 

@@ -14,11 +14,14 @@ from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
 TITLE = "Finding uses"
 
+_ENOUGH = 40
+
 
 class Given(Settings):
     targets: list[Target]
     planted: list[Planted]
     share: Share | None  # of the discovered words
+    enough: int  # of their uses in a period, to do without those that chose them
     sampling: Sampling
     per_period: int | None
     by_sentence: bool
@@ -31,6 +34,7 @@ def settings(plan: Plan, shard: str) -> Given:
         targets=[word for word in words if isinstance(word, Target)],
         planted=[word for word in words if isinstance(word, Planted)],
         share=plan.share(shard) if config.discovery else None,
+        enough=max(_ENOUGH, config.change.min_uses) if config.discovery else 0,
         sampling=plan.sampling(plan.periods),
         per_period=config.uses_per_period,
         by_sentence=config.data.by_sentence,
@@ -52,7 +56,14 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, discovered: Fol
     else:
         assert given.per_period
         supplier = FromCorpus(
-            corpus, periods, language, given.per_period, seed, given.by_sentence, choice.spent
+            corpus,
+            periods,
+            language,
+            given.per_period,
+            seed,
+            given.by_sentence,
+            choice.spent,
+            given.enough,
         )
     few, shuffled = supplier.documents()
     chosen = [name for name in choice.words if given.share and given.share.has(name)]

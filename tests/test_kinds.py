@@ -23,7 +23,7 @@ from sensedrift.report.timeline import Timeline
     ],
 )
 def test_kinds(early, late, changed, warnings, kind):
-    row = {"target": "w", "period_a": "a", "period_b": "c", "changed": changed}
+    row = {"target": "w", "period_a": "a", "period_b": "c", "changed": changed, "p": 0}
     counts = {"w": np.array([early, [0, 9], late])}
     found = with_kinds(pd.DataFrame([row | {"warnings": warnings}]), counts, Timeline([*"abc"], 5))
     assert found["kind"].fillna("").item() == kind

@@ -15,8 +15,8 @@ from projects import PERIODS, SVD, documents, small_project, stored, write_csv
 from sensedrift.corpora.sentences import collect
 from sensedrift.discovery.ranking import ranked
 from sensedrift.discovery.sampling import draw, with_text
-from sensedrift.discovery.signals import Read, misfit, sense_shift, signals
-from sensedrift.discovery.stored import BlockVectors, by_word
+from sensedrift.discovery.signals import misfit, sense_shift, signals
+from sensedrift.discovery.stored import BlockVectors, Read, by_word
 from sensedrift.errors import InputError
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.language.text import Language
@@ -61,12 +61,22 @@ def test_a_words_sample_depends_on_no_other_word_and_on_no_cut_or_copy(addresses
     assert sorted(again[shown].to_numpy().tolist()) == sorted(whole[shown].to_numpy().tolist())
 
 
-def test_a_capital_inside_a_sentence_makes_a_name(addresses, tmp_path):
-    parts = stored(tmp_path, collect(addresses))
-    for keep in False, True:
-        uses = sample(parts, WORDS[["house"]], keep_names=keep)
-        assert uses["text"].str.contains("the House").any() or not keep
-        assert (Counter(uses["form"])["House"] > 10) == keep
+@pytest.mark.parametrize(
+    ("word", "lower", "keep", "expected"),
+    [
+        ("house", 20, False, {"house": 20}),
+        ("house", 20, True, {"house": 20, "House": 20}),
+        ("house", 5, False, {"house": 5, "House": 20}),
+        ("House", 20, False, {"House": 20}),
+    ],
+)
+def test_the_other_case_counts_only_where_there_is_little_else(
+    tmp_path, word, lower, keep, expected
+):
+    origin, english = Origin("doc", Date(1850, 1850)), Language("en")
+    texts = [f"The {form} {n}." for n, form in enumerate(["house"] * lower + ["House"] * 20)]
+    parts = stored(tmp_path, collect(english.sentence(text, origin) for text in texts))
+    assert Counter(sample(parts, pd.Series({"house": word}), keep_names=keep)["form"]) == expected
 
 
 def test_every_use_is_as_likely_to_be_drawn(tmp_path):
@@ -80,11 +90,14 @@ def test_every_use_is_as_likely_to_be_drawn(tmp_path):
 def test_a_chosen_word_is_studied_on_other_uses_where_there_are_enough(tmp_path):
     origin, english = Origin("doc", Date(1850, 1850)), Language("en")
     texts = [f"A {word} {n}." for word, uses in [("law", 95), ("peace", 60)] for n in range(uses)]
+    texts += [f"A peace {n}." for n in range(60)] * 4  # Copies are no other uses.
     parts = stored(tmp_path, collect(english.sentence(text, origin) for text in texts))
     read = sample(parts)
     spent = {word: {"early": int(own["lot"].max())} for word, own in read.groupby("lemma")}
     targets = [Target(name=word) for word in spent]
-    found = find_uses(parts, targets, PERIODS, english, per_period=55, seed=0, spent=spent)
+    found = find_uses(
+        parts, targets, PERIODS, english, per_period=55, seed=0, spent=spent, enough=40
+    )
     again = {word: Counter(u.token.text in set(read["text"]) for u in s.uses) for word, s in found}
     assert again == {"law": {False: 45}, "peace": {False: 10, True: 45}}
 
@@ -225,6 +238,7 @@ def test_targets_and_shards_read_nothing_again_and_lost_work_alone_is_redone(rea
     assert not {"sample_vocabulary", "read_vocabulary"} & set(project.run().computed)
     words = project.table("discovery").set_index("word")
     assert project.table("ranking")["percentile"].item() == words["percentile"]["river"]
+    assert project.table("ranking")["q"].item() == project.table("ranking")["p"].item()
     assert read.computed["read_vocabulary"] == 2
     shutil.rmtree(project.folder / "results/work/vocabulary_vectors")
     (project.folder / "results/run.json").unlink()

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from sensedrift.change.confounds import confounds
 from sensedrift.change.documents import (
     BY_SENTENCE,
-    MIN_DOCUMENTS,
     TOO_FEW,
     Documents,
     document_means,
@@ -26,6 +25,7 @@ from sensedrift.corpora.dates import period_pairs
 from sensedrift.models.vectors import Vectors, present, unit
 from sensedrift.naming import stable_seed
 from sensedrift.records import Use
+from sensedrift.uses.documents import MIN_DOCUMENTS
 
 
 @dataclass

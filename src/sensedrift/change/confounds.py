@@ -17,7 +17,7 @@ ByPeriod = dict[str, list[Use]]  # the uses of two periods
 # How the warnings begin that make a change a likely artefact, and their causes.
 ARTEFACTS = {
     "part of a name": "a name",
-    "perhaps a name": "a name",
+    "capitalisation": "a name or title",
     "fixed phrase": "a fixed phrase",
     "one document": "one document",
 }

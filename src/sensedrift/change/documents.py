@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from sensedrift.models.vectors import Vectors
 from sensedrift.records import Use
+from sensedrift.uses.documents import MIN_DOCUMENTS
 
 Documents = NDArray[np.integer]  # For each use, the number of its document or sentence.
 
-MIN_DOCUMENTS = 4  # in a period. Three and three can be dealt in 10 ways, so p is at least .1.
 # How the notes begin that the report and the terminal look for.
 TOO_FEW, BY_SENTENCE = "too few documents", "tested on single sentences"
 

@@ -57,7 +57,10 @@ def among_vocabulary(
 ) -> pd.DataFrame:
     """Discovery's `percentiles` take the place of those among random words."""
     own = (scores["model"] == model) & (scores["measure"] == measure) & scores["score"].notna()
-    return scores.assign(percentile=scores["target"].map(percentiles).where(own).astype(float))
+    own &= scores["role"] == "target"
+    return scores.assign(
+        percentile=scores["percentile"].mask(own, scores["target"].map(percentiles))
+    )
 
 
 def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]) -> pd.DataFrame:

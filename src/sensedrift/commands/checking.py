@@ -1,4 +1,4 @@
-"""What a config finds in its text, before any model is run."""
+"""What a config finds in its text, before its models are run."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -265,8 +265,9 @@ class Config(Section):
     @property
     def percentiles_by_vocabulary(self) -> bool:
         """Unless the verdict rests on those among random words."""
-        by_meaning = self.discovery and self.discovery.by == "meaning"
-        return bool(by_meaning) and self.verdict != "significance"
+        if not self.discovery or self.verdict == "significance":
+            return False
+        return self.discovery.by == "meaning" or not self.random_count
 
     @property
     def main_models(self) -> dict[str, Model]:

@@ -28,13 +28,13 @@ def choose(
     """The top words that are not `listed` anyway, and the ranking with the column `studied`."""
     keys = words["word"].map(fold)
     unlisted = ~keys.isin(map(fold, listed))
-    chosen = unlisted & (words.index < count)
+    chosen = unlisted & (words.index < count) & words["shift"].notna()
     names = list(words["word"][chosen])
     percentiles = dict(zip(keys, words["percentile"], strict=True))
     choice = Choice(
         words=names,
-        ranked=len(words),
-        passed_over=int((unlisted & ~chosen).sum()),
+        ranked=len(words) if count else 0,
+        passed_over=int((unlisted & ~chosen).sum()) if count else 0,
         spent={
             str(word): dict(zip(own["period"], own["lot"].tolist(), strict=True))
             for word, own in lots[lots["word"].isin(names)].groupby("word")

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from sensedrift.errors import InputError
+
 SIGNALS = ["sense_shift", "misfit"]
 
 _COLUMNS = ["word", "shift", "uses", "percentile", *SIGNALS, "context_shift", "read"]
@@ -19,8 +21,13 @@ def ranked(words: pd.DataFrame) -> pd.DataFrame:
         above = words[SIGNALS] - words[SIGNALS].median()
         scores = above / (_DEVIATION * above.abs().median() + 1e-9)
         table["shift"] = (scores * _WEIGHTS).max(axis="columns")
-        table["percentile"] = 100 * (table["shift"].rank(method="min") - 1) / table["shift"].count()
     else:
         table["shift"], table["read"] = table["context_shift"], 0
+    if not (scored := table["shift"].count()):
+        raise InputError(
+            "discovery: no word has enough different sentences, from two documents or more, both "
+            "before and after some time. Add texts, or lower discovery.min_uses."
+        )
+    table["percentile"] = 100 * (table["shift"].rank(method="min") - 1) / scored
     order = ["shift", "context_shift", "word"]
     return table.sort_values(order, ascending=[False, False, True], ignore_index=True)

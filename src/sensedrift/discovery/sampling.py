@@ -15,13 +15,12 @@ from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.sentences import Sentences, folded, origins_in
 from sensedrift.discovery.candidates import traits
 from sensedrift.language.tokens import token_spans
-from sensedrift.uses.documents import with_few_documents
+from sensedrift.uses.documents import MIN_DOCUMENTS, with_few_documents
 from sensedrift.uses.sampling import sentence_lots
 
 _USES, _LEAST, _MOST = 150, 15, 50  # of a word in all, and their bounds in a period
 _SIDE = 12  # tokens that are read on each side of a word
 _REACH = 60  # tokens from a passage's first word to its last, at most
-_DOCUMENTS = 4  # A period with fewer goes by its sentences.
 
 
 def draw(
@@ -30,20 +29,29 @@ def draw(
     """Each use's `word` and `period` by number, `lot`, `part` and `token`, in the text's order.
 
     `words` are spellings by lemma. A word counts once in a sentence, and so does a sentence that is
-    repeated. With a capital, as in *White House*, a word in lower case is taken for a name.
+    repeated. In another case, as in *White House*, it counts only where a period has little else.
     """
     kept, cell, small = list[pd.DataFrame](), ["word", "period"], words.str.islower().to_numpy()
+    per_period = min(_MOST, max(_LEAST, _USES // len(periods)))
+
+    def lowest(uses: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+        by_lot = uses.drop_duplicates([*keys, "lot"]).sort_values("lot", kind="stable")
+        return by_lot.groupby(keys).head(per_period)
+
     for number, part in enumerate(map(Sentences.load, parts)):
         word = words.index.get_indexer(folded(part.types["lemma"]).to_pandas())[part.tokens]
-        is_name = traits(part)["capital"] & small[word] & (not keep_names)
-        sentence = part.sentence_at(token := np.flatnonzero((word >= 0) & ~is_name))
+        lower = part.types["form"].to_pandas().str.islower().to_numpy()[part.tokens]
+        other = np.where(small[word], traits(part)["capital"] & (not keep_names), lower)
+        sentence = part.sentence_at(token := np.flatnonzero(word >= 0))
         found = pd.DataFrame({"word": word[token], "part": number, "token": token}).assign(
-            period=part.period_numbers(periods)[sentence], lot=sentence_lots(part, seed)[sentence]
+            period=part.period_numbers(periods)[sentence],
+            lot=sentence_lots(part, seed)[sentence],
+            usual=~other[token],
         )
-        both = pd.concat([*kept, found[found["period"] >= 0]]).drop_duplicates([*cell, "lot"])
-        by_lot = both.sort_values("lot", kind="stable").groupby(cell)
-        kept = [by_lot.head(min(_MOST, max(_LEAST, _USES // len(periods))))]
-    return kept[0].sort_values(["part", "token"], ignore_index=True)
+        kept = [lowest(pd.concat([*kept, found[found["period"] >= 0]]), [*cell, "usual"])]
+    (uses,) = kept
+    uses = uses[uses["usual"] | (uses.groupby(cell)["usual"].transform("sum") < _LEAST)]
+    return lowest(uses, cell).sort_values(["part", "token"], ignore_index=True)
 
 
 def with_text(
@@ -51,7 +59,7 @@ def with_text(
 ) -> Iterator[pd.DataFrame]:
     """Part by part, the uses with their `document`, `lemma`, `text`, `start` and `end`."""
     few = with_few_documents((origin for part in parts for origin in origins_in(part)), periods)
-    by_sentence = np.array([few.get(period, _DOCUMENTS) < _DOCUMENTS for period in periods])
+    by_sentence = np.array([period in few and few[period] < MIN_DOCUMENTS for period in periods])
     for _, uses in drawn.groupby("part"):
         part, tokens = Sentences.load(parts[uses["part"].iloc[0]]), uses["token"].to_numpy()
         forms, rows = part.types["form"].to_numpy(), list[tuple[str, int, int]]()

@@ -5,26 +5,18 @@ that shows only in contexts that no longer suggest the word.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from sensedrift.discovery.stored import Read
 from sensedrift.models.vectors import Vectors, unit
 
 _FOLDS = 10
 _MASKED_RIDGE, _OWN_RIDGE = 0.1, 0.5  # of the mean variance
 _PRIOR_WORDS = 50  # With fewer, a masked vector is mostly taken as it is.
 _FLOOR = 0.05  # of fit. A word that never fitted its contexts has nothing to lose.
-
-
-class Read(NamedTuple):
-    """A word's uses."""
-
-    vectors: Vectors  # uses × own or masked × dimensions
-    periods: NDArray[np.integer]
-    documents: NDArray[np.integer]
 
 
 def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.float64]:
@@ -36,11 +28,11 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
     maps = list(_maps(words, centres))
     for number, (vectors, times, documents) in enumerate(words):
         vectors, (to_own, whiten) = vectors - centres[times], maps[number % _FOLDS]
-        suggested = unit(vectors[:, 1] @ to_own)
+        own, suggested = vectors[:, 0] @ whiten, unit(vectors[:, 1] @ to_own)
         for time in np.unique(times)[1:]:
             late = times >= time
             if all(s.sum() >= fewest and len(set(documents[s])) > 1 for s in (~late, late)):
-                fit = suggested @ unit(vectors[~late, 0].mean(axis=0) @ whiten)
+                fit = (suggested * unit(_of_others(own, ~late, documents))).sum(axis=1)
                 both = sense_shift(vectors, late, documents), misfit(fit, late, documents)
                 found[number] = np.fmax(found[number], both)
     return found
@@ -71,6 +63,15 @@ def misfit(fit: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]
     before, after = (_worse_half(fit[side], _weights(documents[side])) for side in (~late, late))
     usual = float(np.average(fit[~late], weights=_weights(documents[~late])))
     return float((before - after) / (max(0, usual) + _FLOOR))
+
+
+def _of_others(
+    points: Vectors, chosen: NDArray[np.bool_], documents: NDArray[np.integer]
+) -> Vectors:
+    """For each use, the sum of the `chosen` ones outside its document."""
+    own = np.unique(documents, return_inverse=True)[1]
+    sums = csr_array((chosen.astype(points.dtype), (own, np.arange(len(own))))) @ points
+    return np.asarray(sums.sum(axis=0) - sums[own])
 
 
 def _worse_half(values: Vectors, weights: Vectors) -> float:

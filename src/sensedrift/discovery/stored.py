@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from sensedrift.discovery.signals import Read
 from sensedrift.models.vectors import Vectors, present, unit
 from sensedrift.records import Wanted
 from sensedrift.stored.frames import read_frame, write_frame
@@ -76,6 +76,14 @@ def write_blocks(uses: Iterator[pd.DataFrame], folder: Path) -> None:
 
 class BlockVectors(File[Header]):
     """Each use's own and masked vector, in one row."""
+
+
+class Read(NamedTuple):
+    """A word's uses."""
+
+    vectors: Vectors  # uses × own or masked × dimensions
+    periods: NDArray[np.integer]
+    documents: NDArray[np.integer]
 
 
 class _ByWord(Sequence[Read]):

@@ -56,7 +56,7 @@ def english_lemmas(form: str) -> dict[str, tuple[str, ...]]:
 
 
 def english_lemma(form: str, proposed: str) -> str:
-    """The lemmatiser errs with some known forms: it has *growe* for *growing*, *ski* for *skies*."""
+    """The lemmatiser errs with some known forms. It has *growe* for *growing*, for one."""
     if proposed.lower() == form.lower() or form.lower() in CLOSED_CLASSES["en"].function_words:
         return proposed
     known = english_lemmas(form)

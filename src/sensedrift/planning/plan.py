@@ -100,6 +100,10 @@ class Plan(BaseModel):
         return "corpus" if self.config.corpus else None if self.config.ready_made else "data"
 
     @property
+    def all_checkpoints(self) -> dict[str, Checkpoint]:
+        return self.checkpoints | ({"(discovery)": self.reader.checkpoint} if self.reader else {})
+
+    @property
     def discovered(self) -> int:
         """How many words discovery adds, at most."""
         return (self.config.discovery and self.config.discovery.count) or 0

@@ -76,7 +76,9 @@ def render_experiment(name: str, result: Result, config: Config) -> str:
 def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
     if name == "thresholds":
         drawn = table.loc[table["role"] == "random", "target"].nunique()
-        if drawn < config.random_count:
+        if not config.random_count:
+            yield "The targets' own mean is the threshold. Set random_words to compare with those."
+        elif drawn < config.random_count:
             instead = (
                 ""
                 if table["rule"].str.contains("random").any()

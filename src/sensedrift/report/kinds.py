@@ -37,5 +37,7 @@ def _kinds(row: dict[Any, Any], counts: np.ndarray, timeline: Timeline) -> Itera
         early, late = pair / pair.sum(axis=1, keepdims=True).clip(1)
         if gained or lost:
             yield from ["new sense"] * int(gained) + ["lost sense"] * int(lost)
-        else:
-            yield "shift in shares" if abs(early - late).sum() / 2 >= _MOVED else "new contexts"
+        elif abs(early - late).sum() / 2 >= _MOVED:
+            yield "shift in shares"
+        elif pd.notna(row["p"]):  # Or else the model may have no senses.
+            yield "new contexts"

@@ -7,9 +7,10 @@ from functools import cache
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sensedrift.change.documents import BY_SENTENCE, MIN_DOCUMENTS, TOO_FEW
+from sensedrift.change.documents import BY_SENTENCE, TOO_FEW
 from sensedrift.corpora.condition import UNLIKE
 from sensedrift.terminal import without_controls
+from sensedrift.uses.documents import MIN_DOCUMENTS
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"

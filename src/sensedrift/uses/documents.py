@@ -10,6 +10,8 @@ from sensedrift.corpora.sentences import Sentences, origins_in, tokens_in
 from sensedrift.language.letters import is_letters
 from sensedrift.records import Origin
 
+MIN_DOCUMENTS = 4  # in a period. Three and three can be dealt in 10 ways, so p is at least .1.
+
 _FEW = 10
 _RARE = 0.02  # of the sentences have such a word, at most
 _COHESION = 1.5  # Shuffled text has 1, and novels and speeches about 3 to 8.

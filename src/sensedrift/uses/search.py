@@ -28,7 +28,6 @@ Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
 
 _SPARE = 8  # times as many lots are drawn, to take the places of copies
 _SPENT = np.uint64(2**63)  # The lots from this one on are of uses that discovery read.
-_ENOUGH = 40  # other uses in a period, to do without those
 _USES_AT_ONCE = 100_000  # Bounds the text that is held.
 
 
@@ -37,6 +36,7 @@ class Search(NamedTuple):
     limits: dict[str, int]  # by period
     outside: Target | None = None  # Matches within this word do not count.
     spent: dict[str, int] = {}  # By period, the last lot of the sentences that discovery read.
+    enough: int = 0  # other uses in a period, to do without those
 
 
 class _Sample(NamedTuple):
@@ -54,10 +54,13 @@ def find_uses(
     per_period: int,
     seed: int,
     spent: dict[str, dict[str, int]] | None = None,
+    enough: int = 0,
 ) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
     limits, spent = dict.fromkeys(periods, per_period), spent or {}
-    searches = [Search(target, limits, spent=spent.get(target.name, {})) for target in targets]
+    searches = [
+        Search(target, limits, None, spent.get(target.name, {}), enough) for target in targets
+    ]
     found = run_searches(parts, searches, periods, language, seed=seed)
     return zip((target.name for target in targets), found, strict=True)
 
@@ -105,12 +108,18 @@ def _distinct(
             for own, search, left in zip(hits, searches, todo, strict=True)
         ]
         fetched = _fetch(parts, wanted, [search.target.lemma for search in searches])
-        for uses, search, own, left in zip(fetched, searches, chosen, todo, strict=True):
+        every = zip(fetched, wanted, searches, chosen, todo, strict=True)
+        for uses, lots, search, own, left in every:
             for period in list(left):
                 drawn = [use for use in uses if use.period == period]
-                own[period] = first_distinct(drawn, limit := search.limits[period])
-                if len(own[period][0]) == limit or len(drawn) == left[period]:
+                kept, repeats = first_distinct(drawn, limit := search.limits[period])
+                if len(kept) == limit or len(drawn) == left[period]:
                     del left[period]
+                if period in search.spent:
+                    unread = {use.id for use in drawn[: (lots[period]["lot"] < _SPENT).sum()]}
+                    others = [use for use in kept if use.id in unread]
+                    kept = others if len(others) >= search.enough else kept
+                own[period] = kept, repeats
     for own in chosen:
         copies = {period: count for period, (_, count) in own.items() if count}
         yield [use for uses, _ in own.values() for use in uses], copies
@@ -140,7 +149,7 @@ def _draw(
 ) -> tuple[list[Hits], list[dict[str, int]]]:
     """For each sample, the matches with the lowest lots, and how many in all.
 
-    Uses that chose a word would flatter its test. So they come last, and only where others are few.
+    Uses that chose a word would flatter its test. So they come last.
     """
     matches = [dict.fromkeys(periods, 0) for _ in samples]
     hits = [dict.fromkeys(periods, np.empty(0, _HIT)) for _ in samples]
@@ -162,10 +171,6 @@ def _draw(
                         new["lot"] = (new["lot"] >> np.uint64(1)) | (_SPENT * read)
                     both = np.concatenate([kept[period], new])
                     kept[period] = both[np.argsort(both["lot"])[: limits[period]]]
-    for sample, kept in zip(samples, hits, strict=True):
-        for period in sample.spent:
-            if len(fresh := kept[period][kept[period]["lot"] < _SPENT]) >= _ENOUGH:
-                kept[period] = fresh
     return hits, matches
 
 

@@ -26,6 +26,7 @@ class FromCorpus:
     seed: int
     by_sentence: bool
     spent: dict[str, dict[str, int]] = field(default_factory=dict)  # as in a `Search`, by target
+    enough: int = 0
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
         """The periods that have few, and those that are one file of shuffled sentences."""
@@ -33,7 +34,8 @@ class FromCorpus:
 
     def content(self, target: Target) -> object:
         """What the target's uses depend on, beside the settings."""
-        return self.corpus, target.spellings, target.lemma, self.spent.get(target.name)
+        spent = self.spent.get(target.name)
+        return self.corpus, target.spellings, target.lemma, spent and (spent, self.enough)
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
         return find_uses(
@@ -44,6 +46,7 @@ class FromCorpus:
             per_period=self.per_period,
             seed=self.seed,
             spent=self.spent,
+            enough=self.enough,
         )
 
 
