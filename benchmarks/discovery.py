@@ -84,9 +84,14 @@ def speed(folder: Path) -> Iterator[str]:
 
 def planted(folder: Path) -> Iterator[str]:
     """Counts rank the same text, as they do in release 0.1."""
-    yield f"without planting: {run(folder / 'none', ADDRESSES, *RANKING_ONLY).ranks(KNOWN)}"
-    for seed in range(3):
-        texts, hosts = with_planted_nouns(sotu.load(full=True), np.random.default_rng(seed))
+    plain = run(folder / "none", ADDRESSES, *RANKING_ONLY)
+    yield f"without planting: {plain.ranks(KNOWN)}"
+    yield from with_planting(folder, set(plain.table("discovery")["word"]))
+
+
+def with_planting(folder: Path, words: set[str]) -> Iterator[str]:
+    for seed in 1, 2, 3:
+        texts, hosts = with_planted_nouns(sotu.load(full=True), words, np.random.default_rng(seed))
         for by in "meaning", "counts":
             found = on_texts(folder / f"{seed}-{by}", texts, *RANKING_ONLY, discovery={"by": by})
             ranks = pd.Series(found.ranks(hosts))
@@ -95,13 +100,12 @@ def planted(folder: Path) -> Iterator[str]:
 
 
 def with_planted_nouns(
-    texts: pd.DataFrame, rng: np.random.Generator
+    texts: pd.DataFrame, words: set[str], rng: np.random.Generator
 ) -> tuple[pd.DataFrame, list[str]]:
     """20 random nouns take so many of another's uses that those are 40% of their late ones."""
-    early, late = (texts["year"].between(*years) for years in PERIODS.values())
-    (_, before), (tokens, places) = (_nouns("\0".join(texts["text"][own])) for own in (early, late))
-    frequent = [noun for noun in places if min(len(places[noun]), len(before.get(noun, ()))) >= 50]
-    free, hosts = rng.permutation(frequent).tolist(), []
+    late = texts["year"].between(*PERIODS["late"])
+    tokens, places = _nouns("\0".join(texts["text"][late]))
+    free, hosts = rng.permutation(sorted(words & set(places))).tolist(), []
     while len(hosts) < 20:
         needed = round(len(places[host := free.pop()]) * 2 / 3)
         if donor := next((noun for noun in free if len(places[noun]) >= needed), None):

@@ -152,7 +152,7 @@ def test_the_signals_match_their_definitions(seed):
     expected = (distance(late, late) + distance(~late, ~late)) / 2 - distance(late, ~late)
     assert sense_shift(vectors, late, books) == pytest.approx(expected)
     fit = rng.uniform(size=30)
-    fall = np.sort(fit[~late])[:6].mean() - np.sort(fit[late])[:9].mean()
+    fall = np.sort(fit[~late].repeat(5))[:24].mean() - np.sort(fit[late].repeat(5))[:36].mean()
     assert misfit(fit, late, np.arange(30)) == pytest.approx(fall / (fit[~late].mean() + 0.05))
 
 

@@ -16,6 +16,7 @@ from sensedrift.models.vectors import Vectors, unit
 _FOLDS = 10
 _MASKED_RIDGE, _OWN_RIDGE = 0.1, 0.5  # of the mean variance
 _PRIOR_WORDS = 50  # With fewer, a masked vector is mostly taken as it is.
+_WORST = 0.4  # of a period's uses
 _FLOOR = 0.05  # of fit. A word that never fitted its contexts has nothing to lose.
 
 
@@ -28,11 +29,10 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
     maps = list(_maps(words, centres))
     for number, (vectors, times, documents) in enumerate(words):
         vectors, (to_own, whiten) = vectors - centres[times], maps[number % _FOLDS]
-        own, suggested = vectors[:, 0] @ whiten, unit(vectors[:, 1] @ to_own)
+        fit = unit(vectors[:, 1] @ to_own) @ unit(vectors[:, 0].sum(axis=0) @ whiten)
         for time in np.unique(times)[1:]:
             late = times >= time
             if all(s.sum() >= fewest and len(set(documents[s])) > 1 for s in (~late, late)):
-                fit = (suggested * unit(_of_others(own, ~late, documents))).sum(axis=1)
                 both = sense_shift(vectors, late, documents), misfit(fit, late, documents)
                 found[number] = np.fmax(found[number], both)
     return found
@@ -59,25 +59,16 @@ def _moments(points: Vectors, documents: NDArray[np.integer]) -> tuple[Vectors, 
 
 
 def misfit(fit: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
-    """How far the worse half of the uses falls in `fit`, as a share of the early uses' mean."""
-    before, after = (_worse_half(fit[side], _weights(documents[side])) for side in (~late, late))
+    """How far the worst uses fall in `fit`, as a share of the early uses' mean."""
+    before, after = (_worst(fit[side], _weights(documents[side])) for side in (~late, late))
     usual = float(np.average(fit[~late], weights=_weights(documents[~late])))
     return float((before - after) / (max(0, usual) + _FLOOR))
 
 
-def _of_others(
-    points: Vectors, chosen: NDArray[np.bool_], documents: NDArray[np.integer]
-) -> Vectors:
-    """For each use, the sum of the `chosen` ones outside its document."""
-    own = np.unique(documents, return_inverse=True)[1]
-    sums = csr_array((chosen.astype(points.dtype), (own, np.arange(len(own))))) @ points
-    return np.asarray(sums.sum(axis=0) - sums[own])
-
-
-def _worse_half(values: Vectors, weights: Vectors) -> float:
+def _worst(values: Vectors, weights: Vectors) -> float:
     order = np.argsort(values)
-    shares = np.diff((weights[order].cumsum() / weights.sum()).clip(max=0.5), prepend=0)
-    return float(2 * values[order] @ shares)
+    shares = np.diff((weights[order].cumsum() / weights.sum()).clip(max=_WORST), prepend=0)
+    return float(values[order] @ shares / _WORST)
 
 
 def _weights(documents: NDArray[np.integer]) -> Vectors:
