@@ -161,7 +161,8 @@ def large(folder: Path) -> Iterator[str]:
 
 
 def german(folder: Path, texts: Path) -> Iterator[str]:
-    found = run(folder, {"data": {"format": "text", "path": str(texts)}, "targets": "discover"})
+    config = {"data": {"format": "text", "path": str(texts)}, "targets": "discover"}
+    found = run(folder, config, *RANKING_ONLY)
     words = found.table("discovery")["word"]
     yield f"{found}; of {len(words)} words: {', '.join(words[:20])}"
 

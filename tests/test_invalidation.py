@@ -53,7 +53,6 @@ TAUGHT = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": {"distil": DI
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
 RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate tables"
 FOUND = {"discovery": {}}
-READ = {"discovery": {"by": "meaning"}}
 ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
 PLUGIN = {"models": {"plugin": {"kind": "plugin", "name": "a"}}}
 STUDY = {"compounds": {}}
@@ -92,10 +91,10 @@ EDITS = [
     ("period_bins.every", 101, RENAMED, BINS),
     ("discovery.count", 5, "discover", FOUND),
     ("discovery.min_uses", 5, "sample_vocabulary rank_vocabulary", FOUND),
-    ("discovery.by", "meaning", "sample_vocabulary read_vocabulary", FOUND),
-    ("discovery.most_words", 5, "sample_vocabulary", READ),
-    ("discovery.size", "base", "read_vocabulary", READ),
-    ("discovery.path", "first", "read_vocabulary", READ),
+    ("discovery.by", "counts", "sample_vocabulary discover", FOUND),
+    ("discovery.most_words", 5, "sample_vocabulary", FOUND),
+    ("discovery.size", "base", "read_vocabulary", FOUND),
+    ("discovery.path", "first", "read_vocabulary", FOUND),
     ("discovery.keep", "names", "sample_vocabulary", FOUND),
     ("targets", ["plant", "hammer"], "uses"),
     ("targets.0.name", "tree", "uses"),
@@ -375,7 +374,10 @@ def test_a_key_invalidates_its_stages_and_no_others(settings_of, edit):
     ("module", "stages"),
     [
         ("clustering/gaac.py", "cluster cluster_runs"),
-        ("models/packed.py", "embed adapt sense_labels teach tune calibrate describe"),
+        (
+            "models/packed.py",
+            "embed read_vocabulary adapt sense_labels teach tune calibrate describe",
+        ),
         ("type_vectors/ppmi.py", "ppmi"),
         ("running/failures.py", ""),
     ],
