@@ -31,7 +31,7 @@ class Discovery(Section):
 
     by: Literal["meaning", "counts"] | None = None
     """By default `meaning`, unless none of the `models` is a transformer. Counts of neighbours take
-    seconds and need no download, but miss far more."""
+    seconds and need no download, but miss more."""
     count: int | None = Field(None, ge=0, le=10_000)
     """How many words are then studied: by default 30, or 100 by `counts`. Each costs as much as a
     target. With 0, listed targets merely get their percentile."""
