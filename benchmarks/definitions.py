@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sensedrift.clustering.average import senses
-from sensedrift.clustering.definitions import Dictionary
+from sensedrift.clustering.definitions import Dictionary, likeliest
 from sensedrift.files.nltk_data import corpus_files, open_corpus
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.models.adapters import read_card
@@ -46,10 +46,14 @@ def held_out_senses(model: SenseTuned) -> Iterator[tuple[str | None, Counter[str
                     Marked(t.left + lemma + t.right, t.start, t.start + len(lemma)) for t in texts
                 ]
             (own,), masked = encoder.vectors(texts)
-            labels, define = senses(own, cut=cut, masked=masked), dictionary.entry(lemma, pos)
+            labels = senses(own, cut=cut, masked=masked)
+            definitions, goals = dictionary.entry(lemma, pos)
             truths = pd.Series([wordnet.synset(use.sense).definition() for use in uses])
             for rows in (labels == sense for sense in set(labels)):
-                yield define(unit(own[rows]).mean(axis=0)), Counter(truths[rows])
+                yield (
+                    likeliest(definitions, goals @ unit(own[rows]).mean(axis=0)),
+                    Counter(truths[rows]),
+                )
 
 
 def main(size: str = "base") -> None:

@@ -42,9 +42,11 @@ def rate(encoder: SenseEncoder, texts: list[Wanted]) -> str:
     width, inner = encoder.model.config.hidden_size, encoder.model.config.intermediate_size
     layer, keys = 8 * width**2 + 4 * width * inner, 4 * width**2
     needed = pieces * encoder.layers[0][0] * layer - text * (layer - keys)
+    torch.set_num_threads(os.cpu_count())
+    before = matrix_product_rate(encoder)
     _, seconds = timed(lambda: encoder.of_words(texts))
     torch.set_num_threads(os.cpu_count())
-    best = matrix_product_rate(encoder)
+    best = max(before, matrix_product_rate(encoder))
     share = f"{needed / seconds / best:.0%} of {best / 1e9:.0f} GFLOP/s"
     return f"{pieces / seconds:,.0f} pieces a second, {share}"
 

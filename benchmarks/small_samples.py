@@ -21,7 +21,7 @@ from sensedrift.change.documents import document_numbers
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import Vectors, read_masked, read_vectors
 from sensedrift.records import Use
-from sensedrift.uses.tables import read_uses
+from sensedrift.uses.tables import Uses
 
 WORDS = """Haus Hand Auge Frau Mann Tag Zeit Wort Herz Kopf Kind Welt Blick Stimme Weg Nacht Gesicht
 Freund Stunde Zimmer Vater Mutter Jahr Seite Mensch Gedanke halten ziehen stehen schwer""".split()  # noqa: SIM905
@@ -83,7 +83,7 @@ def main(folder: Path, books: Path) -> None:
     subprocess.run([Path(sys.executable).with_name("sensedrift"), "run"], cwd=folder, check=True)
     work = sensedrift.load(folder).results / "work"
     words = [
-        (read_uses(work / "uses" / "0" / file.name), read_vectors(file), read_masked(file))
+        (Uses(work / "uses" / "0" / file.name).read(), read_vectors(file), read_masked(file))
         for file in sorted(work.glob("vectors/*/0/*.parquet"))
     ]
     for count in (4, 6, 9):

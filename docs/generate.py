@@ -57,6 +57,7 @@ SECTIONS = {
     "train.distil": sense_tuned.Distilling,
     "adapt": transformer.Adaptation,
     "clustering": change.Clustering,
+    "occurrences": change.Occurrences,
     "change": change.Change,
     "pseudowords": experiments.Pseudowords,
     "layers": experiments.Layers,
@@ -75,7 +76,11 @@ def _section(title: str, section: type[BaseModel]) -> Iterator[str]:
     yield from ["| Key | Default | Meaning |", "|---|---|---|"]
     meanings, inherited = _meanings(section), sources.Source.model_fields
     for name, field in section.model_fields.items():
-        if name != "kind" and not (section is sources.Background and name in inherited):
+        if (
+            name != "kind"
+            and field.repr
+            and not (section is sources.Background and name in inherited)
+        ):
             choices = ", ".join(f"`{choice}`" for choice in _choices(field.annotation))
             more = f"See [below](#{name.replace('columns', 'datacolumns')})."
             has_more = name in SECTIONS or name == "columns"

@@ -20,6 +20,7 @@ TITLE = "Testing"
 
 class Test(Settings):
     periods: list[str]
+    grouped: bool
     measure: str
     plugin: str | None  # the measure's fingerprint
     testable: bool
@@ -37,6 +38,7 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
     config = plan.config
     test = Test(
         periods=list(plan.periods),
+        grouped=bool(config.groups),
         measure=config.measure,
         plugin=plan.plugins.get(f"measure {config.measure}"),
         testable=config.is_testable,
@@ -57,7 +59,7 @@ def main(
     discovered: Folder | None,
 ) -> None:
     words = given.targets + Choice.read(discovered).ranked
-    tests = most_tests(words * len(period_pairs(given.test.periods)))
+    tests = most_tests(words * len(period_pairs(given.test.periods, given.test.grouped)))
     for file in job.each(uses):
         own = senses[file.name] if senses else None
         job.cached(out[file.name], assess, given.test, tests, file, vectors[file.name], own)
@@ -79,6 +81,9 @@ def assess(
         test.min_uses,
         test.seed,
         tests,
+        test.grouped,
+        text.balance,
+        text.following,
     )
     labels = senses.labels(test.measure.removeprefix("jsd_")) if senses else None
     table = assessment.table(test.measure, labels, test.language, testable=test.testable)

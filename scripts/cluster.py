@@ -11,13 +11,14 @@ from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.sections.clusterings import CLUSTERINGS
+from sensedrift.sections.sources import Target
 from sensedrift.stored.shards import Out, Shard
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
 
 
-class Given(Settings):
+class Clustering(Settings):
     methods: list[str]
     methods_code: str
     max_senses: int
@@ -25,15 +26,22 @@ class Given(Settings):
     seed: int
 
 
+class Given(Settings):
+    clustering: Clustering
+    cuts: dict[str, float]  # by target
+
+
 def settings(plan: Plan, model: str, shard: str) -> Given:
     own = plan.config.clustering
-    return Given(
+    clustering = Clustering(
         methods=list(CLUSTERINGS),
         methods_code=module_digest(*(f"clustering.{name}" for name in CLUSTERINGS)),
         max_senses=own.max_senses,
         cut=own.cut,
         seed=plan.config.seed,
     )
+    words = [word for word in plan.shards.get(shard, []) if isinstance(word, Target)]
+    return Given(clustering=clustering, cuts={word.name: word.cut for word in words if word.cut})
 
 
 def main(
@@ -44,11 +52,13 @@ def main(
         found, order = own.read(), {period: n for n, period in enumerate(own.header.matches)}
         times = [order.get(str(use.period), 0) for use in found]
         documents = dealt_for_chance(found, own.header.documents).tolist()
-        job.cached(out[file.name], cluster, given, file, own.gold_periods(), times, documents)
+        cut = given.cuts.get(file.name.target, given.clustering.cut)
+        how = given.clustering.model_copy(update={"cut": cut})
+        job.cached(out[file.name], cluster, how, file, own.gold_periods(), times, documents)
 
 
 def cluster(
-    given: Given,
+    given: Clustering,
     vectors: UseVectors,
     periods: list[str] | None,
     times: list[int],

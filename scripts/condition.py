@@ -13,7 +13,7 @@ from sensedrift.running.job import Job
 from sensedrift.stored.frames import write_frame
 from sensedrift.stored.shards import Output
 
-TITLE = "Comparing the periods' text"
+TITLE = "Comparing the texts"
 
 
 class Given(Settings):

@@ -4,7 +4,6 @@ import pandas as pd
 
 from sensedrift.change.stored import SCORES, Assessed, Scores
 from sensedrift.corpora.condition import CONDITION, differences
-from sensedrift.corpora.dates import period_pairs
 from sensedrift.discovery.choosing import Choice
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
@@ -12,7 +11,7 @@ from sensedrift.running.job import Job
 from sensedrift.stored.frames import read_frame, write_frame
 from sensedrift.stored.shards import Folder, Output, Shard
 
-TITLE = "Deciding what changed"
+TITLE = "Giving the verdicts"
 
 
 class Given(Settings):
@@ -36,7 +35,7 @@ def settings(plan: Plan) -> Given:
         verdict=config.verdict,
         fdr=config.change.fdr,
         percentile=config.change.percentile,
-        pairs=period_pairs(plan.periods),
+        pairs=plan.compared,
         withholds=plan.withholds,
         by_vocabulary=config.percentiles_by_vocabulary,
     )

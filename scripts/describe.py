@@ -5,18 +5,22 @@ from pathlib import Path
 from statistics import mode
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 
-from sensedrift.clustering.describing import describe_senses
-from sensedrift.clustering.stored import Described, Senses
+from sensedrift.change.documents import document_numbers, stratum_numbers
+from sensedrift.clustering.comparing import with_masked
+from sensedrift.clustering.stored import Described, DescribedHeader, Senses
 from sensedrift.files.nltk_data import open_corpus
 from sensedrift.models.adapters import ADAPTER, read_card
 from sensedrift.models.vectors import UseVectors
+from sensedrift.naming import stable_seed
 from sensedrift.planning.given import Checkpoint, Settings, UserFile
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.spelling import split_pos, strip_pos
-from sensedrift.stored.shards import Folder, Header, Out, Shard
+from sensedrift.stored.shards import File, Folder, Header, Out, Shard
+from sensedrift.uses.examples import PICKED
 from sensedrift.uses.tables import Uses
 
 if TYPE_CHECKING:
@@ -37,11 +41,12 @@ class Description(Settings):
     clustering: str
     periods: list[str]
     language: str
-    guessing: Guessing | None
+    seed: int
 
 
 class Given(Settings):
     description: Description
+    guessing: Guessing | None
     pos: dict[str, str]  # by target
 
 
@@ -59,9 +64,9 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
         clustering=config.method,
         periods=list(plan.periods),
         language=config.language,
-        guessing=guessing,
+        seed=config.seed,
     )
-    return Given(description=description, pos=pos)
+    return Given(description=description, guessing=guessing, pos=pos)
 
 
 def main(
@@ -71,34 +76,69 @@ def main(
     uses: Shard[Uses],
     vectors: Shard[UseVectors],
     senses: Shard[Senses],
+    labelled: Shard[Uses],
     trained: Folder | None,
 ) -> None:
+    """A word's definitions are kept apart, so that other senses need no model."""
     for file in job.each(senses):
-        name = file.name
-        pos = given.pos.get(name.target) or split_pos(name.target)[1]
+        name, entry = file.name, None
+        if given.guessing and (found := uses[name].read()):
+            lemma = strip_pos(mode(use.lemma.word for use in found))
+            pos = given.pos.get(name.target) or split_pos(name.target)[1]
+            place = out.within("entries")[name]
+            job.cached(place, look_up, given.guessing, lemma, pos, trained)
+            entry = File[Header](place.path)
+        picked = labelled.within(PICKED)[name] if file.header.own else None
         job.cached(
-            out[name], describe, given.description, pos, uses[name], vectors[name], file, trained
+            out[name], describe, given.description, uses[name], vectors[name], file, picked, entry
         )
+
+
+def look_up(
+    guessing: Guessing, lemma: str, pos: str, trained: Folder | None
+) -> tuple[pa.Table, DescribedHeader]:
+    adapter = guessing.adapter.path if guessing.adapter else trained and trained / ADAPTER
+    known = dictionary(guessing.wordnet[0].path, guessing.definer.folder, adapter)
+    definitions, goals = known.entry(lemma, pos)
+    return pa.table({"definition": definitions, "goal": goals.tolist()}), DescribedHeader()
 
 
 def describe(
     given: Description,
-    pos: str,
     uses: Uses,
     vectors: UseVectors,
     senses: Senses,
-    trained: Folder | None,
-) -> tuple[pa.Table, Header]:
-    found, define = uses.read(), None
-    if found and (guessing := given.guessing):
-        adapter = guessing.adapter.path if guessing.adapter else trained and trained / ADAPTER
-        known = dictionary(guessing.wordnet[0].path, guessing.definer.folder, adapter)
-        define = known.entry(strip_pos(mode(use.lemma.word for use in found)), pos)
-    labels, unknown = senses.column(given.clustering), senses.header.unknown.get(given.clustering)
-    table = describe_senses(
-        found, vectors.read(), labels, given.periods, given.language, define, unknown
+    picked: Uses | None,
+    entry: File[Header] | None,
+) -> tuple[pa.Table, DescribedHeader]:
+    from sensedrift.change.subsenses import Splitter
+    from sensedrift.clustering.definitions import likeliest
+    from sensedrift.clustering.describing import Describer
+
+    found, points, own = uses.read(), vectors.read(), senses.header.own
+    labels, unknown = senses.labels(given.clustering), senses.unknown(given.clustering)
+    splitter = Splitter(
+        with_masked(points, vectors.masked()),
+        np.array([given.periods.index(str(use.period)) for use in found], int),
+        document_numbers(found, uses.header.shuffled),
+        stratum_numbers(found, uses.header.balance),
+        np.random.default_rng(stable_seed(given.seed, uses.name.target)),
     )
-    return table, Header()
+    describer = Describer(
+        found,
+        points,
+        labels,
+        given.periods,
+        given.language,
+        unknown=next((s for s in set(labels[unknown]) if unknown[labels == s].mean() > 0.5), None),
+        parts=None if vectors.header.one_sense else splitter.parts(labels),
+        own=own,
+        picked=picked.read() if picked else [],
+    )
+    if entry and (definitions := entry.column("definition")):
+        goals = np.array(entry.column("goal"))
+        describer.define = lambda centre: likeliest(definitions, goals @ centre)
+    return describer.table(), DescribedHeader(excluded=own.excluded if own else [])
 
 
 @cache

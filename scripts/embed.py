@@ -34,6 +34,7 @@ class Pass(Settings):
 class Given(Settings):
     through: Pass
     view: str
+    files_are: str
     layer_sets: list[tuple[int, ...]]
 
 
@@ -51,7 +52,10 @@ def settings(plan: Plan, encoder: str, shard: str) -> Given:
         hardware=plan.hardware,
     )
     sets = {tuple(plan.model_of(safe_name(name), Pretrained).layer_set) for name in names}
-    return Given(through=through, view=str(model.view), layer_sets=sorted(sets))
+    files_are = {"all": "blocks", "labelled": "examples"}.get(shard.rstrip("0123456789"), "targets")
+    return Given(
+        through=through, view=str(model.view), layer_sets=sorted(sets), files_are=files_are
+    )
 
 
 def main(
@@ -62,7 +66,7 @@ def main(
         Future[None]
     ]()  # Several, because a target may have fewer batches than threads.
     with ThreadPoolExecutor(job.threads) as pool:
-        for file in job.each(uses):
+        for file in job.each(uses, given.files_are):
             ids, texts = file.in_view(given.view)
             content = key_of(given.through, trained, ids, texts)
             misses = {

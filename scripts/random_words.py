@@ -22,6 +22,7 @@ class Drawing(Settings):
     period_names: list[str]  # of the data, for the corpus's
     per_period: int
     by_sentence: bool
+    balance: str | None
 
 
 class Given(Settings):
@@ -34,8 +35,9 @@ def settings(plan: Plan, number: str) -> Given:
     drawing = Drawing(
         sampling=plan.sampling(plan.background_periods),
         period_names=list(plan.periods),
-        per_period=plan.config.uses_per_period or USES_PER_PERIOD,
+        per_period=plan.config.sample_size or USES_PER_PERIOD,
         by_sentence=plan.source(str(plan.background)).by_sentence,
+        balance=plan.config.balance,
     )
     return Given(drawing=drawing, count=plan.config.random_count, share=plan.share(number))
 
@@ -58,7 +60,13 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, lexicon: Folder
     few, shuffled = corpus_documents(corpus.parts, periods, by_sentence=drawing.by_sentence)
     targets = [Target(name=word) for word in misses]
     for word, (uses, matches, _) in find_uses(
-        corpus.parts, targets, periods, language, per_period=drawing.per_period, seed=seed
+        corpus.parts,
+        targets,
+        periods,
+        language,
+        per_period=drawing.per_period,
+        seed=seed,
+        balance=drawing.balance,
     ):
         header = UsesHeader(
             matches={names[period]: n for period, n in matches.items()},

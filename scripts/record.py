@@ -14,8 +14,9 @@ from sensedrift.running.job import Job
 from sensedrift.running.mending import drop_unused
 from sensedrift.running.recording import stage_costs
 from sensedrift.running.seal import seal_of
-from sensedrift.stored.files import write_json
+from sensedrift.stored.files import read_json, write_json
 from sensedrift.stored.shards import Folder, Output
+from sensedrift.uses.examples import NOTES, unmatched_rows
 
 TITLE = "Recording the run"
 
@@ -42,7 +43,9 @@ def settings(plan: Plan) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, finished: list[Folder]) -> None:
+def main(
+    job: Job, given: Given, out: Output, finished: list[Folder], labelled: list[Folder]
+) -> None:
     job.check_files()
     record = {
         "config": public(given.config.model_dump(), Path()),
@@ -52,6 +55,8 @@ def main(job: Job, given: Given, out: Output, finished: list[Folder]) -> None:
         "checksums": {public_path(file.path, Path()): file.checksum for file in given.files},
         "revisions": given.revisions,
         "warnings": given.warnings,
+        "excluded": sum(read_json(folder / NOTES)["excluded"] for folder in labelled),
+        "unmatched": unmatched_rows(labelled),
         "stages": stage_costs(),
     }
     write_json(record, out.published(RECORD.name))

@@ -4,7 +4,7 @@ from itertools import islice
 
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Assessed, Scores
-from sensedrift.clustering.stored import Described
+from sensedrift.clustering.stored import Counted, Described
 from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import CONDITION
 from sensedrift.corpora.dates import Periods
@@ -16,6 +16,7 @@ from sensedrift.report.senses import Portrait
 from sensedrift.running.job import Job
 from sensedrift.stored.frames import read_frame
 from sensedrift.stored.shards import Folder, Output, Shard
+from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.tables import Uses
 
 TITLE = "Writing the report"
@@ -52,6 +53,8 @@ def main(
     uses: Shard[Uses],
     described: Shard[Described],
     assessed: Shard[Assessed],
+    counted: Shard[Counted],
+    labelled: list[Folder],
     evaluation: Folder,
     experiments: list[Folder],
 ) -> None:
@@ -63,13 +66,18 @@ def main(
     config, table = given.config, scores.read()
     ranked = ranking(table, config.primary_model, config.measure, config.verdict)
     rows, pages, counts = rows_by_target(ranked, given.timeline), {}, {}
-    timeline = Timeline(given.timeline, config.change.min_uses, config.change.sense_limits)
+    timeline = Timeline(
+        given.timeline, config.change.min_uses, config.change.sense_limits, bool(config.groups)
+    )
+    excluded = 0
     for file in job.each(uses):
         if (name := file.name).role == "target":
             pages[name.target] = f"words/{file.path.stem}.html"
             portrait, likeliest = Portrait.load(file, described[name]), assessed[name].header.timing
             counts[name.target] = timeline.counts(portrait.senses)
-            page = render_word(config, portrait, rows[name.target], timeline, likeliest)
+            every = counted[name].header if counted else None
+            page = render_word(config, portrait, rows[name.target], timeline, likeliest, every)
+            excluded += len(portrait.excluded)
             out.published(f"report/{pages[name.target]}").write_text(page, "utf-8")
     texts = read_frame(condition / CONDITION) if condition else None
     overview = Overview(
@@ -79,9 +87,11 @@ def main(
         table,
         read_frame(evaluation / "evaluation.parquet"),
         pages,
-        given.warnings,
+        given.warnings + unmatched_rows(labelled),
         [page.read_text("utf-8") for own in experiments for page in own.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, uses),
         masked=any(file.header.masked for file in islice(assessed, 1)),
+        excluded=excluded,
+        following=[column for file in islice(uses, 1) for column in file.header.following],
     )
     out.published("report/index.html").write_text(overview.render(), "utf-8")

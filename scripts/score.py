@@ -18,6 +18,7 @@ from sensedrift.uses.tables import Uses
 
 class Given(Settings):
     periods: list[str]
+    pairs: list[tuple[str, str]]
     models: list[str]
     added: dict[str, str]  # the plugins' measures, with their fingerprints
     ranked: dict[str, str]  # the primary model, and its measure
@@ -34,6 +35,7 @@ def settings(plan: Plan, group: str) -> Given:
     config, primary = plan.config, plan.config.models[plan.config.primary_model]
     return Given(
         periods=list(plan.periods),
+        pairs=plan.compared,
         models=list(config.models),
         added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
         ranked={config.primary_model: config.measure},
@@ -55,7 +57,7 @@ def main(
     """Random words are scored in every pair of periods that the `targets` are."""
     from sensedrift.change.scoring import score_target
 
-    pairs = targets.period_pairs() if targets else []
+    pairs = targets.period_pairs() if targets else given.pairs
     all_vectors, all_senses, rows = (
         vectors.by_model(given.models),
         senses.by_model(given.models),
@@ -69,13 +71,15 @@ def main(
             scores = score_target(
                 [str(use.period) for use in found],
                 with_masked(own.read(), own.masked()),
-                labels.table().to_pandas() if labels else pd.DataFrame(),
+                labels.clusterings() if labels else pd.DataFrame(),
                 periods=given.periods,
                 min_uses=given.min_uses,
                 documents=documents,
                 matches=file.header.matches,
                 sense_limits=given.sense_limits,
                 why_missing=own.why_missing(),
+                excluded=own.excluded(),
+                balance=file.header.balance,
                 planted=name.role == "planted",
                 added=given.added,
                 ranked=given.ranked.get(model),

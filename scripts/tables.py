@@ -1,12 +1,18 @@
 """Write the tables of scores and of senses."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import pandas as pd
+
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Assessed, Scores
-from sensedrift.clustering.stored import Described, Senses
+from sensedrift.clustering.stored import Counted, Described
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
-from sensedrift.report.senses import NAME_COLUMNS, Portrait
-from sensedrift.report.use_rows import sense_rows
+from sensedrift.report.senses import Portrait, Row
+from sensedrift.report.use_rows import senses_table, use_rows
 from sensedrift.running.job import Job
 from sensedrift.stored.frames import typed
 from sensedrift.stored.shards import Output, Shard
@@ -14,6 +20,8 @@ from sensedrift.stored.tsv import write_tsv
 from sensedrift.uses.tables import Uses
 
 TITLE = "Writing the tables"
+
+_BATCH = 20_000  # uses
 
 
 class Given(Settings):
@@ -23,6 +31,8 @@ class Given(Settings):
     clustering: str
     metadata: list[str]
     timeline: list[str]
+    grouped: bool
+    tables: list[str]
     min_uses: int
     sense_limits: tuple[int, int] | None
 
@@ -36,6 +46,8 @@ def settings(plan: Plan) -> Given:
         clustering=config.method,
         metadata=config.data.metadata,
         timeline=plan.timeline,
+        grouped=bool(config.groups),
+        tables=plan.sense_tables,
         min_uses=config.change.min_uses,
         sense_limits=config.change.sense_limits,
     )
@@ -47,32 +59,59 @@ def main(
     out: Output,
     scores: Scores,
     uses: Shard[Uses],
-    senses: Shard[Senses],
     described: Shard[Described],
     assessed: Shard[Assessed],
+    counted: Shard[Counted],
 ) -> None:
+    from sensedrift.report.frequencies import Frequencies
     from sensedrift.report.kinds import with_kinds
-    from sensedrift.report.timeline import SHARE_COLUMNS, TIMING_COLUMNS, Timeline
+    from sensedrift.report.sense_tables import (
+        TABLES,
+        collocate_rows,
+        metadata_rows,
+        name_rows,
+        subsense_rows,
+    )
+    from sensedrift.report.timeline import Timeline
 
-    timeline = Timeline(given.timeline, given.min_uses, given.sense_limits)
-    table, names, shares, times, by_target = scores.read(), [], [], [], {}
-    for file in job.each(uses):
-        word, name = Portrait.load(file, described[file.name]), file.name._asdict()
-        counts = timeline.counts(word.senses)
-        by_target[file.name.target] = counts
-        names += word.name_rows()
-        shares += [name | row for row in timeline.shares(counts)]
-        times.append(name | timeline.timing(counts, assessed[file.name].header.timing))
-    ranked = ranking(table, given.model, given.measure, given.verdict)
-    tables = {
-        "scores": [table],
-        "ranking": [with_kinds(ranked, by_target, timeline)],
-        "senses": sense_rows(
-            uses, senses, given.metadata, model=given.model, clustering=given.clustering
-        ),
-        "sense_names": [typed(names, NAME_COLUMNS)],
-        "shares": [typed(shares, SHARE_COLUMNS)],
-        "timing": [typed(times, TIMING_COLUMNS)],
-    }
-    for file_name, frames in tables.items():
-        write_tsv(frames, out.published(f"{file_name}.tsv"))
+    timeline = Timeline(given.timeline, given.min_uses, given.sense_limits, given.grouped)
+    rows, by_target = defaultdict[str, list[Row]](list), {}
+
+    def of_uses(file: Uses) -> Iterator[Row]:
+        """The word's rows of the smaller tables are gathered on the way."""
+        word = Portrait.load(file, described[name := file.name])
+        by_target[name.target] = counts = timeline.counts(word.senses)
+        found: dict[str, Iterable[Row]] = {
+            "sense_names": name_rows(word),
+            "shares": timeline.shares(counts),
+            "timing": [timeline.timing(counts, assessed[name].header.timing)],
+            "subsenses": subsense_rows(word, timeline),
+            "collocates": collocate_rows(word),
+            "metadata": metadata_rows(word),
+        }
+        if counted:
+            every = Frequencies(counted[name].header, len(word.senses))
+            found |= {"frequencies": every.rows(), "attestations": every.attestations()}
+        names = word.names
+        for table, own in found.items():
+            rows[table] += [
+                name._asdict() | row | {"sense_name": names.get(row.get("sense", -1))}
+                for row in own
+            ]
+        return use_rows(word)
+
+    def batches() -> Iterator[pd.DataFrame]:
+        every, how = (
+            chain.from_iterable(map(of_uses, job.each(uses))),
+            given.model_dump(include={"model", "clustering"}),
+        )
+        yield senses_table([], given.metadata, **how)
+        while batch := list(islice(every, _BATCH)):
+            yield senses_table(batch, given.metadata, **how)
+
+    write_tsv(batches(), out.published("senses.tsv"))
+    ranked = ranking(table := scores.read(), given.model, given.measure, given.verdict)
+    write_tsv([table], out.published("scores.tsv"))
+    write_tsv([with_kinds(ranked, by_target, timeline)], out.published("ranking.tsv"))
+    for name in given.tables:
+        write_tsv([typed(rows[name], TABLES[name])], out.published(f"{name}.tsv"))

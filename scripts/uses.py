@@ -9,6 +9,7 @@ from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.sections.sources import Planted, Target
 from sensedrift.stored.shards import Folder, Name, Out, Share
+from sensedrift.uses.columns import following_periods
 from sensedrift.uses.suppliers import FromCorpus, ReadyMade, ingredients, uses_of
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
@@ -25,19 +26,23 @@ class Given(Settings):
     sampling: Sampling
     per_period: int | None
     by_sentence: bool
+    has_metadata: bool
+    balance: str | None
     ready_made: Text | None
 
 
 def settings(plan: Plan, shard: str) -> Given:
     config, words = plan.config, plan.shards[shard]
     return Given(
-        targets=[word for word in words if isinstance(word, Target)],
+        targets=[word.searched for word in words if isinstance(word, Target)],
         planted=[word for word in words if isinstance(word, Planted)],
         share=plan.share(shard) if config.discovery else None,
         enough=max(_ENOUGH, config.change.min_uses) if config.discovery else 0,
         sampling=plan.sampling(plan.periods),
-        per_period=config.uses_per_period,
+        per_period=config.sample_size,
         by_sentence=config.data.by_sentence,
+        has_metadata=bool(config.data.metadata),
+        balance=config.balance,
         ready_made=plan.text(config.data, plan.files["data"]) if config.ready_made else None,
     )
 
@@ -52,7 +57,7 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, discovered: Fol
     supplier: FromCorpus | ReadyMade
     if text := given.ready_made:
         uses = read_ready_made(text.source, text.paths, language)
-        supplier = ReadyMade(uses, periods, given.per_period, seed)
+        supplier = ReadyMade(uses, periods, given.per_period, seed, given.balance)
     else:
         assert given.per_period
         supplier = FromCorpus(
@@ -64,15 +69,20 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, discovered: Fol
             given.by_sentence,
             choice.spent,
             given.enough,
+            given.balance,
         )
     few, shuffled = supplier.documents()
+    following = list(following_periods(supplier.origins() if given.has_metadata else (), periods))
+    text_traits = UsesHeader(
+        documents=few, shuffled=shuffled, following=following, balance=given.balance
+    )
     chosen = [name for name in choice.words if given.share and given.share.has(name)]
     words: list[Target | Planted] = [
         *given.targets,
         *given.planted,
         *(Target(name=name) for name in chosen),
     ]
-    misses, shared = {}, (given.sampling, given.per_period, few, shuffled)
+    misses, shared = {}, (given.sampling, given.per_period, text_traits)
     for word in words:
         name = Name(word.name, "planted" if isinstance(word, Planted) else "target")
         if miss := job.miss(
@@ -82,8 +92,6 @@ def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, discovered: Fol
     for target, sample in uses_of(
         [word for word in words if word.name in misses], supplier, language
     ):
-        header = UsesHeader(
-            matches=sample.matches, copies=sample.copies, documents=few, shuffled=shuffled
-        )
+        header = text_traits.model_copy(update={"matches": sample.matches, "copies": sample.copies})
         misses[target].fill(uses_table(sample.uses), header)
         job.report(f"{len(job.computed)} of {len(misses)} targets")

@@ -1,4 +1,4 @@
-"""Gather one model's vectors for a shard, and standardise them if there is a sample."""
+"""Gather one model's vectors for a shard: standardised if there is a sample, and none excluded."""
 
 import pyarrow as pa
 
@@ -9,6 +9,7 @@ from sensedrift.models.vectors import (
     layers_folder,
     standardize,
     vectors_table,
+    without,
 )
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
@@ -22,12 +23,20 @@ TITLE = "Vectors"
 class Given(Settings):
     layers: list[int]
     standardize: bool
+    excluded: dict[str, list[str]]  # the ids, by target
 
 
 def settings(plan: Plan, model: str, shard: str) -> Given:
     own = plan.model(model)
+    excluded = {
+        target: ids
+        for target, labels in plan.labels_in(shard).items()
+        if (ids := [label.id for label in labels if not label.sense])
+    }
     return Given(
-        layers=own.layer_set if isinstance(own, Pretrained) else [], standardize=own.standardizes
+        layers=own.layer_set if isinstance(own, Pretrained) else [],
+        standardize=own.standardizes,
+        excluded=excluded,
     )
 
 
@@ -36,13 +45,17 @@ def main(
 ) -> None:
     yardstick = next(iter(sample.within(layers_folder(given.layers))), None)
     for file in job.each(raw.within(layers_folder(given.layers))):
-        if yardstick:
-            job.cached(out[file.name], standardized, file, yardstick)
+        if (excluded := given.excluded.get(file.name.target, [])) or yardstick:
+            job.cached(out[file.name], prepared, file, yardstick, excluded)
         else:
             link(file.path, out[file.name].path)
 
 
-def standardized(file: UseVectors, yardstick: UseVectors) -> tuple[pa.Table, VectorsHeader]:
+def prepared(
+    file: UseVectors, yardstick: UseVectors | None, excluded: list[str]
+) -> tuple[pa.Table, VectorsHeader]:
+    if not yardstick:
+        return without(file.table(), excluded), file.header
     why = file.why_missing() or "the text is too short to standardise by"
     vectors = standardize(file.read(), yardstick.read())
-    return vectors_table(file.column("use_id"), vectors, why), VectorsHeader()
+    return without(vectors_table(file.column("use_id"), vectors, why), excluded), VectorsHeader()

@@ -55,6 +55,7 @@ RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate t
 FOUND = {"discovery": {}}
 ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
 PLUGIN = {"models": {"plugin": {"kind": "plugin", "name": "a"}}}
+GENRES = {"data": SMALL["data"] | {"metadata": ["genre"]}}
 STUDY = {"compounds": {}}
 TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("min_count", 2)
 
@@ -79,7 +80,7 @@ EDITS = [
     ("data.columns.date", "printed", "ingest"),
     ("data.columns.document", "printed", "ingest"),
     ("data.columns.target", "same word", "ingest uses", USES | {"pseudowords": None}),
-    ("data.metadata", ["genre"], "ingest tables"),
+    ("data.metadata", ["genre"], "ingest uses tables"),
     ("data.where", {"genre": "news"}, "ingest"),
     ("data.undated", "skip", "ingest"),
     ("language", "de", f"{READING} condition random_words describe assess", TEXT),
@@ -112,6 +113,13 @@ EDITS = [
     ("planted.0.share", 0.2, "uses"),
     ("planted.0.since", "late", "uses"),
     ("uses_per_period", 9, "uses random_words"),
+    ("balance", "genre", "uses random_words", GENRES),
+    ("groups", "genre", f"ingest {RENAMED}", GENRES | {"periods": {}}),
+    ("senses", "senses.csv", "label_uses embed vectors follow"),
+    ("senses", "renamed.csv", "label_uses follow", {"senses": "senses.csv"}),
+    ("occurrences", "all", "occurrences embed vectors count tables"),
+    ("occurrences.model", "svd", "context_sums vectors", {"occurrences": {"model": "bert"}}),
+    ("targets.0.cut", 0.4, "cluster", {"clustering": {"method": "average", "cut": 0.5}}),
     ("random_words", 5, "random_words"),
     (
         "corpus",
@@ -248,8 +256,13 @@ EDITS = [
     ("compute.shards", 2, f"{SAMPLING} {SHARDED}"),
     ("compute.count_jobs", 2, "cooccurrence ppmi"),
     ("compute.memory_mb", 100, "cooccurrence"),
-    ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs assess evaluate"),
-    ("seed", 1, f"{SAMPLING} text_sample svd cluster cluster_runs assess evaluate", STANDARDIZED),
+    ("seed", 1, f"{SAMPLING} svd word2vec cluster cluster_runs describe assess evaluate"),
+    (
+        "seed",
+        1,
+        f"{SAMPLING} text_sample svd cluster cluster_runs describe assess evaluate",
+        STANDARDIZED,
+    ),
 ]
 # Where each part of the config is edited above.
 PLACES = {
@@ -287,7 +300,7 @@ def test_no_key_is_left_out():
     places = {name: found for names, found in PLACES.items() for name in names.split()}
     edited = [f"{key}." for key, *_ in EDITS]
     for section in sections():
-        for field in (field.alias or name for name, field in section.model_fields.items()):
+        for field in (own.alias or name for name, own in section.model_fields.items() if own.repr):
             options = places.get(section.__name__, [section.__name__.lower()])
             keys = tuple(f"{place}.{field}.".lstrip(".") for place in options)
             assert any(key.startswith(keys) for key in edited), keys
@@ -323,6 +336,7 @@ def folder(tmp_path_factory, tiny_bert):
         "pairs.txt": "river\n",
         "pairs.tsv": b"word1\tword2\ncaf\xe9\triver\n",
     }
+    files |= {f"{n}.csv": f"target,sense,use_id\nplant,{n},a#1\n" for n in ("senses", "renamed")}
     files |= {"binary.txt": "plant\t1\nriver\t0\n", "umlaut.txt": b"caf\xe9\t1\nriver\t0\n"}
     files |= {
         "site/p-1.dist-info/METADATA": "Name: p\nVersion: 1\n",

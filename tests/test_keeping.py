@@ -211,7 +211,8 @@ def test_a_study_of_format_1_opens_whole(format_1):
 
 def test_a_study_of_format_1_is_ours_and_is_repeated_without_loss(format_1):
     before = format_1.tables
-    assert format_1.run("results/run.json").tables["senses.tsv"] == before["senses.tsv"]
+    senses = format_1.table("senses")
+    assert format_1.run("results/run.json").table("senses")[list(senses)].equals(senses)
     assert "checksum" not in format_1.output
     (former,) = former_studies(format_1)
     assert f"computed anew. That study is kept in {former}" in format_1.output

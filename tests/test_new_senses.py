@@ -9,12 +9,13 @@ from scipy.stats import chi2_contingency
 
 from sensedrift.clustering.average import senses, settled, without_strays
 from sensedrift.clustering.definitions import likeliest
-from sensedrift.clustering.describing import describe_senses
+from sensedrift.clustering.describing import Describer
 from sensedrift.clustering.senses import with_unknown
 from sensedrift.clustering.unknown import Dating, _lopsidedness, unknown_sense
 from sensedrift.config.schema import Config
 from sensedrift.models.vectors import unit
 from sensedrift.records import Date, Marked, Origin, Use
+from sensedrift.report.sense_tables import name_rows
 from sensedrift.report.senses import UNKNOWN, Portrait
 from sensedrift.report.timeline import Timeline
 from sensedrift.report.word_page import render_word
@@ -128,10 +129,12 @@ def test_the_page_and_the_table_mark_an_unknown_sense_and_give_it_no_definition(
     uses = [
         Use(str(n), Origin("d", Date(period=periods[n // 6])), marked, marked) for n in range(12)
     ]
-    labels = [0] * 9 + [1] * 3
-    senses = describe_senses(uses, np.eye(2)[labels], labels, periods, "en", lambda _: "a herb", 1)
+    labels = np.array([0] * 9 + [1] * 3)
+    senses = Describer(
+        uses, np.eye(2)[labels], labels, periods, "en", lambda _: "a herb", 1
+    ).table()
     word = Portrait(Name("plant", "target"), {"a": 6, "b": 6}, uses, senses.to_pylist())
-    rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in word.name_rows()]
+    rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in name_rows(word)]
     assert rows == [("a herb", False), (None, True)]
     config = Config.model_validate({"data": {"format": "sotu"}})
     known, unknown = render_word(config, word, [], Timeline(periods, 5), {}).split("Sense 1 <span")

@@ -15,7 +15,7 @@ from sensedrift.change.measures import amd, apd, jsd, prt, samd
 from sensedrift.change.scoring import score_target
 from sensedrift.clustering import kmeans, ward
 from sensedrift.clustering.average import senses_apart
-from sensedrift.clustering.describing import describe_senses
+from sensedrift.clustering.describing import Describer
 from sensedrift.clustering.gaac import gaac
 from sensedrift.models.vectors import unit
 from sensedrift.records import Date, Marked, Origin, Use
@@ -178,9 +178,11 @@ def test_a_sense_is_described_by_its_central_uses_and_its_own_words():
     marked = [Marked(text, len(text) - 5, len(text)) for text in [*texts, "the plant"]]
     uses = [Use(str(n), Origin("d", Date(period="a")), m, m) for n, m in enumerate(marked)]
     vectors = np.array([[10, n - 4] for n in range(9)] + [[0, 1]] * 9 + [[np.nan] * 2])
-    garden, factory = describe_senses(
-        uses, vectors, [0] * 9 + [1] * 9 + [None], ["a", "b"], "en"
-    ).to_pylist()
+    garden, factory = (
+        Describer(uses, vectors, np.array([0] * 9 + [1] * 9 + [-1]), ["a", "b"], "en")
+        .table()
+        .to_pylist()
+    )
     assert (garden["context_words"], factory["context_words"]) == (["leaf"], ["steel"])
     assert garden["typical"] == [4, 3, 5, 2]
     assert len(factory["typical"]) == 1

@@ -117,7 +117,9 @@ def test_a_few_books_with_styles_of_their_own_give_no_false_alarms(documents):
 def test_the_least_p_is_what_periods_far_apart_get(sizes):
     rng = np.random.default_rng(0)
     early, late = rng.normal(size=(sizes[0], 3)), rng.normal(50, size=(sizes[1], 3))
-    assert permutation_p(early, late, rng, 1) == pytest.approx(least_p(*sizes))
+    assert permutation_p(early, late, rng, 1) == pytest.approx(
+        least_p(*(np.zeros(n, int) for n in sizes))
+    )
 
 
 def test_a_shuffled_sentence_is_a_document_however_often_it_has_the_word():
@@ -272,16 +274,16 @@ def test_a_step_is_dated_whatever_the_periods_sizes(seed, step):
     ("late", "expected"),
     [
         ({}, []),
-        ({"word": "plants"}, ["word form: plants goes from 0% to 50%"]),
+        ({"word": "plants"}, ["word form: plants has 0% in a and 50% in b"]),
         ({"word": "Plant", "left": "“"}, []),
         (
             {"word": "Plant"},
             [
-                "capitalisation: capitalised goes from 0% to 50%",
+                "capitalisation: capitalised has 0% in a and 50% in b",
                 "perhaps a name: 50% capitalised in b",
             ],
         ),
-        ({"genre": "Fiction"}, ["mix of genre: fiction goes from 0% to 50%"]),
+        ({"genre": "Fiction"}, ["mix of genre: fiction has 0% in a and 50% in b"]),
         ({"document": "book"}, ["one document: book has 50% of the uses in b"]),
         ({"right": " again"}, ["duplicates: 48% of the uses in b repeat a sentence"]),
     ],

@@ -25,7 +25,7 @@ from sensedrift.sections.sources import Planted, Source, Target
 from sensedrift.stored.files import read_header, read_table, write_table
 from sensedrift.uses.planting import Disguise, plant
 from sensedrift.uses.search import find_uses
-from sensedrift.uses.tables import read_uses, uses_table
+from sensedrift.uses.tables import Uses, uses_table
 
 
 def ingest_rows(folder, rows):
@@ -194,7 +194,7 @@ def test_rewriting_keeps_number_and_case_for_every_occurrence(tmp_path, english)
 def test_uses_survive_parquet_and_a_newer_format_is_refused(corpus, tmp_path):
     uses, path = uses_in(corpus, "plant", PERIODS), tmp_path / "u.parquet"
     write_table(uses_table(uses), path, target="plant")
-    assert set(read_uses(path)) == set(uses)
+    assert set(Uses(path).read()) == set(uses)
     assert read_header(path) == {"format_version": 2, "target": "plant"}
     write_table(uses_table(uses), path, format_version=99)
     with pytest.raises(InputError, match="newer sensedrift"):

@@ -1,11 +1,13 @@
 """The plain records that readers yield."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from sensedrift.errors import InputError
-from sensedrift.spelling import nfc
+from sensedrift.naming import digest
+from sensedrift.spelling import fold, nfc
 
 
 class LanguageSettings(NamedTuple):
@@ -25,6 +27,10 @@ class Origin(NamedTuple):
     document: str
     date: Date = Date()
     metadata: str = "{}"  # JSON
+
+    def value(self, column: str | None) -> str:
+        """Of a metadata column, as it is compared. It is empty where there is none."""
+        return fold(json.loads(self.metadata).get(column, "")) if column else ""
 
 
 class Token(NamedTuple):
@@ -108,7 +114,7 @@ class Use(NamedTuple):
     def period(self) -> str | None:
         return self.origin.date.period
 
-    def in_period(self, period: str) -> Self:
+    def in_period(self, period: str | None) -> Self:
         origin = self.origin._replace(date=self.origin.date._replace(period=period))
         return self._replace(origin=origin)
 
@@ -117,6 +123,24 @@ class Use(NamedTuple):
         if name == "toklem":
             return Marked.join(self.token.left, self.lemma.word, self.token.right)
         return {"token": self.token, "lemma": self.lemma}[name]
+
+
+class Label(NamedTuple):
+    """What a row of the user's table of senses says."""
+
+    sense: str | None  # None excludes the use.
+    kind: str  # `use_id`, `example` or `definition`; or a `hint`, which is a use's id too
+    text: str
+    place: str = ""
+    named: bool = True  # Otherwise `sense` stands for a number in an export.
+
+    @property
+    def is_use(self) -> bool:
+        return self.kind in ("use_id", "hint")
+
+    @property
+    def id(self) -> str:
+        return self.text if self.is_use else f"{self.kind} {digest(self.text)}"
 
 
 class Wanted(NamedTuple):

@@ -16,7 +16,7 @@ PRIMARY = [CONFIG.primary]
 wildcard_constraints:
     model=r"[\w-]+",
     encoder=r"[\w-]+",
-    shard=r"(random|pseudo|relatives)?\d+|sample",
+    shard=r"(random|pseudo|relatives|labelled|all)?\d+|sample",
     job=r"\d+",
 
 
@@ -59,7 +59,7 @@ def type_vectors_of(w):
 
 
 def trained_adapter(name):
-    trains = getattr(CONFIG.models[name], "train", None)
+    trains = getattr(PLAN.models[name], "train", None)
     return expand(rules.calibrate.output[0], model=safe_name(name)) if trains else []
 
 

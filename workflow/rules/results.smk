@@ -6,17 +6,12 @@ rule tables:
     input:
         scores=rules.decide.output,
         uses=ALL_USES,
-        senses=of_all(rules.cluster.output, PRIMARY),
         described=of_all(rules.describe.output, PRIMARY),
         assessed=of_all(rules.assess.output, PRIMARY),
+        counted=COUNTED,
     output:
         directory("results/work/tables"),
-        scores=table("scores"),
-        ranking=table("ranking"),
-        senses=table("senses"),
-        sense_names=table("sense_names"),
-        shares=table("shares"),
-        timing=table("timing"),
+        *map(table, ["scores", "ranking", "senses", *PLAN.sense_tables]),
     log:
         "results/logs/tables/tables.log",
     localrule: True
@@ -25,7 +20,7 @@ rule tables:
     params:
         settings("tables"),
     shell:
-        step("scores", "uses", "senses", "described", "assessed")
+        step("scores", "uses", "described", "assessed", "counted")
 
 
 rule evaluate:
@@ -59,6 +54,8 @@ rule report:
         uses=ALL_USES,
         described=of_all(rules.describe.output, PRIMARY),
         assessed=of_all(rules.assess.output, PRIMARY),
+        counted=COUNTED,
+        labelled=LABELLED,
         evaluation=rules.evaluate.output[0],
         experiments=expand("results/work/experiments/{name}", name=PLAN.experiments),
     output:
@@ -76,7 +73,17 @@ rule report:
     params:
         settings("report"),
     shell:
-        step("scores", "condition", "uses", "described", "assessed", "evaluation", "experiments")
+        step(
+            "scores",
+            "condition",
+            "uses",
+            "described",
+            "assessed",
+            "counted",
+            "labelled",
+            "evaluation",
+            "experiments",
+        )
 
 
 rule record:
@@ -88,6 +95,7 @@ rule record:
             rules.tables.output[0],
             rules.report.output[0],
         ],
+        labelled=LABELLED,
     output:
         directory("results/work/record"),
         "results/run.json",
@@ -99,4 +107,4 @@ rule record:
     params:
         settings("record"),
     shell:
-        step("finished")
+        step("finished", "labelled")

@@ -2,6 +2,8 @@
 
 
 GROUPS = dict(targets=list(PLAN.shards), random=PLAN.random_shards)
+OTHERS = [name for name in CONFIG.models if name != CONFIG.primary]
+SCORED_SENSES = of_all(SENSES, PRIMARY) + of_all(rules.cluster.output, OTHERS)
 
 
 rule score:
@@ -9,7 +11,7 @@ rule score:
     input:
         uses=lambda w: expand(USES, shard=GROUPS[w.group]),
         vectors=lambda w: of_all(rules.vectors.output, shards=GROUPS[w.group]),
-        senses=lambda w: of_all(rules.cluster.output) if w.group == "targets" else [],
+        senses=lambda w: SCORED_SENSES if w.group == "targets" else [],
         targets=lambda w: ["results/work/scores/targets"] if w.group == "random" else [],
     output:
         directory("results/work/scores/{group}"),
@@ -28,7 +30,7 @@ rule assess:
     input:
         uses=USES,
         vectors=rules.vectors.output,
-        senses=rules.cluster.output if CONFIG.measure in SENSE_MEASURES else [],
+        senses=SENSES if CONFIG.measure in SENSE_MEASURES else [],
         discovered=DISCOVERED,
     output:
         directory("results/work/assessed/{model}/{shard}"),

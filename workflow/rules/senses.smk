@@ -1,4 +1,4 @@
-# In: uses and vectors. Out: a file of senses for each model and target.
+# In: uses, vectors and the user's labels. Out: a file of senses for each model and target.
 
 
 rule cluster:
@@ -18,12 +18,53 @@ rule cluster:
         step("uses", "vectors")
 
 
+rule label_uses:
+    """Find what the user's table of senses names. Its new text then goes through the models."""
+    input:
+        uses="results/work/uses/{number}",
+        corpus=DATA,
+    output:
+        directory(r"results/work/uses/labelled{number,\d+}"),
+    log:
+        "results/logs/label_uses/{number}.log",
+    resources:
+        **needs("label_uses"),
+    params:
+        settings("label_uses"),
+    shell:
+        step("uses", "corpus")
+
+
+rule follow:
+    """Correct the senses by the user's labels."""
+    input:
+        vectors=rules.vectors.output,
+        senses=rules.cluster.output,
+        labelled="results/work/uses/labelled{shard}",
+        examples="results/work/vectors/{model}/labelled{shard}",
+    output:
+        directory("results/work/followed/{model}/{shard}"),
+    log:
+        "results/logs/follow/{model}-{shard}.log",
+    resources:
+        **needs("follow"),
+    params:
+        settings("follow"),
+    shell:
+        step("vectors", "senses", "labelled", "examples")
+
+
+SENSES = rules.follow.output if PLAN.labels else rules.cluster.output  # of the primary model
+LABELLED = expand(rules.label_uses.output, number=PLAN.shards) if PLAN.labels else []
+
+
 rule describe:
-    """Give each sense its typical uses, its context words and, in English, a definition."""
+    """Give each sense its typical uses, collocates, sub-senses and, in English, a definition."""
     input:
         uses=USES,
         vectors=rules.vectors.output,
-        senses=rules.cluster.output,
+        senses=SENSES,
+        labelled=rules.follow.input.labelled if PLAN.labels else [],
         trained=trained_adapter(CONFIG.primary),
     output:
         directory("results/work/described/{model}/{shard}"),
@@ -34,7 +75,7 @@ rule describe:
     params:
         settings("describe"),
     shell:
-        step("uses", "vectors", "senses", "trained")
+        step("uses", "vectors", "senses", "labelled", "trained")
 
 
 rule cluster_runs:

@@ -5,30 +5,41 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from sensedrift.clustering.comparing import read_compared
-from sensedrift.clustering.stored import Described
+from sensedrift.clustering.stored import Counted, Described, Senses
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import FORMER, RECORD, RESULTS, WORK
 from sensedrift.models.vectors import Vectors, read_vectors
 from sensedrift.naming import safe_name
+from sensedrift.report.frequencies import Frequencies
 from sensedrift.report.senses import Portrait
-from sensedrift.report.use_rows import with_metadata
+from sensedrift.report.use_rows import use_rows, with_metadata
 from sensedrift.running import manifests
 from sensedrift.spelling import match_names
 from sensedrift.stored.files import read_json, read_table, sha256
-from sensedrift.stored.frames import read_frame
+from sensedrift.stored.frames import read_frame, typed
 from sensedrift.stored.tsv import read_tsv
+from sensedrift.uses.occurrences import LISTS, Blocks
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses
 
-_COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read"
+_COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
-    " sense_shift misfit context_shift"
+    " sense_shift misfit context_shift log_likelihood per_million confidence"
 )
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
-_USE_COLUMNS = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
+_STORED = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
+_USE_COLUMNS = dict.fromkeys([*_STORED, "sense", "sense_name", "source", "subsense"], "str")
+_USE_COLUMNS |= {
+    "year": "Int64",
+    "start": "int32",
+    "end": "int32",
+    "sense": "Int64",
+    "sampled": "bool",
+}
 
 
 def load(directory: Path | str = ".") -> "Run":
@@ -75,34 +86,73 @@ class Run:
         return sorted(name.target for name in names if name.role == role)
 
     def gold(self, target: str) -> pd.DataFrame:
-        """A row for each of `uses(target)`, with its `gold_sense` and people's `ratings`."""
+        """A row for each use of the sample, with its `gold_sense` and people's `ratings`."""
         return read_frame(self._use_file(target), GOLD_COLUMNS)
 
     def uses(self, target: str) -> pd.DataFrame:
         """A row for each use, with its `sense`. The target is `text[start:end]`."""
-        file = self._use_file(target)
-        uses = read_frame(file, _USE_COLUMNS).astype({"year": "Int64"})
-        uses["sense"] = pd.Series(self._senses(file), dtype="Int64")
+        uses = typed(use_rows(self.portrait(target)), _USE_COLUMNS)
+        return with_metadata(uses, uses.pop("metadata"), self.metadata)
+
+    def occurrences(self, target: str) -> pd.DataFrame:
+        """The same for every occurrence, with a `confidence`."""
+        if not self.has_occurrences:
+            raise InputError(
+                'this run has only a sample. Set "occurrences: all", and run it again.'
+            )
+        file, word = self._use_file(target), self.portrait(target)
+        shard = self._work / "uses" / f"all{file.parent.name}"
+        pieces = Blocks(self._whole(shard / LISTS / file.name)).names
+        blocks = [read_frame(self._whole(shard / name.file), _STORED) for name in pieces]
+        found = read_frame(self._whole(self._work / "counted" / file.parent.name / file.name))
+        shown = typed(use_rows(word), _USE_COLUMNS).set_index("use_id")
+        uses = pd.concat(blocks or [shown[:0].reset_index()[_STORED]], ignore_index=True).join(
+            found
+        )
+        uses = uses[~uses["use_id"].isin(word.excluded)].reset_index(drop=True)
+        uses = uses.join(shown[["source", "subsense", "sampled"]], on="use_id")
+        uses["sense"] = uses["sense"].where(uses["sense"] >= 0)
+        uses["sense_name"] = uses["sense"].map(word.names)
+        columns = _USE_COLUMNS | {"confidence": "float64"}
+        uses = uses.fillna({"source": "model", "sampled": False})[list(columns)].astype(columns)
         return with_metadata(uses, uses.pop("metadata"), self.metadata)
 
     def vectors(self, target: str, model: str | None = None, *, compared: bool = False) -> Vectors:
-        """A row for each of `uses(target)`. A use without a vector has NaN.
+        """A row for each of `uses(target)`. One without a vector, or not in the sample, has NaN.
 
         They are the model's own, or those that are `compared`, with any masked view joined to them.
         """
         if model and model not in self.models:
             raise InputError(f'there is no model "{model}". {suggestion(model, self.models)}')
         file = self._beside(self._use_file(target), "vectors", model)
-        return read_compared(file) if compared else read_vectors(file)
+        found = read_compared(file) if compared else read_vectors(file)
+        rows = [-1 if one.row is None else one.row for one in self.portrait(target).all_uses]
+        return np.pad(found, [(0, 1), (0, 0)], constant_values=np.nan)[rows]
 
     def portrait(self, target: str) -> Portrait:
         """Its senses, with their examples."""
         file = self._use_file(target)
         found = Portrait.load(Uses(file), Described(self._place(file, "described")))
-        sizes = Counter(sense for sense in self._senses(file) if sense is not None)
-        if sizes != Counter({sense["sense"]: sense["uses"] for sense in found.senses}):
+        stage = "followed" if (self._work / "followed").exists() else "senses"
+        senses = Senses(self._beside(file, stage)).labels(self._config["clustering"]["method"])
+        if Counter(senses[senses >= 0].tolist()) != Counter(one["sense"] for one in found.members):
             raise self._unfinished()
         return found
+
+    def frequencies(self, word: Portrait) -> Frequencies | None:
+        if not self.has_occurrences:
+            return None
+        file = self._use_file(word.name.target)
+        counted = Counted(self._whole(self._work / "counted" / file.parent.name / file.name))
+        return Frequencies(counted.header, len(word.senses))
+
+    @property
+    def has_occurrences(self) -> bool:
+        return bool(self._config.get("occurrences"))
+
+    @property
+    def groups(self) -> str | None:
+        return self._config.get("groups")
 
     @property
     def metadata(self) -> list[str]:
@@ -123,15 +173,9 @@ class Run:
             raise InputError(f'this run has no word "{target}". {suggestion(target, self.targets)}')
         return self._use_file(name)
 
-    def _senses(self, uses: Path) -> list[int | None]:
-        method = self._config["clustering"]["method"]
-        return list(read_table(self._beside(uses, "senses"))[method].to_pylist())
-
     def _place(self, uses: Path, stage: str, model: str | None = None) -> Path:
         folder = self._work / stage / safe_name(model or self._config["primary"])
-        if not (file := folder / uses.parent.name / uses.name).exists():
-            raise self._unfinished()
-        return self._whole(file)
+        return self._whole(folder / uses.parent.name / uses.name)
 
     def _beside(self, uses: Path, stage: str, model: str | None = None) -> Path:
         """A later stage's file, which has to have the same rows."""
@@ -142,6 +186,8 @@ class Run:
 
     def _whole(self, file: Path) -> Path:
         """Format 1 has no checksums."""
+        if not file.exists():
+            raise self._unfinished()
         if file.parent not in self._manifests:
             self._manifests[file.parent] = manifests.read(file.parent)
         stamp = (manifest := self._manifests[file.parent]) and manifest.files.get(file.name)

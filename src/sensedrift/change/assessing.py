@@ -1,6 +1,6 @@
 """How far a target's scores can be trusted, and when it changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,11 @@ from sensedrift.change.documents import (
     BY_SENTENCE,
     TOO_FEW,
     Documents,
+    Strata,
     document_means,
     document_numbers,
+    document_strata,
+    stratum_numbers,
 )
 from sensedrift.change.measures import Senses, jsd, measure_named
 from sensedrift.change.significance import change_p, least_p, standard_error
@@ -41,6 +44,9 @@ class Assessment:
     min_uses: int
     seed: int
     tests: int  # at most, in the whole run
+    grouped: bool = False  # whether the periods are groups, which have no order
+    balance: str | None = None  # Documents are dealt within its values.
+    following: Sequence[str] = ()  # the columns that only follow the periods
 
     def table(
         self, measure: str, senses: Senses | None, language: str, *, testable: bool = True
@@ -50,10 +56,11 @@ class Assessment:
         `senses` are for a measure that compares those.
         """
         rows = []
-        for pair in period_pairs(self._rows):
+        for pair in period_pairs(self._rows, self.grouped):
             sample = {period: [self.uses[row] for row in self._rows[period]] for period in pair}
             row: dict[str, Any] = {"period_a": pair[0], "period_b": pair[1]}
-            row["warnings"] = "; ".join(confounds(sample, language, self.few_documents)) or None
+            warnings = confounds(sample, language, self.few_documents, self.following)
+            row["warnings"] = "; ".join(warnings) or None
             if not testable:
                 row["note"] = "not tested: the model has one vector for a whole period"
             elif few := [
@@ -70,20 +77,25 @@ class Assessment:
     def p(self, *pair: str) -> float:
         rng, both = self._rng(*pair), np.concatenate([self._rows[period] for period in pair])
         late = np.arange(len(both)) >= len(self._rows[pair[0]])
-        return change_p(self.vectors[both], self._numbers[both], late, rng, self.tests)
+        sample = self.vectors[both], self._numbers[both], late
+        return change_p(*sample, rng, self.tests, self._strata[both])
 
     def timing(self) -> dict[str, Any]:
-        return likeliest_time(self._documents, self._rng())
+        return {} if self.grouped else likeliest_time(self._documents, self._rng())
 
     def _tested(
         self, pair: tuple[str, str], measure: str, senses: Senses | None
     ) -> Iterator[tuple[str, Any]]:
         yield "p", self.p(*pair)
         values = self.vectors if senses is None else senses
-        sides = [(values[rows], self._numbers[rows]) for rows in map(self._rows.__getitem__, pair)]
+        both = [self._rows[period] for period in pair]
+        sides = [(values[rows], self._numbers[rows]) for rows in both]
         score = measure_named(measure) if senses is None else jsd
         yield "error", standard_error(score, sides, self._rng(*pair))
-        yield "least_p", least_p(*(len(self._documents[period]) for period in pair))
+        yield (
+            "least_p",
+            least_p(*(document_strata(self._strata[rows], self._numbers[rows]) for rows in both)),
+        )
         if shuffled := " and ".join(period for period in pair if period in self.shuffled):
             yield "note", f"{BY_SENTENCE}, which are shuffled in {shuffled}"
 
@@ -96,6 +108,10 @@ class Assessment:
     @cached_property
     def _numbers(self) -> Documents:
         return document_numbers(self.uses, self.shuffled)
+
+    @cached_property
+    def _strata(self) -> Strata:
+        return stratum_numbers(self.uses, self.balance)
 
     @cached_property
     def _documents(self) -> dict[str, Vectors]:

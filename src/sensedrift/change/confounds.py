@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from math import inf
 
@@ -31,12 +31,18 @@ _RISE = 4  # times as common as in the other period
 _OVER_ITS_SHARE = 1.5  # Among few documents, each has a large share.
 
 
-def confounds(sample: ByPeriod, language: str, few_documents: dict[str, int]) -> Iterator[str]:
-    """`few_documents` are the periods whose whole text is only a few documents, and how many."""
+def confounds(
+    sample: ByPeriod, language: str, few_documents: dict[str, int], following: Sequence[str] = ()
+) -> Iterator[str]:
+    """`few_documents` are the periods whose whole text is only a few documents, and how many.
+
+    The columns `following` the periods would shift for any word.
+    """
     yield from _shift(sample, "word form", lambda use: fold(use.token.word))
     yield from _shift(sample, "capitalisation", _case)
     for key in json.loads(next(iter(sample.values()))[0].origin.metadata):
-        yield from _shift(sample, f"mix of {key}", _metadata(key))
+        if key not in following:
+            yield from _shift(sample, f"mix of {key}", _metadata(key))
     yield from _phrase(sample, language)
     for period, uses in sample.items():
         cases, n = Counter(filter(None, map(_case, uses))), len(uses)
@@ -63,7 +69,8 @@ def _shift(sample: ByPeriod, what: str, value: Callable[[Use], str]) -> Iterator
     name = max(moves, key=lambda name: (round(abs(moves[name]), 6), moves[name]))
     share = (early[name] + late[name]) / (m + n)
     if abs(moves[name]) >= max(_SHIFT, 3 * (share * (1 - share) * (1 / m + 1 / n)) ** 0.5):
-        yield f"{what}: {name} goes from {early[name] / m:.0%} to {late[name] / n:.0%}"
+        a, b = sample
+        yield f"{what}: {name} has {early[name] / m:.0%} in {a} and {late[name] / n:.0%} in {b}"
 
 
 def _phrase(sample: ByPeriod, language: str) -> Iterator[str]:
@@ -97,7 +104,7 @@ def _pairs(use: Use, language: str) -> Iterator[tuple[str, bool]]:
 
 
 def _metadata(key: str) -> Callable[[Use], str]:
-    return lambda use: fold(json.loads(use.origin.metadata).get(key, ""))
+    return lambda use: use.origin.value(key)
 
 
 def _case(use: Use) -> str:

@@ -11,6 +11,7 @@ from sensedrift.records import Use
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 Documents = NDArray[np.integer]  # For each use, the number of its document or sentence.
+Strata = NDArray[np.integer]  # the number of each one's value in the column that is balanced
 
 # How the notes begin that the report and the terminal look for.
 TOO_FEW, BY_SENTENCE = "too few documents", "tested on single sentences"
@@ -27,6 +28,23 @@ def document_numbers(uses: Sequence[Use], by_sentence: Collection[str] = ()) -> 
 def document_means(vectors: Vectors, documents: Documents) -> Vectors:
     """Each document's mean. However many uses it has, it counts once."""
     return pd.DataFrame(vectors.astype(np.float64)).groupby(documents).mean().to_numpy()
+
+
+def stratum_numbers(uses: Sequence[Use], balance: str | None) -> Strata:
+    return pd.factorize(pd.Series([use.origin.value(balance) for use in uses], dtype=object))[0]
+
+
+def document_strata(strata: Strata, documents: Documents) -> Strata:
+    """Each document's, in the order of `document_means`."""
+    return strata[np.unique(documents, return_index=True)[1]]
+
+
+def shuffled_within(strata: Strata, rng: np.random.Generator, times: int) -> NDArray[np.intp]:
+    """Each row is a permutation in which everything stays in its stratum."""
+    orders = np.tile(np.arange(len(strata)), (times, 1))
+    for own in (strata == stratum for stratum in np.unique(strata)):
+        orders[:, own] = rng.permuted(orders[:, own], axis=1)
+    return orders
 
 
 def dealt_for_chance(uses: Sequence[Use], few: dict[str, int]) -> Documents:

@@ -26,6 +26,8 @@ def score_target(
     matches: dict[str, int] | None = None,
     sense_limits: Sequence[int] | None = None,
     why_missing: str = "",
+    excluded: Flags | None = None,
+    balance: str | None = None,
     planted: bool = False,
     added: Iterable[str] = (),
     ranked: str | None = None,
@@ -43,12 +45,13 @@ def score_target(
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
     documents = np.arange(len(vectors)) if documents is None else documents
+    excluded = np.zeros(len(vectors), bool) if excluded is None else excluded
     whose = " of the host or the donor" if planted else ""
     known = [period for period in periods if (found[period] & has).sum() >= min_uses]
     for pair in dict.fromkeys([*period_pairs(periods), *period_pairs(known), *more_pairs]):
         early, late = (found[period] & has for period in pair)
         row = {"period_a": pair[0], "period_b": pair[1], "n_a": early.sum(), "n_b": late.sum()}
-        row["frequency"] = matches and min(matches[period] for period in pair)
+        row["frequency"] = frequency = matches and min(matches[period] for period in pair)
         scarce = [
             f"{n} in {period}"
             for period, n in zip(pair, (early.sum(), late.sum()), strict=True)
@@ -59,8 +62,13 @@ def score_target(
             if scarce
             else []
         )
-        if missing := ((found[pair[0]] | found[pair[1]]) & ~has).sum():
+        if scarce and balance and (frequency or 0) >= min_uses:
+            notes.append(f"too few of them have a {balance} in common")
+        lacking = (found[pair[0]] | found[pair[1]]) & ~has
+        if missing := (lacking & ~excluded).sum():
             notes.append(f"{missing} uses have no vector: {why_missing}")
+        if taken_out := (lacking & excluded).sum():
+            notes.append(f"excluded uses: {taken_out}")
         row["note"] = "; ".join(notes) or None
         sample = vectors[both := early | late], late[both], documents[both]
         extras = {}

@@ -1,6 +1,7 @@
 """How sure a change is: a permutation test, an interval, and the false discovery rate."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from itertools import combinations
 from typing import Any
@@ -10,7 +11,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse.linalg import eigsh
 
-from sensedrift.change.documents import Documents, document_means
+from sensedrift.change.documents import (
+    Documents,
+    Strata,
+    document_means,
+    document_strata,
+    shuffled_within,
+)
 from sensedrift.clustering.neighbours import neighbour_graph
 from sensedrift.models.vectors import Vectors, unit
 
@@ -35,13 +42,16 @@ def change_p(
     late: NDArray[np.bool_],
     rng: np.random.Generator,
     tests: int = 1000,
+    strata: Strata | None = None,
 ) -> float:
     """How often documents that are dealt into the periods at random differ as much as they do."""
     if np.ptp(unit(vectors), axis=0).max() < 1e-6:
         return 1.0
     places = neighbourhoods(vectors, rng)
     early, later = (document_means(places[side], documents[side]) for side in (~late, late))
-    return permutation_p(early, later, rng, tests)
+    if strata is not None:
+        strata = np.concatenate([document_strata(strata[s], documents[s]) for s in (~late, late)])
+    return permutation_p(early, later, rng, tests, strata)
 
 
 def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
@@ -61,14 +71,22 @@ def neighbourhoods(vectors: Vectors, rng: np.random.Generator) -> Vectors:
     return np.asarray((places * values.clip(0))[np.argsort(order), -count:])
 
 
-def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator, tests: int) -> float:
-    """How often the rows, dealt at random, part as far as they do. Each side needs two.
+def permutation_p(
+    early: Vectors,
+    late: Vectors,
+    rng: np.random.Generator,
+    tests: int,
+    strata: Strata | None = None,
+) -> float:
+    """How often the rows, dealt within their strata, part as far as they do. Each side needs two.
 
     The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
     would seem to change by merely getting rarer.
     """
     pooled = np.vstack([early, late])
-    left, spread, _ = np.linalg.svd(pooled - pooled.mean(axis=0), full_matrices=False)
+    strata = np.unique(np.zeros(len(pooled)) if strata is None else strata, return_inverse=True)[1]
+    centred = pooled - document_means(pooled, strata)[strata]
+    left, spread, _ = np.linalg.svd(centred, full_matrices=False)
     if spread[0] < 1e-6:
         return 1.0
     points = (left * spread / spread[0])[:, :_DIRECTIONS]
@@ -84,22 +102,24 @@ def permutation_p(early: Vectors, late: Vectors, rng: np.random.Generator, tests
 
     real = np.arange(a + b) < a
     observed = parting(real[None] @ rows)[0] * (1 - 1e-6)
-    if math.comb(a + b, a) <= _ALL_DEALS:
+    if not strata.any() and math.comb(a + b, a) <= _ALL_DEALS:
         fewer = np.array(list(combinations(range(a + b), min(a, b))))
         sums = sum((rows[column] for column in fewer.T[1:]), rows[fewer[:, 0]])
         return float(np.mean(parting(sums if a <= b else rows.sum(axis=0) - sums) >= observed))
-    deals = rng.permuted(np.tile(real, (_DEALS, 1)), axis=1).astype(float)
+    deals = real[shuffled_within(strata, rng, _DEALS)].astype(float)
     extreme = dealt = 0
     while extreme < _ENOUGH and dealt < _DEALS_PER_TEST * tests:
         # Shuffling the rows makes all the deals new, at a fraction of the cost of drawing them.
-        extreme += int((parting(deals @ rng.permutation(rows)) >= observed).sum())
+        (order,) = shuffled_within(strata, rng, 1)
+        extreme += int((parting(deals @ rows[order]) >= observed).sum())
         dealt += _DEALS
     return (extreme + 1) / (dealt + 1)
 
 
-def least_p(early: int, late: int) -> float:
-    """What so many documents can give at best. Periods of one size can also swap."""
-    return (1 + (early == late)) / math.comb(early + late, early)
+def least_p(early: Strata, late: Strata) -> float:
+    """What these documents can give at best. Periods of one make can also swap."""
+    a, b = Counter(early.tolist()), Counter(late.tolist())
+    return (1 + (a == b)) / math.prod(math.comb(a[own] + b[own], a[own]) for own in a)
 
 
 def standard_error(

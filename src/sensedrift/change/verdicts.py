@@ -17,7 +17,9 @@ from sensedrift.stored.frames import typed
 
 KEYS = ["target", "role", "period_a", "period_b"]
 
-_UNCONFIRMED = "a change is probable, but chance is not ruled out; more uses may settle it"
+_UNCONFIRMED = (
+    "a difference in senses is probable, but chance is not ruled out; more uses may settle it"
+)
 _PEERS = 20
 _Z = 1.96
 
@@ -127,7 +129,7 @@ def judge(
             rule = compared.map({True: "significant_and_unusual", False: "significant"})
             # One table does not mix a strict verdict with a lax one.
             mixed = significant & ~compared & compared.any()
-            doubts = {"these periods have too few random words to compare it with": mixed}
+            doubts = {"too few random words have a score here to compare it with": mixed}
         held_back = ~significant & enough & (rows["p"] < fdr) & (found["least_p"] >= bound)
         decided = rows["q"].notna()
         for why, unsure in (doubts | {f"{TOO_FEW} to test so many words": held_back}).items():

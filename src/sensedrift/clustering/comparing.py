@@ -2,8 +2,18 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from sensedrift.clustering.neighbours import neighbour_graph
-from sensedrift.models.vectors import Vectors, concatenate, present, read_masked, read_vectors, unit
+from sensedrift.models.vectors import (
+    UseVectors,
+    Vectors,
+    concatenate,
+    present,
+    read_masked,
+    read_vectors,
+    unit,
+)
 
 
 def with_masked(vectors: Vectors, masked: Vectors | None) -> Vectors:
@@ -21,6 +31,17 @@ def smoothed(masked: Vectors) -> Vectors:
     if has.sum() > 1:
         masked[has] += neighbour_graph(masked[has]) @ masked[has]
     return unit(masked)
+
+
+def stacked(files: list[UseVectors]) -> tuple[Vectors, Vectors | None]:
+    """The own and the masked vectors of several files. One without any vector has no width."""
+
+    def joined(parts: list[Vectors]) -> Vectors:
+        width = max(part.shape[1] for part in parts)
+        return np.vstack([np.broadcast_to(part, (len(part), width)) for part in parts])
+
+    masked = [own for file in files if (own := file.masked()) is not None]
+    return joined([file.read() for file in files]), joined(masked) if masked else None
 
 
 def read_compared(path: Path) -> Vectors:

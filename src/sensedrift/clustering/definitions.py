@@ -1,15 +1,16 @@
 """Guess which of a word's WordNet definitions a sense has."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.special import softmax
 
 from sensedrift.models.goals import SHARPNESS, goal_vectors, meaning_of
-from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
+
+if TYPE_CHECKING:
+    from sensedrift.models.transformer import Encoder
 
 _WORDNET_POS = {"noun": "n", "name": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _NONE = 0.2  # Of the right definitions, 19 in 20 have a greater cosine.
@@ -21,18 +22,17 @@ class Dictionary:
     """The `definer` and the `centre` must be those that the model was trained with."""
 
     wordnet: Any
-    definer: Encoder
+    definer: "Encoder"
     centre: list[float]
 
-    def entry(self, lemma: str, pos: str) -> Callable[[Vectors], str | None] | None:
-        """From a sense's vector to one of the lemma's definitions, where that is likely right."""
+    def entry(self, lemma: str, pos: str) -> tuple[list[str], Vectors]:
+        """The lemma's definitions, and the vectors that their uses point at."""
         synsets = self.wordnet.synsets("_".join(lemma.split()), _WORDNET_POS.get(pos))
         if not synsets:
-            return None
+            return [], np.zeros((0, len(self.centre)))
         meanings = list(map(meaning_of, synsets))
         goals, _ = goal_vectors(meanings, self.definer, np.array(self.centre, np.float32))
-        definitions = [synset.definition() for synset in synsets]
-        return lambda vector: likeliest(definitions, goals @ vector)
+        return [synset.definition() for synset in synsets], goals
 
 
 def likeliest(definitions: list[str], cosines: Vectors) -> str | None:

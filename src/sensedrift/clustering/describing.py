@@ -1,116 +1,124 @@
 """Say what each of a target's senses is: by its typical uses, and the words around them."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from sensedrift.clustering.choosing import Labels
+from sensedrift.clustering.collocates import Collocates
 from sensedrift.clustering.mapping import flat_map, strangeness
-from sensedrift.language.function_words import CLOSED_CLASSES
-from sensedrift.language.letters import is_letters
+from sensedrift.clustering.stored import Own
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.records import Marked, Use
-from sensedrift.spelling import strip_pos
+from sensedrift.records import Use
+from sensedrift.uses.tables import USE_SCHEMA, uses_table
 
 _TYPICAL_USES = 4
-_WORDS = 6
-_WINDOW = 12  # words on each side
-_SIGNIFICANT = 2.6  # standard errors
 
-_MEMBER = pa.struct({"row": pa.int32(), **dict.fromkeys(["x", "y", "strangeness"], pa.float32())})
+_GROUP = {
+    "uses": pa.int32(),
+    "periods": pa.map_(pa.string(), pa.int32()),
+    "context_words": pa.list_(pa.string()),
+    "guessed_definition": pa.string(),
+    "typical": pa.list_(pa.int32()),  # rows of the target's uses
+}
+_MEMBER = {"row": pa.int32(), "subsense": pa.string(), "labelled": pa.bool_()}
+_MEMBER |= dict.fromkeys(["x", "y", "strangeness"], pa.float32())
+_COLLOCATE = {"period": pa.string(), "word": pa.string(), "uses": pa.int32()}
 _SCHEMA = pa.schema(
-    {
-        "sense": pa.int32(),
-        "uses": pa.int32(),
-        "periods": pa.map_(pa.string(), pa.int32()),
-        "context_words": pa.list_(pa.string()),
-        "guessed_definition": pa.string(),
+    {"sense": pa.int32(), "name": pa.string(), **_GROUP}
+    | {
         "unknown": pa.bool_(),  # to the model
-        "typical": pa.list_(pa.int32()),  # rows of the target's uses
-        "members": pa.list_(_MEMBER),
+        "collocates": pa.list_(pa.struct(_COLLOCATE | {"log_likelihood": pa.float32()})),
+        "subsenses": pa.list_(pa.struct({"subsense": pa.string(), **_GROUP})),
+        "members": pa.list_(pa.struct(_MEMBER)),
+        "picked": pa.list_(pa.struct(USE_SCHEMA)),  # labelled, and outside the sample
     }
 )
 
 
-def describe_senses(
-    uses: list[Use],
-    vectors: Vectors,
-    senses: list[int | None],
-    periods: list[str],
-    language: str,
-    define: Callable[[Vectors], str | None] | None = None,
-    unknown: int | None = None,
-) -> pa.Table:
-    """A row for each sense. `define` guesses a definition from the mean of its vectors.
+@dataclass
+class Describer:
+    uses: list[Use]
+    vectors: Vectors
+    senses: Labels  # A use without one has -1.
+    periods: list[str]
+    language: str
+    define: Callable[[Vectors], str | None] | None = None  # guesses, from a mean vector
+    unknown: int | None = None  # The model misreads this sense, so it gets no definition.
+    parts: Labels | None = None  # each use's sub-sense, or -1
+    own: Own | None = None
+    picked: Sequence[Use] = ()
 
-    The model misreads a sense that is `unknown` to it, so that one gets none.
-    """
-    common = closed.function_words if (closed := CLOSED_CLASSES.get(language)) else frozenset()
-    contexts, rows = [_context(use.lemma) - common for use in uses], []
-    known = [index for index, sense in enumerate(senses) if sense is not None]
-    everywhere = Counter(word for index in known for word in contexts[index])
-    places = _places(uses, vectors, known, periods) if known else {}
-    members: dict[int | None, list[int]] = {}
-    for index in known:
-        members.setdefault(senses[index], []).append(index)
-    for sense, own in sorted(members.items()):
-        centre = (directions := unit(vectors[own])).mean(axis=0)
-        ranked = [own[i] for i in np.argsort(-directions @ centre, kind="stable")]
-        here = Counter(word for index in own for word in contexts[index])
-        rows.append(
-            {
-                "sense": sense,
-                "uses": len(own),
-                "periods": sorted(Counter(str(uses[row].period) for row in own).items()),
-                "context_words": distinctive(here, len(own), everywhere, len(known)),
-                "guessed_definition": define(centre) if define and sense != unknown else None,
-                "unknown": sense == unknown,
-                "typical": _typical(uses, ranked),
-                "members": [places[row] for row in own],
-            }
-        )
-    return pa.Table.from_pylist(rows, _SCHEMA)
+    def table(self) -> pa.Table:
+        """A row for each sense. One of the user's may have no use in the sample."""
+        names = self.own.names if self.own else [None] * (self.senses.max(initial=-1) + 1)
+        return pa.Table.from_pylist([self._sense(*own) for own in enumerate(names)], _SCHEMA)
 
+    def _sense(self, sense: int, name: str | None) -> dict[str, Any]:
+        rows, labelled = np.flatnonzero(self.senses == sense), self.own.labelled if self.own else {}
+        parts = np.full(len(rows), -1) if self.parts is None else self.parts[rows]
+        letters = {part: f"{sense}{ascii_lowercase[part]}" for part in np.unique(parts[parts >= 0])}
+        guess = sense != self.unknown and not name
+        by_period: dict[str | None, list[int]] = {None: rows.tolist()}
+        for row in rows.tolist():
+            by_period.setdefault(self.uses[row].period, []).append(row)
+        picked = [use for use in self.picked if labelled.get(use.id) == sense]
+        return self._group(rows, guess) | {
+            "sense": sense,
+            "name": name,
+            "unknown": sense == self.unknown,
+            "collocates": [
+                {"period": period} | word
+                for period in (None, *self.periods)
+                if period in by_period
+                for word in self._collocates.of(by_period[period])
+            ],
+            "subsenses": [
+                self._group(rows[parts == part], guess) | {"subsense": letter}
+                for part, letter in letters.items()
+            ],
+            "members": [
+                self._places[row]
+                | {"subsense": letters.get(part), "labelled": self.uses[row].id in labelled}
+                for row, part in zip(rows.tolist(), parts, strict=True)
+            ],
+            "picked": uses_table(picked).to_pylist() if picked else [],
+        }
 
-def distinctive(here: Counter[str], size: int, everywhere: Counter[str], total: int) -> list[str]:
-    """The words that a larger share of this sense's uses have than of the other senses' uses.
+    def _group(self, rows: Labels, guess: bool) -> dict[str, Any]:
+        directions = unit(self.vectors[rows])
+        centre, first = directions.sum(axis=0) / max(1, len(rows)), dict[str, int]()
+        for row in rows[np.argsort(-directions @ centre, kind="stable")]:
+            first.setdefault(self.uses[row].token.text, row)
+        define = self.define if guess and len(rows) else None
+        return {
+            "uses": len(rows),
+            "periods": sorted(Counter(str(self.uses[row].period) for row in rows).items()),
+            "context_words": [own["word"] for own in self._collocates.of(rows)],
+            "guessed_definition": define and define(centre),
+            "typical": list(first.values())[:_TYPICAL_USES],
+        }
 
-    A word must be twice as likely here, which keeps out most function words that no list has.
-    """
-    others, scores = total - size, {}
-    for word, count in here.items() if others else ():
-        share, elsewhere = count / size, (everywhere[word] - count) / others
-        if count > 2 and share >= 2 * elsewhere:
-            overall = everywhere[word] / total
-            error = (overall * (1 - overall) * (1 / size + 1 / others)) ** 0.5
-            scores[word] = (share - elsewhere) / error
-    ranked = sorted(scores, key=lambda word: (-scores[word], word))
-    return [word for word in ranked if scores[word] >= _SIGNIFICANT][:_WORDS]
+    @cached_property
+    def _collocates(self) -> Collocates:
+        return Collocates(self.uses, self.language)
 
-
-def _context(lemmas: Marked) -> set[str]:
-    words = lemmas.left.split()[-_WINDOW:] + lemmas.right.split()[:_WINDOW]
-    return {word for word in map(strip_pos, words) if is_letters(word, 3)} - {lemmas.word}
-
-
-def _typical(uses: list[Use], ranked: list[int]) -> list[int]:
-    """The first rows with distinct sentences."""
-    first: dict[str, int] = {}
-    for row in ranked:
-        first.setdefault(uses[row].token.text, row)
-    return list(first.values())[:_TYPICAL_USES]
-
-
-def _places(
-    uses: list[Use], vectors: Vectors, known: list[int], periods: list[str]
-) -> dict[int, dict[str, Any]]:
-    """Only the word's first period and its last are set against each other."""
-    order = np.array([periods.index(str(uses[row].period)) for row in known])
-    early, late = order == order.min(), order == order.max()
-    far = strangeness(vectors[known], early & ~late, late)
-    return {
-        row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(distance) else distance}
-        for row, (x, y), distance in zip(known, flat_map(vectors[known]), far, strict=True)
-    }
+    @cached_property
+    def _places(self) -> dict[int, dict[str, Any]]:
+        """Only the word's first period and its last are set against each other."""
+        known = np.flatnonzero(self.senses >= 0)
+        order = np.array([self.periods.index(str(self.uses[row].period)) for row in known])
+        early, late = order == order.min(), order == order.max()
+        far = strangeness(self.vectors[known], early & ~late, late)
+        return {
+            row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(gap) else gap}
+            for row, (x, y), gap in zip(
+                known.tolist(), flat_map(self.vectors[known]), far, strict=True
+            )
+        }

@@ -12,7 +12,6 @@ import pandas as pd
 
 from sensedrift.commands.timing import expected_reading
 from sensedrift.corpora.condition import UNLIKE, condition, differences
-from sensedrift.corpora.dates import period_pairs
 from sensedrift.corpora.sentences import Corpus
 from sensedrift.discovery.stored import VocabularySample
 from sensedrift.language.text import Language
@@ -23,12 +22,15 @@ from sensedrift.running.job import Job
 from sensedrift.running.runner import keep_compiled_code
 from sensedrift.stored.shards import Folder, Shard
 from sensedrift.terminal import columns, say
+from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.tables import Uses
 from sensedrift.uses.variants import near_spellings
 
 
-def found_in_text(plan: Plan, scratch: Path, cores: int) -> tuple[Corpus, Shard[Uses], str]:
+def found_in_text(
+    plan: Plan, scratch: Path, cores: int
+) -> tuple[Corpus, Shard[Uses], list[Folder], str]:
     """The stages up to `uses`, without Snakemake and apart from the study. They fill the cache.
 
     The vocabulary is not read, so the last value says what that will take.
@@ -52,7 +54,12 @@ def found_in_text(plan: Plan, scratch: Path, cores: int) -> tuple[Corpus, Shard[
             discovered = [run("discover", {"ranked": [ranked], "sample": [found]}, {})]
     inputs = {"corpus": corpus, "discovered": discovered}
     uses = Shard(Uses, [run("uses", inputs, {"shard": shard}) for shard in plan.shards])
-    return corpus, uses, expected_reading(plan, sample, cores) if sample else ""
+    labelled = [
+        run("label_uses", {"uses": [folder], "corpus": corpus}, {"number": shard})
+        for shard, folder in zip(plan.shards, uses.folders, strict=True)
+        if plan.labels and not sample
+    ]
+    return corpus, uses, labelled, expected_reading(plan, sample, cores) if sample else ""
 
 
 def _stage(
@@ -72,17 +79,21 @@ def _stage(
     return Folder(out, job.checksums.within(out))
 
 
-def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses], reading: str) -> Iterator[str]:
+def findings(
+    plan: Plan, corpus: Corpus, targets: Shard[Uses], labelled: list[Folder], reading: str
+) -> Iterator[str]:
     config, parts = plan.config, corpus.parts
     language = Language(*config.language_settings)
     texts = condition(corpus, plan.periods, language) if parts else None
     yield "\nThe text:"
-    yield from _lines(period_table(plan.periods, plan.documents, texts))
+    yield from _lines(
+        period_table(plan.periods, plan.documents, texts).rename(columns={"period": config.unit})
+    )
     if texts is not None:
         yield from ["", *_lines(condition_table(texts, targets))]
-        for pair in period_pairs(plan.periods) if plan.withholds else ():
+        for pair in plan.compared if plan.withholds else ():
             if causes := ", ".join(differences(texts, pair)):
-                yield f"No word will count as changed, because {UNLIKE}: {causes}."
+                yield f"No word will pass, because {UNLIKE}: {causes}."
 
     rows, scarce, sampled = [], [], 0
     for file in targets:
@@ -95,15 +106,19 @@ def findings(plan: Plan, corpus: Corpus, targets: Shard[Uses], reading: str) -> 
         if sum(count >= config.change.min_uses for count in counts) < min(2, len(plan.periods)):
             scarce.append(file.name.target)
     if rows:
-        yield "\nThe uses in each period, and those that were sampled:"
+        yield f"\nThe uses in each {config.unit}, and those that were sampled:"
         header = ["target", *plan.periods, "sampled", "forms in the sample"]
         yield from columns([header, *sorted(rows)])
     if scarce:
         yield (
             f"\nThese will get no score, because that takes {config.change.min_uses} uses in each "
-            f"of two periods: {', '.join(sorted(scarce))}"
+            f"of two {config.unit}s: {', '.join(sorted(scarce))}"
         )
     yield from _missed_spellings(plan, parts, language)
+    yield from (f"Warning: {text}" for text in unmatched_rows(labelled))
+    if plan.counter:
+        every = sum(sum(file.header.matches.values()) for file in targets)
+        yield f"\nOne model will also read every occurrence: {every:,} or more."
     random = f", and those of up to {config.random_words} random words" * bool(plan.random_shards)
     amount = f"{sampled:,} uses"
     if reading:

@@ -11,8 +11,9 @@ from xlsxwriter import Workbook
 
 from sensedrift.api.runs import Run
 from sensedrift.errors import InputError
+from sensedrift.files.sheets import column_key
 from sensedrift.naming import safe_name
-from sensedrift.report.use_rows import with_metadata
+from sensedrift.records import Marked
 from sensedrift.spelling import nfc
 from sensedrift.stored.files import replacing
 from sensedrift.stored.tsv import FORMULA, write_tsv
@@ -40,16 +41,22 @@ def export(run: Run, words: list[str], kind: str, path: Path) -> int:
 
 
 def _concordance(run: Run, target: str) -> pd.DataFrame:
-    uses, word = run.uses(target), run.portrait(target)
+    """`model_sense` tells which cells of `sense` the user has left alone."""
+    word = run.portrait(target)
+    uses = run.occurrences(target) if run.has_occurrences else run.uses(target)
     guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
     table = uses[["period", "year", "document", "sense"]].copy()
     table.insert(0, "target", target)
+    marked = list(map(Marked, uses["text"], uses["start"], uses["end"]))
     for side in ("left", "word", "right"):
-        table[side] = pd.Series([getattr(use.token, side) for use in word.uses], dtype="str")
+        table[side] = pd.Series([getattr(use, side) for use in marked], dtype="str")
     table["guessed_definition"] = uses["sense"].map(guesses).astype("str")
-    table["use_id"] = uses["use_id"]
-    table = with_metadata(table, (use.origin.metadata for use in word.uses), run.metadata)
-    order = table.assign(period=uses["period"].map(run.periods.index))
+    table[["use_id", "model_sense"]] = uses[["use_id", "sense"]]
+    further = uses.loc[:, "sense_name":].astype({"sampled": int})
+    for name, column in further.items():
+        table[f"data_{name}" if column_key(name) in map(column_key, table) else name] = column
+    places = {period: place for place, period in enumerate(run.periods)}
+    order = table.assign(period=uses["period"].map(places))
     return table.loc[order.sort_values(["period", "sense", "year"], kind="stable").index]
 
 
@@ -106,9 +113,11 @@ def _wug_rows(table: pd.DataFrame) -> Iterator[list[str]]:
             left, right = left[-side:], right[:side]
         context = _wug_cell(text := left + word + right)
         start = len(context) - len(text) + len(left)
-        sense = "" if pd.isna(use.sense) else f"the model's sense {use.sense}, "
+        sense = "" if pd.isna(use.sense) else f"the {use.source}'s sense {use.sense}, "
+        sense += "" if pd.isna(use.sense_name) else f"{use.sense_name}, "
         yield [
-            *(use.target, "", "" if pd.isna(use.year) else str(use.year), use.period),
+            *(use.target, "", "" if pd.isna(use.year) else str(use.year)),
+            "" if pd.isna(use.period) else use.period,
             *(f"{use.target}:{use.use_id}", f"{sense}from {use.document}"[:_DUREL_NOTE], context),
             *(f"{start}:{start + len(word)}", f"0:{len(context)}"),
         ]

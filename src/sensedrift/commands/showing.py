@@ -7,8 +7,9 @@ import pandas as pd
 
 from sensedrift.api.runs import Run
 from sensedrift.change.ranking import by_word
+from sensedrift.report.frequencies import Frequencies
 from sensedrift.report.rendering import caveat, percent, probability, verdict
-from sensedrift.report.senses import UNKNOWN, Example
+from sensedrift.report.senses import UNKNOWN, Example, Portrait, Row
 from sensedrift.terminal import columns
 
 _TOP = 10
@@ -18,45 +19,82 @@ def top_words(run: Run) -> Iterator[str]:
     words = by_word(run.table("ranking"))
     if len(scored := words.dropna(subset="score")):
         changed, undecided = scored["changed"].sum(), scored["changed"].isna().sum()
-        rest = f", and {undecided} are undecided" * bool(undecided)
-        yield f"\n{changed} of {len(scored)} words changed{rest}. The highest scores:"
-        yield from _table(scored.head(_TOP), "target", with_periods=len(run.periods) > 2)
+        verb, rest = (
+            "differ" if run.groups else "changed",
+            f", and {undecided} are undecided" * bool(undecided),
+        )
+        yield f"\n{changed} of {len(scored)} words {verb}{rest}. The highest scores:"
+        yield from _table(run, scored.head(_TOP), "target", with_periods=len(run.periods) > 2)
         yield from filter(None, [caveat(scored)])
     if len(skipped := words[words["score"].isna()]):
         first = skipped.iloc[0]
         yield f'Words without a score: {len(skipped)}, such as "{first.target}" ({first.note}).'
+    if excluded := run.record.get("excluded"):
+        yield f"Uses that you excluded: {excluded:,}."
+    yield from (f"Warning: {text}" for text in run.record.get("unmatched", []))
 
 
 def word_lines(run: Run, target: str) -> Iterator[str]:
     word, ranking = run.portrait(target), run.table("ranking")
     yield (name := word.name.target)
-    own = ranking[ranking["target"] == name]
+    own, every = ranking[ranking["target"] == name], run.frequencies(word)
     if len(scored := own.dropna(subset="score")):
-        yield from _table(scored, with_periods=True)
+        yield from _table(run, scored, with_periods=True)
     yield from (f"  ({note})" for note in own["note"].dropna().unique())
     for sense in word.shown:
-        yield f"\nSense {sense['sense']}: {word.spread(sense)}"
-        if sense.get("unknown"):
-            yield f"  {UNKNOWN}"
-        if sense["guessed_definition"]:
-            yield f"  The model's guess: {sense['guessed_definition']}"
-        if sense["context_words"]:
-            yield f"  Near it: {', '.join(sense['context_words'])}"
-        yield from map(_example, word.typical(sense))
+        yield from _sense(word, sense)
+        if every:
+            yield from _whole_corpus(every, sense["sense"])
     if word.other_uses:
         yield f"\nUses in smaller groups: {word.other_uses}"
+    if word.excluded:
+        yield f"\nUses that you excluded: {len(word.excluded)}"
     for period, examples in word.strangers().items():
-        yield f"\nIn {period}, least like anything in the other period:"
+        unit = "group" if run.groups else "period"
+        yield f"\nIn {period}, least like anything in the other {unit}:"
         yield from map(_example, examples[:3])
 
 
-def _table(ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[str]:
+def _sense(word: Portrait, sense: Row) -> Iterator[str]:
+    name = f" ({sense['name']})" * bool(sense["name"])
+    yield f"\nSense {sense['sense']}{name}: {word.spread(sense)}"
+    if sense["unknown"]:
+        yield f"  {UNKNOWN}"
+    yield from _about(sense)
+    for part in sense["subsenses"]:
+        yield f"  Part {part['subsense']}: {word.spread(part)}"
+        yield from (f"  {line}" for line in [*_about(part), *map(_example, word.typical(part)[:3])])
+    if not sense["subsenses"]:
+        yield from map(_example, word.typical(sense))
+    if labelled := word.labelled_as(sense):
+        yield "  You labelled:"
+        yield from map(_example, labelled)
+
+
+def _about(group: Row) -> Iterator[str]:
+    if group["guessed_definition"]:
+        yield f"  The model's guess: {group['guessed_definition']}"
+    if group["context_words"]:
+        yield f"  Near it: {', '.join(group['context_words'])}"
+
+
+def _whole_corpus(every: Frequencies, sense: int) -> Iterator[str]:
+    yield f"  In the whole corpus: {every.total(sense):,}"
+    if candidates := list(every.attestations(sense, "first")):
+        yield "  Candidates for its first use, to be confirmed by reading:"
+    for one in candidates:
+        sure = "your label" if one["confidence"] == 1 else f"{percent(one['confidence'])} sure"
+        yield f"{_example(one['example'])} {sure}"
+
+
+def _table(run: Run, ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[str]:
     cells: dict[str, Any] = {name: ranked[name] for name in names}
+    a, b, changed = ("between", "and", "differs") if run.groups else ("from", "to", "changed")
     if with_periods:
-        cells |= {"from": ranked["period_a"], "to": ranked["period_b"]}
+        cells |= {a: ranked["period_a"], b: ranked["period_b"]}
     cells |= {
         "score": ranked["score"].map("{:.3f}".format),
-        "changed": map(verdict, ranked["changed"]),
+        changed: map(verdict, ranked["changed"]),
     }
     if "probability" in ranked.dropna(axis="columns", how="all"):
         cells["probability"] = map(percent, ranked["probability"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    BeforeValidator,
     Discriminator,
     Field,
     Tag,
@@ -12,17 +13,25 @@ from pydantic import (
 )
 
 from sensedrift.errors import suggestion
+from sensedrift.files.sheets import column_key
 from sensedrift.kinds.concatenation import Concatenation
 from sensedrift.kinds.procrustes import Procrustes
 from sensedrift.kinds.registry import Model
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.records import LanguageSettings
-from sensedrift.sections.change import MEASURES, SENSE_MEASURES, Change, Clustering, Discovery
+from sensedrift.sections.change import (
+    MEASURES,
+    SENSE_MEASURES,
+    Change,
+    Clustering,
+    Discovery,
+    Occurrences,
+)
 from sensedrift.sections.compounds import Compounds
 from sensedrift.sections.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.periods import PeriodBins, Periods
-from sensedrift.sections.section import OneOrMore, Section
+from sensedrift.sections.section import OneOrMore, Section, Word
 from sensedrift.sections.sources import (
     Background,
     GoldFiles,
@@ -31,6 +40,7 @@ from sensedrift.sections.sources import (
     Source,
     Target,
     TargetFile,
+    TextFile,
 )
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
@@ -61,6 +71,13 @@ Targets = Annotated[
 ]
 
 
+SampleSize = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_USES // 2), Tag("<number>")]
+    | Annotated[Literal["all"], BeforeValidator(str.lower), Tag("<all>")],
+    Discriminator(lambda given: "<all>" if str(given).lower() == "all" else "<number>"),
+]
+
+
 class Config(Section):
     """Only `data` is required, and for a corpus `targets`."""
 
@@ -77,6 +94,10 @@ class Config(Section):
     or with as many documents each."""
     period_bins: PeriodBins | None = None
     """In place of `periods`."""
+    groups: Word | None = None
+    """A metadata column whose values are [compared](groups.md), in place of periods."""
+    balance: Word | None = None
+    """A metadata column of which every period's sample has [the same mix](groups.md#balance)."""
     targets: Targets = []
     """A list of words, a [file's](formats.md#target-lists) path, or `discover`. By default the
     data's own."""
@@ -84,9 +105,9 @@ class Config(Section):
     """Beside a list of `targets`, it adds the words that it finds."""
     planted: list[Planted] = []
     """A list of words with change of a known size."""
-    uses_per_period: int | None = Field(None, ge=1, le=MAX_USES // 2)
+    uses_per_period: SampleSize | None = None
     """The size of each target's sample. By default 100 from a corpus, and all ready-made uses. A
-    target can have 10,000 uses in all."""
+    target can have 10,000 uses in all, so `all` is for ready-made uses only."""
     random_words: int | None = Field(None, ge=0, le=10_000)
     """How many [random words](methods.md#binary-change) show what ordinary drift is. Each costs as
     much as a target. By default 40, but none for a single model whose verdict does without them,
@@ -107,6 +128,11 @@ class Config(Section):
     """The model that is tested, and that is behind `ranking.tsv` and the tables of senses. By
     default the first."""
     clustering: Clustering = Clustering()
+    senses: Annotated[list[TextFile], OneOrMore] = []
+    """One or more tables of [your own senses](senses.md#your-own-senses). Each is a path, or a
+    `path` and an `encoding`."""
+    occurrences: Occurrences | None = None
+    """`all` gives [every occurrence](senses.md#every-occurrence) of a target a sense."""
     change: Change = Change()
     experiments: Annotated[list[Experiment], OneOrMore] = []
     """Those to [run](experiments.md), beside the ones with settings of their own."""
@@ -130,6 +156,13 @@ class Config(Section):
             return given | {"targets": [], "discovery": given.get("discovery") or {}}
         return given
 
+    @field_validator("occurrences", mode="before")
+    @classmethod
+    def _all(cls, given: Any) -> Any:
+        if isinstance(given, str) and given.lower() != "all":
+            raise ValueError('write "all", or name a model as in "{model: base}".')
+        return {} if isinstance(given, str) else given
+
     @field_validator("language", mode="before")
     @classmethod
     def _language_code(cls, given: Any) -> str:
@@ -142,6 +175,7 @@ class Config(Section):
         named: dict[str, Sequence[str | None]] = {
             "primary": [self.primary],
             "change.deviations": list(deviations) if isinstance(deviations, dict) else [],
+            "occurrences.model": [self.occurrences.model] if self.occurrences else [],
             "pseudowords.models": self.pseudowords.models if self.pseudowords else [],
             "layers.model": [self.layers.model] if self.layers else [],
             "plots": [plot.model for plot in self.plots],
@@ -180,6 +214,14 @@ class Config(Section):
             raise ValueError(f"published: {min(plain)} has no table of figures.")
         if self.periods and self.period_bins:
             raise ValueError("give either periods or period_bins.")
+        with_senses = [self.primary_model] if self.senses or self.occurrences else []
+        for name in filter(None, [*with_senses, (self.occurrences or Occurrences()).model]):
+            if not self.models[name].testable:
+                raise ValueError(f'the model "{name}" has no senses to correct or to count.')
+        if self.groups and self.given_periods:
+            raise ValueError("groups are compared in place of periods. Give only one of them.")
+        if self.groups and self.balance and column_key(self.groups) == column_key(self.balance):
+            raise ValueError("balance: name another column than that of the groups.")
         if self.discovery and self.compounds:
             raise ValueError("compounds: list them under targets. They cannot be discovered.")
         if self.verdict == "significance" and not self.is_testable:
@@ -203,6 +245,15 @@ class Config(Section):
     @property
     def given_periods(self) -> dict[str, tuple[int, int]]:
         return self.period_bins.periods if self.period_bins else self.periods
+
+    @property
+    def unit(self) -> str:
+        """What readers are told is compared."""
+        return "group" if self.groups else "period"
+
+    @property
+    def sample_size(self) -> int | None:
+        return None if self.uses_per_period == "all" else self.uses_per_period
 
     @property
     def sources(self) -> list[Source]:

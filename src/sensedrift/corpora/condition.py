@@ -16,7 +16,7 @@ from sensedrift.spelling import is_word
 from sensedrift.stored.files import recall_json, write_json
 
 CONDITION = "condition.parquet"
-UNLIKE = "the periods' texts are unlike"  # how the note begins
+UNLIKE = "the texts are unlike"  # how the note begins
 
 _REPAIRS = "repairs.json"
 _MOST_PARTS = 4  # of a period are looked at

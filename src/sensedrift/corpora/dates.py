@@ -5,7 +5,7 @@ import time
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 
 from sensedrift.errors import InputError
 from sensedrift.records import Date
@@ -102,19 +102,23 @@ def _full_range(short: re.Match[str]) -> str:
 
 
 def period_of(date: Date, periods: Periods) -> str | None:
-    """The period that holds the whole of a date."""
+    """The period that holds the whole of a date. A group's name can be in any letter case."""
+    if date.period in periods and (periods[date.period] is None or date.year is None):
+        return date.period
     for name, years in periods.items():
         if years is None or date.year is None:
-            if name in (date.period, ANY_TIME):
+            if name == ANY_TIME or (date.period and name.lower() == date.period.lower()):
                 return name
         elif years[0] <= date.year <= (date.last_year or 0) <= years[1]:
             return name
     return None
 
 
-def period_pairs(periods: Iterable[str]) -> list[tuple[str, str]]:
-    """Each period with the next, and the first with the last."""
+def period_pairs(periods: Iterable[str], grouped: bool = False) -> list[tuple[str, str]]:
+    """Each period with the next, and the first with the last. Groups go each with each."""
     names = list(periods)
+    if grouped:
+        return list(combinations(names, 2))
     return list(dict.fromkeys([*pairwise(names), (names[0], names[-1])])) if len(names) > 1 else []
 
 

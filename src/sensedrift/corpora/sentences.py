@@ -71,6 +71,13 @@ class Sentences:
         """For each sentence, which of the periods it lies in, or -1."""
         return _period_numbers(self.origins, periods)[self.rows["origin"].to_numpy()]
 
+    def value_numbers(self, column: str | None) -> tuple[NDArray[np.intp], list[str]]:
+        """For each sentence, which of a metadata column's values it has. And those values."""
+        stored = self.origins["metadata"].to_pylist()
+        values = np.array([Origin("", metadata=own).value(column) for own in stored], object)
+        numbers, distinct = pd.factorize(values)
+        return numbers[self.rows["origin"].to_numpy()], list(distinct)
+
     def sentence(self, index: int) -> Sentence:
         row = self.rows.slice(index, 1).to_pylist()[0]
         document, *date, metadata = self.origins.slice(row["origin"], 1).to_pylist()[0].values()

@@ -10,7 +10,7 @@ from ftfy.fixes import unescape_html
 from sensedrift.corpora.sentences import Sentences, collect
 from sensedrift.errors import InputError
 from sensedrift.formats.entries import Entry
-from sensedrift.formats.rows import check_columns, passes, row_metadata
+from sensedrift.formats.rows import check_columns, passes, row_origin
 from sensedrift.formats.survey import Survey
 from sensedrift.language.tags import part_of_speech
 from sensedrift.language.text import Language
@@ -68,10 +68,7 @@ def _texts(source: Source, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Or
         if passes(record, source):
             date = entry.date(source, Date(int(name[2]), int(name[2])) if name else None)
             document = entry.file.name.split(".")[0]
-            yield (
-                entry,
-                None if date is None else Origin(document, date, row_metadata(record, source)),
-            )
+            yield entry, None if date is None else row_origin(document, date, record, source)
 
 
 def _tagged(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:

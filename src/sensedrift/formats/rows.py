@@ -74,7 +74,7 @@ def _documents(table: Table, source: Source, skipped: Counter[str]) -> Iterator[
         document = cell(record, columns.document, "document", "id") or "-".join(
             [str(date.year or "undated"), digest(tidy(text))[:10]]
         )
-        yield Origin(table.prefix + document, date, row_metadata(record, source)), text
+        yield row_origin(table.prefix + document, date, record, source), text
     check_columns([columns.text or "text"], seen, source, table.name)
 
 
@@ -90,8 +90,13 @@ def passes(record: dict[str, str], source: Source) -> bool:
     )
 
 
-def row_metadata(record: dict[str, str], source: Source) -> str:
-    return json.dumps({column: cell(record, column) for column in source.metadata})
+def row_origin(document: str, date: Date, record: dict[str, str], source: Source) -> Origin:
+    """Its group takes the place of a period."""
+    if source.groups:
+        date = date._replace(period=cell(record, source.groups) or None)
+    return Origin(
+        document, date, json.dumps({name: cell(record, name) for name in source.metadata})
+    )
 
 
 def row_date(

@@ -13,7 +13,7 @@ from sensedrift.corpora.sentences import Sentences, collect
 from sensedrift.errors import InputError, first_line
 from sensedrift.files.opening import open_binary
 from sensedrift.formats.entries import Entry
-from sensedrift.formats.rows import check_columns, passes, row_metadata
+from sensedrift.formats.rows import check_columns, passes, row_origin
 from sensedrift.formats.survey import Survey
 from sensedrift.language.letters import plain
 from sensedrift.language.tags import any_part_of_speech
@@ -92,7 +92,7 @@ def _documents(
         if passes(record, source):
             name = entry.document + f"/{number}" * (len(texts) > 1)
             date = entry.date(source, _date(text))
-            yield text, None if date is None else Origin(name, date, row_metadata(record, source))
+            yield text, None if date is None else row_origin(name, date, record, source)
 
 
 def _date(text: Element) -> Date | None:

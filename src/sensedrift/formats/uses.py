@@ -12,13 +12,13 @@ from sensedrift.formats.rows import (
     columns_read,
     passes,
     row_date,
-    row_metadata,
+    row_origin,
 )
 from sensedrift.language.alignment import align
 from sensedrift.language.tags import count_names
 from sensedrift.language.text import Language
 from sensedrift.naming import digest
-from sensedrift.records import Date, Marked, Origin, Use
+from sensedrift.records import Date, Marked, Use
 from sensedrift.sections.sources import Source
 from sensedrift.spelling import nfc, strip_pos
 
@@ -59,7 +59,7 @@ def read_uses(
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
             document = cell(record, source.columns.document, "document") or stem
             sense = cell(record, None, "sense", "cluster").removesuffix(".0")
-            origin = Origin(document, date, row_metadata(record, source))
+            origin = row_origin(document, date, record, source)
             at = len(lemma.left.split())
             names = count_names(record.get("sentence pos", "").split(), at)
             found[name] = Use(

@@ -21,6 +21,7 @@ _OPTION_COLUMNS = {
     "forms": "forms",
     "pos": "pos",
     "case sensitive": "case_sensitive",
+    "cut": "cut",
     "modifier": "modifier",
     "head": "head",
 }
@@ -57,6 +58,8 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
         for column, key in _OPTION_COLUMNS.items():
             if value := record.get(column):
                 given[key] = value.lower() if key in ("pos", "case_sensitive") else value
+        if "cut" in given:
+            given["cut"] = record["cut"].replace(",", ".")
         try:
             targets.append(Target.model_validate(given))
         except ValidationError as error:

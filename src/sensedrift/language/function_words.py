@@ -53,8 +53,8 @@ CLOSED_CLASSES = {
         dagegen daher dahin damit danach daneben dann daran darauf daraus darin darum darunter
         darüber das dass davon davor dazu dazwischen daß dein denn dennoch der derjenige derselbe
         deshalb dessen dich die dies diese dieser dir doch dort dran drauf drin drum du durch
-        durchs dürfen eben ehe ein einander einer einige einmal entlang entweder er eres es etwa etwas
-        euch euer für gar gegen gegenüber hab haben hat her herab heran herauf heraus herbei
+        durchs dürfen eben ehe ein einander einer einige einmal entlang entweder er eres es etwa
+        etwas euch euer für gar gegen gegenüber hab haben hat her herab heran herauf heraus herbei
         herein herum herunter hervor hie hier hierauf hierher hin hinab hinauf hinaus hindurch
         hinein hinter hinunter hinweg hinzu hätt ich ihm ihn ihnen ihr im immer in indem indes
         indessen ins irgend irgendein ja je jed jede jeder jedoch jemand jene jener jenseits

@@ -1,12 +1,14 @@
 """The vector that a sense's uses are to point at: that of its definition."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors, unit
 from sensedrift.records import Marked
+
+if TYPE_CHECKING:
+    from sensedrift.models.transformer import Encoder
 
 SHARPNESS = 15  # A sense's logit is this many times the cosine to its goal.
 _BROADER = 0.5  # The weight of the hypernyms, which draws related senses together.
@@ -23,7 +25,7 @@ def meaning_of(synset: Any) -> Meaning:
 
 
 def goal_vectors(
-    meanings: list[Meaning], encoder: Encoder, centre: Vectors | None = None
+    meanings: list[Meaning], encoder: "Encoder", centre: Vectors | None = None
 ) -> tuple[Vectors, Vectors]:
     """Unit vectors, and the centre that was subtracted: by default, the mean of all texts."""
     texts = sorted({text for meaning in meanings for text in meaning.texts + meaning.broader})

@@ -14,6 +14,8 @@ from sensedrift.stored.shards import File, Header
 
 Vectors = NDArray[np.floating]  # A row for each use. A row of NaN is a missing vector.
 
+EXCLUDED = "excluded"  # the note of a use that the user took out
+
 
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
@@ -61,6 +63,17 @@ def vectors_table(
     return pa.table(columns if masked is None else columns | {"masked": column(masked)})
 
 
+def without(table: pa.Table, excluded: list[str]) -> pa.Table:
+    """The excluded uses keep their rows, and lose their vectors."""
+    gone = np.isin(table["use_id"].to_pylist(), excluded)
+    columns = table.take(pa.array(np.arange(len(table)), mask=gone)).drop_columns(
+        ["use_id", "note"]
+    )
+    notes = np.where(gone, EXCLUDED, table["note"].to_pylist())
+    columns = columns.append_column("note", pa.array(notes, pa.string()))
+    return columns.add_column(0, "use_id", table["use_id"])
+
+
 def read_vectors(path: Path) -> Vectors:
     """The rows are those of the target's uses table."""
     return _matrix(read_table(path, ["vector"])["vector"])
@@ -95,7 +108,10 @@ class UseVectors(File[VectorsHeader]):
 
     def why_missing(self) -> str:
         """Why some of the uses have no vector, or "" if all have one."""
-        return next(filter(None, self.column("note")), "")
+        return next((note for note in self.column("note") if note not in (None, EXCLUDED)), "")
+
+    def excluded(self) -> NDArray[np.bool_]:
+        return np.array([note == EXCLUDED for note in self.column("note")], bool)
 
 
 def checked_rows(found: Any, uses: int, model: str) -> Vectors:

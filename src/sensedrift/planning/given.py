@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from sensedrift.corpora.dates import Periods
 from sensedrift.records import LanguageSettings
-from sensedrift.sections.sources import Source, source_from
+from sensedrift.sections.sources import Source, Target, source_from
 
 
 class Settings(BaseModel):
@@ -68,6 +68,19 @@ class Text(Settings):
             named.append([period, file.path.name, file.path.relative_to(root).as_posix(), file])
         how = source.model_dump(exclude={"path", "paths", "url", "periods"})
         return how, named, self.language, self.reader
+
+
+class Words(Settings):
+    """A shard's listed words, and where all their uses are."""
+
+    searched: dict[str, Target]  # by name
+    periods: Periods
+    language: LanguageSettings
+    ready_made: Text | None
+
+    def target(self, name: str) -> Target:
+        """A discovered word is not listed."""
+        return self.searched.get(name) or Target(name=name)
 
 
 class Sampling(Settings):

@@ -10,7 +10,9 @@ from sensedrift.files.datasets import fetch_dataset
 from sensedrift.formats.entries import source_files
 from sensedrift.formats.survey import Survey
 from sensedrift.kinds.base import PerUse
+from sensedrift.kinds.registry import Model
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
+from sensedrift.planning.columns import with_columns
 from sensedrift.planning.compounds import settle_compositionality, settle_compounds
 from sensedrift.planning.discovery import settle_discovery
 from sensedrift.planning.inputs import Inputs
@@ -23,6 +25,7 @@ from sensedrift.planning.periods import (
     without_gaps,
 )
 from sensedrift.planning.plan import Plan
+from sensedrift.planning.senses import settle_counter, settle_labels
 from sensedrift.planning.words import (
     check_planted,
     check_plots,
@@ -42,10 +45,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     """
     warnings: list[str] = []
     given_language = "language" in config.model_fields_set
-    config, inputs = (
-        _with_datasets(config, directory, warnings),
-        Inputs(directory / CACHE, remember),
-    )
+    config = with_columns(_with_datasets(config, directory, warnings))
+    inputs = Inputs(directory / CACHE, remember)
     files = {source.key: source_files(source, warnings) for source in config.sources}
     if "language" not in config.model_fields_set:
         first = _survey(config.data, files["data"], config, inputs, [])
@@ -55,7 +56,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     timeline = settle_periods(dict(config.given_periods), config.data, survey)
     if not config.given_periods and all(timeline.values()):
         warnings.append(f"no periods are given, so {' and '.join(timeline)} are compared.")
-    documents = count_documents(survey, timeline, warnings)
+    documents = count_documents(survey, timeline, warnings, config.groups)
     periods = background = without_gaps(timeline, documents, survey, warnings)
     if given_language or not config.data.dataset:  # A public set brings the right one.
         check_language(config.language, config.data, survey, periods, inputs, warnings)
@@ -71,6 +72,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
             "with uses_per_period, the measures from ratings see only the sampled uses."
         )
     compounds, targets = settle_compounds(config, targets, warnings)
+    words = [target.name for target in targets] + [word.name for word in config.planted]
+    labels = settle_labels(config, words, directory, inputs, warnings)
     compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
         found = _survey(corpus, files["corpus"], config, inputs, warnings)
@@ -80,6 +83,12 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         check_language(config.language, corpus, found, background, inputs, warnings)
     models, checkpoints, sense_models = settle_models(config, inputs, warnings)
     discovery, reader = settle_discovery(config, inputs)
+    counter, own_counter = settle_counter(config, inputs)
+    further: dict[str, Model] = {}
+    if counter and own_counter:
+        further[counter], checkpoints[counter], sense_models[counter] = own_counter
+    if counter and all(date.year is None for date in survey.dates):
+        warnings.append("no text has a year, so occurrences are counted but not dated.")
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         found = _survey(config.reference, files["reference"], config, inputs, warnings)
         check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
@@ -120,6 +129,9 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         checkpoints=checkpoints,
         sense_models=sense_models,
         reader=reader,
+        labels=labels,
+        counter=counter,
+        further_models=further,
         warnings=warnings,
         plugins={n: own.fingerprint() for n, own in models.items() if isinstance(own, PerUse)}
         | {f"measure {n}": plugins.fingerprint("measures", n) for n in config.added_measures},

@@ -5,21 +5,28 @@ from collections import Counter
 from sensedrift.corpora.dates import ANY_TIME, Periods, natural_periods, period_of
 from sensedrift.errors import InputError
 from sensedrift.formats.survey import Survey
+from sensedrift.planning.columns import settle_groups
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.sources import Background, Source
 
 
 def settle_periods(given: Periods, source: Source, survey: Survey) -> Periods:
     """The config's, or else the source's own."""
+    if source.groups:
+        return settle_groups(source.groups, survey)
     return given or dict.fromkeys(source.paths) or natural_periods(survey.dates)
 
 
-def count_documents(survey: Survey, periods: Periods, warnings: list[str]) -> dict[str, int]:
+def count_documents(
+    survey: Survey, periods: Periods, warnings: list[str], groups: str | None = None
+) -> dict[str, int]:
     counts, left_out = dict.fromkeys(periods, 0), Counter[str]()
     spans = list(filter(None, periods.values()))
     for date, count in survey.dates.items():
         if name := period_of(date, periods):
             counts[name] += count
+        elif groups:
+            left_out[f"that have no {groups}"] += count
         elif date.year is None or date.last_year is None or not spans:
             left_out["that cannot be placed in a period"] += count
         elif any(first <= date.last_year and date.year <= last for first, last in spans):

@@ -8,7 +8,7 @@ from typing import Self, TypeVar, get_args
 from pydantic import BaseModel
 
 from sensedrift.config.schema import Config
-from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.dates import Periods, period_pairs
 from sensedrift.gold.compositionality import Compositionality
 from sensedrift.kinds.pretrained import Pretrained
 from sensedrift.kinds.registry import Model
@@ -16,8 +16,8 @@ from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.kinds.transformer import Transformer
 from sensedrift.naming import digest, safe_name
 from sensedrift.planning.code import module_digest
-from sensedrift.planning.given import Checkpoint, Hardware, Sampling, Text, UserFile
-from sensedrift.records import Gold
+from sensedrift.planning.given import Checkpoint, Hardware, Sampling, Text, UserFile, Words
+from sensedrift.records import Gold, Label
 from sensedrift.sections.experiments import Experiment
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.sources import Planted, Source, Target
@@ -70,6 +70,9 @@ class Plan(BaseModel):
     checkpoints: dict[str, Checkpoint]  # by model
     sense_models: dict[str, SenseModel]  # by model
     reader: Reader | None  # where discovery goes by meaning
+    labels: dict[str, list[Label]]  # the user's, by target
+    counter: str | None  # the model that reads every occurrence
+    further_models: dict[str, Model]  # They are not scored.
     warnings: list[str]  # The first line of each is public, and any more are for the terminal.
     plugins: dict[str, str]  # the fingerprints of other packages' models and measures
     demo: bool = False
@@ -88,6 +91,11 @@ class Plan(BaseModel):
     @property
     def public_warnings(self) -> list[str]:
         return [warning.partition("\n")[0] for warning in self.warnings]
+
+    @property
+    def compared(self) -> list[tuple[str, str]]:
+        """The pairs of periods, or of groups."""
+        return period_pairs(self.periods, bool(self.config.groups))
 
     @property
     def reference(self) -> str:
@@ -142,6 +150,15 @@ class Plan(BaseModel):
         }
         return [
             name for name in get_args(Experiment) if name in config.experiments or implied.get(name)
+        ]
+
+    @property
+    def sense_tables(self) -> list[str]:
+        """Beside `senses.tsv`."""
+        return [
+            *("sense_names", "shares", "timing", "subsenses", "collocates"),
+            *["metadata"] * bool(self.config.data.metadata),
+            *["frequencies", "attestations"] * bool(self.counter),
         ]
 
     @property
@@ -213,13 +230,35 @@ class Plan(BaseModel):
             shards.setdefault(str(shard_of(name, self.config.compute.shards)), []).append(word)
         return dict(sorted(shards.items()))
 
+    def words_of(self, shard: str) -> Words:
+        """A planted word has its host's uses."""
+        config = self.config
+        return Words(
+            searched={
+                word.name: word.searched if isinstance(word, Target) else Target(name=word.host)
+                for word in self.shards[shard]
+            },
+            periods=self.periods,
+            language=config.language_settings,
+            ready_made=self.text(config.data, self.files["data"]) if config.ready_made else None,
+        )
+
+    def labels_in(self, shard: str) -> dict[str, list[Label]]:
+        """Only the targets' own shards have any."""
+        share = self.share(shard) if shard.isdecimal() else None
+        return {word: own for word, own in self.labels.items() if share and share.has(word)}
+
+    @property
+    def models(self) -> dict[str, Model]:
+        return self.config.models | self.further_models
+
     @cached_property
     def model_names(self) -> dict[str, str]:
         """The models' names, by the names of their folders."""
-        return {safe_name(name): name for name in self.config.models}
+        return {safe_name(name): name for name in self.models}
 
     def model(self, folder: str) -> Model:
-        return self.config.models[self.model_names[folder]]
+        return self.models[self.model_names[folder]]
 
     def model_of(self, folder: str, kind: type[K]) -> K:
         model = self.model(folder)

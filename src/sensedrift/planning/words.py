@@ -37,7 +37,9 @@ def settle_targets(
         raise InputError("targets: discovery needs running text, and these uses are ready-made.")
 
     for target in listed:
-        searched_by = target.model_dump(exclude={"name", "modifier", "head"}, exclude_defaults=True)
+        searched_by = target.model_dump(
+            exclude={"name", "cut", "modifier", "head"}, exclude_defaults=True
+        )
         if kind.ready_made and searched_by:
             raise InputError(
                 f'targets: the uses are ready-made, so give "{target.name}" by name only.'
@@ -46,12 +48,21 @@ def settle_targets(
             warnings.append(
                 f"{target.name} is searched for with its punctuation. There are no wildcards."
             )
+        if target.cut and config.method != "average":
+            raise InputError(
+                f'targets: "{target.name}" has a cut, which {config.method} does not use. '
+                'Set "clustering: {method: average}", or remove it.'
+            )
         if target.pos and not (kind.tagged or config.language in TAGGERS):
             raise InputError(
                 f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
                 "part-of-speech tags, and only English and German have a tagger. Remove it."
             )
-        if kind.tagged and target.name in survey.targets and target == Target(name=target.name):
+        if (
+            kind.tagged
+            and target.name in survey.targets
+            and target.searched == Target(name=target.name)
+        ):
             target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
         word, pos = split_pos(target.name)
         has_tags = kind.tagged or (config.language in TAGGERS and not kind.ready_made)
@@ -149,10 +160,15 @@ def check_plots(config: Config, words: list[str]) -> None:
 
 
 def settle_uses_per_period(config: Config, survey: Survey, periods: int) -> int | None:
-    per_period = config.uses_per_period or (None if config.ready_made else USES_PER_PERIOD)
+    if config.uses_per_period == "all" and not config.ready_made:
+        raise InputError(
+            'uses_per_period: for a sense for every occurrence, set "occurrences: all" in its '
+            f"place. Tests and scores need a sample, of {MAX_USES // periods:,} a period at most."
+        )
+    per_period = config.sample_size or (None if config.ready_made else USES_PER_PERIOD)
     if (per_period * periods if per_period else survey.most_uses) > MAX_USES:
         raise InputError(
             f"uses_per_period: a target can have at most {MAX_USES:,} uses in all. "
-            f"Set it to {MAX_USES // periods} or less."
+            f'Set it to {MAX_USES // periods} or less. "occurrences: all" gives the rest a sense.'
         )
     return per_period

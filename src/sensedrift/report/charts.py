@@ -3,12 +3,14 @@
 They are templates, because a charting library takes longer for one than a word's whole page may.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sensedrift.report.rendering import BLUE, GREY, PALETTE, render
+from sensedrift.report.senses import Row
 
 # A circle, square, triangle, diamond, cross and wedge, so that colour is never the only sign.
 _SHAPES = (
@@ -22,23 +24,78 @@ _SHAPES = (
 _DOT = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
 
 
+_COLOURS = (*PALETTE, "#882255", "#999933", "#332288", "#117733")
+
+
 class Look(NamedTuple):
     name: str
     colour: str
     shape: str  # a path, from its centre
+    hint: str = ""  # words to know it by
+
+    @property
+    def is_dark(self) -> bool:
+        return bool(np.dot(list(bytes.fromhex(self.colour[1:])), (0.3, 0.59, 0.11)) < 100)
 
 
-def sense_looks(senses: int) -> list[Look]:
-    """One for each of the first senses, and a last one for all others."""
-    own = zip(range(senses), PALETTE, _SHAPES, strict=False)
-    return [*(Look(f"sense {n}", *look) for n, *look in own), Look("other", GREY, _DOT)]
+OTHER = Look("other", GREY, _DOT)
 
 
-def share_chart(counts: dict[str, list[int] | None], looks: list[Look]) -> str:
-    """A bar for each period, from its uses of each look. A gap has None."""
-    totals = np.sum([own for own in counts.values() if own] or [[0] * len(looks)], axis=0)
-    legend = [look for look, total in zip(looks, totals, strict=True) if total]
-    return render("shares.svg", counts=counts, looks=looks, legend=legend)
+def sense_looks(senses: list[Row]) -> dict[int | str, Look]:
+    """By sense, and by sub-sense, which has a tint of its sense's colour. The user's come first."""
+    chosen = sorted(senses, key=lambda sense: not (sense["name"] and sense["uses"]))
+    chosen = sorted(chosen[: len(_COLOURS)], key=lambda sense: sense["sense"])
+    looks: dict[int | str, Look] = {}
+    for place, (sense, colour) in enumerate(zip(chosen, _COLOURS, strict=False)):
+        number, name = sense["sense"], sense["name"]
+        shape = _SHAPES[place % len(_SHAPES)]
+        looks[number] = Look(name or f"sense {number}", colour, shape, "" if name else _hint(sense))
+        for depth, part in enumerate(sense["subsenses"]):
+            key, rgb = part["subsense"], bytes.fromhex(colour[1:])
+            tint = "#" + bytes(round(c + (255 - c) * 0.35 * depth) for c in rgb).hex()
+            shape = _SHAPES[(place + 2 * depth) % len(_SHAPES)]
+            looks[key] = Look(
+                f"{name} ({key})" if name else f"sense {key}", tint, shape, _hint(part)
+            )
+    return looks
+
+
+def _hint(sense: Row) -> str:
+    return ", ".join(sense["context_words"][:3])
+
+
+def share_chart(counts: dict[str, Counter[Look] | None], looks: list[Look], by: str) -> str:
+    """A bar for each period, or each value of a column. A gap has None."""
+    legend = [look for look in (*looks, OTHER) if any(own and own[look] for own in counts.values())]
+    rows = {name: own and [own[look] for look in legend] for name, own in counts.items()}
+    return render("shares.svg", counts=rows, legend=legend, by=by)
+
+
+def frequency_chart(step: int, curves: pd.DataFrame, looks: dict[int | str, Look]) -> str:
+    """A line for each sense that has a look and any uses, in a band for its interval."""
+    found = {
+        looks[int(n)]: own for n, own in curves.groupby("sense") if n in looks and own["uses"].any()
+    }
+    if not found:
+        return ""
+    highest = max(own["per_million"].max() for own in found.values())
+    years = curves["year"].min(), max(curves["year"].max(), curves["year"].min() + step)
+    return render(
+        "frequencies.svg",
+        curves=found,
+        years=years,
+        year_ticks=[year for year in _ticks(*years, step) if years[0] <= year <= years[1]],
+        rate_ticks=_ticks(0, 1.2 * highest, 0),
+        step={1: "year", 10: "decade", 100: "century"}.get(step, "millennium"),
+    )
+
+
+def _ticks(low: float, high: float, least: float) -> list[float]:
+    """Up to seven round numbers, from `low` or below to `high` or above."""
+    rough = max((high - low) / 5, least)
+    power = 10.0 ** np.floor(np.log10(rough))
+    gap = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
+    return [n * gap for n in range(int(low // gap), int(-(-high // gap)) + 1)]
 
 
 def metric_chart(evaluation: pd.DataFrame, metric: str) -> str:

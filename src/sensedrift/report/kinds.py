@@ -35,7 +35,14 @@ def _kinds(row: dict[Any, Any], counts: np.ndarray, timeline: Timeline) -> Itera
         absent, established = absent_and_established(pair, timeline.sense_limits)
         gained, lost = (absent & established[::-1]).any(axis=1)
         early, late = pair / pair.sum(axis=1, keepdims=True).clip(1)
-        if gained or lost:
+        if timeline.grouped:
+            moved = abs(early - late).sum() / 2 >= _MOVED
+            yield (
+                "sense of one group"
+                if gained or lost
+                else f"other {'shares' if moved else 'contexts'}"
+            )
+        elif gained or lost:
             yield from ["new sense"] * int(gained) + ["lost sense"] * int(lost)
         elif abs(early - late).sum() / 2 >= _MOVED:
             yield "shift in shares"

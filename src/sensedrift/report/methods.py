@@ -26,7 +26,7 @@ _MEASURES = {
 
 
 def describe_methods(
-    config: Config, periods: pd.DataFrame, words: pd.DataFrame, *, masked: bool
+    config: Config, periods: pd.DataFrame, words: pd.DataFrame, *, masked: bool, excluded: int = 0
 ) -> str:
     """`words` has each target's row of the ranking. Only what the run did is claimed."""
     names = periods["period"]
@@ -34,15 +34,16 @@ def describe_methods(
         names = (names + " (" + periods["years"] + ")").str.removesuffix(" ()")
     opening = (
         f"We studied {config.data.title} with sensedrift {version('sensedrift')}, in the "
-        f"period{'s' * (len(names) > 1)} {', '.join(names)}."
+        f"{config.unit}{'s' * (len(names) > 1)} {', '.join(names)}."
     )
     change = _change(config, words, masked) if len(names) > 1 else ()
-    return " ".join([opening, *_uses(config), *_senses(config, masked), *change])
+    senses = *_senses(config, masked), *_curation(config, excluded)
+    return " ".join([opening, *_uses(config), *senses, *change])
 
 
 def _uses(config: Config) -> Iterator[str]:
     if found := config.discovery:
-        ranked = f"Words with at least {found.min_uses} uses in two periods were ranked by"
+        ranked = f"Words with at least {found.min_uses} uses in two {config.unit}s were ranked by"
         if found.by == "counts":
             yield f"{ranked} the shift in their counted contexts."
         else:
@@ -55,8 +56,13 @@ def _uses(config: Config) -> Iterator[str]:
         yield from [f"The top {found.count} became targets{other}."] * bool(found.count)
     if config.uses_per_period:
         yield (
-            f"For each target, up to {config.uses_per_period} uses a period were drawn at random "
-            f"(seed {config.seed})."
+            f"For each target, up to {config.uses_per_period} uses a {config.unit} were drawn at "
+            f"random (seed {config.seed})."
+        )
+    if config.balance:
+        yield (
+            f"Each {config.unit}'s sample had the same mix of {config.balance}, and documents were "
+            "permuted within its values."
         )
 
 
@@ -65,20 +71,35 @@ def _senses(config: Config, masked: bool) -> Iterator[str]:
     cut = f" at a cosine distance of {config.clustering.cut:g}" if config.clustering.cut else ""
     how = CLUSTERINGS[config.method] + cut * (config.method == "average")
     if config.is_testable:
-        yield f"The uses of all periods were grouped into senses by {how}."
+        yield f"The uses of all {config.unit}s were grouped into senses by {how}."
     if masked and config.method == "average":
         yield (
             "For that, each vector was joined with that of the same use with the target masked. "
             "The groups were refined by correlation clustering (Bansal et al. 2004), and uses "
-            "that the model misread formed a sense of their own if they kept to one side of some "
-            "time by more than chance."
+            "that the model misread formed a sense of their own if they kept to "
+            f"{'some groups' if config.groups else 'one side of some time'} by more than chance."
+        )
+
+
+def _curation(config: Config, excluded: int) -> Iterator[str]:
+    if config.senses:
+        yield "We labelled some uses or described senses, and like uses followed those labels."
+    if excluded:
+        yield f"Of the uses, we excluded {excluded:,}."
+    if config.occurrences:
+        model = config.occurrences.model or "sensedrift's small model"
+        yield (
+            "Every occurrence got a sense by logistic regression, which was fitted to the sample's "
+            f"senses on vectors from {model}."
         )
 
 
 def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
     change, rules = config.change, set(words["rule"].dropna())
     measure = _MEASURES.get(config.measure, f"the measure “{config.measure}”")
-    yield f"Change was scored by {measure}."
+    subject, changed = ("Difference", "different") if config.groups else ("Change", "changed")
+    gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
+    yield f"{subject} was scored by {measure.replace('period', config.unit)}."
     if config.measure in BY_NEIGHBOURS:
         yield (
             "To allow for the sample's size, its mean over random deals of the documents was "
@@ -95,8 +116,8 @@ def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
         )
     if config.verdict == "probability":
         yield (
-            f"A word counted as changed if q was below {change.fdr:g} and the probability that it "
-            f"gained or lost a sense was at least {LIKELY:g}, by a logistic model that was fitted "
+            f"A word counted as {changed} if q was below {change.fdr:g} and the probability that "
+            f"it {gained} was at least {LIKELY:g}, by a logistic model that was fitted "
             "to people's judgments in five public sets."
         )
     elif config.verdict == "significance":
@@ -104,11 +125,11 @@ def _change(config: Config, words: pd.DataFrame, masked: bool) -> Iterator[str]:
             f" and its score was above that of {change.percentile:g}% of random words of similar "
             "frequency (Card 2023)"
         ) * ("significant_and_unusual" in rules)
-        yield f"A word counted as changed if q was below {change.fdr:g}{unusual}."
+        yield f"A word counted as {changed} if q was below {change.fdr:g}{unusual}."
     elif config.verdict in SENSE_MEASURES:
-        yield "A word counted as changed if it gained or lost a sense."
+        yield f"A word counted as {changed} if it {gained}."
     else:
         by_random, margin = "random" in "".join(rules), config.deviations[config.primary_model]
         plus = f" plus {margin:g} standard deviations" * bool(margin and by_random)
         whose = "random words" if by_random else "the targets"
-        yield f"A word counted as changed if {config.verdict} reached the mean of {whose}{plus}."
+        yield f"A word counted as {changed} if {config.verdict} reached the mean of {whose}{plus}."

@@ -1,5 +1,6 @@
 """The report's first page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,17 +31,23 @@ class Overview:
     experiments: list[str]  # whole pages, whose bodies become sections
     condition: pd.DataFrame | None = None  # of running text
     masked: bool = False  # whether the primary model has a masked view
+    excluded: int = 0  # uses
+    following: Sequence[str] = ()  # the metadata columns that only follow the periods
 
     def render(self) -> str:
         words, config = by_word(self.ranking), self.config
         shown = self.evaluation["model"].isin([*config.main_models, "baseline"])
         scored = words["score"].notna()
-        methods = describe_methods(config, self.periods, words, masked=self.masked)
+        methods = describe_methods(
+            config, self.periods, words, masked=self.masked, excluded=self.excluded
+        )
         return render(
             "index.html",
             config=config,
             periods=self.periods,
             condition=self.condition,
+            excluded=self.excluded,
+            following=[column for column in self.following if column != config.groups],
             words=words[scored],
             scale=max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9),
             skipped=words.loc[~scored, ["target", "note"]],

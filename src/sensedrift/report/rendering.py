@@ -40,14 +40,14 @@ def caveat(ranked: pd.DataFrame) -> str:
     said = "\n".join(notes[ranked["changed"].isna() | ~notes.str.contains(TOO_FEW)])
     caveats = {
         f"{TOO_FEW} to test it": "Some words are undecided, because a few documents cannot tell "
-        f"their authors from their time. A word needs uses in {MIN_DOCUMENTS} documents of each "
-        "period. Add texts, and give each book or letter a file or a row of its own.",
+        f"their authors from what is compared. A word needs uses in {MIN_DOCUMENTS} documents on "
+        "each side. Add texts, and give each book or letter a file or a row of its own.",
         f"{TOO_FEW} to test so many": "Some words are undecided, because so few documents cannot "
         "rule out chance among so many words. Add texts, or name fewer words.",
-        UNLIKE: "Some words are undecided, because the periods' texts are unlike in their "
+        UNLIKE: "Some words are undecided, because the texts are unlike in their "
         "spelling, errors, capitals or punctuation, which alone makes words differ. Their notes "
         'have the figures. Even that out, or set "change: {withhold: false}".',
-        BY_SENTENCE: "A period is one file of shuffled sentences, so the test cannot tell if "
+        BY_SENTENCE: "A text is one file of shuffled sentences, so the test cannot tell if "
         "a few authors are behind a difference.",
     }
     return " ".join(text for note, text in caveats.items() if note in said)

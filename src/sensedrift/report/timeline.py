@@ -10,11 +10,6 @@ from sensedrift.change.binary import absent_and_established
 
 Row = dict[str, Any]
 
-_WORD = {"target": "str", "role": "str"}
-SHARE_COLUMNS = _WORD | {"sense": "Int64", "period": "str", "uses": "Int64", "share": "float64"}
-TIMING_COLUMNS = _WORD | {"period_a": "str", "period_b": "str", "support": "float64"}
-TIMING_COLUMNS |= dict.fromkeys(["gained", "lost", "gaps"], "str")
-
 
 @dataclass
 class Timeline:
@@ -23,14 +18,15 @@ class Timeline:
     periods: list[str]
     min_uses: int
     sense_limits: Sequence[int] | None = None
+    grouped: bool = False  # Groups have no order, so nothing is gained or lost.
 
     def counts(self, senses: list[Row]) -> np.ndarray:
         """A row for each period, a column for each sense."""
         by_period = [dict(sense["periods"]) for sense in senses]
         return np.array([[own.get(period, 0) for own in by_period] for period in self.periods], int)
 
-    def shares(self, counts: np.ndarray) -> Iterator[Row]:
-        sizes = counts.sum(axis=1)
+    def shares(self, counts: np.ndarray, sizes: np.ndarray | None = None) -> Iterator[Row]:
+        sizes = counts.sum(axis=1) if sizes is None else sizes
         for sense, own in enumerate(counts.T):
             for period, uses, size in zip(self.periods, own, sizes, strict=True):
                 share = uses / size if size >= self.min_uses else None
@@ -39,7 +35,7 @@ class Timeline:
     def timing(self, counts: np.ndarray, likeliest: Row) -> Row:
         known, periods = counts.sum(axis=1) >= self.min_uses, np.array(self.periods, object)
         row: Row = likeliest | {"gaps": ", ".join(periods[~known]) or None}
-        if known.any():
+        if known.any() and not self.grouped:
             absent, established = absent_and_established(counts[known], self.sense_limits)
             for name, way, word in ("gained", 1, "from"), ("lost", -1, "until"):
                 first = periods[known][::way][established[::way].argmax(axis=0)]

@@ -2,49 +2,48 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import pandas as pd
-import pyarrow as pa
 
-from sensedrift.clustering.stored import Senses
-from sensedrift.stored.shards import Shard
-from sensedrift.uses.tables import Uses
+from sensedrift.files.sheets import column_key
+from sensedrift.report.senses import Portrait, Row
+from sensedrift.stored.frames import typed
 
-SENSE_COLUMNS = ["model", "clustering", "target", "use_id", "document", "period", "sense"]
-_READ = ["use_id", "document", "period", "year", "metadata"]
-_BATCH = 100  # targets; a data frame for each would take most of the time
+_COLUMNS = "model clustering target use_id document period sense role year note sense_name source"
+_TYPES = dict.fromkeys([*_COLUMNS.split(), "subsense"], "str") | {"sense": "Int64", "year": "Int64"}
 
 
-def sense_rows(
-    uses: Shard[Uses], senses: Shard[Senses], metadata: list[str], *, model: str, clustering: str
-) -> Iterator[pd.DataFrame]:
-    """All of `senses.tsv`, in parts."""
+def use_rows(word: Portrait) -> Iterator[Row]:
+    """The sample, and then the uses that were picked by hand."""
+    names = word.names
+    for use, row, sense, subsense, labelled in word.all_uses:
+        note = "the use has no vector" if sense is None else None
+        yield word.name._asdict() | {
+            "use_id": use.id,
+            "document": use.origin.document,
+            "period": use.period,
+            "year": use.origin.date.year,
+            "sense": sense,
+            "sense_name": None if sense is None else names.get(sense),
+            "source": "user" if labelled else "model",
+            "subsense": subsense,
+            "note": "picked by hand, and not in the tested sample" if row is None else note,
+            "sampled": row is not None,
+            "metadata": use.origin.metadata,
+            **use.token._asdict(),
+        }
 
-    def with_senses(file: Uses) -> pa.Table:
-        table = file.table(_READ)
-        for column, value in file.name._asdict().items():
-            table = table.append_column(column, pa.repeat(value, len(table)))
-        return table.append_column("sense", senses[file.name].table([clustering])[clustering])
 
-    tables = map(with_senses, uses)
-    while batch := list(islice(tables, _BATCH)):
-        rows = pa.concat_tables(batch).to_pandas()
-        yield use_rows(rows, metadata, model=model, clustering=clustering)
-
-
-def use_rows(uses: pd.DataFrame, metadata: list[str], **columns: object) -> pd.DataFrame:
-    """Some rows of `senses.tsv`, with the metadata that the user asked to carry along."""
-    rows = uses.assign(**columns)[[*SENSE_COLUMNS, "role", "year"]]
-    rows["note"] = pd.Series("the use has no vector", rows.index, "str").where(rows["sense"].isna())
-    rows = rows.astype({"sense": "Int64", "year": "Int64"})
-    return with_metadata(rows, uses["metadata"], metadata)
+def senses_table(rows: list[Row], metadata: list[str], **columns: str) -> pd.DataFrame:
+    """Some of `senses.tsv`, with the metadata that the user asked to carry along."""
+    table = typed(rows, _TYPES).assign(**columns).astype(_TYPES)
+    return with_metadata(table, (row["metadata"] for row in rows), metadata)
 
 
 def with_metadata(rows: pd.DataFrame, stored: Iterable[str], names: list[str]) -> pd.DataFrame:
     """From each use's JSON. A column of the user's never takes the place of one of ours."""
-    values = list(map(json.loads, stored)) if names else []
+    values, ours = list(map(json.loads, stored)) if names else [], set(map(column_key, rows))
     for name in names:
-        header = f"data_{name}" if name in rows else name
-        rows[header] = pd.Series([own[name] for own in values], dtype="str")
+        header = f"data_{name}" if column_key(name) in ours else name
+        rows[header] = pd.Series([own[name] for own in values], rows.index, "str")
     return rows

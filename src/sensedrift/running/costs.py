@@ -78,6 +78,11 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
             words = len(plan.shards[job["shard"]]) + plan.discovered
             tables = plan.megabytes(plan.files["data"]) if plan.config.ready_made else 0
             return Cost(20 * tables, 0.1 * tables + 0.003 * size + words * (0.005 + size / 50_000))
+        case "occurrences" | "label_uses", _:
+            words = len(plan.shards[job["number"]]) + plan.discovered
+            tables = plan.megabytes(plan.files["data"]) if plan.config.ready_made else 0
+            found = min(0.5, words / 1000) * size * (stage == "occurrences")
+            return Cost(500 + 20 * tables, 0.1 * tables + 0.01 * size + found)
         case "embed", _:
             weights = plan.encoder(job["encoder"])[1].megabytes
             return Cost(2 * weights + 200 * threads, 20 * size * weights / _BERT_BASE_MB / speed)
@@ -92,7 +97,7 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
         case "sense_labels", _:
             return Cost(3000, 20 / speed)
         case "describe", _:
-            return Cost(500, 0.1 * size)
+            return Cost(500, 0.2 * size)
         case "tune" | "calibrate", SenseTuned(train=train) if train:
             weights = plan.checkpoints[plan.model_names[job["model"]]].megabytes
             words = train.distil.words * len(train.distil.text) if train.distil else 0
@@ -104,7 +109,10 @@ def estimate(stage: str, plan: Plan, job: Mapping[str, str], size: float, thread
         case "compound_senses", _ if study := plan.config.compounds:
             clusters = sum(range(study.senses[0], study.senses[1] + 1))
             return Cost(4 * min(size, study.max_items / 50), clusters * study.max_items / 1e6)
-        case "cluster" | "cluster_runs", _:  # All pairwise distances of one target, three times.
+        case (
+            "cluster" | "cluster_runs" | "follow",
+            _,
+        ):  # All pairwise distances of one target, three times.
             merged = job["shard"].startswith("pseudo") and plan.config.pseudowords
             uses = 2 * merged.max_uses if merged else plan.most_uses
             return Cost(uses**2 / 40_000, size * (0.05 + uses / 20_000))

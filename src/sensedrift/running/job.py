@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
@@ -16,7 +17,7 @@ from sensedrift.planning.checksums import checksums
 from sensedrift.planning.given import Settings, UserFile
 from sensedrift.running import cache
 from sensedrift.running.manifests import Checksums
-from sensedrift.stored.files import write_json, write_table
+from sensedrift.stored.files import write_json
 from sensedrift.stored.keys import key_of
 from sensedrift.stored.shards import File, H, Out, Output, Place
 
@@ -139,9 +140,7 @@ class Miss(Generic[H]):
     place: Place[File[H]]
 
     def fill(self, table: pa.Table, header: H) -> None:
-        def write(path: Path) -> None:
-            write_table(table, path, **self.place.name._asdict(), **header.model_dump())
-
+        write = partial(self.place.write, table, header)
         entry = cache.store(self.key, ".parquet", write, self.job.checksums)
         self.job.entries.append(entry)
         cache.link(entry, self.place.path)

@@ -22,6 +22,8 @@ _SHARDS = {
     "random": "random words",
     "pseudo": "pseudowords",
     "sample": "text sample",
+    "labelled": "examples",
+    "all": "every occurrence",
 }
 
 

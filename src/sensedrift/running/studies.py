@@ -18,7 +18,8 @@ from sensedrift.stored.files import recall_json, sha256, write_json
 
 _STUDY = OWN / "study.json"
 _ENDS = ("tsv", "html")
-_OPENED = ("uses", "vectors", "senses", "described")  # what `sensedrift.load` reads in work/
+# What `sensedrift.load` reads in work/.
+_OPENED = ("uses", "vectors", "senses", "followed", "described", "counted")
 
 
 class Study(NamedTuple):

@@ -60,6 +60,13 @@ class Clustering(Section):
     """For `ward` and `kmeans`, the silhouette chooses from 2 up to this."""
 
 
+class Occurrences(Section):
+    """`occurrences: all` stands for these defaults."""
+
+    model: str | None = None
+    """Which of the `models` reads them. By default the shipped small one."""
+
+
 class Change(Section):
     """How change is measured and decided."""
 

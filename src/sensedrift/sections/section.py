@@ -17,7 +17,7 @@ from sensedrift.spelling import tidy
 
 MAX_WORD = 100  # characters of a target
 # Typed without a value, these ask for their defaults.
-_SWITCHES = ("adapt", "compounds", "discovery", "pseudowords", "train")
+_SWITCHES = ("adapt", "compounds", "discovery", "occurrences", "pseudowords", "train")
 
 
 class Section(BaseModel):
@@ -80,4 +80,4 @@ def _word(text: str) -> str:
 ExistingPath = Annotated[Path, AfterValidator(_locate)]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Word = Annotated[str, AfterValidator(_word)]
-OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int | dict) else value)

@@ -55,6 +55,9 @@ class Source(Section):
     `tei` the `author` and `title`."""
     where: dict[str, Annotated[list[str], OneOrMore]] = {}
     """Only rows with these values, in any letter case: `{genre: [editorial]}`."""
+    groups: str | None = Field(
+        None, repr=False
+    )  # The plan copies the top level's, for the readers.
     undated: Literal["error", "skip", "keep"] = "error"
     """For a document without a usable date. `skip` leaves it out, and `keep` uses it for type
     vectors only. Either gives a warning with the count."""
@@ -90,7 +93,7 @@ class Source(Section):
         ):
             raise ValueError(f"the format {self.format} needs a path, or else paths by period.")
         for key in self.model_dump(exclude_defaults=True):
-            if key not in ("format", "undated", "periods", *accepted):
+            if key not in ("format", "undated", "periods", "groups", *accepted):
                 raise ValueError(
                     f'{self.dataset or self.format} has no use for "{key}". Remove it.'
                 )
@@ -180,6 +183,8 @@ class Target(Section):
     """The case as written must agree. `bush` then also misses a sentence's first word."""
     exact_lemma: bool = False
     """Only tokens whose lemma is exactly the word. SemEval's own targets have this set."""
+    cut: float | None = Field(None, gt=0, lt=2)
+    """In place of `clustering.cut`, for this word."""
     modifier: Word | None = None
     """A [compound's](compounds.md) first part, as a lemma."""
     head: Word | None = None
@@ -196,6 +201,11 @@ class Target(Section):
         return (
             list(filter(str.strip, re.split("[,;|]", given))) if isinstance(given, str) else given
         )
+
+    @property
+    def searched(self) -> Self:
+        """Without what plays no part in finding its uses."""
+        return self.model_copy(update={"cut": None})
 
     @property
     def spellings(self) -> list[str]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
 from sensedrift.naming import digest, safe_name, stable_seed
-from sensedrift.stored.files import read_header, read_table, sha256
+from sensedrift.stored.files import read_header, read_table, sha256, write_table
 
 PUBLISHED = "published"  # In a job's folder, it has the files that are copied to results/.
 
@@ -23,6 +23,10 @@ class Name(NamedTuple):
     def file(self) -> str:
         """It is the same in every stage."""
         return f"{safe_name(self.target)}.parquet"
+
+    def piece(self, key: object) -> "Name":
+        """That of a file with some further uses of the target."""
+        return Name(f"{self.target}\t{key}", "sample")
 
 
 class Header(BaseModel):
@@ -134,6 +138,9 @@ class Place(Generic[F]):
 
     path: Path
     name: Name
+
+    def write(self, table: pa.Table, header: Header, path: Path | None = None) -> None:
+        write_table(table, path or self.path, **self.name._asdict(), **header.model_dump())
 
 
 @dataclass(frozen=True)

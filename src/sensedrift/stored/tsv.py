@@ -1,5 +1,6 @@
 """Tables that are safe to open in a spreadsheet."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,6 +36,11 @@ def read_tsv(path: Path, numbers: dict[str, str]) -> pd.DataFrame:
     for name, cells in frame.select_dtypes("str").items():
         frame[name] = cells.mask(cells.str.match(f"'{FORMULA}"), cells.str[1:])
     return frame
+
+
+def unguarded(cell: str) -> str:
+    """As it was before `write_tsv`."""
+    return cell[1:] if re.match(f"'{FORMULA}", cell) else cell
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

@@ -11,6 +11,7 @@ from sensedrift.corpora.dates import Periods, period_of
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
 from sensedrift.records import Sample, Use
+from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix
 
 
 def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -33,11 +34,20 @@ def shuffled(uses: list[Use], *seed: object) -> list[Use]:
 
 
 def sample_ready_made(
-    uses: list[Use], periods: Periods, *, name: str, per_period: int | None, seed: int
+    uses: list[Use],
+    periods: Periods,
+    *,
+    name: str,
+    per_period: int | None,
+    seed: int,
+    balance: str | None = None,
 ) -> Sample:
     """The uses that lie in the periods, at most `per_period` in each."""
-    by_period: dict[str | None, list[Use]] = {}
+    cells: dict[Cell, list[Use]] = {}
     for use in shuffled(uses, seed, name):
-        by_period.setdefault(period_of(use.origin.date, periods), []).append(use)
-    kept = [use.in_period(p) for p in periods for use in by_period.get(p, [])[:per_period]]
-    return Sample(kept, {period: len(by_period.get(period, [])) for period in periods})
+        if period := period_of(use.origin.date, periods):
+            cell = Cell(period, use.origin.value(balance))
+            cells.setdefault(cell, []).append(use.in_period(period))
+    counts = {cell: len(own) for cell, own in cells.items()}
+    kept = in_mix(cells, common_mix(counts), dict.fromkeys(periods, per_period or len(uses)))
+    return Sample(kept, dict.fromkeys(periods, 0) | by_period(counts))

@@ -1,7 +1,7 @@
 """Sample targets' uses from a stored corpus, one part in memory at a time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,20 +11,19 @@ from numpy.typing import NDArray
 from sensedrift.corpora.dates import Periods
 from sensedrift.corpora.sentences import Sentences
 from sensedrift.language.text import Language
-from sensedrift.language.tokens import token_spans
 from sensedrift.naming import stable_seed
-from sensedrift.records import Marked, Sample, Sentence, Use
+from sensedrift.records import Sample, Use
 from sensedrift.sections.sources import Target
 from sensedrift.spelling import is_word
-from sensedrift.uses.matching import Index, Positions, patterns
+from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix, quotas
+from sensedrift.uses.finding import Finder, finder, use_at
+from sensedrift.uses.matching import Positions
 from sensedrift.uses.repeats import first_distinct
 from sensedrift.uses.sampling import mix, sentence_lots
 
 _HIT = np.dtype([("lot", "u8"), ("part", "i4"), ("start", "i8"), ("length", "i4")])
 
-Hits = dict[str, NDArray[np.void]]  # by period
-# For a part: the first token and the length of each search's matches.
-Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
+Hits = dict[Cell, NDArray[np.void]]  # in the order of their lots
 
 _SPARE = 8  # times as many lots are drawn, to take the places of copies
 _SPENT = np.uint64(2**63)  # The lots from this one on are of uses that discovery read.
@@ -55,74 +54,68 @@ def find_uses(
     seed: int,
     spent: dict[str, dict[str, int]] | None = None,
     enough: int = 0,
+    balance: str | None = None,
 ) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
     limits, spent = dict.fromkeys(periods, per_period), spent or {}
     searches = [
         Search(target, limits, None, spent.get(target.name, {}), enough) for target in targets
     ]
-    found = run_searches(parts, searches, periods, language, seed=seed)
+    found = run_searches(parts, searches, periods, language, seed=seed, balance=balance)
     return zip((target.name for target in targets), found, strict=True)
 
 
 def run_searches(
-    parts: list[Path], searches: list[Search], periods: Periods, language: Language, *, seed: int
+    parts: list[Path],
+    searches: list[Search],
+    periods: Periods,
+    language: Language,
+    *,
+    seed: int,
+    balance: str | None = None,
 ) -> Iterator[Sample]:
-    spellings = [[(t, patterns(t)) for t in (s.target, s.outside) if t] for s in searches]
-    words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
-
-    def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
-        index = Index(part, words, language)
-        for own, *outside in spellings:
-            starts, lengths = index.find(*own)
-            for first, length in (index.find(*other) for other in outside):
-                covered = [first[length > n] + n for n in range(length.max(initial=1))]
-                free = ~np.isin(starts, np.concatenate(covered))
-                starts, lengths = starts[free], lengths[free]
-            yield starts, lengths
-
+    find = finder([(search.target, search.outside) for search in searches], language)
     samples = [
         _Sample(s.target.name, {p: _SPARE * n for p, n in s.limits.items()}, s.spent)
         for s in searches
     ]
-    hits, matches = _draw(parts if searches else [], find, samples, periods, seed)
+    hits, matches = _draw(parts if searches else [], find, samples, periods, seed, balance)
     most = max((sum(search.limits.values()) for search in searches), default=0)
     batch = max(1, _USES_AT_ONCE // max(1, most))
     for first in range(0, len(searches), batch):
         some = slice(first, first + batch)
-        found = _distinct(parts, hits[some], searches[some])
-        yield from (
-            Sample(uses, n, copies) for (uses, copies), n in zip(found, matches[some], strict=True)
-        )
+        found = _distinct(parts, hits[some], matches[some], searches[some])
+        for (uses, copies), counts in zip(found, matches[some], strict=True):
+            yield Sample(uses, dict.fromkeys(periods, 0) | by_period(counts), copies)
 
 
 def _distinct(
-    parts: list[Path], hits: list[Hits], searches: list[Search]
+    parts: list[Path], hits: list[Hits], matches: list[Counter[Cell]], searches: list[Search]
 ) -> Iterator[tuple[list[Use], dict[str, int]]]:
     """Each sample, and the copies that it passed over. Few need more than their first lots."""
-    chosen: list[dict[str, tuple[list[Use], int]]] = [{} for _ in hits]
-    todo = [{period: len(own) for period, own in by_period.items()} for by_period in hits]
+    chosen: list[dict[Cell, tuple[list[Use], int]]] = [{} for _ in hits]
+    mixes = list(map(common_mix, matches))
+    todo = list(map(quotas, matches, mixes, (search.limits for search in searches)))
     for reach in (1.25, _SPARE):
         wanted = [
-            {period: own[period][: int(reach * search.limits[period]) + 2] for period in left}
-            for own, search, left in zip(hits, searches, todo, strict=True)
+            {cell: own[cell][: int(reach * limit) + 2] for cell, limit in left.items()}
+            for own, left in zip(hits, todo, strict=True)
         ]
         fetched = _fetch(parts, wanted, [search.target.lemma for search in searches])
-        every = zip(fetched, wanted, searches, chosen, todo, strict=True)
-        for uses, lots, search, own, left in every:
-            for period in list(left):
-                drawn = [use for use in uses if use.period == period]
-                kept, repeats = first_distinct(drawn, limit := search.limits[period])
-                if len(kept) == limit or len(drawn) == left[period]:
-                    del left[period]
-                if period in search.spent:
-                    unread = {use.id for use in drawn[: (lots[period]["lot"] < _SPENT).sum()]}
+        every = zip(fetched, hits, searches, mixes, chosen, todo, strict=True)
+        for uses, lots, search, shares, own, left in every:
+            for cell, drawn in uses.items():
+                kept, repeats = first_distinct(drawn, left[cell])
+                if len(kept) == left[cell] or len(drawn) == len(lots[cell]):
+                    del left[cell]
+                if cell.period in search.spent:
+                    unread = {use.id for use in drawn[: (lots[cell]["lot"] < _SPENT).sum()]}
                     others = [use for use in kept if use.id in unread]
-                    kept = others if len(others) >= search.enough else kept
-                own[period] = kept, repeats
-    for own in chosen:
-        copies = {period: count for period, (_, count) in own.items() if count}
-        yield [use for uses, _ in own.values() for use in uses], copies
+                    kept = others if len(others) >= search.enough * shares[cell.value] else kept
+                own[cell] = kept, repeats
+    for own, shares, search in zip(chosen, mixes, searches, strict=True):
+        sample = in_mix({cell: uses for cell, (uses, _) in own.items()}, shares, search.limits)
+        yield sample, dict(by_period({cell: copies for cell, (_, copies) in own.items()}))
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:
@@ -134,10 +127,9 @@ def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: i
         starts = np.flatnonzero(eligible[part.tokens])
         yield starts, np.ones_like(starts)
 
-    hits, _ = _draw(
-        parts, find, [_Sample("", dict.fromkeys(periods, per_period), {})], periods, seed
-    )
-    return _fetch(parts, hits, [""])[0]
+    sample = _Sample("", dict.fromkeys(periods, per_period), {})
+    hits, _ = _draw(parts, find, [sample], periods, seed, None)
+    return [use for uses in _fetch(parts, hits, [""])[0].values() for use in uses]
 
 
 def _draw(
@@ -146,67 +138,48 @@ def _draw(
     samples: list[_Sample],
     periods: Periods,
     seed: int,
-) -> tuple[list[Hits], list[dict[str, int]]]:
+    balance: str | None,
+) -> tuple[list[Hits], list[Counter[Cell]]]:
     """For each sample, the matches with the lowest lots, and how many in all.
 
     Uses that chose a word would flatter its test. So they come last.
     """
-    matches = [dict.fromkeys(periods, 0) for _ in samples]
-    hits = [dict.fromkeys(periods, np.empty(0, _HIT)) for _ in samples]
+    matches = [Counter[Cell]() for _ in samples]
+    hits: list[Hits] = [{} for _ in samples]
+    names = list(periods)
     for number, path in enumerate(parts):
         part = Sentences.load(path)
-        period_number = part.period_numbers(periods)
+        value_number, values = part.value_numbers(balance)
+        cell_number = part.period_numbers(periods) * len(values) + value_number
         lots = sentence_lots(part, seed) if any(sample.spent for sample in samples) else None
         every = zip(samples, hits, matches, find(part), strict=True)
         for (name, limits, spent), kept, counts, (starts, lengths) in every:
-            in_period, found = period_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
+            in_cell, found = cell_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
             found["lot"] = mix(np.add(*part.places(starts)))
             found["part"], found["start"], found["length"] = number, starts, lengths
-            for index, period in enumerate(periods):
-                if len(new := found[in_period == index]):
-                    counts[period] += len(new)
-                    new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
-                    if lots is not None and period in spent:
-                        read = lots[part.sentence_at(new["start"])] <= np.uint64(spent[period])
-                        new["lot"] = (new["lot"] >> np.uint64(1)) | (_SPENT * read)
-                    both = np.concatenate([kept[period], new])
-                    kept[period] = both[np.argsort(both["lot"])[: limits[period]]]
+            for index in np.unique(in_cell[in_cell >= 0]):
+                cell = Cell(period := names[index // len(values)], values[index % len(values)])
+                counts[cell] += len(new := found[in_cell == index])
+                new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
+                if lots is not None and period in spent:
+                    read = lots[part.sentence_at(new["start"])] <= np.uint64(spent[period])
+                    new["lot"] = (new["lot"] >> np.uint64(1)) | (_SPENT * read)
+                both = np.concatenate([kept.get(cell, new[:0]), new])
+                kept[cell] = both[np.argsort(both["lot"])[: limits[period]]]
     return hits, matches
 
 
-def _fetch(parts: list[Path], hits: list[Hits], lemmas: list[str]) -> list[list[Use]]:
-    """The uses in the order of their lots."""
+def _fetch(parts: list[Path], hits: list[Hits], lemmas: list[str]) -> list[dict[Cell, list[Use]]]:
+    """Each cell's uses, in the order of their lots."""
     wanted = defaultdict(list)
-    for which, by_period in enumerate(hits):
-        for period, kept in by_period.items():
-            for lot, number, start, length in kept.tolist():
-                wanted[number].append((which, lot, period, start, length))
-    uses: list[list[tuple[int, Use]]] = [[] for _ in hits]
+    for which, by_cell in enumerate(hits):
+        for cell, kept in by_cell.items():
+            for rank, (_, number, start, length) in enumerate(kept.tolist()):
+                wanted[number].append((which, cell, rank, start, length))
+    uses: list[dict[Cell, dict[int, Use]]] = [{cell: {} for cell in own} for own in hits]
     for number, places in wanted.items():
         part = Sentences.load(parts[number])
-        for which, lot, period, start, length in places:
-            index = int(part.sentence_at(start))
-            first = start - int(part.starts[index])
-            offset = part.rows["offset"][index].as_py() + first
-            use = _use(part.sentence(index), first, first + length, offset, lemmas[which])
-            uses[which].append((lot, use.in_period(period)))
-    return [[use for _, use in sorted(own, key=lambda pair: pair[0])] for own in uses]
-
-
-def _use(sentence: Sentence, first: int, stop: int, offset: int, lemma: str) -> Use:
-    """Without a `lemma`, the token keeps its own."""
-    forms = [token.form for token in sentence.tokens]
-    lemmas = [token.lemma for token in sentence.tokens]
-    lemma = lemma or lemmas[first] or forms[first]
-    if sentence.text is None:
-        word = " ".join(filter(None, forms[first:stop])) or lemma
-        token = Marked.between(forms[:first], word, forms[stop:])
-    else:
-        spans = token_spans(sentence.text, forms[:stop])
-        token = Marked(sentence.text, spans[first][0], spans[-1][1])
-    in_lemmas = Marked.between(lemmas[:first], lemma, lemmas[stop:])
-    tags = [other.pos for other in sentence.tokens[:first] + sentence.tokens[stop:]]
-    names = tags.count("name") if any(tags) else None
-    return Use(
-        f"{sentence.origin.document}#{offset}", sentence.origin, token, in_lemmas, names=names
-    )
+        for which, cell, rank, start, length in places:
+            use = use_at(part, start, length, lemmas[which])
+            uses[which][cell][rank] = use.in_period(cell.period)
+    return [{cell: [own[n] for n in sorted(own)] for cell, own in one.items()} for one in uses]

@@ -4,17 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
+from sensedrift.corpora.dates import Periods, period_of
+from sensedrift.corpora.sentences import Corpus, origins_in
+from sensedrift.formats.reading import read_ready_made
 from sensedrift.language.text import Language
-from sensedrift.records import Sample, Use
-from sensedrift.sections.sources import Planted, Target
+from sensedrift.records import Origin, Sample, Use
+from sensedrift.sections.sources import Planted, Source, Target
 from sensedrift.spelling import loose, match_names
 from sensedrift.uses.documents import corpus_documents, with_few_documents
+from sensedrift.uses.occurrences import every_use
 from sensedrift.uses.planting import plant
 from sensedrift.uses.sampling import sample_ready_made
 from sensedrift.uses.search import find_uses
+
+Ids = list[list[str]] | None  # for each target
 
 
 @dataclass
@@ -22,11 +27,15 @@ class FromCorpus:
     corpus: Corpus
     periods: Periods
     language: Language
-    per_period: int
-    seed: int
-    by_sentence: bool
+    per_period: int = 0
+    seed: int = 0
+    by_sentence: bool = False
     spent: dict[str, dict[str, int]] = field(default_factory=dict)  # as in a `Search`, by target
     enough: int = 0
+    balance: str | None = None
+
+    def origins(self) -> Iterator[Origin]:
+        return (origin for part in self.corpus.parts for origin in origins_in(part))
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
         """The periods that have few, and those that are one file of shuffled sentences."""
@@ -47,23 +56,38 @@ class FromCorpus:
             seed=self.seed,
             spent=self.spent,
             enough=self.enough,
+            balance=self.balance,
         )
+
+    def every(self, targets: list[Target], only: Ids = None) -> Iterator[tuple[int, Use]]:
+        """Each use with its target's number, also outside the periods. There may be a few more
+        than `only` names."""
+        for number, use in every_use(self.corpus.parts, targets, self.language, only):
+            yield number, use.in_period(period_of(use.origin.date, self.periods))
 
 
 @dataclass
 class ReadyMade:
     uses: dict[str, list[Use]]
     periods: Periods
-    per_period: int | None
-    seed: int
+    per_period: int | None = None
+    seed: int = 0
+    balance: str | None = None
+
+    def origins(self) -> Iterator[Origin]:
+        return (use.origin for uses in self.uses.values() for use in uses)
 
     def content(self, target: Target) -> list[Use]:
         name = match_names([target.name], self._namesakes[loose(target.name)]).get(target.name)
         return self.uses[name] if name else []
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
-        origins = (use.origin for uses in self.uses.values() for use in uses)
-        return with_few_documents(origins, self.periods), []
+        return with_few_documents(self.origins(), self.periods), []
+
+    def every(self, targets: list[Target], only: Ids = None) -> Iterator[tuple[int, Use]]:
+        for number, target in enumerate(targets):
+            for use in sorted(self.content(target), key=lambda use: use.id):
+                yield number, use.in_period(period_of(use.origin.date, self.periods))
 
     @cached_property
     def _namesakes(self) -> dict[str, list[str]]:
@@ -82,8 +106,20 @@ class ReadyMade:
                     name=target.name,
                     per_period=self.per_period,
                     seed=self.seed,
+                    balance=self.balance,
                 ),
             )
+
+
+def whole_data(
+    corpus: Corpus,
+    ready_made: tuple[Source, list[Path]] | None,
+    periods: Periods,
+    language: Language,
+) -> FromCorpus | ReadyMade:
+    if ready_made:
+        return ReadyMade(read_ready_made(*ready_made, language), periods)
+    return FromCorpus(corpus, periods, language)
 
 
 def ingredients(word: Target | Planted) -> list[Target]:

@@ -1,14 +1,11 @@
 """A target's uses as a table."""
 
-from pathlib import Path
-
 import pyarrow as pa
 
 from sensedrift.records import Date, Marked, Origin, Rating, Use
-from sensedrift.stored.files import read_table
 from sensedrift.stored.shards import File, Header
 
-_SCHEMA = pa.schema(
+USE_SCHEMA = pa.schema(
     {
         "use_id": pa.string(),
         "document": pa.string(),
@@ -37,6 +34,8 @@ class UsesHeader(Header):
     copies: dict[str, int] = {}  # near ones that the sample passed over, by period
     documents: dict[str, int] = {}  # the periods that have few in all, and how many
     shuffled: list[str] = []  # the periods that are one file of shuffled sentences
+    following: list[str] = []  # the metadata columns that only follow the periods
+    balance: str | None = None  # the column whose mix is the same in every period
     note: str | None = None  # why a pseudoword has no uses
 
 
@@ -44,7 +43,7 @@ class Uses(File[UsesHeader]):
     header_type = UsesHeader
 
     def read(self) -> list[Use]:
-        return read_uses(self.path)
+        return uses_from(self.table())
 
     def in_view(self, view: str) -> tuple[list[str], list[Marked]]:
         """All that a model reads: the ids, and the texts."""
@@ -77,10 +76,10 @@ def uses_table(uses: list[Use]) -> pa.Table:
         )
         for u in sorted(uses, key=lambda use: use.id)
     ]
-    return pa.table([[row[i] for row in rows] for i in range(len(_SCHEMA))], schema=_SCHEMA)
+    return pa.table([[row[i] for row in rows] for i in range(len(USE_SCHEMA))], schema=USE_SCHEMA)
 
 
-def read_uses(path: Path) -> list[Use]:
+def uses_from(table: pa.Table) -> list[Use]:
     return [
         Use(
             r[0],
@@ -91,5 +90,5 @@ def read_uses(path: Path) -> list[Use]:
             r[13],
             tuple(Rating(**rating) for rating in r[14]),
         )
-        for r in zip(*read_table(path).to_pydict().values(), strict=True)
+        for r in zip(*table.to_pydict().values(), strict=True)
     ]

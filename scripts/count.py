@@ -1,0 +1,86 @@
+"""Give every occurrence a sense, and count and date the senses."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sensedrift.clustering.stored import Attestation, Counted, CountedHeader, Senses
+from sensedrift.models.vectors import UseVectors
+from sensedrift.planning.given import Settings
+from sensedrift.planning.plan import Plan
+from sensedrift.running.job import Job
+from sensedrift.stored.shards import Out, Shard
+from sensedrift.uses.occurrences import BLOCK, Blocks, block_lists
+from sensedrift.uses.tables import Uses, uses_from
+
+TITLE = "Counting senses"
+
+
+class Given(Settings):
+    clustering: str
+
+
+def settings(plan: Plan, number: str) -> Given:
+    return Given(clustering=plan.config.method)
+
+
+def main(
+    job: Job,
+    given: Given,
+    out: Out[Counted],
+    senses: Shard[Senses],
+    vectors: Shard[UseVectors],
+    examples: Shard[UseVectors],
+    occurrences: Shard[Uses],
+    read: Shard[UseVectors],
+) -> None:
+    for listed in job.each(block_lists(occurrences)):
+        name = listed.name
+        taught = own.taught if (own := senses[name].header.own) else {}
+        known = [vectors[name], *(examples[name.piece(use)] for use in taught)]
+        blocks = [(occurrences[piece], read[piece]) for piece in listed.names]
+        job.cached(out[name], count, given.clustering, senses[name], known, listed, blocks)
+
+
+def count(
+    clustering: str,
+    senses: Senses,
+    known: list[UseVectors],
+    listed: Blocks,
+    blocks: list[tuple[Uses, UseVectors]],
+) -> tuple[pa.Table, CountedHeader]:
+    """A use keeps the sense that it has in the sample or in the user's table."""
+    from sensedrift.clustering.assigning import Assigner
+    from sensedrift.clustering.comparing import stacked
+    from sensedrift.clustering.counting import ROWS, candidates, tallies
+
+    own, labels = senses.header.own, senses.labels(clustering)
+    assign = Assigner(
+        *stacked(known), np.array([*labels, *(own.taught.values() if own else [])], int)
+    )
+    by_user = own.labelled | dict.fromkeys(own.excluded, -1) if own else {}
+    settled = dict(zip(senses.column("use_id"), labels, strict=True)) | by_user
+    parts = [ROWS]
+    for uses, vectors in blocks:
+        rows = uses.table(["use_id", "document", "year", "last_year"]).to_pandas()
+        ids = rows.pop("use_id").tolist()
+        rows["sense"], rows["confidence"] = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        rows.loc[[use in by_user for use in ids], "confidence"] = 1
+        rows["document"] = pd.util.hash_array(rows["document"].to_numpy(object))
+        parts.append(rows.astype(ROWS.dtypes))
+    rows = pd.concat(parts, ignore_index=True)
+    attestations = [
+        Attestation(
+            sense=rows["sense"][row],
+            kind=kind,
+            confidence=rows["confidence"][row],
+            use=uses_from(blocks[row // BLOCK][0].table().slice(row % BLOCK, 1))[0],
+        )
+        for kind, row in candidates(rows)
+    ]
+    header = CountedHeader(
+        tokens=list(zip(listed.column("year"), listed.column("tokens"), strict=True)),
+        tallies=tallies(rows),
+        attestations=attestations,
+    )
+    return pa.Table.from_pandas(rows[["sense", "confidence"]], preserve_index=False), header

@@ -1,0 +1,75 @@
+"""Parts of a sense that differ between the periods. They are for showing, and decide nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import xlogy
+
+from sensedrift.change.documents import Documents, Strata, document_strata, shuffled_within
+from sensedrift.clustering.branches import Flags, branches
+from sensedrift.clustering.choosing import Labels, by_size
+from sensedrift.models.vectors import Vectors, unit
+
+_DEALS, _ALPHA = 499, 0.01
+_MOST = 3  # parts of a sense
+
+
+@dataclass
+class Splitter:
+    """Each array has a row for each use."""
+
+    points: Vectors
+    times: Labels  # the number of its period
+    documents: Documents
+    strata: Strata
+    rng: np.random.Generator
+
+    def parts(self, senses: Labels) -> Labels:
+        """Each use's part of its sense. In a sense that stays whole it is -1."""
+        found = np.full(len(senses), -1)
+        for sense in np.unique(senses[senses >= 0]):
+            todo, done = list[Labels]([np.flatnonzero(senses == sense)]), list[Labels]()
+            while todo and len(todo + done) < _MOST:
+                if (inside := self._moved(rows := todo.pop())) is None:
+                    done.append(rows)
+                else:
+                    todo += sorted([rows[inside], rows[~inside]], key=len)
+            for number, rows in enumerate(todo + done):
+                found[rows] = number
+            own = senses == sense
+            found[own] = by_size(found[own]) if found[own].any() else -1
+        return found
+
+    def _moved(self, rows: Labels) -> Flags | None:
+        """The most distinct of the branches that beat the best of nearly every deal."""
+        points = unit(self.points[rows].astype(np.float64))
+        if not len(groups := branches(points)):
+            return None
+        _, first, documents = np.unique(self.documents[rows], True, True)
+        times = np.unique(self.times[rows][first], return_inverse=True)[1]
+        orders = shuffled_within(document_strata(self.strata[rows], documents), self.rng, _DEALS)
+        deals = np.vstack([times, times[orders]])[:, documents]
+        everyone = _counts(deals, times.max() + 1)
+        ratios = np.array(
+            [_unevenness(_counts(deals[:, g], times.max() + 1), everyone) for g in groups]
+        )
+        as_high = (ratios.max(axis=0) >= ratios[:, :1] - 1e-9).mean(axis=1)
+        apart = 1 - (unit(groups @ points) * unit(~groups @ points)).sum(axis=1)
+        strength = ratios[:, 0] * apart * (as_high <= _ALPHA)
+        return groups[strength.argmax()] if strength.max() > 0 else None
+
+
+def _counts(deals: Labels, periods: int) -> Labels:
+    """A row for each deal, and a column for each period."""
+    cells = deals + periods * np.arange(len(deals))[:, None]
+    return np.bincount(cells.ravel(), minlength=periods * len(deals)).reshape(-1, periods)
+
+
+def _unevenness(inside: Labels, everyone: Labels) -> Vectors:
+    """The log-likelihood ratio of a group's having a share of its own in each period."""
+
+    def fit(some: Labels, all_: Labels) -> Vectors:
+        rest = all_ - some
+        return np.asarray((xlogy(some, some) + xlogy(rest, rest) - xlogy(all_, all_)).sum(axis=1))
+
+    return fit(inside, everyone) - fit(*(own.sum(1, keepdims=True) for own in (inside, everyone)))

@@ -1,0 +1,27 @@
+"""The tree inside a sense."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import linkage
+
+from sensedrift.models.vectors import Vectors
+
+Flags = NDArray[np.bool_]
+
+_FEWEST, _SMALLEST = 5, 0.1  # uses, and share, on each side of a branch
+_IN_THE_TREE = 1000  # uses. Any others go with their nearest.
+
+
+def branches(points: Vectors) -> Flags:
+    """A row for each sizable branch of Ward's tree, with the unit vectors that lie in it."""
+    if (n := len(points)) < 2 * _FEWEST:
+        return np.zeros((0, n), bool)
+    some = points[:: -(-n // _IN_THE_TREE)]
+    inside = list(np.eye(len(some), dtype=bool))
+    for a, b in linkage(some, "ward")[:-1, :2].astype(int):
+        inside.append(inside[a] | inside[b])
+    found = np.array(inside)
+    if len(some) < n:
+        found = found[:, np.argmax(points @ some.T, axis=1)]
+    smaller = np.minimum(found.sum(axis=1), n - found.sum(axis=1))
+    return np.asarray(found[smaller >= max(_FEWEST, _SMALLEST * n)])

@@ -1,0 +1,58 @@
+"""A word's senses as the user's labels correct them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sensedrift.clustering.branches import Flags
+from sensedrift.clustering.choosing import Labels
+from sensedrift.clustering.comparing import with_masked
+from sensedrift.clustering.dictionary import looked_up
+from sensedrift.clustering.spreading import Spreading
+from sensedrift.models.vectors import Vectors, present, unit
+
+_MOST_COMPARED = 1000  # labels
+
+
+class Taught(NamedTuple):
+    """For each use of the sample, and then for each further text."""
+
+    senses: Labels  # the user's, or -1
+    written: Flags  # whether it is an example or a definition
+    distinct: int  # senses
+
+
+def followed(
+    own: Vectors, masked: Vectors | None, clusters: Labels, taught: Taught, cut: float | None
+) -> tuple[Labels, Labels]:
+    """Each sampled use's sense, commonest first. And their numbers, those of the user's first.
+
+    `clusters` are the model's senses in the sample. A use without a vector has -1.
+    """
+    (senses, written, count), n = taught, len(clusters)
+    points, has = unit(with_masked(own, masked).astype(np.float64)), present(own) & (senses >= 0)
+    found, rows = np.where(clusters >= 0, count + clusters, -1), np.flatnonzero(clusters >= 0)
+    if len(rows) and (has & written).any():
+        plain = unit(own.astype(np.float64))
+        entries = unit(np.eye(count)[senses[has]].T @ plain[has])
+        is_written = np.isin(np.arange(count), senses[has & written])
+        entry = looked_up(plain[rows], clusters[rows], entries, is_written, cut)
+        found[rows] = np.where(entry >= 0, entry, found[rows])
+    if len(rows) and len(anchors := _in_turns(senses, has & ~written)):
+        places = np.full(len(senses), -1)
+        places[rows] = np.arange(len(rows))
+        labels = points[anchors], senses[anchors], places[anchors]
+        found[rows] = Spreading(points[rows], found[rows], senses[rows], *labels, count).senses()
+    found = np.where(senses[:n] >= 0, senses[:n], found)
+    sizes = np.bincount(found[found >= 0], minlength=count)
+    kept = np.flatnonzero((sizes > 0) | (np.arange(len(sizes)) < count))
+    numbers = np.argsort(np.argsort(-sizes[kept], kind="stable"))
+    return np.append(numbers, -1)[np.where(found >= 0, kept.searchsorted(found), -1)], numbers
+
+
+def _in_turns(senses: Labels, labelled: Flags) -> Labels:
+    """Where there are too many, a rare sense keeps its labels."""
+    rows, turns = np.flatnonzero(labelled), np.zeros(labelled.sum())
+    for own in (senses[rows] == sense for sense in np.unique(senses[rows])):
+        turns[own] = np.random.default_rng(0).permutation(own.sum())
+    return rows[np.argsort(turns, kind="stable")[:_MOST_COMPARED]]

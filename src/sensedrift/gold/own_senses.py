@@ -1,0 +1,143 @@
+"""The user's table of senses, which may be an export that they edited."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from sensedrift.errors import InputError
+from sensedrift.files.sheets import Sheet, column_key
+from sensedrift.naming import digest
+from sensedrift.records import Label
+from sensedrift.spelling import fold, tidy
+from sensedrift.stored.tsv import unguarded
+
+EXCLUDE = "exclude"
+_KINDS = ("use_id", "example", "definition")
+_MOST_NAME, _MOST_TEXT = 100, 2000  # characters
+_HINTS = 10  # rows of a sense
+
+
+class _Row(NamedTuple):
+    number: int
+    target: str
+    sense: str
+    use_id: str
+    example: str
+    definition: str
+    model_sense: str
+    sense_name: str
+    source: str
+
+    @property
+    def says(self) -> str:
+        """An export's row that the user had labelled before goes on saying so."""
+        if self.sense != self.model_sense:
+            return self.sense
+        return self.sense_name if self.sense and fold(self.source) == "user" else ""
+
+
+def read_senses(
+    sheet: Sheet, warnings: list[str], known: Collection[str] = ()
+) -> dict[str, list[Label]]:
+    """By target, as it is written there. Earlier tables have made some names `known`."""
+    words, left_out = defaultdict(list), defaultdict(list)
+    for row in _rows(sheet):
+        if why := _fault(row):
+            left_out[why].append(row.number)
+        else:
+            words[row.target].append(row)
+    for rows in words.values():
+        if renamed := list(_renamed(rows, known)):
+            left_out['only the sense_name is edited. Write the name under "sense"'] += renamed
+    warnings += [f"{sheet.path.name}, {listed(own)}: {why}." for why, own in left_out.items()]
+    found = {target: list(_labels(rows, sheet.path.name)) for target, rows in words.items()}
+    return {target: labels for target, labels in found.items() if labels}
+
+
+def listed(rows: list[int]) -> str:
+    more = f" and {len(rows) - 20:,} more" * (len(rows) > 20)
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)[:20]))}{more}"
+
+
+def _rows(sheet: Sheet) -> Iterator[_Row]:
+    keys = list(map(column_key, _Row._fields[1:]))
+    for number, record in sheet.records(["sense", "target"], keys):
+        for needed in (["target"], ["sense"], _KINDS):
+            if not record.keys() & set(map(column_key, needed)):
+                raise InputError(
+                    f"{sheet.path}: no column is called {' or '.join(needed)}. Its columns are: "
+                    f"{', '.join(record):.100}."
+                )
+        cells = (" ".join(unguarded(record.get(key, "")).split()) for key in keys)
+        row = _Row(number, *cells)
+        if len(row.sense) > _MOST_NAME or max(len(row.example), len(row.definition)) > _MOST_TEXT:
+            raise sheet.error(
+                number,
+                f"a sense's name can have {_MOST_NAME} characters, and an example or a definition "
+                f"{_MOST_TEXT:,}.",
+            )
+        sense, before = (_whole(tidy(cell)) for cell in (row.sense, row.model_sense))
+        yield row._replace(target=tidy(row.target), sense=sense, model_sense=before)
+
+
+def _whole(cell: str) -> str:
+    """A column of numbers with a gap in it is often saved as 1.0, 2.0, …"""
+    return cell[:-2] if cell[-2:] in (".0", ",0") and cell[:-2].isdecimal() else cell
+
+
+def _fault(row: _Row) -> str:
+    if not row.says:
+        has_text = (row.example or row.definition) and not row.use_id
+        return "not used, for want of a sense" if has_text else ""
+    if not row.target:
+        return "not used, for want of a target"
+    if fold(row.says) == EXCLUDE and not row.use_id:
+        return f'not used, because "{EXCLUDE}" needs a use_id'
+    if not (row.use_id or row.example or row.definition):
+        return "not used, for want of a use_id, an example or a definition"
+    return ""
+
+
+def _renamed(rows: list[_Row], known: Collection[str]) -> Iterator[int]:
+    """In an export, all rows of one number have one name, which some label gave."""
+    given = set(map(fold, [*known, *(row.says for row in rows)]))
+    names = defaultdict[str, Counter[str]](Counter)
+    for row in rows:
+        names[row.model_sense][row.sense_name] += 1
+    for row in rows:
+        if row.model_sense and row.sense_name and not row.says:
+            ((usual, _),) = names[row.model_sense].most_common(1)
+            yield from [row.number] * (row.sense_name != usual or fold(usual) not in given)
+
+
+def _labels(rows: list[_Row], file: str) -> Iterator[Label]:
+    """One of an export's own numbers stands for the sense that had it there.
+
+    The numbers change from run to run, so rows that were left alone hint at where it lies.
+    """
+    by_number = defaultdict(list)
+    for row in rows:
+        by_number[row.model_sense].append(row)
+    numbers, touched = by_number.keys() - {""}, set()
+
+    def sense_of(number: str) -> tuple[str, bool]:
+        names = (row.says or row.sense_name for row in by_number[number])
+        own = Counter(name for name in names if fold(name) not in ("", EXCLUDE, *numbers))
+        return (own.most_common(1)[0][0], True) if own else (f"{file} {number}", False)
+
+    senses = {number: sense_of(number) for number in numbers}
+    for row in (row for row in rows if row.says):
+        sense, named = row.says, True
+        if row.sense != row.model_sense and row.sense in numbers:
+            sense, named = senses[row.sense]
+            touched |= {row.sense, row.model_sense} & numbers
+        place = f"{file}, row {row.number}"
+        if fold(sense) == EXCLUDE:
+            yield Label(None, "use_id", row.use_id, place)
+        else:
+            texts = zip(_KINDS, (row.use_id, row.example, row.definition), strict=True)
+            yield from (Label(sense, kind, text, place, named) for kind, text in texts if text)
+    for number in sorted(touched):
+        sense, named = senses[number]
+        alone = sorted((r.use_id for r in by_number[number] if r.use_id and not r.says), key=digest)
+        yield from (Label(sense, "hint", use, named=named) for use in alone[:_HINTS])

@@ -1,0 +1,53 @@
+"""Samples that have the same mix of a column's values in every period."""
+
+from collections import Counter
+from heapq import merge
+from itertools import count, islice, repeat
+from typing import NamedTuple
+
+from sensedrift.records import Use
+
+_ENOUGH = 20  # uses. A period with fewer has no say in the mix, unless it is one of the top two.
+
+
+class Cell(NamedTuple):
+    period: str
+    value: str  # Without a column to balance, it is always empty.
+
+
+def common_mix(counts: dict[Cell, int]) -> dict[str, float]:
+    """Each value's share. It follows the value's least share in any period."""
+    totals = by_period(counts)
+    periods = [p for rank, (p, n) in enumerate(totals.most_common()) if n >= _ENOUGH or rank < 2]
+    least = {
+        value: min(counts.get(Cell(period, value), 0) / totals[period] for period in periods)
+        for value in sorted({cell.value for cell, n in counts.items() if n})
+    }
+    return {value: share / sum(least.values()) for value, share in least.items() if share}
+
+
+def quotas(
+    counts: dict[Cell, int], mix: dict[str, float], limits: dict[str, int]
+) -> dict[Cell, int]:
+    """The values take turns by Sainte-Laguë's rule, until a period is full or one runs out."""
+    taken = Counter[Cell]()
+    for period, limit in limits.items():
+        turns = (zip(count(0.5 / s, 1 / s), repeat(Cell(period, v))) for v, s in mix.items())
+        for _, cell in islice(merge(*turns), limit):
+            if taken[cell] == counts.get(cell, 0):
+                break
+            taken[cell] += 1
+    return dict(+taken)
+
+
+def in_mix(uses: dict[Cell, list[Use]], mix: dict[str, float], limits: dict[str, int]) -> list[Use]:
+    """The first of each cell's."""
+    taken = quotas({cell: len(own) for cell, own in uses.items()}, mix, limits)
+    return [use for cell, quota in taken.items() for use in uses[cell][:quota]]
+
+
+def by_period(counts: dict[Cell, int]) -> Counter[str]:
+    totals = Counter[str]()
+    for cell, n in counts.items():
+        totals[cell.period] += n
+    return +totals

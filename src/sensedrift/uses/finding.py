@@ -1,0 +1,55 @@
+"""From targets to their places in a part of a corpus, and from a place to a use."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from sensedrift.corpora.sentences import Sentences
+from sensedrift.language.text import Language
+from sensedrift.language.tokens import token_spans
+from sensedrift.records import Marked, Use
+from sensedrift.sections.sources import Target
+from sensedrift.uses.matching import Index, Positions, patterns
+
+# For a part: the first token and the length of each target's matches.
+Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
+
+
+def finder(targets: list[tuple[Target, Target | None]], language: Language) -> Finder:
+    """A target's matches within the word beside it do not count."""
+    spellings = [[(t, patterns(t)) for t in both if t] for both in targets]
+    words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
+
+    def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
+        index = Index(part, words, language)
+        for own, *outside in spellings:
+            starts, lengths = index.find(*own)
+            for first, length in (index.find(*other) for other in outside):
+                covered = [first[length > n] + n for n in range(length.max(initial=1))]
+                free = ~np.isin(starts, np.concatenate(covered))
+                starts, lengths = starts[free], lengths[free]
+            yield starts, lengths
+
+    return find
+
+
+def use_at(part: Sentences, start: int, length: int, lemma: str) -> Use:
+    """Without a `lemma`, the token keeps its own."""
+    index = int(part.sentence_at(np.asarray(start)))
+    sentence, first = part.sentence(index), start - int(part.starts[index])
+    stop, offset = first + length, part.rows["offset"][index].as_py() + first
+    forms = [token.form for token in sentence.tokens]
+    lemmas = [token.lemma for token in sentence.tokens]
+    lemma = lemma or lemmas[first] or forms[first]
+    if sentence.text is None:
+        word = " ".join(filter(None, forms[first:stop])) or lemma
+        token = Marked.between(forms[:first], word, forms[stop:])
+    else:
+        spans = token_spans(sentence.text, forms[:stop])
+        token = Marked(sentence.text, spans[first][0], spans[-1][1])
+    in_lemmas = Marked.between(lemmas[:first], lemma, lemmas[stop:])
+    tags = [other.pos for other in sentence.tokens[:first] + sentence.tokens[stop:]]
+    names = tags.count("name") if any(tags) else None
+    return Use(
+        f"{sentence.origin.document}#{offset}", sentence.origin, token, in_lemmas, names=names
+    )

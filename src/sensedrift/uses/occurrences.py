@@ -1,0 +1,77 @@
+"""A target's uses beyond its sample: all of them, or those that the user names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.corpora.sentences import Sentences
+from sensedrift.language.text import Language
+from sensedrift.records import Use
+from sensedrift.sections.sources import Target
+from sensedrift.stored.files import read_table
+from sensedrift.stored.shards import File, Header, Name, Shard
+from sensedrift.uses.finding import finder, use_at
+from sensedrift.uses.tables import Uses
+
+BLOCK = 2000  # uses
+LISTS = "lists"  # the subfolder that has a file for each target, beside the pieces
+
+_ID = re.compile(r"(?s)(.*)#(\d{1,18})")
+
+
+class BlocksHeader(Header):
+    blocks: int
+
+
+class Blocks(File[BlocksHeader]):
+    """It says how many pieces hold a target's occurrences. Its rows are each year's tokens."""
+
+    header_type = BlocksHeader
+
+    @property
+    def names(self) -> list[Name]:
+        return list(map(self.name.piece, range(self.header.blocks)))
+
+
+def block_lists(pieces: Shard[Uses]) -> Shard[Blocks]:
+    return Shard(Blocks, pieces.folders, LISTS)
+
+
+def every_use(
+    parts: list[Path],
+    targets: list[Target],
+    language: Language,
+    only: list[list[str]] | None = None,
+) -> Iterator[tuple[int, Use]]:
+    """With its target's number, part by part. `only` has the ids that are wanted of each."""
+    find = finder([(target, None) for target in targets], language)
+    wanted = list(map(_places, only or []))
+    for path in parts if targets else ():
+        for number, (starts, lengths) in enumerate(find(part := Sentences.load(path))):
+            if wanted:
+                kept = np.isin(np.add(*part.places(starts)), wanted[number])
+                starts, lengths = starts[kept], lengths[kept]
+            for start, length in zip(starts.tolist(), lengths.tolist(), strict=True):
+                yield number, use_at(part, start, length, targets[number].lemma)
+
+
+def tokens_by_year(parts: Iterable[Path]) -> Counter[int | None]:
+    tokens = Counter[int | None]()
+    for part in parts:
+        rows = read_table(part / "sentences.parquet", ["origin", "length"])
+        years = read_table(part / "origins.parquet", ["year"])["year"].to_pylist()
+        sizes = np.bincount(rows["origin"], rows["length"], len(years))
+        for year, size in zip(years, sizes, strict=True):
+            tokens[year] += int(size)
+    return tokens
+
+
+def _places(ids: list[str]) -> np.ndarray:
+    """As `Sentences.places` gives them, summed."""
+    found = [own.groups() for own in map(_ID.fullmatch, ids) if own]
+    documents = pd.util.hash_array(np.array([document for document, _ in found], object))
+    return np.asarray(documents + np.array([int(offset) for _, offset in found], np.uint64))

@@ -1,0 +1,45 @@
+# In: the data, and the senses of the sample. Out: a sense for every occurrence of a target.
+
+
+def counter_vectors(kind):
+    return lambda w: of_all(rules.vectors.output, [PLAN.counter], kind + w.number)
+
+
+rule occurrences:
+    """List them in blocks, which go through a model as targets do."""
+    input:
+        uses="results/work/uses/{number}",
+        corpus=DATA,
+    output:
+        directory(r"results/work/uses/all{number,\d+}"),
+    log:
+        "results/logs/occurrences/{number}.log",
+    resources:
+        **needs("occurrences"),
+    params:
+        settings("occurrences"),
+    shell:
+        step("uses", "corpus")
+
+
+rule count:
+    """Learn the senses from the sample, and give one to each occurrence."""
+    input:
+        senses=lambda w: of_all(SENSES, PRIMARY, w.number),
+        vectors=counter_vectors(""),
+        examples=counter_vectors("labelled") if PLAN.labels else [],
+        occurrences=rules.occurrences.output,
+        read=counter_vectors("all"),
+    output:
+        directory(r"results/work/counted/{number,\d+}"),
+    log:
+        "results/logs/count/{number}.log",
+    resources:
+        **needs("count"),
+    params:
+        settings("count"),
+    shell:
+        step("senses", "vectors", "examples", "occurrences", "read")
+
+
+COUNTED = expand(rules.count.output, number=PLAN.shards) if PLAN.counter else []
