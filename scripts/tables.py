@@ -84,7 +84,7 @@ def main(
         found: dict[str, Iterable[Row]] = {
             "sense_names": name_rows(word),
             "shares": timeline.shares(counts),
-            "timing": [timeline.timing(counts, assessed[name].header.timing)],
+            "timing": [timeline.timing(counts, assessed[name].header.timing, word.names)],
             "subsenses": subsense_rows(word, timeline),
             "collocates": collocate_rows(word),
             "metadata": metadata_rows(word),

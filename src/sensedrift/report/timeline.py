@@ -1,6 +1,6 @@
 """A word's senses over time, for `shares.tsv`, `timing.tsv` and its page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,7 +32,7 @@ class Timeline:
                 share = uses / size if size >= self.min_uses else None
                 yield {"sense": sense, "period": period, "uses": uses, "share": share}
 
-    def timing(self, counts: np.ndarray, likeliest: Row) -> Row:
+    def timing(self, counts: np.ndarray, likeliest: Row, names: Mapping[int, str] = {}) -> Row:
         known, periods = counts.sum(axis=1) >= self.min_uses, np.array(self.periods, object)
         row: Row = likeliest | {"gaps": ", ".join(periods[~known]) or None}
         if known.any() and not self.grouped:
@@ -40,5 +40,8 @@ class Timeline:
             for name, way, word in ("gained", 1, "from"), ("lost", -1, "until"):
                 first = periods[known][::way][established[::way].argmax(axis=0)]
                 senses = np.flatnonzero(absent[::way][0] & established[::way][1:].any(axis=0))
-                row[name] = ", ".join(f"sense {s} {word} {first[s]}" for s in senses) or None
+                called = {
+                    s: f"sense {s}" + (f" ({names[s]})" if s in names else "") for s in senses
+                }
+                row[name] = ", ".join(f"{called[s]} {word} {first[s]}" for s in senses) or None
         return row

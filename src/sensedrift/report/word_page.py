@@ -57,7 +57,7 @@ def render_word(
         config=config,
         word=portrait,
         rankings=rankings,
-        timing=timeline.timing(counts, likeliest),
+        timing=timeline.timing(counts, likeliest, portrait.names),
         look_of=lambda key: looks.get(key, OTHER),
         looks=[
             look for look in (*looks.values(), OTHER) if any(own[look] for own in drawn.values())
