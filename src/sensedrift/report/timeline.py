@@ -39,7 +39,7 @@ class Timeline:
             absent, established = absent_and_established(counts[known], self.sense_limits)
             for name, way, word in ("gained", 1, "from"), ("lost", -1, "until"):
                 first = periods[known][::way][established[::way].argmax(axis=0)]
-                senses = np.flatnonzero(absent[::way][0] & established[::way][1:].any(axis=0))
+                senses = np.flatnonzero(absent[::way][0] & established[::way][1:].any(0)).tolist()
                 called = {
                     s: f"sense {s}" + (f" ({names[s]})" if s in names else "") for s in senses
                 }
