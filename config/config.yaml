@@ -24,3 +24,6 @@ targets: discover
 
 # The time that a run takes grows with this. A smaller number makes it less sure.
 uses_per_period: 100        # of each word
+
+# occurrences: all          # count each sense over the whole corpus, and find its first uses
+# senses: uses.xlsx         # from `sensedrift export`, with your own names in the column "sense"

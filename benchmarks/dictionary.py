@@ -1,0 +1,70 @@
+"""How many uses get the right one of a dictionary's senses, from its examples or its definitions?
+
+The dictionary is WordNet, and the uses are SemCor's, of words that the model was not trained on.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+from definitions import MOST, POS
+
+from sensedrift.clustering.average import senses
+from sensedrift.clustering.following import Taught, followed
+from sensedrift.files.nltk_data import corpus_files, open_corpus
+from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.language.text import Language
+from sensedrift.models.adapters import read_card
+from sensedrift.models.checkpoints import fetch
+from sensedrift.planning.sense_models import shipped_adapter
+from sensedrift.records import Label
+from sensedrift.sections.sources import Target
+from sensedrift.training.labels import divide
+from sensedrift.training.semcor import semcor_uses
+from sensedrift.uses.examples import as_use
+
+WORDS, FEWEST = 50, 20  # uses of a word
+
+
+def main() -> None:
+    wordnet, semcor = (open_corpus(n, corpus_files(n)[0]) for n in ("wordnet", "semcor"))
+    base = read_card(adapter := shipped_adapter("m", SenseTuned(), "en")).base
+    encoder, cut = SenseTuned.load(fetch(base.checkpoint, base.revision), adapter)
+    english, words, right, sizes = (
+        Language("en"),
+        defaultdict(list),
+        defaultdict(list),
+        defaultdict(list),
+    )
+    for use in divide(list(semcor_uses(semcor, wordnet)), [], [])[1]:
+        words[use.lemma, POS[use.coarse.split(".")[0]]].append(use)
+    thinned = (own[:: len(own) // MOST + 1] for own in words.values())
+    for uses in [u for u in thinned if len(u) >= FEWEST and len({x.sense for x in u}) > 1][:WORDS]:
+        synsets, target = list(map(wordnet.synset, uses[0].rivals)), Target(name=uses[0].lemma)
+        truth = np.array([uses[0].rivals.index(use.sense) for use in uses])
+        sample = encoder.embed([use.marked for use in uses])
+        clusters = senses(sample[0], cut=cut, masked=sample[1])
+        for kind in "example", "definition":
+            entries = [
+                (number, use.token)
+                for number, synset in enumerate(synsets)
+                for text in (synset.examples()[:2] if kind == "example" else [synset.definition()])
+                if (use := as_use(Label("", kind, text), target, english))
+            ]
+            if entries:
+                numbers, texts = zip(*entries, strict=True)
+                own, masked = map(np.vstack, zip(sample, encoder.embed(list(texts)), strict=True))
+                given = np.array([-1] * len(uses) + list(numbers))
+                found, order = followed(
+                    own, masked, clusters, Taught(given, given >= 0, len(synsets)), cut
+                )
+                right[kind] += (found == order[truth])[np.isin(truth, numbers)].tolist()
+                sizes[kind].append(len(set(numbers)))
+    for kind, own in right.items():
+        print(
+            f"by {kind}: {np.mean(own):.0%} of {len(own)} uses are right, among "
+            f"{np.mean(sizes[kind]):.1f} senses a word"
+        )
+
+
+if __name__ == "__main__":
+    main()
