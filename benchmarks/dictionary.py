@@ -54,10 +54,10 @@ def main() -> None:
                 numbers, texts = zip(*entries, strict=True)
                 own, masked = map(np.vstack, zip(sample, encoder.embed(list(texts)), strict=True))
                 given = np.array([-1] * len(uses) + list(numbers))
-                found, order = followed(
+                found = followed(
                     own, masked, clusters, Taught(given, given >= 0, len(synsets)), cut
                 )
-                right[kind] += (found == order[truth])[np.isin(truth, numbers)].tolist()
+                right[kind] += (found == truth)[np.isin(truth, numbers)].tolist()
                 sizes[kind].append(len(set(numbers)))
     for kind, own in right.items():
         print(

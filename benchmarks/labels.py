@@ -35,7 +35,7 @@ def trials(run: Run, word: str) -> Iterator[dict[str, object]]:
         found = {
             "no labels": clusters,
             "nearest mean": np.argmax(points @ means.T, axis=1),
-            "followed": followed(points, None, clusters, taught, None)[0],
+            "followed": followed(points, None, clusters, taught, None),
         }
         aris = {name: adjusted_rand_score(gold[others], own[others]) for name, own in found.items()}
         yield {"largest sense under 80%": several, "labels": size, "word": word} | aris

@@ -11,7 +11,7 @@ from sensedrift.records import Label
 from sensedrift.running.cache import link
 from sensedrift.running.job import Job
 from sensedrift.stored.shards import Out, Shard
-from sensedrift.uses.examples import PICKED
+from sensedrift.uses.examples import PICKED, named_ids
 from sensedrift.uses.tables import Uses
 
 TITLE = "Following your labels"
@@ -43,9 +43,8 @@ def main(
         if not (labels := given.labels.get((name := file.name).target)):
             link(file.path, out[name].path)
             continue
-        read = {
-            own.id: examples[piece] for own in labels if (piece := name.piece(own.id)) in examples
-        }
+        pieces = {use: name.piece(use) for use in named_ids(labels)}
+        read = {use: examples[piece] for use, piece in pieces.items() if piece in examples}
         picked = labelled.within(PICKED)[name].column("use_id")
         job.cached(out[name], follow, given.clustering, labels, picked, file, vectors[name], read)
 
@@ -59,30 +58,38 @@ def follow(
     examples: dict[str, UseVectors],
 ) -> tuple[pa.Table, SensesHeader]:
     from sensedrift.clustering.comparing import stacked
-    from sensedrift.clustering.following import Taught, followed
+    from sensedrift.clustering.following import Taught, by_commonness, followed, sense_beside
 
     sampled = vectors.column("use_id")
-    ids, known = [*sampled, *examples], {*sampled, *examples, *picked}
+    rows = {use: row for row, use in enumerate([*sampled, *examples])}
+    known = {*rows, *picked}
     labels = [label for label in labels if label.id in known]
-    keys = {label.sense: label.named for label in labels if label.sense}
-    index = {key: number for number, key in enumerate(sorted(keys))}
-    given = {label.id: index[label.sense] for label in labels if label.sense}
+    names = sorted({label.sense for label in labels if label.sense and not label.beside})
+    given = {own.id: names.index(own.sense) for own in labels if own.sense and not own.beside}
     written = {label.id for label in labels if not label.is_use}
     taught = Taught(
-        np.array([given.get(use, -1) for use in ids], int),
-        np.array([use in written for use in ids], bool),
-        len(keys),
+        np.array([given.get(use, -1) for use in rows], int),
+        np.array([use in written for use in rows], bool),
+        len(names),
     )
-    clusters, cut = senses.labels(clustering), vectors.header.cut
-    found, numbers = followed(*stacked([vectors, *examples.values()]), clusters, taught, cut)
-    names = {int(numbers[index[key]]): key for key, named in keys.items() if named}
-    final = {use: int(numbers[sense]) for use, sense in given.items()}
+    points, masked = stacked([vectors, *examples.values()])
+    found = followed(points, masked, senses.labels(clustering), taught, vectors.header.cut)
+    for beside in {label.beside for label in labels} - {()}:
+        if (
+            sense := sense_beside(points, found, [rows[use] for use in beside if use in rows])
+        ) >= 0:
+            given |= {label.id: sense for label in labels if label.beside == beside}
+    found = np.array(
+        [given.get(use, sense) for use, sense in zip(sampled, found, strict=True)], int
+    )
+    numbers = by_commonness(found, [*range(len(names)), *given.values()])
+    final = {use: numbers[sense] for use, sense in sorted(given.items())}
     own = Own(
         clustering=clustering,
-        names=list(map(names.get, range(len(numbers)))),
-        labelled={own.id: final[own.id] for own in labels if own.sense and own.kind == "use_id"},
-        taught={use: final[use] for use in examples},
+        names=[names[sense] if sense < len(names) else None for sense in numbers],
+        labelled={use: sense for use, sense in final.items() if use not in written},
+        taught={use: sense for use, sense in final.items() if use in examples},
         excluded=[label.id for label in labels if not label.sense],
     )
-    table = senses.table().append_column(OWN, pa.array(found, pa.int32(), mask=found < 0))
-    return table, senses.header.model_copy(update={"own": own})
+    column = pa.array(map(numbers.get, found.tolist()), pa.int32())
+    return senses.table().append_column(OWN, column), senses.header.model_copy(update={"own": own})

@@ -11,7 +11,7 @@ from sensedrift.records import Label, Use
 from sensedrift.running.job import Job
 from sensedrift.stored.files import write_json
 from sensedrift.stored.shards import Name, Out, Shard
-from sensedrift.uses.examples import NOTES, PICKED, as_use, to_read
+from sensedrift.uses.examples import NOTES, PICKED, as_use, named_ids, to_read
 from sensedrift.uses.suppliers import whole_data
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
@@ -31,7 +31,7 @@ def main(job: Job, given: Given, out: Out[Uses], uses: Shard[Uses], corpus: Corp
     """Each text to be read gets a file of its own, so that no other is read again."""
     sampled = {f.name: set(f.column("use_id")) for f in uses if f.name.target in given.labels}
     lacking = {
-        name: [own.id for own in given.labels[name.target] if own.is_use and own.id not in ids]
+        name: sorted(set(named_ids([own for own in given.labels[name.target] if own.is_use])) - ids)
         for name, ids in sampled.items()
     }
     language = Language(*given.words.language)
@@ -46,7 +46,7 @@ def main(job: Job, given: Given, out: Out[Uses], uses: Shard[Uses], corpus: Corp
         found |= {use.id: use for use in written if use}
         unmatched += complaints(name.target, labels, ids | found.keys())
         excluded += sum(not own.sense and (own.id in ids or own.id in found) for own in labels)
-        for use in to_read(labels, found):
+        for use in dict.fromkeys(to_read(labels, found)):
             out[name.piece(use.id)].write(uses_table([use]), UsesHeader())
     write_json({"unmatched": unmatched, "excluded": excluded}, out.path / NOTES)
 
@@ -81,7 +81,7 @@ def pick(
 
 def complaints(target: str, labels: list[Label], found: set[str]) -> Iterator[str]:
     for label in (label for label in labels if label.id not in found):
-        if label.kind == "use_id":
+        if label.is_use:
             yield f'{label.place}: "{target}" has no use with the id "{label.text:.100}".'
         elif label.kind == "example":
             yield f'{label.place}: the example does not hold "{target}".'

@@ -18,21 +18,19 @@ def follow(labels, examples=(), seed=0):
     points = CENTRES[kinds] + np.random.default_rng(seed).normal(0, 0.09, (len(kinds), 32))
     senses = np.array([*(labels.get(row, -1) for row in range(120)), *(s for _, s in examples)])
     taught = Taught(senses, np.arange(len(kinds)) >= 120, count := senses.max() + 1)
-    found, numbers = followed(points, None, CLUSTERS, taught, 0.3)
-    assert (np.diff(np.bincount(found)) <= 0).all()
-    groups = np.argsort(numbers)[found]
+    groups = followed(points, None, CLUSTERS, taught, 0.3)
     return np.where(groups < count, groups, count - 1 - groups)
 
 
 @pytest.mark.parametrize(
     ("labels", "examples", "expected"),
     [
-        ({0: 0}, [], [0, 0, -1, -2]),  # names
+        ({0: 0}, [], [0, 0, -2, -3]),  # names
         ({60: 0, 90: 0}, [], [-1, -1, 0, 0]),  # merges
-        ({0: 0, 1: 0, 30: 1, 31: 1}, [], [0, 1, -1, -2]),  # splits
+        ({0: 0, 1: 0, 30: 1, 31: 1}, [], [0, 1, -2, -3]),  # splits
         (dict.fromkeys(range(30, 45), 0), [], [-1, 0, -2, -3]),  # names a sub-sense
-        ({}, [(1, 0), (0, 1), (4, 2)], [1, 0, -1, -2]),  # is a dictionary
-        ({0: 1, 1: 1}, [(1, 0)], [1, 0, -1, -2]),
+        ({}, [(1, 0), (0, 1), (4, 2)], [1, 0, -2, -3]),  # is a dictionary
+        ({0: 1, 1: 1}, [(1, 0)], [1, 0, -2, -3]),
     ],
 )
 def test_one_mechanism_names_merges_and_splits(labels, examples, expected):

@@ -80,6 +80,14 @@ def test_an_ambiguous_table_is_refused(tmp_path, table, message):
         labels_in(tmp_path, table)
 
 
+def test_a_number_that_stands_for_no_sense_of_the_export_is_pointed_out(tmp_path):
+    assert (
+        "row 2: no other row has that number" in labels_in(tmp_path, EXPORT + "plant,0,a,1,,\n")[1]
+    )
+    table = "target,sense,use_id,subsense\nplant,0,a,\n"
+    assert "every row counts as your label" in labels_in(tmp_path, table)[1]
+
+
 def test_a_later_table_corrects_an_earlier_one(tmp_path):
     tables = (f"target,sense,use_id\nplant,{sense},x\n" for sense in "ab")
     assert labels_in(tmp_path, *tables)[0] == {"plant": [("b", "use_id", "x")]}
@@ -175,6 +183,23 @@ def test_another_senses_number_moves_one_use_there(plain, tmp_path):
     assert uses["sense"].value_counts().to_dict() == {0: 16, 1: 14}
     assert uses.loc[uses["source"] == "user", "sense"].tolist() == [0]
     assert uses["sense_name"].isna().all()
+    assert "embed" not in project.computed
+
+    project.call(program=["sensedrift", "export", "-o", "second.csv"])
+    second = pd.read_csv(project.folder / "second.csv", dtype=str)
+    second.loc[
+        first(second, "target == 'plant' and sense == '0' and source == 'model'"), "sense"
+    ] = "a"
+    second.to_csv(project.folder / "second.csv", index=False)
+    moved = uses.loc[uses["source"] == "user", "use_id"]
+    for senses, seed in (["uses.xlsx", "second.csv"], 0), ("second.csv", 3):
+        project.config |= {"senses": senses, "seed": seed, "uses_per_period": 15 - 3 * seed}
+        uses = senses_of(project.run()).set_index("use_id")
+        assert uses["sense_name"][moved].tolist() == ["a"]
+        assert uses.drop(moved).groupby("period")["sense_name"].nunique(dropna=False).max() == 1
+
+    del project.config["senses"]
+    assert sensedrift.load(project.run().folder).uses("plant")["source"].eq("model").all()
 
 
 def test_a_picked_use_is_shown_and_not_tested_and_an_excluded_one_is_neither(plain, tmp_path):
@@ -194,6 +219,7 @@ def test_a_picked_use_is_shown_and_not_tested_and_an_excluded_one_is_neither(pla
             ["works", "user"]
         ]
     assert len(run.vectors("plant")) == len(run.uses("plant")) == 29
+    assert run.gold("plant")["use_id"].tolist() == run.uses("plant")["use_id"].tolist()
     earliest = project.table("attestations").query("sense_name == 'works' and kind == 'first'")
     assert earliest[["year", "confidence"]].values[0].tolist() == [1700, 1]
     assert (

@@ -129,14 +129,14 @@ class Label(NamedTuple):
     """What a row of the user's table of senses says."""
 
     sense: str | None  # None excludes the use.
-    kind: str  # `use_id`, `example` or `definition`; or a `hint`, which is a use's id too
+    kind: str  # `use_id`, `example` or `definition`
     text: str
     place: str = ""
-    named: bool = True  # Otherwise `sense` stands for a number in an export.
+    beside: tuple[str, ...] = ()  # Where `sense` is an export's number, the ids of uses with it.
 
     @property
     def is_use(self) -> bool:
-        return self.kind in ("use_id", "hint")
+        return self.kind == "use_id"
 
     @property
     def id(self) -> str:

@@ -23,7 +23,7 @@ from sensedrift.stored.files import read_json, read_table, sha256
 from sensedrift.stored.frames import read_frame, typed
 from sensedrift.stored.tsv import read_tsv
 from sensedrift.uses.occurrences import LISTS, Blocks
-from sensedrift.uses.tables import GOLD_COLUMNS, Uses
+from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
 _FRACTIONS = (
@@ -86,8 +86,10 @@ class Run:
         return sorted(name.target for name in names if name.role == role)
 
     def gold(self, target: str) -> pd.DataFrame:
-        """A row for each use of the sample, with its `gold_sense` and people's `ratings`."""
-        return read_frame(self._use_file(target), GOLD_COLUMNS)
+        """A row for each of `uses(target)`, with its `gold_sense` and people's `ratings`."""
+        uses = [one.use for one in self.portrait(target).all_uses]
+        table = uses_table(uses).select(GOLD_COLUMNS).to_pandas()
+        return table.set_index("use_id").loc[[use.id for use in uses]].reset_index()
 
     def uses(self, target: str) -> pd.DataFrame:
         """A row for each use, with its `sense`. The target is `text[start:end]`."""
@@ -133,7 +135,7 @@ class Run:
         """Its senses, with their examples."""
         file = self._use_file(target)
         found = Portrait.load(Uses(file), Described(self._place(file, "described")))
-        stage = "followed" if (self._work / "followed").exists() else "senses"
+        stage = "followed" if any(self._work.glob(f"followed/*/*/{file.name}")) else "senses"
         senses = Senses(self._beside(file, stage)).labels(self._config["clustering"]["method"])
         if Counter(senses[senses >= 0].tolist()) != Counter(one["sense"] for one in found.members):
             raise self._unfinished()

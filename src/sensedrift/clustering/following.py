@@ -1,5 +1,7 @@
 """A word's senses as the user's labels correct them."""
 
+from collections import Counter
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +26,8 @@ class Taught(NamedTuple):
 
 def followed(
     own: Vectors, masked: Vectors | None, clusters: Labels, taught: Taught, cut: float | None
-) -> tuple[Labels, Labels]:
-    """Each sampled use's sense, commonest first. And their numbers, those of the user's first.
+) -> Labels:
+    """Each sampled use's sense. The user's keep their numbers, and the model's come after them.
 
     `clusters` are the model's senses in the sample. A use without a vector has -1.
     """
@@ -43,11 +45,27 @@ def followed(
         places[rows] = np.arange(len(rows))
         labels = points[anchors], senses[anchors], places[anchors]
         found[rows] = Spreading(points[rows], found[rows], senses[rows], *labels, count).senses()
-    found = np.where(senses[:n] >= 0, senses[:n], found)
-    sizes = np.bincount(found[found >= 0], minlength=count)
-    kept = np.flatnonzero((sizes > 0) | (np.arange(len(sizes)) < count))
-    numbers = np.argsort(np.argsort(-sizes[kept], kind="stable"))
-    return np.append(numbers, -1)[np.where(found >= 0, kept.searchsorted(found), -1)], numbers
+    return np.where(senses[:n] >= 0, senses[:n], found)
+
+
+def sense_beside(vectors: Vectors, found: Labels, rows: list[int]) -> int:
+    """The sense that most of some uses have, or -1. One beyond the sample has the nearest."""
+    points, known = unit(vectors), np.flatnonzero(found >= 0)
+    senses, members = np.unique(found[known], return_inverse=True)
+    centres = unit(np.eye(len(senses))[members].T @ points[known])
+    votes = [
+        found[row] if row < len(found) else senses[np.argmax(centres @ points[row])]
+        for row in rows
+        if len(senses) and present(points[[row]])[0]
+    ]
+    return int(mode(votes)) if votes else -1
+
+
+def by_commonness(found: Labels, others: list[int]) -> dict[int, int]:
+    """A new number for each sense, from the commonest on. The `others` may have no use."""
+    sizes = Counter(found[found >= 0].tolist())
+    order = sorted({*sizes, *others}, key=lambda sense: (-sizes[sense], sense))
+    return {sense: number for number, sense in enumerate(order)}
 
 
 def _in_turns(senses: Labels, labelled: Flags) -> Labels:

@@ -112,7 +112,8 @@ def findings(
     if scarce:
         yield (
             f"\nThese will get no score, because that takes {config.change.min_uses} uses in each "
-            f"of two {config.unit}s: {', '.join(sorted(scarce))}"
+            f"of two {config.unit}s{f', with one mix of {config.balance}' * bool(config.balance)}: "
+            f"{', '.join(sorted(scarce))}"
         )
     yield from _missed_spellings(plan, parts, language)
     yield from (f"Warning: {text}" for text in unmatched_rows(labelled))

@@ -54,7 +54,8 @@ def _concordance(run: Run, target: str) -> pd.DataFrame:
     table[["use_id", "model_sense"]] = uses[["use_id", "sense"]]
     further = uses.loc[:, "sense_name":].astype({"sampled": int})
     for name, column in further.items():
-        table[f"data_{name}" if column_key(name) in map(column_key, table) else name] = column
+        taken = column_key(name) in map(column_key, [*table, "example", "definition"])
+        table[f"data_{name}" if taken else name] = column
     places = {period: place for place, period in enumerate(run.periods)}
     order = table.assign(period=uses["period"].map(places))
     return table.loc[order.sort_values(["period", "sense", "year"], kind="stable").index]

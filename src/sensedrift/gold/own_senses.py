@@ -13,8 +13,9 @@ from sensedrift.stored.tsv import unguarded
 
 EXCLUDE = "exclude"
 _KINDS = ("use_id", "example", "definition")
+_OURS = {"guessed definition", "clustering", "subsense"}  # columns
 _MOST_NAME, _MOST_TEXT = 100, 2000  # characters
-_HINTS = 10  # rows of a sense
+_BESIDE = 7  # rows tell which sense a number stands for
 
 
 class _Row(NamedTuple):
@@ -27,13 +28,19 @@ class _Row(NamedTuple):
     model_sense: str
     sense_name: str
     source: str
+    sampled: str
 
     @property
     def says(self) -> str:
         """An export's row that the user had labelled before goes on saying so."""
         if self.sense != self.model_sense:
             return self.sense
-        return self.sense_name if self.sense and fold(self.source) == "user" else ""
+        return (self.sense_name or self.sense) if self.sense and fold(self.source) == "user" else ""
+
+    @property
+    def moves(self) -> bool:
+        """Whether it says the number of one of the export's senses, and no name."""
+        return self.says.isdecimal() and bool(self.model_sense) and self.says != self.sense_name
 
 
 def read_senses(
@@ -41,16 +48,19 @@ def read_senses(
 ) -> dict[str, list[Label]]:
     """By target, as it is written there. Earlier tables have made some names `known`."""
     words, left_out = defaultdict(list), defaultdict(list)
-    for row in _rows(sheet):
+    for row in _rows(sheet, warnings):
         if why := _fault(row):
             left_out[why].append(row.number)
         else:
             words[row.target].append(row)
-    for rows in words.values():
+    found = {target: list(_labels(rows, sheet.path.name)) for target, rows in words.items()}
+    for target, rows in words.items():
+        moved = {label.text for label in found[target] if label.beside}
+        if lost := [row.number for row in rows if row.moves and row.use_id not in moved]:
+            left_out["no other row has that number, so it names a new sense"] += lost
         if renamed := list(_renamed(rows, known)):
             left_out['only the sense_name is edited. Write the name under "sense"'] += renamed
     warnings += [f"{sheet.path.name}, {listed(own)}: {why}." for why, own in left_out.items()]
-    found = {target: list(_labels(rows, sheet.path.name)) for target, rows in words.items()}
     return {target: labels for target, labels in found.items() if labels}
 
 
@@ -59,9 +69,14 @@ def listed(rows: list[int]) -> str:
     return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, sorted(rows)[:20]))}{more}"
 
 
-def _rows(sheet: Sheet) -> Iterator[_Row]:
+def _rows(sheet: Sheet, warnings: list[str]) -> Iterator[_Row]:
     keys = list(map(column_key, _Row._fields[1:]))
-    for number, record in sheet.records(["sense", "target"], keys):
+    for place, (number, record) in enumerate(sheet.records(["sense", "target"], keys)):
+        if not place and "model sense" not in record and record.keys() & _OURS:
+            warnings.append(
+                f"{sheet.path.name} has no column model_sense, so every row counts as your label. "
+                "Keep that column of an export, or empty the cells that you did not decide."
+            )
         for needed in (["target"], ["sense"], _KINDS):
             if not record.keys() & set(map(column_key, needed)):
                 raise InputError(
@@ -111,33 +126,20 @@ def _renamed(rows: list[_Row], known: Collection[str]) -> Iterator[int]:
 
 
 def _labels(rows: list[_Row], file: str) -> Iterator[Label]:
-    """One of an export's own numbers stands for the sense that had it there.
-
-    The numbers change from run to run, so rows that were left alone hint at where it lies.
-    """
-    by_number = defaultdict(list)
-    for row in rows:
-        by_number[row.model_sense].append(row)
-    numbers, touched = by_number.keys() - {""}, set()
-
-    def sense_of(number: str) -> tuple[str, bool]:
-        names = (row.says or row.sense_name for row in by_number[number])
-        own = Counter(name for name in names if fold(name) not in ("", EXCLUDE, *numbers))
-        return (own.most_common(1)[0][0], True) if own else (f"{file} {number}", False)
-
-    senses = {number: sense_of(number) for number in numbers}
+    """An export's numbers change from run to run, so one stands for some rows that had it."""
+    having = defaultdict(list)
+    for row in sorted(
+        rows, key=lambda row: (row.sampled == "0", bool(row.says), digest(row.use_id))
+    ):
+        if row.model_sense and row.use_id and not (row.moves or fold(row.says) == EXCLUDE):
+            having[row.model_sense].append(row)
     for row in (row for row in rows if row.says):
-        sense, named = row.says, True
-        if row.sense != row.model_sense and row.sense in numbers:
-            sense, named = senses[row.sense]
-            touched |= {row.sense, row.model_sense} & numbers
-        place = f"{file}, row {row.number}"
-        if fold(sense) == EXCLUDE:
+        place, others = f"{file}, row {row.number}", having[row.says][:_BESIDE] if row.moves else []
+        if fold(row.says) == EXCLUDE:
             yield Label(None, "use_id", row.use_id, place)
+        elif others and row.use_id:
+            beside = tuple(own.use_id for own in others if own.sampled == others[0].sampled)
+            yield Label(row.says, "use_id", row.use_id, place, beside)
         else:
             texts = zip(_KINDS, (row.use_id, row.example, row.definition), strict=True)
-            yield from (Label(sense, kind, text, place, named) for kind, text in texts if text)
-    for number in sorted(touched):
-        sense, named = senses[number]
-        alone = sorted((r.use_id for r in by_number[number] if r.use_id and not r.says), key=digest)
-        yield from (Label(sense, "hint", use, named=named) for use in alone[:_HINTS])
+            yield from (Label(row.says, kind, text, place) for kind, text in texts if text)

@@ -87,7 +87,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     further: dict[str, Model] = {}
     if counter and own_counter:
         further[counter], checkpoints[counter], sense_models[counter] = own_counter
-    if counter and all(date.year is None for date in survey.dates):
+    if counter and not config.groups and all(date.year is None for date in survey.dates):
         warnings.append("no text has a year, so occurrences are counted but not dated.")
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         found = _survey(config.reference, files["reference"], config, inputs, warnings)

@@ -8,13 +8,14 @@ from sensedrift.errors import InputError, suggestion
 from sensedrift.files.sheets import Sheet
 from sensedrift.gold.own_senses import read_senses
 from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.language.text import CAPITALISES_NOUNS
 from sensedrift.layout import RESULTS
 from sensedrift.planning.given import Checkpoint
 from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.plan import SenseModel
 from sensedrift.planning.sense_models import settle_sense_model
 from sensedrift.records import Label
-from sensedrift.spelling import fold, match_names
+from sensedrift.spelling import fold, loose, match_names, strip_pos
 
 MAX_SENSES = 100  # of one target
 COUNTER = "(occurrences)"  # the small model's name, where it is none of the study's
@@ -35,7 +36,7 @@ def settle_labels(
             names |= {label.sense for label in labels if label.sense}
             target = match_names([written], words).get(written)
             if target or config.discovery:
-                own[target or written] += labels
+                own[target or _as_discovered(written, config.language)] += labels
             else:
                 warnings.append(not_studied(written, labels) + f" {suggestion(written, words)}")
         for target, labels in own.items():
@@ -48,16 +49,20 @@ def settle_labels(
 
 
 def not_studied(target: str, labels: list[Label]) -> str:
-    first, *others = dict.fromkeys(label.place for label in labels if label.place)
+    first, *others = dict.fromkeys(label.place for label in labels)
     more = f" and {len(others):,} more" * bool(others)
     return f'{first}{more}: "{target}" is not among the words that are studied.'
 
 
+def _as_discovered(word: str, language: str) -> str:
+    return strip_pos(word) if language in CAPITALISES_NOUNS else loose(word)
+
+
 def _without_doubles(labels: list[Label]) -> dict[str, Label]:
     found: dict[str, Label] = {}
-    for label in sorted(labels, key=lambda label: label.kind == "hint"):
+    for label in labels:
         first = found.setdefault(label.id, label)
-        if label.kind != "hint" and fold(first.sense or "") != fold(label.sense or ""):
+        if fold(first.sense or "") != fold(label.sense or ""):
             raise InputError(
                 f"{label.place}: this {label.kind} has another sense in {first.place}. Keep one."
             )
@@ -69,10 +74,9 @@ def _joined(target: str, tables: list[dict[str, Label]]) -> list[Label]:
     found: dict[str, Label] = {}
     spellings: dict[str, str] = {}
     for label in (label for table in tables for label in table.values()):
-        if label.sense:
+        if label.sense and not label.beside:
             label = label._replace(sense=spellings.setdefault(fold(label.sense), label.sense))
-        if label.kind != "hint" or label.id not in found:
-            found[label.id] = label
+        found[label.id] = label
     if len(found) > MAX_USES or len(spellings) > MAX_SENSES:
         raise InputError(
             f'senses: "{target}" has {len(found):,} labels of {len(spellings):,} senses. It can '

@@ -104,6 +104,13 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str
 def _change(was: Any, now: Any) -> str:
     """Lists of words and golds are told by name, and all else by value."""
     lists = isinstance(was, list) and isinstance(now, list)
+    if (
+        lists
+        and was + now
+        and all(isinstance(item, str) for item in was + now)
+        and set(was) != set(now)
+    ):
+        was, now = ([{"name": item} for item in side] for side in (was, now))
     if not (lists and all(isinstance(item, dict) for item in was + now)):
         return " → ".join(f"{json.dumps(value, ensure_ascii=False):.60}" for value in (was, now))
     old, new = ({item.get("name", item.get("host")): item for item in side} for side in (was, now))

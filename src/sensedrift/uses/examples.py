@@ -37,6 +37,12 @@ def to_read(labels: list[Label], uses: dict[str, Use]) -> Iterator[Use]:
         if label.sense and label.id in uses:
             counts[label.sense] += 1
             yield from [uses[label.id]] * (counts[label.sense] <= _MOST_READ)
+        yield from (uses[other] for other in label.beside if other in uses)
+
+
+def named_ids(labels: list[Label]) -> list[str]:
+    """Of uses, and of the table's own texts."""
+    return sorted({use for label in labels for use in (label.id, *label.beside)})
 
 
 def unmatched_rows(labelled: list[Folder]) -> list[str]:
