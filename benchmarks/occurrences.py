@@ -46,7 +46,7 @@ def speed(folder: Path) -> Iterator[str]:
 
 
 def planted(folder: Path) -> Iterator[str]:
-    """First as the model finds the senses. Then with labels on the latest uses of either kind."""
+    """First as the model finds the senses. Then with labels on the latest uses, and on all sampled."""
     texts, hosts = with_new_senses(np.random.default_rng(0))
     with state_of_the_union() as (_, parts):
         real = {
@@ -57,10 +57,11 @@ def planted(folder: Path) -> Iterator[str]:
     yield f"without labels: {found_first(run, real)}"
     every = pd.concat(run.occurrences(host).assign(target=host) for host in hosts)
     every["sense"] = np.where(every["use_id"].isin(real), "old", "new")
-    labels = every.sort_values("year", kind="stable").groupby(["target", "sense"]).tail(LABELS)
-    labels[["target", "sense", "use_id"]].to_csv(folder / "senses.csv")
-    run = sensedrift.load(on_texts(folder, texts, **config, senses="senses.csv").results)
-    yield f"with {LABELS} labels of each: {found_first(run, real)}"
+    latest = every.sort_values("year", kind="stable").groupby(["target", "sense"]).tail(LABELS)
+    for name, labels in (f"{LABELS} of each", latest), ("the sample", every[every["sampled"]]):
+        labels[["target", "sense", "use_id"]].to_csv(folder / "senses.csv")
+        run = sensedrift.load(on_texts(folder, texts, **config, senses="senses.csv").results)
+        yield f"with labels on {name}: {found_first(run, real)}"
 
 
 def with_new_senses(rng: np.random.Generator) -> tuple[pd.DataFrame, list[str]]:
