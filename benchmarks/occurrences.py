@@ -46,7 +46,7 @@ def speed(folder: Path) -> Iterator[str]:
 
 
 def planted(folder: Path) -> Iterator[str]:
-    """First as the model finds the senses. Then with labels on the latest uses, and on all sampled."""
+    """As the model finds the senses, with labels on the latest uses, and on all sampled."""
     texts, hosts = with_new_senses(np.random.default_rng(0))
     with state_of_the_union() as (_, parts):
         real = {
