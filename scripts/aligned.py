@@ -22,7 +22,7 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str) -> Given:
     return Given(
-        periods=plan.periods, skip_gram=plan.model_of(model, Procrustes), seed=plan.config.seed
+        periods=plan.periods, skip_gram=plan.model_of(model, Procrustes), seed=plan.seed_of(model)
     )
 
 

@@ -40,7 +40,7 @@ def settings(plan: Plan, model: str) -> Given:
             Release(checkpoint=base.name, revision=base.revision),
             Release(checkpoint=definer.name, revision=definer.revision),
         ),
-        training={"seed": plan.config.seed}
+        training={"seed": plan.seed_of(model)}
         | train.model_dump(
             include={"epochs", "rank", "layers", "masked", "learning_rate"}, exclude_none=True
         ),

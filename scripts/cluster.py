@@ -38,7 +38,7 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
         methods_code=module_digest(*(f"clustering.{name}" for name in CLUSTERINGS)),
         max_senses=own.max_senses,
         cut=own.cut,
-        seed=plan.config.seed,
+        seed=plan.seed_of(model),
     )
     words = [word for word in plan.shards.get(shard, []) if isinstance(word, Target)]
     return Given(clustering=clustering, cuts={word.name: word.cut for word in words if word.cut})

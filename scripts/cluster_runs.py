@@ -20,7 +20,7 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str, shard: str) -> Given:
     assert plan.config.pseudowords
-    return Given(runs=plan.config.pseudowords.runs, seed=plan.config.seed)
+    return Given(runs=plan.config.pseudowords.runs, seed=plan.seed_of(model))
 
 
 def main(

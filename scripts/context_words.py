@@ -30,7 +30,7 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str) -> Given:
     own = plan.model_of(model, RandomIndexing).model_copy(update={"standardize": False})
-    return Given(model=own, seed=plan.config.seed)
+    return Given(model=own, seed=plan.seed_of(model))
 
 
 def main(

@@ -17,6 +17,7 @@ TITLE = "Evaluating"
 class Given(Settings):
     periods: list[str]
     models: list[str]
+    without_verdicts: list[str]
     golds: list[Gold]
     data_name: str
     seed: int
@@ -26,7 +27,8 @@ def settings(plan: Plan) -> Given:
     config = plan.config
     return Given(
         periods=list(plan.periods),
-        models=list(config.models),
+        models=plan.models_with("senses"),
+        without_verdicts=[name for name, own in plan.tasks.items() if "binary" not in own],
         golds=plan.golds,
         data_name=config.data.name,
         seed=config.seed,
@@ -56,5 +58,6 @@ def main(
         data_name=given.data_name,
         seed=given.seed,
     )
+    table = table[~(table["model"].isin(given.without_verdicts) & (table["task"] == "binary"))]
     write_frame(table, out / "evaluation.parquet")
     write_tsv([table], out.published("evaluation.tsv"))

@@ -16,6 +16,7 @@ from sensedrift.report.senses import Portrait
 from sensedrift.running.job import Job
 from sensedrift.stored.frames import read_frame
 from sensedrift.stored.shards import Folder, Output, Shard
+from sensedrift.stored.tsv import write_tsv
 from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.tables import Uses
 
@@ -60,6 +61,7 @@ def main(
 ) -> None:
     from sensedrift.report.kinds import with_kinds
     from sensedrift.report.overview import Overview
+    from sensedrift.report.sweeps import models_table
     from sensedrift.report.timeline import Timeline
     from sensedrift.report.word_page import render_word, rows_by_target
 
@@ -94,4 +96,5 @@ def main(
         excluded=excluded,
         following=[column for file in islice(uses, 1) for column in file.header.following],
     )
+    write_tsv([models_table(config)], out.published("models.tsv"))
     out.published("report/index.html").write_text(overview.render(), "utf-8")

@@ -36,7 +36,7 @@ def settings(plan: Plan, group: str) -> Given:
     return Given(
         periods=list(plan.periods),
         pairs=plan.compared,
-        models=list(config.models),
+        models=plan.models_with("binary" if group == "random" else "graded"),
         added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
         ranked={config.primary_model: config.measure},
         size=primary.size if isinstance(primary, SenseTuned) else None,
@@ -67,7 +67,10 @@ def main(
         name, found = file.name, file.read()
         documents = dealt_for_chance(found, file.header.documents)
         for model in given.models:
-            own, labels = all_vectors[model][name], all_senses[model][name] if senses else None
+            own, labels = (
+                all_vectors[model][name],
+                all_senses[model][name] if all_senses[model] else None,
+            )
             scores = score_target(
                 [str(use.period) for use in found],
                 with_masked(own.read(), own.masked()),

@@ -22,7 +22,7 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str, shard: str) -> Given:
     own = plan.model_of(model, RandomIndexing)
-    return Given(level=own.level, context=own.context, seed=plan.config.seed)
+    return Given(level=own.level, context=own.context, seed=plan.seed_of(model))
 
 
 def main(job: Job, given: Given, out: Out[UseVectors], uses: Shard[Uses], types: Folder) -> None:

@@ -29,7 +29,7 @@ def settings(plan: Plan, model: str) -> Given:
         gamma=own.gamma,
         vocabulary=own.vocabulary,
         min_count=own.min_count,
-        seed=plan.config.seed,
+        seed=plan.seed_of(model),
     )
 
 

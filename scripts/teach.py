@@ -41,7 +41,7 @@ def settings(plan: Plan, model: str) -> Given:
         adapter=plan.user_files([train.distil.teacher])[0],
         hardware=plan.hardware,
         words=train.distil.words,
-        seed=plan.config.seed,
+        seed=plan.seed_of(model),
     )
     texts = [(plan.user_files([text.path])[0], text.encoding) for text in train.distil.text]
     return Given(teaching=teaching, texts=texts)

@@ -31,7 +31,7 @@ def settings(plan: Plan, model: str) -> Given:
     return Given(
         base=plan.checkpoints[plan.model_names[model]],
         hardware=plan.hardware,
-        seed=plan.config.seed,
+        seed=plan.seed_of(model),
         **train.model_dump(include={"epochs", "rank", "layers", "masked", "learning_rate"}),
     )
 

@@ -23,7 +23,9 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str) -> Given:
     own = plan.model_of(model, Word2Vec)
-    return Given(**own.model_dump(include=set(Given.model_fields)), seed=plan.config.seed)
+    return Given(
+        **own.model_dump(include=Given.model_fields.keys() - {"seed"}), seed=plan.seed_of(model)
+    )
 
 
 def main(job: Job, given: Given, out: Output, vocabulary: Folder) -> None:

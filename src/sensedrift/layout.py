@@ -33,7 +33,7 @@ JOURNAL = LOGS / "journal"
 SNAKEMAKE_LOG = LOGS / "snakemake.log"
 
 _TABLES = "scores ranking senses sense_names shares timing evaluation discovery"
-_TABLES += " subsenses collocates metadata frequencies attestations"
+_TABLES += " models subsenses collocates metadata frequencies attestations"
 # All that belongs to one study. The record comes last, because it tells which study that is.
 STUDY_FILES = [
     *(RESULTS / f"{name}.tsv" for name in _TABLES.split()),

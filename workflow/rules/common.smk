@@ -51,11 +51,14 @@ def counts_of(w):
 
 
 def type_vectors_of(w):
-    if (model := PLAN.model(w.model)).kind == "ppmi_svd":
-        return rules.svd.output
-    if model.path:
-        return expand(rules.vector_file.output, model=PLAN.first_reader(w.model))
-    return rules.word2vec.output
+    model = PLAN.model(w.model)
+    stage = "svd" if model.kind == "ppmi_svd" else "vector_file" if model.path else "word2vec"
+    return expand(getattr(rules, stage).output, model=PLAN.first_alike(w.model, stage))
+
+
+def ppmi_of(w):
+    jobs = range(CONFIG.compute.count_jobs)
+    return expand(rules.ppmi.output, model=PLAN.first_alike(w.model, "ppmi"), job=jobs)
 
 
 def trained_adapter(name):

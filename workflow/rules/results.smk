@@ -28,7 +28,7 @@ rule evaluate:
     input:
         scores=rules.decide.output,
         uses=ALL_USES,
-        senses=of_all(rules.cluster.output),
+        senses=of_all(rules.cluster.output, PLAN.models_with("senses")),
     output:
         directory("results/work/evaluation"),
         table("evaluation"),
@@ -65,6 +65,7 @@ rule report:
             category="Report",
         ),
         "results/report/index.html",
+        table("models"),
     log:
         "results/logs/report/report.log",
     localrule: True

@@ -2,7 +2,8 @@
 
 
 GROUPS = dict(targets=list(PLAN.shards), random=PLAN.random_shards)
-OTHERS = [name for name in CONFIG.models if name != CONFIG.primary]
+MODELS = dict(targets=CONFIG.models, random=PLAN.models_with("binary"))
+OTHERS = [name for name in PLAN.models_with("senses") if name != CONFIG.primary]
 SCORED_SENSES = of_all(SENSES, PRIMARY) + of_all(rules.cluster.output, OTHERS)
 
 
@@ -10,7 +11,7 @@ rule score:
     """Measure the change of the targets, or of the random words, which need no senses."""
     input:
         uses=lambda w: expand(USES, shard=GROUPS[w.group]),
-        vectors=lambda w: of_all(rules.vectors.output, shards=GROUPS[w.group]),
+        vectors=lambda w: of_all(rules.vectors.output, MODELS[w.group], GROUPS[w.group]),
         senses=lambda w: SCORED_SENSES if w.group == "targets" else [],
         targets=lambda w: ["results/work/scores/targets"] if w.group == "random" else [],
     output:

@@ -53,7 +53,7 @@ rule ppmi:
 rule svd:
     """Reduce the PPMI matrix, streaming its blocks."""
     input:
-        ppmi=expand(rules.ppmi.output, job=range(CONFIG.compute.count_jobs), allow_missing=True),
+        ppmi=ppmi_of,
         vocabulary=vocabulary_of,
     output:
         directory("results/work/svd/{model}"),

@@ -31,6 +31,8 @@ _FRACTIONS = (
     " sense_shift misfit context_shift log_likelihood per_million confidence"
 )
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
+# These have columns that the user names, or a `value` that is text.
+_OWN_NUMBERS = {"senses": ["sense", "year"], "metadata": ["sense", "uses", "share"], "models": []}
 _STORED = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
 _USE_COLUMNS = dict.fromkeys([*_STORED, "sense", "sense_name", "source", "subsense"], "str")
 _USE_COLUMNS |= {
@@ -71,10 +73,12 @@ class Run:
         """One of the `.tsv` files, such as `ranking`. Words like "null" stay words."""
         if name not in (names := sorted(file.stem for file in self.results.glob("*.tsv"))):
             raise InputError(f'there is no table "{name}". {suggestion(name, names)}')
-        numbers = (
-            {key: _NUMBERS[key] for key in ("sense", "year")} if name == "senses" else _NUMBERS
-        )
-        return read_tsv(self.results / f"{name}.tsv", numbers)
+        own = {key: _NUMBERS[key] for key in _OWN_NUMBERS.get(name, _NUMBERS)}
+        table = read_tsv(self.results / f"{name}.tsv", own)
+        for column in table.columns[3:] if name == "models" else ():
+            with suppress(ValueError):
+                table[column] = pd.to_numeric(table[column])
+        return table
 
     @cached_property
     def targets(self) -> list[str]:

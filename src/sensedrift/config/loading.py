@@ -134,6 +134,11 @@ def _describe(problem: Any) -> str:
             what = f"expected [an unrelated word, a related one], not {problem['input']!r:.60}."
         case "tuple_type":
             what = f"expected [first year, last year], not {problem['input']!r:.60}."
+        case _ if (
+            steps[:1] == ["models"] and isinstance(problem["input"], list) and problem["input"]
+        ):
+            values = ", ".join(map(str, problem["input"]))
+            what = f'give one value. To try each, write "sweep: {{{steps[-1]}: [{values:.60}]}}".'
         case _:
             what = f"{problem['msg']}, not {problem['input']!r:.60}."
     return f"{where}: {what}" if where else what

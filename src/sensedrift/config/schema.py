@@ -12,6 +12,7 @@ from pydantic import (
     model_validator,
 )
 
+from sensedrift.config.sweeps import Sweep, expanded
 from sensedrift.errors import suggestion
 from sensedrift.files.sheets import column_key
 from sensedrift.kinds.concatenation import Concatenation
@@ -71,6 +72,7 @@ Targets = Annotated[
 ]
 
 
+Task = Literal["graded", "binary", "senses"]
 SampleSize = Annotated[
     Annotated[int, Field(ge=1, le=MAX_USES // 2), Tag("<number>")]
     | Annotated[Literal["all"], BeforeValidator(str.lower), Tag("<all>")],
@@ -123,7 +125,12 @@ class Config(Section):
     models: dict[str, Model] = Field(
         default_factory=lambda: dict[str, Model](sense_tuned=SenseTuned()), min_length=1
     )
-    """By name. The default is the [recommended one](../resources/adapters/README.md)."""
+    """By name. The default is the [recommended one](../resources/adapters/README.md). With a
+    [`sweep`](sweeps.md), a model stands for many."""
+    sweeps: dict[str, Sweep] = Field({}, repr=False)  # from the models that had a `sweep`
+    tasks: Annotated[list[Task], OneOrMore] = []
+    """What the models other than the primary one are [for](sweeps.md#what-is-computed). By default
+    all of these, but for a sweep's cells only what a gold can score."""
     primary: str | None = None
     """The model that is tested, and that is behind `ranking.tsv` and the tables of senses. By
     default the first."""
@@ -156,6 +163,12 @@ class Config(Section):
             return given | {"targets": [], "discovery": given.get("discovery") or {}}
         return given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _cells(cls, given: Any) -> Any:
+        has_models = isinstance(given, dict) and isinstance(given.get("models"), dict)
+        return expanded(given) if has_models else given
+
     @field_validator("occurrences", mode="before")
     @classmethod
     def _all(cls, given: Any) -> Any:
@@ -176,6 +189,7 @@ class Config(Section):
             "primary": [self.primary],
             "change.deviations": list(deviations) if isinstance(deviations, dict) else [],
             "occurrences.model": [self.occurrences.model] if self.occurrences else [],
+            "sweeps": [cell for sweep in self.sweeps.values() for cell in sweep.cells],
             "pseudowords.models": self.pseudowords.models if self.pseudowords else [],
             "layers.model": [self.layers.model] if self.layers else [],
             "plots": [plot.model for plot in self.plots],
@@ -308,10 +322,8 @@ class Config(Section):
 
     @property
     def random_count(self) -> int:
-        if self.random_words is not None:
-            return self.random_words
-        absolute = self.verdict in ("probability", *SENSE_MEASURES) and len(self.models) == 1
-        return 0 if absolute and not (self.corpus or "thresholds" in self.experiments) else 40
+        """The plan settles it."""
+        return self.random_words or 0
 
     @property
     def percentiles_by_vocabulary(self) -> bool:

@@ -75,6 +75,7 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
         targets=list(uses),
         warnings=warnings,
         most_uses=max(map(len, uses.values()), default=0),
+        has_senses=any(use.gold_sense or use.ratings for use in every),
         senses={name: _senses_by_period(found) for name, found in rated.items()},
         compare={name: [mean_across(own, pair) for pair in pairs] for name, own in rated.items()},
     )

@@ -19,6 +19,7 @@ class Survey:
     warnings: list[str] = field(default_factory=list)
     excerpts: dict[Date, list[str]] = field(default_factory=dict)  # They show the language.
     most_uses: int = 0  # of any one target, where uses are ready-made
+    has_senses: bool = False  # whether any of those has a gold sense, or a rating
     # By rated target and period, each use's gold sense.
     senses: dict[str, dict[str, list[str | None]]] = field(default_factory=dict)
     # By rated target, the mean rating across each of the `period_pairs`.

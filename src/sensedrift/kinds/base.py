@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+from pydantic import Field
+
 from sensedrift.records import Marked
 from sensedrift.sections.section import Section
 
@@ -16,6 +18,10 @@ class Kind(Section):
     measure: ClassVar[str] = "apd"  # that ranks, unless the config names another
     has_cut: ClassVar[bool] = False  # whether it brings the distance at which two senses part
     testable: ClassVar[bool] = True  # whether each use has a vector of its own
+
+    seed: int | None = Field(None, ge=0, lt=2**32)
+    """For its own training and clustering, in place of the top level's. That one alone draws the
+    sample."""
 
     @property
     def name_of_kind(self) -> str:

@@ -1,9 +1,10 @@
 """Check a config against the user's files, and settle all that it leaves open."""
 
 from pathlib import Path
+from typing import get_args
 
 from sensedrift import plugins
-from sensedrift.config.schema import Config
+from sensedrift.config.schema import Config, Task
 from sensedrift.corpora.dates import ANY_TIME
 from sensedrift.errors import InputError
 from sensedrift.files.datasets import fetch_dataset
@@ -26,6 +27,7 @@ from sensedrift.planning.periods import (
 )
 from sensedrift.planning.plan import Plan
 from sensedrift.planning.senses import settle_counter, settle_labels
+from sensedrift.planning.tasks import settle_random_words, settle_tasks
 from sensedrift.planning.words import (
     check_planted,
     check_plots,
@@ -66,6 +68,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     targets, pairs = settle_targets(config, survey, inputs, warnings), settle_pairs(config, inputs)
     check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
     golds = settle_golds(config, survey, inputs, warnings)
+    tasks = settle_tasks(config, survey, golds)
+    config = config.model_copy(update={"random_words": settle_random_words(config, tasks)})
     per_period = settle_uses_per_period(config, survey, len(periods))
     if survey.senses and per_period and per_period < survey.most_uses:
         warnings.append(
@@ -105,7 +109,6 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         "change": config.change.model_copy(update=chosen),
         "targets": targets,
         "uses_per_period": per_period,
-        "random_words": config.random_count,
         "discovery": discovery,
         "models": models,
         "compounds": compounds,
@@ -129,6 +132,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         checkpoints=checkpoints,
         sense_models=sense_models,
         reader=reader,
+        tasks={name: tasks.get(name, list(get_args(Task))) for name in models},
         labels=labels,
         counter=counter,
         further_models=further,

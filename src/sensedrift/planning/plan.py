@@ -7,7 +7,7 @@ from typing import Self, TypeVar, get_args
 
 from pydantic import BaseModel
 
-from sensedrift.config.schema import Config
+from sensedrift.config.schema import Config, Task
 from sensedrift.corpora.dates import Periods, period_pairs
 from sensedrift.gold.compositionality import Compositionality
 from sensedrift.kinds.pretrained import Pretrained
@@ -27,6 +27,13 @@ from sensedrift.stored.shards import Share, shard_of
 K = TypeVar("K", bound=Model)
 
 _GROUP_BYTES = 32 * 2**20  # Small files are ingested together, up to this size.
+_WORDS = ("level", "window", "vocabulary", "min_count")
+_DEPENDS_ON = {
+    "vector_file": ("path", "encoding", "unicode_errors"),
+    "ppmi": (*_WORDS, "alpha"),
+    "svd": (*_WORDS, "alpha", "dimensions", "gamma", "seed"),
+    "word2vec": (*_WORDS, "path", "dimensions", "epochs", "workers", "seed"),
+}
 
 
 class SenseModel(BaseModel):
@@ -70,6 +77,7 @@ class Plan(BaseModel):
     checkpoints: dict[str, Checkpoint]  # by model
     sense_models: dict[str, SenseModel]  # by model
     reader: Reader | None  # where discovery goes by meaning
+    tasks: dict[str, list[Task]]  # by model
     labels: dict[str, list[Label]]  # the user's, by target
     counter: str | None  # the model that reads every occurrence
     further_models: dict[str, Model]  # They are not scored.
@@ -265,11 +273,21 @@ class Plan(BaseModel):
         assert isinstance(model, kind)
         return model
 
-    def first_reader(self, folder: str) -> str:
-        """Models that read a vector file alike share the first one's copy."""
-        keys = {"path", "encoding", "unicode_errors"}
-        how = self.model(folder).model_dump(include=keys)
-        return next(n for n in self.model_names if self.model(n).model_dump(include=keys) == how)
+    def models_with(self, task: Task) -> list[str]:
+        return [name for name, own in self.tasks.items() if task in own]
+
+    def seed_of(self, folder: str) -> int:
+        return self.config.seed if (seed := self.model(folder).seed) is None else seed
+
+    def first_alike(self, folder: str, stage: str) -> str:
+        """Models that agree in all that a stage depends on share the first one's job."""
+
+        def how(folder: str) -> list[object]:
+            model = self.model(folder)
+            return [model.name_of_kind, *(getattr(model, key, None) for key in _DEPENDS_ON[stage])]
+
+        wanted = how(folder)
+        return next(other for other in self.model_names if how(other) == wanted)
 
     def adapter_of(self, name: str) -> UserFile | None:
         """A model's adapter, if it has one before the run."""
@@ -281,7 +299,9 @@ class Plan(BaseModel):
         name, model = self.model_names[folder], self.model(folder)
         assert isinstance(model, Pretrained)
         trained = model.adapt if isinstance(model, Transformer) else model.name_of_kind
-        own = name if isinstance(model, SenseTuned) else None
+        own: object = model.seed if isinstance(model, Transformer) and model.adapt else None
+        if isinstance(model, SenseTuned):
+            own = name if model.train else model.adapter and self.checksums[str(model.adapter)]
         return f"{digest(self.checkpoints[name].revision, trained, own)[:12]}-{model.view}"
 
     @cached_property

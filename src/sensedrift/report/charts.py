@@ -4,6 +4,7 @@ They are templates, because a charting library takes longer for one than a word'
 """
 
 from collections import Counter
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,10 @@ def sense_looks(senses: list[Row]) -> dict[int | str, Look]:
     return looks
 
 
+def method_looks(names: list[str]) -> list[Look]:
+    return [Look(*own) for own in zip(names, _COLOURS, cycle(_SHAPES), strict=False)]
+
+
 def _hint(sense: Row) -> str:
     return ", ".join(sense["context_words"][:3])
 
@@ -84,13 +89,13 @@ def frequency_chart(step: int, curves: pd.DataFrame, looks: dict[int | str, Look
         "frequencies.svg",
         curves=found,
         years=years,
-        year_ticks=[year for year in _ticks(*years, step) if years[0] <= year <= years[1]],
-        rate_ticks=_ticks(0, 1.2 * highest, 0),
+        year_ticks=[year for year in round_ticks(*years, step) if years[0] <= year <= years[1]],
+        rate_ticks=round_ticks(0, 1.2 * highest, 0),
         step={1: "year", 10: "decade", 100: "century"}.get(step, "millennium"),
     )
 
 
-def _ticks(low: float, high: float, least: float) -> list[float]:
+def round_ticks(low: float, high: float, least: float) -> list[float]:
     """Up to seven round numbers, from `low` or below to `high` or above."""
     rough = max((high - low) / 5, least)
     power = 10.0 ** np.floor(np.log10(rough))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,7 @@ from sensedrift.report.charts import metric_chart
 from sensedrift.report.methods import describe_methods
 from sensedrift.report.references import references
 from sensedrift.report.rendering import render
+from sensedrift.report.sweeps import models_table, sweep_views
 
 _HEADLINE_METRICS = {"graded": "spearman", "binary": "f1", "senses": "ari"}
 _MOST_SCORES = 40
@@ -36,7 +36,7 @@ class Overview:
 
     def render(self) -> str:
         words, config = by_word(self.ranking), self.config
-        shown = self.evaluation["model"].isin([*config.main_models, "baseline"])
+        shown = self.evaluation["model"].isin([*self._models, "baseline"])
         scored = words["score"].notna()
         methods = describe_methods(
             config, self.periods, words, masked=self.masked, excluded=self.excluded
@@ -58,13 +58,24 @@ class Overview:
             by_model={role: self._by_model(role) for role in ("target", "planted")},
             golds={gold: _gold_view(rows) for gold, rows in self.evaluation[shown].groupby("gold")},
             methods=methods,
+            sweeps=list(sweep_views(config, self.evaluation)),
             settings={
-                name: _without_folders(model.model_dump(exclude_none=True))
-                for name, model in config.main_models.items()
+                name: own.dropna().to_dict()
+                for name, own in models_table(config)
+                .set_index("model")
+                .loc[self._models]
+                .iterrows()
             },
             references=references(methods),
             experiments=[page.split("<body>")[1].split("</body>")[0] for page in self.experiments],
         )
+
+    @cached_property
+    def _models(self) -> list[str]:
+        """A sweep has a section of its own."""
+        config = self.config
+        cells = {cell for sweep in config.sweeps.values() for cell in sweep.cells}
+        return [n for n in config.main_models if n not in cells or n == config.primary_model]
 
     @cached_property
     def _overall(self) -> pd.DataFrame:
@@ -73,12 +84,12 @@ class Overview:
         rows = self.scores[(self.scores["period_a"] == first) & (self.scores["period_b"] == last)]
         has = rows.loc[rows["measure"] == self.config.measure, "model"]
         measure = rows["model"].isin(has).map({True: self.config.measure, False: "apd"})
-        return rows[(rows["measure"] == measure) & rows["model"].isin([*self.config.main_models])]
+        return rows[(rows["measure"] == measure) & rows["model"].isin(self._models)]
 
     def _scores_of(self, role: str) -> pd.DataFrame:
         rows = self._overall[self._overall["role"] == role]
         table = rows.pivot(index="target", columns="model", values="score")
-        return table.reindex(columns=list(self.config.main_models))
+        return table.reindex(columns=self._models)
 
     def _by_model(self, role: str) -> pd.DataFrame:
         table = self._scores_of(role).nlargest(_MOST_SCORES, self.config.primary_model)
@@ -89,17 +100,8 @@ class Overview:
         scores = self._scores_of("target")
         frequency = self._overall.groupby("target")["frequency"].first()
         scores["baseline: rarer first"] = -frequency.astype(float)
-        table = scores.corr("spearman", min_periods=3)[list(self.config.main_models)]
+        table = scores.corr("spearman", min_periods=3)[self._models]
         return table.reset_index(names="ranking", allow_duplicates=True)
-
-
-def _without_folders(value: Any) -> Any:
-    """People send the report around, and a folder's name can be a person's."""
-    if isinstance(value, dict):
-        return {key: _without_folders(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_without_folders, value))
-    return Path(value).name if isinstance(value, str | Path) and Path(value).anchor else value
 
 
 def _gold_view(evaluation: pd.DataFrame) -> dict[str, Any]:

@@ -36,7 +36,8 @@ class Section(BaseModel):
             if inner and outer in fields:
                 raise ValueError(f'for "{key}", write "{inner}:" indented below "{outer}:".')
             if key not in fields:
-                raise ValueError(f'unknown key "{key}". {suggestion(str(key), fields)}')
+                shown = (name for name, field in fields.items() if field.repr)
+                raise ValueError(f'unknown key "{key}". {suggestion(str(key), shown)}')
         # `null` is a word like any other, but typed for an optional key it means "not set".
         unset: tuple[str | None, ...] = (None,)
         if info.context and info.context["typed"]:

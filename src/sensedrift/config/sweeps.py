@@ -1,0 +1,71 @@
+"""A model with a `sweep` stands for a model of each combination of its values."""
+
+import json
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+MAX_CELLS = 500  # of one sweep
+
+
+class Sweep(NamedTuple):
+    keys: list[str]  # A key inside another is written as in `train.rank`.
+    cells: list[str]  # the models' names
+
+
+def expanded(given: dict[str, Any]) -> dict[str, Any]:
+    """A config with cells in place of its sweeps. As `primary`, a sweep means its first cell."""
+    models, sweeps = dict[str, Any](), dict(given.get("sweeps") or {})
+    for name, model in given["models"].items():
+        if not (isinstance(model, dict) and "sweep" in model):
+            models[name] = model
+            continue
+        values, cells = _values(name, model["sweep"]), {}
+        for chosen in product(*values.values()):
+            cell = {key: value for key, value in model.items() if key != "sweep"}
+            for key, value in zip(values, chosen, strict=True):
+                cell = _with(cell, key.split("."), value)
+            words = (f"{key}={_word(value)}" for key, value in zip(values, chosen, strict=True))
+            cells[f"{name}[{' '.join(words)}]"] = cell
+        models |= cells
+        sweeps[name] = Sweep(list(values), list(cells))
+    primary = given.get("primary")
+    if isinstance(primary, str) and primary in sweeps:
+        primary = sweeps[primary][1][0]
+    return given | {"models": models, "sweeps": sweeps, "primary": primary}
+
+
+def flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from flat(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _values(name: str, sweep: Any) -> dict[str, list[Any]]:
+    if not (isinstance(sweep, dict) and sweep):
+        raise ValueError(
+            f"models.{name}.sweep: give keys with their values, as in {{seed: [0, 1]}}."
+        )
+    values = {key: own if isinstance(own, list) else [own] for key, own in flat(sweep)}
+    for key, own in values.items():
+        if not own or len(set(map(_word, own))) < len(own):
+            raise ValueError(f"models.{name}.sweep.{key}: list one value or more, each once.")
+    if (cells := prod(map(len, values.values()))) > MAX_CELLS:
+        raise ValueError(f"models.{name}.sweep: that is {cells:,} models. The most is {MAX_CELLS}.")
+    return values
+
+
+def _with(settings: Any, steps: list[str], value: Any) -> Any:
+    own = settings if isinstance(settings, dict) else {}
+    return own | {steps[0]: _with(own.get(steps[0]), steps[1:], value)} if steps else value
+
+
+def _word(value: Any) -> str:
+    """A name is published, so it has no path from the root."""
+    if isinstance(value, list):
+        return "+".join(map(_word, value))
+    text = value if isinstance(value, str) else json.dumps(value, default=str).replace('"', "")
+    return text.rstrip("/").rpartition("/")[2] if text.startswith(("/", "~")) else text
