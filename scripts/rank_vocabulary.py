@@ -40,7 +40,7 @@ def build(folder: Path, given: Given, sample: VocabularySample, read: list[Block
     if read:
         counts = sample.lots().groupby("word")["read"].sum()
         words["read"] = counts.reindex(words["word"], fill_value=0).to_numpy()
-        with by_word(read, 1 + words.index[words["read"] > 0].max(), folder) as each:
+        with by_word(read, 1 + words.index[words["read"] > 0].max()) as each:
             found = signals(each, given.periods, fewest=given.fewest)
         words = words.join(pd.DataFrame(found, columns=SIGNALS))
     write_frame(ranked(words), folder / WORDS)

@@ -253,6 +253,7 @@ EDITS = [
     ("plots.0.model", "svd", "", {"plots": [{"target": "plant"}]}),
     ("published", {"graded_change": {"a": {"svd": 1}}}, ""),
     ("published_by", "someone", ""),
+    ("compute.cache", "shared", ""),
     ("compute.device", "auto", "embed"),
     ("compute.precision", "bfloat16", "embed"),
     ("compute.shards", 2, f"{SAMPLING} {SHARDED}"),

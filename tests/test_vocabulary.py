@@ -191,7 +191,7 @@ def test_vectors_come_back_by_word(tmp_path):
         column = pa.FixedSizeListArray.from_arrays(vectors[rows].ravel(), 6)
         write_table(pa.table(table | {"vectors": column}), path := tmp_path / f"{number}.parquet")
         blocks.append(BlockVectors(path))
-    with by_word(blocks, 4, tmp_path) as words:
+    with by_word(blocks, 4) as words:
         assert len(list(words)) == 4
         for number, read in enumerate(words):
             np.testing.assert_array_equal(read.documents, np.flatnonzero(word == number))

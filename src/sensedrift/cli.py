@@ -229,16 +229,12 @@ def clean(
     directory: Directory = Path(),
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only say how much.")] = False,
 ) -> None:
-    """Drop the cache entries that the results do not use."""
-    from sensedrift.running.cleaning import bytes_in, unused_entries
+    """Drop the cache entries that no study uses."""
+    from sensedrift.running import cleaning
     from sensedrift.running.lock import lock
-    from sensedrift.running.manifests import remove
 
     if not (directory / RESULTS).is_dir():
         raise InputError(f"there is no {directory / RESULTS}. Name a run's --directory.")
     with lock(directory):
-        entries = unused_entries(directory)
-        size = sum(map(bytes_in, entries)) / 1e6
-        for entry in [] if dry_run else entries:
-            remove(entry)
-    say(f"{'Would drop' if dry_run else 'Dropped'} {len(entries):,} cache entries, {size:,.1f} MB.")
+        count, size = cleaning.clean(directory, dry_run=dry_run)
+    say(f"{'Would drop' if dry_run else 'Dropped'} {count:,} cache entries, {size / 1e6:,.1f} MB.")

@@ -74,7 +74,7 @@ def _stage(
         scratch.joinpath(stage, *wildcards.values()),
     )
     out.mkdir(parents=True)
-    job = Job(task, lambda text: say(f"{task.title}: {text}"))
+    job = Job(task, lambda text: say(f"{task.title}: {text}"), cache=plan.cache)
     stages.perform(task, job, out, inputs)
     return Folder(out, job.checksums.within(out))
 

@@ -32,7 +32,7 @@ from sensedrift.sections.compounds import Compounds
 from sensedrift.sections.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.periods import PeriodBins, Periods
-from sensedrift.sections.section import OneOrMore, Section, Word
+from sensedrift.sections.section import AnyPath, OneOrMore, Section, Word
 from sensedrift.sections.sources import (
     Background,
     GoldFiles,
@@ -58,6 +58,9 @@ class Compute(Section):
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """`auto` takes bfloat16 where the hardware has instructions for it, but not on a machine with
     Slurm."""
+    cache: AnyPath | None = None
+    """A folder that [studies share](clusters.md#one-cache-for-many-studies). By default
+    `SENSEDRIFT_CACHE`, or else `results/cache`."""
     shards: int = Field(1, ge=1, le=1000)
     """How many jobs share the targets, and discovery's reading. More pay off on a cluster."""
     count_jobs: int = Field(1, ge=1, le=1000)

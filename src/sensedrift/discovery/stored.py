@@ -113,7 +113,7 @@ class _ByWord(Sequence[Read]):
 
 
 @contextmanager
-def by_word(blocks: list[BlockVectors], words: int, scratch: Path) -> Iterator[Sequence[Read]]:
+def by_word(blocks: list[BlockVectors], words: int) -> Iterator[Sequence[Read]]:
     """The vectors, sorted on disk, so that memory holds one word's at a time."""
-    with TemporaryFile(dir=scratch) as file:
+    with TemporaryFile() as file:
         yield _ByWord(file, blocks, words)

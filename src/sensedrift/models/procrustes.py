@@ -29,7 +29,7 @@ def train_aligned(
     before = None
     for number, (name, years) in enumerate(periods.items()):
         report(f"{number} of {len(periods)} periods")
-        with TemporaryDirectory(dir=folder) as scratch:
+        with TemporaryDirectory() as scratch:
             build_vocabulary(parts, Path(scratch), level="lemma", within={name: years})
             (raw := Path(scratch, "raw")).mkdir()
             try:

@@ -13,6 +13,7 @@ from sensedrift.formats.survey import Survey
 from sensedrift.kinds.base import PerUse
 from sensedrift.kinds.registry import Model
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
+from sensedrift.planning.cache import settle_cache
 from sensedrift.planning.columns import with_columns
 from sensedrift.planning.compounds import settle_compositionality, settle_compounds
 from sensedrift.planning.discovery import settle_discovery
@@ -48,7 +49,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     warnings: list[str] = []
     given_language = "language" in config.model_fields_set
     config = with_columns(_with_datasets(config, directory, warnings))
-    inputs = Inputs(directory / CACHE, remember)
+    inputs = Inputs((cache := settle_cache(config)) or directory / CACHE, remember)
     files = {source.key: source_files(source, warnings) for source in config.sources}
     if "language" not in config.model_fields_set:
         first = _survey(config.data, files["data"], config, inputs, [])
@@ -96,7 +97,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
         found = _survey(config.reference, files["reference"], config, inputs, warnings)
         check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
-    compute = config.compute
+    compute = config.compute.model_copy(update={"cache": None})  # It is no part of the study.
     if (
         checkpoints or reader
     ) and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
@@ -117,6 +118,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     }
     return Plan(
         config=config.model_copy(update=settled),
+        cache=cache,
         periods=periods,
         timeline=list(timeline),
         documents=documents,

@@ -62,6 +62,7 @@ class Reader(BaseModel):
 
 class Plan(BaseModel):
     config: Config
+    cache: Path | None  # where it is shared
     periods: Periods  # that have text
     timeline: list[str]  # the same with the gaps
     documents: dict[str, int]  # by period
@@ -94,7 +95,7 @@ class Plan(BaseModel):
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.model_dump_json())
+        return digest(self.model_dump_json(exclude={"cache"}))
 
     @property
     def public_warnings(self) -> list[str]:

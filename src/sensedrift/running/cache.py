@@ -1,46 +1,93 @@
 """The keyed cache. It is no declared output, so Snakemake never deletes finished work.
 
 An entry is a file or a folder, named `<key>-<checksum>`. One whose bytes do not fit is a miss.
+In a cache that studies share, each claims a key before it looks for it, and `clean` heeds that.
 """
 
 import os
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from sensedrift.naming import digest
+from filelock import BaseFileLock, FileLock, Timeout
+
+from sensedrift.layout import CACHE, RESULTS
+from sensedrift.naming import digest, safe_name
 from sensedrift.running.manifests import Checksums, remove
 
-
-def find(key: Path, checksums: Checksums) -> Path | None:
-    for entry in key.parent.glob(f"{key.name}-*"):
-        if entry.stem == _name(key, entry, checksums):
-            return entry
-        remove(entry)
-    return None
+STUDIES, CLAIMS = "studies", "claims.txt"
 
 
-def store(key: Path, suffix: str, write: Callable[[Path], object], checksums: Checksums) -> Path:
-    """The entry is written aside, and moved into place once it is whole."""
-    key.parent.mkdir(parents=True, exist_ok=True)
-    scratch = key.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        write(scratch)
-        entry = key.with_name(_name(key, scratch, checksums) + suffix)
+class Cache:
+    def __init__(self, root: Path = Path(), chosen: Path | str | None = None) -> None:
+        """That of the study in `root`. Its `results/cache` may be a link to a shared one too."""
+        self.folder = Path(chosen or root / CACHE)
+        self.is_shared = not self.folder.resolve().is_relative_to((root / RESULTS).resolve())
+        # It has the study's claims, and the entries that its jobs are writing.
+        self.own = self.folder / STUDIES / safe_name(str(root.resolve()))
+
+    def find(self, key: Path, checksums: Checksums) -> Path | None:
+        self.claim(key)
+        for entry in key.parent.glob(f"{key.name}-*"):
+            if entry.stem == _name(key, entry, checksums):
+                return entry
+            remove(entry)
+        return None
+
+    def store(
+        self, key: Path, suffix: str, write: Callable[[Path], object], checksums: Checksums
+    ) -> Path:
+        """The entry is written aside, and moved into place once it is whole."""
+        scratch = (self.own if self.is_shared else key.parent) / f".{uuid.uuid4().hex}.tmp"
+        for folder in key.parent, scratch.parent:
+            folder.mkdir(parents=True, exist_ok=True)
         try:
-            scratch.rename(entry)
-        except OSError:
-            if not entry.exists():  # Else a job with the same key was quicker.
-                raise
-        return entry
-    finally:
-        remove(scratch)
+            write(scratch)
+            entry = key.with_name(_name(key, scratch, checksums) + suffix)
+            try:
+                if not entry.exists():
+                    scratch.rename(entry)
+            except OSError:
+                if not entry.exists():  # Else a job with the same key was quicker.
+                    raise
+            return entry
+        finally:
+            remove(scratch)
+
+    def claim(self, key: Path) -> None:
+        if self.is_shared:
+            self.own.mkdir(parents=True, exist_ok=True)
+            with self.lock("claims"), (self.own / CLAIMS).open("a", encoding="ascii") as file:
+                file.write(f"{key_in(key)}\n")
+
+    @contextmanager
+    def alone_with(self, key: Path, tell: Callable[[str], None]) -> Iterator[None]:
+        """So that two studies do not spend hours on the same thing."""
+        if not self.is_shared:
+            yield
+            return
+        try:
+            held = (lock := self.lock(key.name)).acquire(timeout=2)
+        except Timeout:
+            tell("waiting for another job that computes the same")
+            held = lock.acquire()
+        with held:
+            yield
+
+    def lock(self, name: str) -> BaseFileLock:
+        return FileLock(self.folder / "locks" / name, mode=0o666)
 
 
-def forget(key: Path) -> None:
-    for entry in key.parent.glob(f"{key.name}-*"):
-        remove(entry)
+def key_in(entry: Path) -> str:
+    return entry.name[:32]
+
+
+def forget_others(entry: Path) -> None:
+    """Those of its key that have other bytes."""
+    for other in set(entry.parent.glob(f"{key_in(entry)}-*")) - {entry}:
+        remove(other)
 
 
 def link(source: Path | str, destination: Path | str) -> None:
@@ -48,9 +95,17 @@ def link(source: Path | str, destination: Path | str) -> None:
     Path(destination).parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, destination)
-    except OSError:  # The disk has no hard links.
+    except OSError:  # The disk has no hard links, or is another one.
         with Path(source).open("rb") as old, Path(destination).open("xb") as new:
             shutil.copyfileobj(old, new)
+
+
+def point_at(source: Path | str, destination: Path | str) -> None:
+    """For a corpus-wide file of a shared cache. It is too large to copy, and opens no study."""
+    try:
+        os.link(source, destination)
+    except OSError:
+        Path(destination).symlink_to(Path(source).resolve())
 
 
 def _name(key: Path, content: Path, checksums: Checksums) -> str:

@@ -1,28 +1,68 @@
-"""Find what the cache holds that the present results do not need."""
+"""Drop what the cache holds that no study's present results need."""
 
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 from sensedrift.errors import InputError
-from sensedrift.layout import CACHE, RECORD
-from sensedrift.running.manifests import Work
+from sensedrift.layout import CACHE, LAST_RUN, RECORD
+from sensedrift.running.cache import CLAIMS, STUDIES, Cache, key_in
+from sensedrift.running.manifests import Work, remove
+from sensedrift.stored.files import recall_json, replacing
 
-_ENTRY = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?(\.parquet|\.safetensors)?|\.[0-9a-f]{32}\.tmp")
+_ENTRY = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?(\.parquet|\.safetensors)?")
+_SCRATCH = f".{'?' * 32}.tmp"
 
 
-def unused_entries(root: Path) -> list[Path]:
-    """Entries from after the last whole run stay, because an interrupted run goes on from them."""
+def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
+    """How many entries, and their bytes. Call it with the study's lock held.
+
+    Entries from after the last whole run stay, because an interrupted run goes on from them.
+    """
     if not (current := list(filter(None, Work(root).manifests.values()))):
         raise InputError("no job has finished in this folder, so what is in use is not known.")
-    used, cache = {root / entry for own in current for entry in own.entries}, root / CACHE
-    entries = [p for p in (*cache.glob("*/*"), *cache.glob("*/??/*")) if _ENTRY.fullmatch(p.name)]
+    used = {key_in(entry) for own in current for entry in own.entries}
     finished = (root / RECORD).stat().st_mtime if (root / RECORD).exists() else 0
-    return [
-        path
-        for path in [*entries, *cache.glob("jobs/*.json")]
-        if path not in used and (path.suffix == ".tmp" or path.stat().st_mtime <= finished)
-    ]
+    folders = dict.fromkeys(
+        [root / CACHE, recall_json(root / LAST_RUN).get("cache") or root / CACHE]
+    )
+    count = size = 0
+    for cache in (Cache(root, folder) for folder in folders if Path(folder).is_dir()):
+        with cache.lock("claims") if cache.is_shared else nullcontext():
+            entries = _entries(cache.folder)
+            kept = used | {key_in(path) for path in entries if path.stat().st_mtime > finished}
+            wanted = kept | _claims_of_others(cache)
+            unused = [path for path in entries if key_in(path) not in wanted] + _scratch(cache)
+            count, size = count + len(unused), size + sum(map(_bytes_in, unused))
+            if not dry_run:
+                _release(cache, kept)
+                for path in unused:
+                    remove(path)
+    return count, size
 
 
-def bytes_in(path: Path) -> int:
+def _entries(folder: Path) -> list[Path]:
+    found = (*folder.glob("*/*"), *folder.glob("*/??/*"))
+    entries = [p for p in found if _ENTRY.fullmatch(p.name) and p.parent.name != "locks"]
+    return [*entries, *folder.glob("jobs/*.json")]
+
+
+def _scratch(cache: Cache) -> list[Path]:
+    """Another study may be writing its own."""
+    return list((cache.own if cache.is_shared else cache.folder).rglob(_SCRATCH))
+
+
+def _claims_of_others(cache: Cache) -> set[str]:
+    files = (own / CLAIMS for own in cache.folder.glob(f"{STUDIES}/*") if own != cache.own)
+    return {key for file in files if file.exists() for key in file.read_text("ascii").split()}
+
+
+def _release(cache: Cache, kept: set[str]) -> None:
+    if (file := cache.own / CLAIMS).exists():
+        claims = kept.intersection(file.read_text("ascii").split())
+        with replacing(file) as scratch:
+            scratch.write_text("".join(f"{key}\n" for key in sorted(claims)), "ascii")
+
+
+def _bytes_in(path: Path) -> int:
     return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())

@@ -15,6 +15,7 @@ from sensedrift.layout import LAST_RUN, PLAN, RESULTS, SEALED, SNAKEMAKE_LOG, WO
 from sensedrift.planning.from_record import plan_from
 from sensedrift.planning.plan import Plan
 from sensedrift.running import costs, journal, lifeline, manifests, mending, stages, studies
+from sensedrift.running.cache import Cache
 from sensedrift.running.flags import only_looks
 from sensedrift.running.job import Task
 from sensedrift.running.lock import lock
@@ -65,7 +66,11 @@ class Driver:
         self.plan = self._planned(config, remember=True)
         journal.begin(self.root)
         studies.begin(self.plan, self._publisher)
-        self._last_run = {"cores": self.cores, "directory": self.root.resolve()}
+        self._last_run = {
+            "cores": self.cores,
+            "directory": self.root.resolve(),
+            "cache": self.plan.cache,
+        }
         self._sealed = mending.mend(self.root, **self._last_run).leading_to([SEALED])
         self.plan.write(self.root / PLAN)
         logger.addFilter(self._prepare_jobs)
@@ -181,7 +186,7 @@ class Driver:
                 )
                 for job, task, outputs in self._ours()
             ]
-            text = "\n".join(preview(jobs, self.root))
+            text = "\n".join(preview(jobs, self.root, Cache(self.root, self.plan.cache)))
             if self._handed:
                 Path(self._handed).with_name(PREVIEW).write_text(text, encoding="utf-8")
             self._logger.info(text)

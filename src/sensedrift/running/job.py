@@ -15,7 +15,7 @@ from sensedrift.errors import InputError
 from sensedrift.layout import CACHE
 from sensedrift.planning.checksums import checksums
 from sensedrift.planning.given import Settings, UserFile
-from sensedrift.running import cache
+from sensedrift.running.cache import Cache, forget_others, link, point_at
 from sensedrift.running.manifests import Checksums
 from sensedrift.stored.files import write_json
 from sensedrift.stored.keys import key_of
@@ -41,8 +41,15 @@ class Job:
     """A key is the stage's code and a function's arguments, so it cannot lack a setting."""
 
     def __init__(
-        self, task: Task, tell: Callable[[str], None], *, threads: int = 1, forced: bool = False
+        self,
+        task: Task,
+        tell: Callable[[str], None],
+        *,
+        threads: int = 1,
+        forced: bool = False,
+        cache: Path | None = None,
     ) -> None:
+        self.cache = Cache(chosen=cache)
         self.threads = threads
         self.checksums = Checksums()
         self.computed: set[str] = set()  # targets
@@ -68,11 +75,11 @@ class Job:
     def miss(self, place: Place[File[H]], *content: object) -> "Miss[H] | None":
         """For a stage that computes its misses together. `content` is all that they depend on."""
         key = key_of(self._task.code, place.name, content)
-        entry = self._found(path := CACHE / self._task.stage / key[:2] / key)
+        entry = self._found(path := self.cache.folder / self._task.stage / key[:2] / key)
         if not entry:
             return Miss(self, path, place)
         self.entries.append(entry)
-        cache.link(entry, place.path)
+        link(entry, place.path)
         return None
 
     def folder(
@@ -89,12 +96,21 @@ class Job:
             build(folder, *args, **kwargs)
             self.check_files()
 
-        key = CACHE / self._task.stage / key_of(self._task.code, _name_of(build), args, kwargs)
-        if not (entry := self._found(key)):
-            entry = cache.store(key, "", write, self.checksums)
-            self.built += 1
-        self.entries.append(entry)
-        shutil.copytree(entry, out.path, copy_function=cache.link, dirs_exist_ok=True)
+        name = key_of(self._task.code, _name_of(build), args, kwargs)
+        with self.cache.alone_with(key := self.cache.folder / self._task.stage / name, self.tell):
+            if entry := self._found(key):
+                self.entries.append(entry)
+            else:
+                entry = self.store(key, "", write)
+                self.built += 1
+        copy = point_at if self.cache.is_shared else link
+        shutil.copytree(entry, out.path, copy_function=copy, dirs_exist_ok=True)
+
+    def store(self, key: Path, suffix: str, write: Callable[[Path], object]) -> Path:
+        self.entries.append(entry := self.cache.store(key, suffix, write, self.checksums))
+        if self._forced:
+            forget_others(entry)
+        return entry
 
     def unfinished(self, *content: object) -> Path:
         """Where a long build keeps its state, for the next try if this one dies."""
@@ -106,7 +122,9 @@ class Job:
     def check_files(self) -> None:
         """What was read from a file that has changed must not be stored under its old checksum."""
         planned = {str(file.path): file.checksum for file in _user_files(self._task.given)}
-        for path, checksum in checksums(map(Path, planned), CACHE).items() if planned else ():
+        for path, checksum in (
+            checksums(map(Path, planned), self.cache.folder).items() if planned else ()
+        ):
             if checksum != planned[path]:
                 raise InputError(f"{path} has changed since this run began. Run it again.")
 
@@ -128,9 +146,8 @@ class Job:
             yield target
 
     def _found(self, key: Path) -> Path | None:
-        if self._forced:
-            cache.forget(key)
-        return cache.find(key, self.checksums)
+        entry = self.cache.find(key, self.checksums)
+        return None if self._forced else entry
 
 
 @dataclass
@@ -141,9 +158,7 @@ class Miss(Generic[H]):
 
     def fill(self, table: pa.Table, header: H) -> None:
         write = partial(self.place.write, table, header)
-        entry = cache.store(self.key, ".parquet", write, self.job.checksums)
-        self.job.entries.append(entry)
-        cache.link(entry, self.place.path)
+        link(self.job.store(self.key, ".parquet", write), self.place.path)
         if self.place.name.role == "sample":
             self.job.built += 1
         else:

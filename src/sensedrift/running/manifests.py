@@ -141,7 +141,8 @@ class Work:
         )
 
     def _is_whole(self, folder: Path, manifest: Manifest) -> bool:
-        if manifest.files.keys() != set(_files_in(folder)):
+        present = {name for name in _files_in(folder) if (folder / name).exists()}
+        if manifest.files.keys() != present:  # A link can point into a cache that was purged.
             return False
         now = {name: Stamp.of(folder / name, was.checksum) for name, was in manifest.files.items()}
         moved = [name for name in now if now[name] != manifest.files[name]]

@@ -4,29 +4,29 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from sensedrift.layout import CACHE
+from sensedrift.running.cache import Cache
 from sensedrift.running.job import Task
 from sensedrift.running.manifests import Manifest
 from sensedrift.stored.files import recall_json, write_json
 from sensedrift.stored.keys import key_of
 
-JOBS = CACHE / "jobs"
 
-
-def note(task: Task, manifest: Manifest) -> None:
-    if file := _file(task, manifest.inputs.values()):
-        write_json({"entries": manifest.entries, "digest": manifest.folder(Path()).digest}, file)
+def note(cache: Cache, task: Task, manifest: Manifest) -> None:
+    if file := _file(cache, task, manifest.inputs.values()):
+        entries = [entry.relative_to(cache.folder) for entry in manifest.entries]
+        cache.claim(file)
+        write_json({"entries": entries, "digest": manifest.folder(Path()).digest}, file)
         manifest.entries.append(file)
 
 
-def recall(root: Path, task: Task, inputs: Iterable[str]) -> dict[str, Any]:
+def recall(cache: Cache, task: Task, inputs: Iterable[str]) -> dict[str, Any]:
     """The `entries` and the `digest` of such a job, if the cache still has all that it made."""
-    found = recall_json(root / file) if (file := _file(task, inputs)) else {}
-    return found if all((root / entry).exists() for entry in found.get("entries", [])) else {}
+    found = recall_json(file) if (file := _file(cache, task, inputs)) else {}
+    return found if all((cache.folder / own).exists() for own in found.get("entries", [])) else {}
 
 
-def _file(task: Task, inputs: Iterable[str]) -> Path | None:
+def _file(cache: Cache, task: Task, inputs: Iterable[str]) -> Path | None:
     try:
-        return JOBS / f"{key_of(task.code, task.given, sorted(inputs))}.json"
+        return cache.folder / "jobs" / f"{key_of(task.code, task.given, sorted(inputs))}.json"
     except TypeError:  # The last stages are given the config with its paths, and cache nothing.
         return None

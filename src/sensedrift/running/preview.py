@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sensedrift.running import mending, past, stages
+from sensedrift.running.cache import Cache
 from sensedrift.running.job import Task
 from sensedrift.running.manifests import Work
 from sensedrift.stored.files import recall_json
@@ -27,7 +28,7 @@ class Pending:
     needed: bool  # in Snakemake's view, which does not see damage
 
 
-def preview(jobs: list[Pending], root: Path) -> Iterator[str]:
+def preview(jobs: list[Pending], root: Path, cache: Cache) -> Iterator[str]:
     """A line for each job that would run, in an order in which they could."""
     work, known, makers = Work(root), mending.is_known(root), {job.output: job for job in jobs}
     before = {job.output: [path for path in job.inputs if path in makers] for job in jobs}
@@ -55,7 +56,7 @@ def preview(jobs: list[Pending], root: Path) -> Iterator[str]:
             why = "its output is missing, damaged or out of date"
         inputs = [digests[p] if p in digests else work.digest(p) for p in dict.fromkeys(job.inputs)]
         foreseen = all(inputs) and not job.forced
-        found = past.recall(root, job.task, map(str, inputs)) if foreseen else {}
+        found = past.recall(cache, job.task, map(str, inputs)) if foreseen else {}
         digests[job.output] = found.get("digest")
         yield f"{'From cache' if found.get('entries') else 'Compute':10}  {job.task.title}: {why}"
     if digests:

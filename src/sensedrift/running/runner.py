@@ -3,6 +3,7 @@
 import os
 import resource
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -10,11 +11,12 @@ import pyarrow as pa
 from platformdirs import user_cache_path
 
 from sensedrift.errors import DamageError, InputError, first_line
-from sensedrift.layout import SETTINGS
+from sensedrift.layout import LAST_RUN, SETTINGS
 from sensedrift.running import journal, lifeline, manifests, past, stages
 from sensedrift.running.job import Job
 from sensedrift.running.manifests import Manifest, Stamp
 from sensedrift.running.publishing import Publisher
+from sensedrift.stored.files import recall_json
 from sensedrift.stored.shards import PUBLISHED
 
 
@@ -34,7 +36,8 @@ def run(arguments: list[str]) -> None:
     _confine(threads)
     writer = journal.Writer(task.stage, task.title, root / log)
     writer.write("start", threads=threads)
-    job = Job(task, writer.progress, threads=threads, forced=journal.is_forced(out))
+    cache = recall_json(LAST_RUN).get("cache")
+    job = Job(task, writer.progress, threads=threads, forced=journal.is_forced(out), cache=cache)
     try:
         manifests.begin(out)
         inputs = {n: [manifests.opened(p, job.checksums) for p in own] for n, own in paths.items()}
@@ -47,7 +50,7 @@ def run(arguments: list[str]) -> None:
         )
         if manifest.published:
             Publisher(Path(), writer.tell).publish(out, out / PUBLISHED, manifest.published)
-        past.note(task, manifest)
+        past.note(job.cache, task, manifest)
         manifest.write(out)
     except InputError as error:
         writer.write("failed", text=str(error), mendable=isinstance(error, DamageError))
@@ -67,6 +70,9 @@ def _confine(threads: int) -> None:
     os.environ.update(
         RAYON_NUM_THREADS=str(threads), HF_DEACTIVATE_ASYNC_LOAD="1", HF_HUB_OFFLINE="1"
     )
+    if scratch := os.environ.get("SLURM_TMPDIR"):
+        os.environ["TMPDIR"] = scratch
+    tempfile.tempdir = None  # A fork has its parent's.
     keep_compiled_code()
     pa.set_cpu_count(threads)
     pa.set_io_thread_count(threads)

@@ -50,11 +50,12 @@ class Section(BaseModel):
         }
 
 
+def _place(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context["find"](path)) if info.context else path
+
+
 def _locate(path: Path, info: ValidationInfo) -> Path:
-    if not info.context:
-        return path
-    located = info.context["find"](path)
-    if not located.exists():
+    if not (located := _place(path, info)).exists() and info.context:
         raise ValueError(f"{located} does not exist. Paths are relative to the config file.")
     return located
 
@@ -78,6 +79,7 @@ def _word(text: str) -> str:
     return word
 
 
+AnyPath = Annotated[Path, AfterValidator(_place)]
 ExistingPath = Annotated[Path, AfterValidator(_locate)]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Word = Annotated[str, AfterValidator(_word)]
