@@ -225,6 +225,48 @@ def export(
 
 @app.command()
 @_one_line_errors()
+def archive(
+    file: Annotated[Path, Argument(metavar="FILE", help="The zip to write, such as study.zip.")],
+    with_text: Annotated[
+        bool, Option("--with-text", help="Keep the sentences, if the corpus's licence allows.")
+    ] = False,
+    directory: Directory = Path(),
+) -> None:
+    """Pack the study to hand it over, without the corpus's text."""
+    from sensedrift.api.runs import load
+    from sensedrift.handover.packing import pack
+    from sensedrift.running.lock import lock
+
+    if file.exists():
+        raise InputError(f"{file} is already there. Move it, or name another.")
+    results = load(directory).results
+    if results.resolve().name != RESULTS.name:
+        raise InputError(f"{results} was set aside. Repeat its run.json, and archive that run.")
+    with lock(root := results.resolve().parent):
+        pack(root, file, with_text=with_text, tell=say)
+    what = "with its sentences" if with_text else "without running text"
+    say(f"Wrote {file}, {file.stat().st_size / 1e6:,.1f} MB, {what}.")
+
+
+@app.command()
+@_one_line_errors()
+def repeat(
+    file: Annotated[Path, Argument(metavar="ARCHIVE", help="The zip, or its unpacked folder.")],
+    copies: Annotated[
+        list[str] | None,
+        Argument(metavar="[CORPUS]...", help="Your copy of each corpus, or NAME=PATH for one."),
+    ] = None,
+    directory: Annotated[Path, Option("--directory", "-d", help="Where results/ goes.")] = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Repeat an archived study with your own copy of its corpus."""
+    from sensedrift.commands.running import run_archive
+
+    run_archive(file, copies or [], directory, cores)
+
+
+@app.command()
+@_one_line_errors()
 def clean(
     directory: Directory = Path(),
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only say how much.")] = False,

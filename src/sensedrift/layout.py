@@ -21,6 +21,7 @@ LOCK = RESULTS / ".lock"
 ADAPTERS = RESULTS / "adapters"
 KEPT = RESULTS / "kept"  # the user's files that were in the way
 OWN = RESULTS / ".sensedrift"  # It marks the folder as ours.
+ARCHIVED = OWN / "archive.json"
 WRITTEN = OWN / "written"
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from sensedrift.clustering.comparing import read_compared
 from sensedrift.clustering.stored import Counted, Described, Senses
+from sensedrift.corpora.dates import period_pairs
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import FORMER, RECORD, RESULTS, WORK
 from sensedrift.models.vectors import Vectors, read_vectors
@@ -33,6 +35,8 @@ _FRACTIONS = (
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 # These have columns that the user names, or a `value` that is text.
 _OWN_NUMBERS = {"senses": ["sense", "year"], "metadata": ["sense", "uses", "share"], "models": []}
+_SCORES = dict.fromkeys(["model", "target", "role", "period_a", "period_b", "measure"], "str")
+_SCORES |= {"score": "float64", "raw": "float64"}
 _STORED = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
 _USE_COLUMNS = dict.fromkeys([*_STORED, "sense", "sense_name", "source", "subsense"], "str")
 _USE_COLUMNS |= {
@@ -135,12 +139,33 @@ class Run:
         rows = [-1 if one.row is None else one.row for one in self.portrait(target).all_uses]
         return np.pad(found, [(0, 1), (0, 0)], constant_values=np.nan)[rows]
 
+    def rescore(self) -> pd.DataFrame:
+        """The targets' scores under every model, anew from the stored vectors and senses."""
+        from sensedrift.change.documents import dealt_for_chance
+        from sensedrift.change.scoring import score_target
+
+        rows = []
+        for file, model in product(map(self._whole, self._use_files), self.models):
+            uses, header = Uses(file).read(), Uses(file).header
+            scores = score_target(
+                [str(use.period) for use in uses],
+                read_compared(self._beside(file, "vectors", model)),
+                senses.clusterings() if (senses := self._senses(file, model)) else pd.DataFrame(),
+                periods=self.periods,
+                min_uses=self._config["change"]["min_uses"],
+                documents=dealt_for_chance(uses, header.documents),
+                more_pairs=period_pairs(self.periods, bool(self.groups)),
+            )
+            rows += [{"model": model, **Uses(file).name._asdict(), **row} for row in scores]
+        return typed(rows, _SCORES)
+
     def portrait(self, target: str) -> Portrait:
         """Its senses, with their examples."""
         file = self._use_file(target)
         found = Portrait.load(Uses(file), Described(self._place(file, "described")))
-        stage = "followed" if any(self._work.glob(f"followed/*/*/{file.name}")) else "senses"
-        senses = Senses(self._beside(file, stage)).labels(self._config["clustering"]["method"])
+        if not (own := self._senses(file, self._config["primary"])):
+            raise self._unfinished()
+        senses = own.labels(self._config["clustering"]["method"])
         if Counter(senses[senses >= 0].tolist()) != Counter(one["sense"] for one in found.members):
             raise self._unfinished()
         return found
@@ -178,6 +203,13 @@ class Run:
         if name is None:
             raise InputError(f'this run has no word "{target}". {suggestion(target, self.targets)}')
         return self._use_file(name)
+
+    def _senses(self, uses: Path, model: str) -> Senses | None:
+        """With the user's corrections. A model that needed no senses has none."""
+        for stage in "followed", "senses":
+            if (self._work / stage / safe_name(model) / uses.parent.name).is_dir():
+                return Senses(self._beside(uses, stage, model))
+        return None
 
     def _place(self, uses: Path, stage: str, model: str | None = None) -> Path:
         folder = self._work / stage / safe_name(model or self._config["primary"])

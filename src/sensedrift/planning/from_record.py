@@ -63,10 +63,14 @@ def _changed_inputs(was: dict[Path, str], plan: Plan, directory: Path) -> Iterat
     lists = [path for path in was if path not in now and path.is_file()]
     now |= zip(lists, Inputs(directory / CACHE, remember=False).checksum(lists), strict=True)
     old, new = set(was.values()), set(now.values())
+    gone = [path for path in was if path not in now and was[path] not in new]
+    former_names = {path.name for path in gone}
     for path, checksum in now.items():
-        if was.get(path, checksum) != checksum:
+        has_moved = checksum not in old and path.name in former_names
+        if was.get(path, checksum) != checksum or has_moved:
             yield f"the checksum of {path.name} differs.\nIt is {path}."
         elif checksum not in old:
             yield f"{path.name} is new.\nIt is {path}."
-    if gone := [str(path) for path in was if path not in now and was[path] not in new]:
-        yield f"{len(gone)} of its files are gone.\nThey are {', '.join(gone):.500}."
+    names = {path.name for path, checksum in now.items() if checksum not in old}
+    if lost := [str(path) for path in gone if path.name not in names]:
+        yield f"{len(lost)} of its files are gone.\nThey are {', '.join(lost):.500}."

@@ -56,6 +56,7 @@ class Manifest(BaseModel):
 
     settings: Path
     inputs: dict[Path, str]  # their digests
+    named: dict[str, list[Path]] = {}  # the same folders, by the script's parameters
     files: dict[str, Stamp]
     entries: list[Path]  # of the cache
 

@@ -45,6 +45,7 @@ def run(arguments: list[str]) -> None:
         manifest = Manifest(
             settings=settings,
             inputs={folder.path: folder.digest for own in inputs.values() for folder in own},
+            named=paths,
             files={n: Stamp.of(out / n, c) for n, c in job.checksums.within(out).items()},
             entries=job.entries,
         )

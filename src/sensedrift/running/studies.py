@@ -8,7 +8,17 @@ from typing import Any, NamedTuple, Self, get_args
 from sensedrift import layout
 from sensedrift.config.loading import load_config
 from sensedrift.errors import InputError
-from sensedrift.layout import COMPARISON, DEMO, FORMER, LAST_RUN, OWN, RECORD, RESULTS, WORK
+from sensedrift.layout import (
+    ARCHIVED,
+    COMPARISON,
+    DEMO,
+    FORMER,
+    LAST_RUN,
+    OWN,
+    RECORD,
+    RESULTS,
+    WORK,
+)
 from sensedrift.naming import digest
 from sensedrift.planning.plan import Plan
 from sensedrift.running import cache
@@ -50,8 +60,13 @@ class Study(NamedTuple):
 
 
 def refuse_foreign(directory: Path) -> None:
-    """That is a `results` which holds files, and none of ours."""
+    """That is a `results` which holds files, and none of ours. Or it is an archive's."""
     results = directory / RESULTS
+    if (directory / ARCHIVED).exists():
+        raise InputError(
+            f"{directory.resolve()} is an unpacked archive, which a run would replace. Call "
+            "`sensedrift repeat` on it from another folder."
+        )
     if results.exists() and not (results.is_dir() and _is_ours(results)):
         raise InputError(
             f"{results.resolve()} is there already, and sensedrift did not make it. Nothing was "
