@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from projects import BERT, small_project, wait_for
+from projects import BERT, small_project, wait_for, write_files
 
 from sensedrift.running import costs, journal
 
@@ -111,3 +111,14 @@ def test_a_larger_input_asks_for_more(small):
 def test_the_profile_needs_slurm(small, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.devnull)
     assert "there is no sbatch here" in small_project(tmp_path).call("--profile=slurm").stderr
+
+
+def test_the_users_own_profile_and_gres_take_the_place_of_ours(tmp_path, monkeypatch):
+    profile = "set-resources:\n  embed:\n    gres: gpu:a100:1\n"
+    write_files(tmp_path, {"home/snakemake/slurm/config.v8+.yaml": profile})
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home"))
+    project = small_project(tmp_path / "p", compute={"device": "cuda"})
+    for flags in (["--profile", "slurm"], ["--set-resources", "embed:gres=gpu:a100:1"]):
+        output = project.run(*flags, "--dry-run", "--printshellcmds").output
+        asked = re.search(r"rule embed:.*?resources: (.*?)\n", output, re.DOTALL)[1]
+        assert ("gres=gpu:a100:1" in asked, "gpu=1" in asked) == (True, False)

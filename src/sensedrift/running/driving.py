@@ -103,7 +103,17 @@ class Driver:
             return ask
 
         asked: dict[str, Any] = {name: resource(name) for name in ("mem_mb", "runtime")}
-        return asked | ({"gpu": 1} if gpu and self.plan.on_gpu else {})
+        return asked | ({"gpu": 1} if gpu and self.plan.on_gpu and not self._has_gpu(stage) else {})
+
+    def _has_gpu(self, stage: str) -> bool:
+        """Whether the user asks for it in their cluster's own way, beside which ours may clash."""
+        given = self._workflow.resource_settings
+        rules = (own for rule, own in given.overwrite_resources.items() if rule.endswith(stage))
+        return any(
+            key in ("gres", "slurm_extra") and "gpu" in str(getattr(value, "raw", value))
+            for own in (given.default_resources or {}, *rules)
+            for key, value in own.items()
+        )
 
     def repeat_journal(self) -> None:
         for event in journal.Reader(self.root).news():

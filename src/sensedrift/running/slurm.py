@@ -5,6 +5,8 @@ import subprocess
 from itertools import pairwise
 from pathlib import Path
 
+from platformdirs import site_config_path, user_config_path
+
 from sensedrift.errors import InputError
 from sensedrift.layout import PIPELINE
 
@@ -12,9 +14,9 @@ PROFILE = PIPELINE / "workflow" / "profiles" / "slurm"
 
 
 def with_profile(flags: list[str]) -> list[str]:
-    """Snakemake's flags, with our own profile in the place of `--profile slurm`."""
+    """Snakemake's flags, with our own profile for `--profile slurm` unless the user has one."""
     split = [w for o in flags for w in (o.split("=", 1) if o.startswith("--profile=") else [o])]
-    if ("--profile", "slurm") not in pairwise(split):
+    if ("--profile", "slurm") not in pairwise(split) or _has_own_profile():
         return flags
     if not shutil.which("sbatch"):
         raise InputError("--profile slurm: there is no sbatch here. Run it on a login node.")
@@ -22,6 +24,14 @@ def with_profile(flags: list[str]) -> list[str]:
     # Where Slurm keeps no accounts, the plugin would wait forever for sacct to list its jobs.
     accounts = shutil.which("sacct") and _ask("sacct", "--starttime=now").returncode == 0
     return split if accounts else ["--slurm-status-command=squeue", *split]
+
+
+def _has_own_profile() -> bool:
+    """Where Snakemake looks for it."""
+    folders = Path(), user_config_path("snakemake"), site_config_path("snakemake")
+    places = [folder / "slurm" for folder in folders]
+    names = ("config*.yaml", "profile*.yaml")
+    return any(place.is_file() or any(any(place.glob(n)) for n in names) for place in places)
 
 
 def live_jobs(directory: Path) -> list[str]:
