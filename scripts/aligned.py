@@ -31,5 +31,5 @@ def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
 
 
 def build(folder: Path, job: Job, given: Given, corpus: Corpus) -> None:
-    keys = given.skip_gram.model_dump(exclude={"kind"})
+    keys = given.skip_gram.model_dump(exclude={"kind", "seed"})
     train_aligned(corpus.parts, given.periods, folder, job.report, seed=given.seed, **keys)

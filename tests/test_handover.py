@@ -5,6 +5,8 @@ import io
 import re
 import shutil
 import zipfile
+from contextlib import chdir
+from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -12,6 +14,9 @@ import pytest
 from projects import SVD, Project, documents, small_project, write_csv, write_files
 
 import sensedrift
+from sensedrift.handover.blanking import is_long
+from sensedrift.handover.unpacking import located
+from sensedrift.stored.files import write_json
 
 
 def runs_of_five(text):
@@ -42,7 +47,9 @@ def study(tmp_path_factory):
         models={"svd": SVD, "wide": SVD | {"context": 2}},
         occurrences={"model": "svd"},
         plots=["plant"],
+        targets="targets.txt",
     )
+    write_files(project.folder, {"targets.txt": "plant\nriver\n"})
     project.set("data.metadata", ["genre", "opening"])
     write_csv(project.folder / "texts.csv", [r | {"opening": r["text"][:50]} for r in documents()])
     project.run().call(program=["sensedrift", "export", "-o", "mine.csv"])
@@ -106,3 +113,27 @@ def test_a_colleague_repeats_it_and_is_told_if_their_copy_differs(study, tmp_pat
     said = repeat(tmp_path / "other")
     assert "the checksum of texts.csv differs" in said
     assert "These differ from the archive's: scores.tsv" in said
+
+
+@pytest.mark.parametrize(
+    "copies",
+    [["."], ["old", "new"], ["new/c.txt", "old/c.txt"], ["old/c.txt=a.txt", "new/c.txt=b.txt"]],
+)
+def test_copies_are_told_apart_by_their_paths_and_keep_the_recorded_names(tmp_path, copies):
+    texts = {"old/c.txt": "early", "new/c.txt": "late", "a.txt": "early", "b.txt": "late"}
+    paths = {"early": "inputs/old/c.txt", "late": "inputs/new/c.txt"}
+    config = {"data": {"paths": paths}, "compute": {}}
+    write_json({"config": config}, tmp_path / "archive/results/run.json")
+    with chdir(write_files(tmp_path / "mine", texts)):
+        found = located(tmp_path / "archive", copies)["data"]["paths"]
+    assert [(Path(p).name, Path(p).read_text()) for p in found.values()] == [
+        ("c.txt", n) for n in paths
+    ]
+
+
+def test_a_sentence_without_spaces_counts_as_running_text():
+    assert list(map(is_long, ["这是一个完整的句子", "新闻", "Charles John Huffam Dickens"])) == [
+        True,
+        False,
+        False,
+    ]

@@ -52,15 +52,15 @@ def test_two_studies_share_their_work_and_keep_it_through_a_clean_and_a_purge(tm
     assert one.run().tables == two.tables
 
 
-def test_a_cache_that_is_linked_by_hand_is_shared_as_safely(tmp_path):
+def test_a_link_to_another_studys_own_cache_is_shared_as_safely(tmp_path):
     one, two = (small_project(tmp_path / name, models={"svd": SVD}) for name in "ab")
-    (tmp_path / "cache").mkdir()
-    for project in one, two:
-        (project.folder / "results/.sensedrift").mkdir(parents=True)
-        (project.folder / "results/cache").symlink_to(tmp_path / "cache")
-    one.run()
+    (two.folder / "results/.sensedrift").mkdir(parents=True)
+    (two.folder / "results/cache").symlink_to(one.run().folder / "results/cache")
     two.set("models.svd.dimensions", 4)
-    assert "Dropped 0 " in two.run().call(**CLEAN).stderr
+    assert "ingest" not in two.run().computed
+    one.run("--forcerun", "record")
+    for project in two, one:
+        assert "Dropped 0 " in project.call(**CLEAN).stderr
 
 
 def test_a_folder_with_other_files_is_no_cache(tmp_path):

@@ -11,7 +11,7 @@ MAX_CELLS = 500  # of one sweep
 
 class Sweep(NamedTuple):
     keys: list[str]  # A key inside another is written as in `train.rank`.
-    cells: list[str]  # the models' names
+    cells: dict[str, list[str]]  # by the models' names, their values of those keys
 
 
 def expanded(given: dict[str, Any]) -> dict[str, Any]:
@@ -21,18 +21,18 @@ def expanded(given: dict[str, Any]) -> dict[str, Any]:
         if not (isinstance(model, dict) and "sweep" in model):
             models[name] = model
             continue
-        values, cells = _values(name, model["sweep"]), {}
+        values = _values(name, model["sweep"])
+        sweep = sweeps[name] = Sweep(list(values), {})
         for chosen in product(*values.values()):
             cell = {key: value for key, value in model.items() if key != "sweep"}
             for key, value in zip(values, chosen, strict=True):
                 cell = _with(cell, key.split("."), value)
             words = (f"{key}={_word(value)}" for key, value in zip(values, chosen, strict=True))
-            cells[f"{name}[{' '.join(words)}]"] = cell
-        models |= cells
-        sweeps[name] = Sweep(list(values), list(cells))
+            models[own := f"{name}[{' '.join(words)}]"] = cell
+            sweep.cells[own] = list(map(_word, chosen))
     primary = given.get("primary")
     if isinstance(primary, str) and primary in sweeps:
-        primary = sweeps[primary][1][0]
+        primary = next(iter(sweeps[primary][1]))
     return given | {"models": models, "sweeps": sweeps, "primary": primary}
 
 

@@ -8,11 +8,17 @@ from pathlib import Path
 import pyarrow as pa
 
 from sensedrift.clustering.stored import Counted
+from sensedrift.language.tokens import is_unspaced
 from sensedrift.records import Marked, Use
 from sensedrift.stored.files import read_header, read_table, write_table
 from sensedrift.uses.tables import USE_SCHEMA, uses_from, uses_table
 
-_RUNNING = 5  # words. A longer value of a metadata column may quote the text.
+_RUNNING = 5  # words, or characters of a script without spaces
+
+
+def is_long(text: str) -> bool:
+    """Whether it may quote the corpus."""
+    return len(text if is_unspaced(text) else text.split()) >= _RUNNING
 
 
 class Blanker:
@@ -20,6 +26,7 @@ class Blanker:
 
     def __init__(self) -> None:
         self._values = defaultdict[str, int](count(1).__next__)
+        self.long_names: set[str] = set()  # of documents
 
     def copy(self, stage: str, file: Path, place: Path) -> None:
         table, header = read_table(file), read_header(file)
@@ -37,6 +44,7 @@ class Blanker:
         write_table(table, place, **header)
 
     def _uses(self, uses: list[Use]) -> list[Use]:
+        self.long_names.update(filter(is_long, {use.origin.document for use in uses}))
         texts = defaultdict[str, int](count(1).__next__)
         return [
             use._replace(
@@ -50,7 +58,7 @@ class Blanker:
     def _metadata(self, stored: str) -> str:
         return json.dumps(
             {
-                column: value if len(value.split()) < _RUNNING else f"(value {self._values[value]})"
+                column: f"(value {self._values[value]})" if is_long(value) else value
                 for column, value in json.loads(stored).items()
             }
         )

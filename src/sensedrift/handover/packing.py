@@ -17,7 +17,8 @@ from sensedrift.files.sheets import Sheet
 from sensedrift.gold.own_senses import bare_table
 from sensedrift.handover.blanking import Blanker
 from sensedrift.handover.places import Slot, slots
-from sensedrift.layout import ARCHIVED, RECORD, RESULTS, SEALED, WORK
+from sensedrift.layout import ARCHIVED, PLAN, RECORD, RESULTS, SEALED, WORK
+from sensedrift.planning.plan import Plan
 from sensedrift.planning.run_record import Places
 from sensedrift.running import stages
 from sensedrift.running.job import Job
@@ -49,7 +50,12 @@ def pack(root: Path, archive: Path, *, with_text: bool, tell: Callable[[str], No
         raise _outdated(root)
     with TemporaryDirectory() as name:
         copy = Path(name, "study")
-        folders = _copy_work(root, copy, made, None if with_text else Blanker())
+        folders = _copy_work(root, copy, made, blanker := None if with_text else Blanker())
+        if blanker and blanker.long_names:
+            tell(
+                f"Warning: {len(blanker.long_names):,} documents keep a long name, such as "
+                f'"{min(blanker.long_names):.80}". If those quote the corpus, rename them first.'
+            )
         for output in sorted(made.keys() - {SEALED}):
             published = root / output / PUBLISHED
             if output.name in _QUOTING:
@@ -57,7 +63,12 @@ def pack(root: Path, archive: Path, *, with_text: bool, tell: Callable[[str], No
                 published = out / PUBLISHED
             if published.is_dir():
                 shutil.copytree(published, copy / RESULTS, dirs_exist_ok=True)
-        _copy_inputs(record, Places(root / RECORD, record), copy, with_text, tell)
+        find, listed = Places(root / RECORD, record), Plan.read(root / PLAN).target_list
+        # The record has the targets themselves.
+        record["checksums"] = {
+            n: own for n, own in record["checksums"].items() if find(n) != listed
+        }
+        _copy_inputs(record, find, copy, with_text, tell)
         write_json(record, copy / RECORD)
         write_json({"with_text": with_text}, copy / ARCHIVED)
         config = yaml.safe_dump(record["config"], sort_keys=False, allow_unicode=True)

@@ -38,7 +38,7 @@ from sensedrift.planning.words import (
     settle_uses_per_period,
 )
 from sensedrift.sections.formats import FORMATS
-from sensedrift.sections.sources import Source
+from sensedrift.sections.sources import Source, TargetFile
 
 
 def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True) -> Plan:
@@ -124,6 +124,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         documents=documents,
         background_periods=background,
         pairs=list(pairs),
+        target_list=config.targets.path if isinstance(config.targets, TargetFile) else None,
         golds=golds,
         rated=bool(survey.senses),
         compositionality=compositionality,

@@ -68,6 +68,7 @@ class Plan(BaseModel):
     documents: dict[str, int]  # by period
     background_periods: Periods  # of the corpus for random words and pseudowords
     pairs: list[tuple[str, str, str]]  # of the pseudowords, where they are listed
+    target_list: Path | None  # the file that listed the targets
     golds: list[Gold]
     rated: bool  # whether the data has ratings of pairs of uses
     compositionality: dict[str, Compositionality]  # by target

@@ -38,10 +38,10 @@ def models_table(config: Config) -> pd.DataFrame:
 
 
 def sweep_views(config: Config, evaluation: pd.DataFrame) -> Iterator[SweepView]:
-    settings = models_table(config).set_index("model")
     for name, sweep in config.sweeps.items():
         keys = [key for key in sweep.keys if key != "seed"]
-        own = settings.loc[sweep.cells].reindex(columns=[*keys, "seed"]).astype(object).fillna("")
+        own = pd.DataFrame(list(sweep.cells.values()), list(sweep.cells), sweep.keys)
+        own = own.reindex(columns=[*keys, "seed"], fill_value="")
         rows = evaluation.dropna(subset="value").join(own.add_prefix("key "), "model", "inner")
         # The primary model has every task, and one cell is no sweep.
         rows = rows[rows.groupby(["gold", "task", "method"])["model"].transform("nunique") > 1]

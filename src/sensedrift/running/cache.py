@@ -18,6 +18,7 @@ from sensedrift.naming import digest, safe_name
 from sensedrift.running.manifests import Checksums, remove
 
 STUDIES, CLAIMS = "studies", "claims.txt"
+_LARGE = 2**20  # bytes
 
 
 class Cache:
@@ -101,7 +102,9 @@ def link(source: Path | str, destination: Path | str) -> None:
 
 
 def point_at(source: Path | str, destination: Path | str) -> None:
-    """For a corpus-wide file of a shared cache. It is too large to copy, and opens no study."""
+    """A large corpus-wide file of a shared cache is not copied. A study opens without it."""
+    if Path(source).stat().st_size < _LARGE:
+        return link(source, destination)
     try:
         os.link(source, destination)
     except OSError:

@@ -15,23 +15,22 @@ _SCRATCH = f".{'?' * 32}.tmp"
 
 
 def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
-    """How many entries, and their bytes. Call it with the study's lock held.
-
-    Entries from after the last whole run stay, because an interrupted run goes on from them.
-    """
-    if not (current := list(filter(None, Work(root).manifests.values()))):
+    """How many entries, and their bytes. Call it with the study's lock held."""
+    if not any(Work(root).manifests.values()):
         raise InputError("no job has finished in this folder, so what is in use is not known.")
-    used = {key_in(entry) for own in current for entry in own.entries}
-    finished = (root / RECORD).stat().st_mtime if (root / RECORD).exists() else 0
     folders = dict.fromkeys(
         [root / CACHE, recall_json(root / LAST_RUN).get("cache") or root / CACHE]
     )
     count = size = 0
     for cache in (Cache(root, folder) for folder in folders if Path(folder).is_dir()):
-        with cache.lock("claims") if cache.is_shared else nullcontext():
+        with cache.lock("claims") if (cache.folder / STUDIES).exists() else nullcontext():
             entries = _entries(cache.folder)
-            kept = used | {key_in(path) for path in entries if path.stat().st_mtime > finished}
+            kept = _needed_by(root, entries)
             wanted = kept | _claims_of_others(cache)
+            if (home := cache.folder.resolve()).parts[
+                -2:
+            ] == CACHE.parts:  # Its owner claims nothing.
+                wanted |= _needed_by(home.parents[1], entries)
             unused = [path for path in entries if key_in(path) not in wanted] + _scratch(cache)
             count, size = count + len(unused), size + sum(map(_bytes_in, unused))
             if not dry_run:
@@ -39,6 +38,13 @@ def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
                 for path in unused:
                     remove(path)
     return count, size
+
+
+def _needed_by(root: Path, entries: list[Path]) -> set[str]:
+    """Entries from after the last whole run too, because an interrupted run goes on from them."""
+    finished = (root / RECORD).stat().st_mtime if (root / RECORD).exists() else 0
+    used = (entry for own in Work(root).manifests.values() if own for entry in own.entries)
+    return set(map(key_in, [*used, *(path for path in entries if path.stat().st_mtime > finished)]))
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -49,7 +55,9 @@ def _entries(folder: Path) -> list[Path]:
 
 def _scratch(cache: Cache) -> list[Path]:
     """Another study may be writing its own."""
-    return list((cache.own if cache.is_shared else cache.folder).rglob(_SCRATCH))
+    if cache.is_shared:
+        return list(cache.own.glob(_SCRATCH))
+    return [path for path in cache.folder.rglob(_SCRATCH) if path.parents[1].name != STUDIES]
 
 
 def _claims_of_others(cache: Cache) -> set[str]:

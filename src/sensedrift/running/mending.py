@@ -19,6 +19,7 @@ from sensedrift.layout import (
 )
 from sensedrift.naming import digest
 from sensedrift.running import journal
+from sensedrift.running.cache import STUDIES
 from sensedrift.running.manifests import Work, remove
 from sensedrift.running.publishing import Publisher
 from sensedrift.stored.files import recall_json, write_json
@@ -34,7 +35,8 @@ def mend(root: Path, **last_run: object) -> Work:
     """Remove the folders that are not whole. Their jobs then take from the cache what it has."""
     shutil.rmtree(SNAKEMAKE / "locks", ignore_errors=True)
     for scratch in list((root / RESULTS).rglob(f".{'?' * 32}.tmp")):
-        remove(scratch)
+        if scratch.parents[1].name != STUDIES:  # Another study may use this one's cache.
+            remove(scratch)
     work = Work(root, refresh=True)
     damaged = work.damaged() if is_known(root) else [WORK]
     if SEALED in damaged or WORK in damaged:
