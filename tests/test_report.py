@@ -91,7 +91,7 @@ def test_a_words_page_has_its_shares_map_and_examples(page, hostile):
         f"sense {sense}: {count} of 20 uses"
         for (_, sense), count in uses.groupby(["period", "sense"]).size().items()
     ]
-    assert page.locator("rect title").all_text_contents() == expected
+    assert page.locator("[data-name=shares] rect title").all_text_contents() == expected
     assert page.locator("[data-word]").count() == len(uses)
     page.locator("[data-word]").last.hover()
     sentence, source = page.inner_text(".tip").splitlines()

@@ -12,7 +12,7 @@ def test_cores_shards_and_target_order_change_no_byte(small, tmp_path):
     project = small_project(tmp_path, targets=small.config["targets"][::-1])
     project.config["compute"] |= {"shards": 2, "count_jobs": 2}
     assert project.run("--cores", "2").tables == small.tables
-    assert len(small.tables) == 7
+    assert len(small.tables) == 10
 
 
 def test_going_back_to_a_former_config_is_free(small, tmp_path):

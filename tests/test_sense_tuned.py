@@ -82,7 +82,8 @@ def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
 def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):
     model = {"kind": "sense_tuned", "adapter": f"results/adapters/{adapter.name}"}
     again = trained.copy(tmp_path / "p", models={"m": model}).run()
-    assert again.tables == trained.tables
+    differing = [name for name, own in again.tables.items() if own != trained.tables[name]]
+    assert differing == ["models.tsv"]
     assert again.stage("tune")["jobs"] == 0
     assert (again.folder / model["adapter"]).read_bytes() == adapter.read_bytes()
 

@@ -77,6 +77,10 @@ def raw_vectors(model, shard):
     return expand(getattr(rules, PLAN.model(model).stage).output, model=model, shard=shard)
 
 
+def counter_vectors(kind):
+    return lambda w: of_all(rules.vectors.output, [PLAN.counter], kind + w.number)
+
+
 def with_relatives(w):
     return [*PLAN.shards, *(PLAN.relative_shards if w.setting != "compounds" else [])]
 

@@ -1,10 +1,6 @@
 # In: the data, and the senses of the sample. Out: a sense for every occurrence of a target.
 
 
-def counter_vectors(kind):
-    return lambda w: of_all(rules.vectors.output, [PLAN.counter], kind + w.number)
-
-
 rule occurrences:
     """List them in blocks, which go through a model as targets do."""
     input:
