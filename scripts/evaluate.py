@@ -18,6 +18,7 @@ class Given(Settings):
     periods: list[str]
     models: list[str]
     without_verdicts: list[str]
+    primary_cell: tuple[str, dict[str, float]] | None  # of a sweep, and the deviations
     golds: list[Gold]
     data_name: str
     seed: int
@@ -29,6 +30,9 @@ def settings(plan: Plan) -> Given:
         periods=list(plan.periods),
         models=plan.models_with("senses"),
         without_verdicts=[name for name, own in plan.tasks.items() if "binary" not in own],
+        primary_cell=(config.primary_model, config.deviations)
+        if config.primary_model in config.cells
+        else None,
         golds=plan.golds,
         data_name=config.data.name,
         seed=config.seed,
@@ -38,6 +42,7 @@ def settings(plan: Plan) -> Given:
 def main(
     job: Job, given: Given, out: Output, scores: Scores, uses: Shard[Uses], senses: Shard[Senses]
 ) -> None:
+    from sensedrift.change.binary import by_threshold
     from sensedrift.evaluation.table import Labelled, evaluation_table
 
     by_model = senses.by_model(given.models)
@@ -51,7 +56,7 @@ def main(
         if has_gold(gold := file.table(GOLD_COLUMNS)) or file.name.role == "planted"
     )
     table = evaluation_table(
-        scores.read(),
+        by_threshold(scores.read(), *given.primary_cell) if given.primary_cell else scores.read(),
         labelled,
         given.golds,
         periods=given.periods,

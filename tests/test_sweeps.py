@@ -1,7 +1,7 @@
 """A model of each combination of some settings."""
 
 import pytest
-from projects import BERT, SVD, small_project
+from projects import BERT, SVD, small_project, write_files
 
 import sensedrift
 from sensedrift.errors import InputError
@@ -30,6 +30,15 @@ def test_cells_share_their_stages_equal_single_models_and_are_plotted(tmp_path):
     )
     tables = project.tables
     assert project.run("results/run.json").tables == tables
+
+
+def test_the_primary_cell_is_evaluated_by_the_same_rule_as_the_others(tmp_path):
+    models = {"svd": SVD | {"sweep": {"seed": [0, 1]}}}
+    project = small_project(tmp_path, models=models, gold={"g": {"binary": "b.txt"}}, planted=[])
+    project.set("change.fdr", 1e-9)  # The test then passes no word.
+    write_files(tmp_path, {"b.txt": "plant\t1\nriver\t0\ntree\t0\n"})
+    rows = project.run().table("evaluation").query("method == 'apd' and metric == 'f1'")
+    assert (project.table("ranking")["changed"].sum(), rows["value"].tolist()) == (0, [1, 1])
 
 
 @pytest.mark.parametrize(

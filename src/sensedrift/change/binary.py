@@ -68,5 +68,16 @@ def apply_thresholds(
     return scores
 
 
+def by_threshold(scores: pd.DataFrame, model: str, deviations: dict[str, float]) -> pd.DataFrame:
+    """A tested model's verdicts as they would be without the test, to compare it with others."""
+    own = (scores["model"] == model) & ~scores["measure"].str.startswith("jsd_")
+    undecided = scores.assign(**{name: scores[name].mask(own) for name in ("changed", "rule")})
+    return scores.assign(
+        changed=apply_thresholds(undecided, deviations=deviations)["changed"].where(
+            own, scores["changed"]
+        )
+    )
+
+
 def with_note(notes: pd.Series, more: pd.Series | str) -> pd.Series:
     return (notes + "; " + more).fillna(notes).fillna(more)

@@ -192,7 +192,7 @@ class Config(Section):
             "primary": [self.primary],
             "change.deviations": list(deviations) if isinstance(deviations, dict) else [],
             "occurrences.model": [self.occurrences.model] if self.occurrences else [],
-            "sweeps": [cell for sweep in self.sweeps.values() for cell in sweep.cells],
+            "sweeps": self.cells,
             "pseudowords.models": self.pseudowords.models if self.pseudowords else [],
             "layers.model": [self.layers.model] if self.layers else [],
             "plots": [plot.model for plot in self.plots],
@@ -334,6 +334,11 @@ class Config(Section):
         if not self.discovery or self.verdict == "significance":
             return False
         return self.discovery.by == "meaning" or not self.random_count
+
+    @property
+    def cells(self) -> list[str]:
+        """The models that sweeps made."""
+        return [cell for sweep in self.sweeps.values() for cell in sweep.cells]
 
     @property
     def main_models(self) -> dict[str, Model]:

@@ -25,8 +25,7 @@ def settle_tasks(config: Config, survey: Survey, golds: list[Gold]) -> dict[str,
         "binary": not experiments.isdisjoint({"binary_change", "thresholds"}),
         "senses": bool({config.measure, config.verdict} & {*SENSE_MEASURES}),
     }
-    cells = {cell for sweep in config.sweeps.values() for cell in sweep.cells}
-    found = {}
+    cells, found = set(config.cells), {}
     for name in config.models:
         asked = config.tasks or [task for task in every if name not in cells or scored[task]]
         own = [task for task in every if task in asked or needed[task]]

@@ -73,8 +73,7 @@ class Overview:
     @cached_property
     def _models(self) -> list[str]:
         """A sweep has a section of its own."""
-        config = self.config
-        cells = {cell for sweep in config.sweeps.values() for cell in sweep.cells}
+        config, cells = self.config, set(self.config.cells)
         return [n for n in config.main_models if n not in cells or n == config.primary_model]
 
     @cached_property
