@@ -18,7 +18,7 @@ from pydantic.fields import FieldInfo
 from sensedrift.config import schema
 from sensedrift.kinds import sense_tuned, transformer
 from sensedrift.kinds.registry import KINDS
-from sensedrift.sections import change, compounds, experiments, periods, sources
+from sensedrift.sections import change, compounds, compute, experiments, periods, sources
 
 DOCS = Path(__file__).parent
 OPENING = """# Configuration
@@ -63,7 +63,7 @@ SECTIONS = {
     "layers": experiments.Layers,
     "plots": experiments.Plot,
     "compounds": compounds.Compounds,
-    "compute": schema.Compute,
+    "compute": compute.Compute,
 }
 
 

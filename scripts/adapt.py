@@ -37,7 +37,7 @@ def settings(plan: Plan, encoder: str) -> Given:
         view="lemma" if model.view == "lemma" else "token",
         budget=model.adapt,
         hardware=plan.hardware,
-        seed=plan.config.seed if model.seed is None else model.seed,
+        seed=plan.config.seed_of(model),
     )
 
 

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from sensedrift.naming import safe_name
+from sensedrift.planning.sharing import first_alike
 from sensedrift.running.driving import Driver, step
 from sensedrift.sections.change import SENSE_MEASURES
 from sensedrift.sections.experiments import Experiment
@@ -53,12 +54,12 @@ def counts_of(w):
 def type_vectors_of(w):
     model = PLAN.model(w.model)
     stage = "svd" if model.kind == "ppmi_svd" else "vector_file" if model.path else "word2vec"
-    return expand(getattr(rules, stage).output, model=PLAN.first_alike(w.model, stage))
+    return expand(getattr(rules, stage).output, model=first_alike(PLAN, w.model, stage))
 
 
 def ppmi_of(w):
     jobs = range(CONFIG.compute.count_jobs)
-    return expand(rules.ppmi.output, model=PLAN.first_alike(w.model, "ppmi"), job=jobs)
+    return expand(rules.ppmi.output, model=first_alike(PLAN, w.model, "ppmi"), job=jobs)
 
 
 def trained_adapter(name):

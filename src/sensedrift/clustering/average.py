@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from sensedrift.clustering.choosing import Labels, by_size
+from sensedrift.clustering.choosing import Labels, by_size, sums_by
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import Vectors, unit
 
@@ -39,7 +39,7 @@ def settled(points: Vectors, labels: Labels, cut: float) -> Labels:
     Two uses attract each other by the cut less their distance. Each use in turn moves to the sense
     that attracts it most, which undoes early merges that the tree cannot.
     """
-    labels, sums, sizes = labels.copy(), _sums(points, labels), np.bincount(labels)
+    labels, sums, sizes = labels.copy(), sums_by(points, labels), np.bincount(labels)
     for _ in range(_ROUNDS):
         before = labels.copy()
         for row, point in enumerate(points):
@@ -57,11 +57,5 @@ def without_strays(points: Vectors, labels: Labels) -> Labels:
     """The uses of tiny groups join the nearest sense."""
     sizes = np.bincount(labels)
     senses = np.flatnonzero(sizes >= min(_FEWEST, _SMALLEST * len(labels), sizes.max()))
-    nearest = senses[np.argmax(points @ unit(_sums(points, labels)[senses]).T, axis=1)]
+    nearest = senses[np.argmax(points @ unit(sums_by(points, labels)[senses]).T, axis=1)]
     return np.where(np.isin(labels, senses), labels, nearest)
-
-
-def _sums(points: Vectors, labels: Labels) -> Vectors:
-    sums = np.zeros((labels.max() + 1, points.shape[1]))
-    np.add.at(sums, labels, points)
-    return sums

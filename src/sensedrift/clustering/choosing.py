@@ -36,6 +36,18 @@ def by_silhouette(
     return by_size(best)
 
 
+def sums_by(points: Vectors, labels: Labels, count: int = 0) -> Vectors:
+    """A row for each label, and at least `count` rows."""
+    sums = np.zeros((max(count, labels.max(initial=-1) + 1), points.shape[1]))
+    np.add.at(sums, labels, points)
+    return sums
+
+
+def means_by(points: Vectors, labels: Labels, count: int = 0) -> Vectors:
+    sizes = np.bincount(labels, minlength=count).clip(1)
+    return np.asarray(sums_by(points, labels, count) / sizes[:, None])
+
+
 def by_size(labels: Labels) -> Labels:
     """Sense 0 is the commonest."""
     _, first, inverse, counts = np.unique(labels, True, True, True)

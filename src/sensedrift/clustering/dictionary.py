@@ -3,7 +3,7 @@
 import numpy as np
 
 from sensedrift.clustering.branches import Flags
-from sensedrift.clustering.choosing import Labels
+from sensedrift.clustering.choosing import Labels, means_by
 from sensedrift.models.vectors import Vectors, unit
 
 _CLUSTER = 4  # times as much as the use itself counts towards its fit
@@ -18,8 +18,7 @@ def looked_up(
     Made-up sentences lie apart from a corpus's. So a use fits if it is within the `cut`, and about
     as near as any are. A model without a cut gets one from how varied the word is.
     """
-    members = np.eye(clusters.max() + 1)[clusters]
-    centres = (members.T @ points / members.sum(axis=0).clip(1)[:, None])[clusters]
+    centres = means_by(points, clusters)[clusters]
     within, overall = 1 - (points * centres).sum(axis=1).mean(), 1 - np.sum(points.mean(0) ** 2)
     cut = cut or max(2 * within, overall)
     distances = 1 - unit(points + _CLUSTER * unit(centres)) @ entries.T

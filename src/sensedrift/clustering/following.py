@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensedrift.clustering.branches import Flags
-from sensedrift.clustering.choosing import Labels
+from sensedrift.clustering.choosing import Labels, sums_by
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.dictionary import looked_up
 from sensedrift.clustering.spreading import Spreading
@@ -36,7 +36,7 @@ def followed(
     found, rows = np.where(clusters >= 0, count + clusters, -1), np.flatnonzero(clusters >= 0)
     if len(rows) and (has & written).any():
         plain = unit(own.astype(np.float64))
-        entries = unit(np.eye(count)[senses[has]].T @ plain[has])
+        entries = unit(sums_by(plain[has], senses[has], count))
         is_written = np.isin(np.arange(count), senses[has & written])
         entry = looked_up(plain[rows], clusters[rows], entries, is_written, cut)
         found[rows] = np.where(entry >= 0, entry, found[rows])
@@ -52,7 +52,7 @@ def sense_beside(vectors: Vectors, found: Labels, rows: list[int]) -> int:
     """The sense that most of some uses have, or -1. One beyond the sample has the nearest."""
     points, known = unit(vectors), np.flatnonzero(found >= 0)
     senses, members = np.unique(found[known], return_inverse=True)
-    centres = unit(np.eye(len(senses))[members].T @ points[known])
+    centres = unit(sums_by(points[known], members))
     votes = [
         found[row] if row < len(found) else senses[np.argmax(centres @ points[row])]
         for row in rows

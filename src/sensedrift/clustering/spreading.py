@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sensedrift.clustering.branches import Flags, branches
-from sensedrift.clustering.choosing import Labels
+from sensedrift.clustering.choosing import Labels, means_by, sums_by
 from sensedrift.models.vectors import Vectors
 
 _NEAR = 1.1  # times the mean distance between two uses of one group
@@ -69,7 +69,7 @@ class Spreading:
         by_distance = self.points / self._unit, ones * (_NEAR - 1 / self._unit)
         by_labels = (_AGREEMENT + _DISAGREEMENT) * likeness, -_DISAGREEMENT * total
         mine = np.column_stack([*by_distance, *by_labels])
-        sums = np.eye(len(self._centres))[found].T @ theirs
+        sums = sums_by(theirs, found, len(self._centres))
         for _ in range(_ROUNDS):
             for row in np.flatnonzero(free):
                 sums[found[row]] -= theirs[row]
@@ -110,8 +110,7 @@ class Spreading:
 
     @cached_property
     def _centres(self) -> Vectors:
-        members = np.eye(max(self.count, self.groups.max() + 1))[self.groups]
-        return np.asarray(members.T @ self.points / members.sum(axis=0).clip(1)[:, None])
+        return means_by(self.points, self.groups, self.count)
 
     @cached_property
     def _spread(self) -> Vectors:

@@ -29,10 +29,11 @@ from sensedrift.sections.change import (
     Occurrences,
 )
 from sensedrift.sections.compounds import Compounds
+from sensedrift.sections.compute import Compute
 from sensedrift.sections.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.periods import PeriodBins, Periods
-from sensedrift.sections.section import AnyPath, OneOrMore, Section, Word
+from sensedrift.sections.section import OneOrMore, Section, Word
 from sensedrift.sections.sources import (
     Background,
     GoldFiles,
@@ -47,26 +48,6 @@ from sensedrift.sections.sources import (
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
 _WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
-
-
-class Compute(Section):
-    """Of these, only `device` and `precision` touch the numbers, and only by rounding."""
-
-    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
-    """Or `cpu`, `cuda`, `cuda:N` or `mps`. With `cuda`, a cluster's transformer jobs ask for a
-    GPU."""
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    """`auto` takes bfloat16 where the hardware has instructions for it, but not on a machine with
-    Slurm."""
-    cache: AnyPath | None = None
-    """A folder that [studies share](clusters.md#one-cache-for-many-studies). By default
-    `SENSEDRIFT_CACHE`, or else `results/cache`."""
-    shards: int = Field(1, ge=1, le=1000)
-    """How many jobs share the targets, and discovery's reading. More pay off on a cluster."""
-    count_jobs: int = Field(1, ge=1, le=1000)
-    """How many jobs share the rows of the co-occurrence matrix."""
-    memory_mb: int = Field(2000, ge=1)
-    """Sizes the blocks of that matrix. A job needs up to this much, plus about 500 MB."""
 
 
 Targets = Annotated[
@@ -248,6 +229,9 @@ class Config(Section):
                 "change.verdict: only a model of the kind sense_tuned has a probability."
             )
         return self
+
+    def seed_of(self, model: Model) -> int:
+        return self.seed if model.seed is None else model.seed
 
     def lacks(self, name: str) -> str | None:
         """Why an experiment cannot run."""

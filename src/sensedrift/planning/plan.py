@@ -27,13 +27,6 @@ from sensedrift.stored.shards import Share, shard_of
 K = TypeVar("K", bound=Model)
 
 _GROUP_BYTES = 32 * 2**20  # Small files are ingested together, up to this size.
-_WORDS = ("level", "window", "vocabulary", "min_count")
-_DEPENDS_ON = {
-    "vector_file": ("path", "encoding", "unicode_errors"),
-    "ppmi": (*_WORDS, "alpha"),
-    "svd": (*_WORDS, "alpha", "dimensions", "gamma", "seed"),
-    "word2vec": (*_WORDS, "path", "dimensions", "epochs", "workers", "seed"),
-}
 
 
 class SenseModel(BaseModel):
@@ -258,7 +251,7 @@ class Plan(BaseModel):
         share = self.share(shard) if shard.isdecimal() else None
         return {word: own for word, own in self.labels.items() if share and share.has(word)}
 
-    @property
+    @cached_property
     def models(self) -> dict[str, Model]:
         return self.config.models | self.further_models
 
@@ -279,17 +272,7 @@ class Plan(BaseModel):
         return [name for name, own in self.tasks.items() if task in own]
 
     def seed_of(self, folder: str) -> int:
-        return self.config.seed if (seed := self.model(folder).seed) is None else seed
-
-    def first_alike(self, folder: str, stage: str) -> str:
-        """Models that agree in all that a stage depends on share the first one's job."""
-
-        def how(folder: str) -> list[object]:
-            model = self.model(folder)
-            return [model.name_of_kind, *(getattr(model, key, None) for key in _DEPENDS_ON[stage])]
-
-        wanted = how(folder)
-        return next(other for other in self.model_names if how(other) == wanted)
+        return self.config.seed_of(self.model(folder))
 
     def adapter_of(self, name: str) -> UserFile | None:
         """A model's adapter, if it has one before the run."""

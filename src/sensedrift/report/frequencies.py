@@ -39,7 +39,7 @@ class Frequencies:
     def curves(self) -> tuple[int, pd.DataFrame]:
         """The years in a step, and each step's rates with their 95% intervals.
 
-        Those are Fay and Feuer's (1997) for a sum of Poisson counts, one for each document.
+        Those are Poisson's, for uses that come in bursts of their typical number in a document.
         """
         dated = self.by_year.dropna().astype(float)
         span = dated["year"].max() - dated["year"].min()

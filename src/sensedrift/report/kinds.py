@@ -35,16 +35,13 @@ def _kinds(row: dict[Any, Any], counts: np.ndarray, timeline: Timeline) -> Itera
         absent, established = absent_and_established(pair, timeline.sense_limits)
         gained, lost = (absent & established[::-1]).any(axis=1)
         early, late = pair / pair.sum(axis=1, keepdims=True).clip(1)
+        moved = abs(early - late).sum() / 2 >= _MOVED
         if timeline.grouped:
-            moved = abs(early - late).sum() / 2 >= _MOVED
-            yield (
-                "sense of one group"
-                if gained or lost
-                else f"other {'shares' if moved else 'contexts'}"
-            )
+            other = "other shares" if moved else "other contexts"
+            yield "sense of one group" if gained or lost else other
         elif gained or lost:
             yield from ["new sense"] * int(gained) + ["lost sense"] * int(lost)
-        elif abs(early - late).sum() / 2 >= _MOVED:
+        elif moved:
             yield "shift in shares"
         elif pd.notna(row["p"]):  # Or else the model may have no senses.
             yield "new contexts"

@@ -27,8 +27,7 @@ def models_table(config: Config) -> pd.DataFrame:
     sweeps = {cell: name for name, sweep in config.sweeps.items() for cell in sweep.cells}
     rows = []
     for name, model in config.models.items():
-        seed = config.seed if model.seed is None else model.seed
-        settings = dict(flat(model.model_dump(exclude_none=True) | {"seed": seed}))
+        settings = dict(flat(model.model_dump(exclude_none=True) | {"seed": config.seed_of(model)}))
         about = {"model": name, "sweep": sweeps.get(name), "kind": settings.pop("kind")}
         rows.append(about | {key: _cell(value) for key, value in settings.items()})
     table = pd.DataFrame(rows, dtype=object)

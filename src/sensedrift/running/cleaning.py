@@ -27,9 +27,8 @@ def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
             entries = _entries(cache.folder)
             kept = _needed_by(root, entries)
             wanted = kept | _claims_of_others(cache)
-            if (home := cache.folder.resolve()).parts[
-                -2:
-            ] == CACHE.parts:  # Its owner claims nothing.
+            home = cache.folder.resolve()
+            if cache.is_shared and home.parts[-2:] == CACHE.parts:  # Its owner claims nothing.
                 wanted |= _needed_by(home.parents[1], entries)
             unused = [path for path in entries if key_in(path) not in wanted] + _scratch(cache)
             count, size = count + len(unused), size + sum(map(_bytes_in, unused))
