@@ -1,28 +1,38 @@
-"""One run at a time in a folder."""
+"""One run at a time in a folder, and none while a command reads it."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from sensedrift.errors import InputError
-from sensedrift.layout import LAST_RUN, LOCK, OWN
+from sensedrift.layout import LAST_RUN, LOCK, OWN, RESULTS, SNAKEMAKE
 from sensedrift.running import slurm, studies
 from sensedrift.stored.files import recall_json
 
 
+def is_read_only(directory: Path) -> bool:
+    """Whether a run could not write its files there."""
+    places = (directory / name for name in ("", RESULTS, LOCK, SNAKEMAKE))
+    return any(place.exists() and not os.access(place, os.W_OK) for place in places)
+
+
 @contextmanager
 def lock(directory: Path) -> Iterator[None]:
-    """The system frees it when its process ends, however that happens."""
+    """Keep all others out of a study. The system frees it however this process ends."""
     studies.refuse_foreign(directory)
-    (directory / OWN).mkdir(parents=True, exist_ok=True)
     try:
+        (directory / OWN).mkdir(parents=True, exist_ok=True)
         held = FileLock(directory / LOCK).acquire(timeout=2)
     except Timeout:
+        raise _in_use(directory) from None
+    except OSError:
+        if not is_read_only(directory):
+            raise
         raise InputError(
-            f"another run is using {directory.resolve()}. "
-            "Wait for it, stop it, or choose another folder with --directory."
+            f"you cannot write to {directory.resolve()}. Choose another folder with --directory."
         ) from None
     with held:
         submitted_from = recall_json(directory / LAST_RUN).get("cluster")
@@ -32,3 +42,27 @@ def lock(directory: Path) -> Iterator[None]:
                 f"Wait for them, or end them with: scancel {' '.join(jobs)}"
             )
         yield
+
+
+@contextmanager
+def reading(directory: Path) -> Iterator[None]:
+    """Keep runs out of a study while it is read. The study may be read-only."""
+    import fcntl  # filelock opens its file for writing, and has no shared locks.
+
+    with ExitStack() as stack:
+        if not is_read_only(directory):
+            stack.enter_context(lock(directory))
+        elif (directory / LOCK).exists():
+            file = stack.enter_context((directory / LOCK).open("rb"))
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise _in_use(directory) from None
+        yield
+
+
+def _in_use(directory: Path) -> InputError:
+    return InputError(
+        f"another run is using {directory.resolve()}. "
+        "Wait for it, stop it, or choose another folder with --directory."
+    )
