@@ -87,3 +87,11 @@ def hostile(tmp_path_factory):
     rows = [{"year": year, "text": odd, "genre": "=<b>"} for year in (1800, 1920, 2000)]
     write_csv(project.folder / "texts.csv", documents() + rows)
     return project.run()
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    if subprocess.run(["mount", "-t", "tmpfs", "disk", tmp_path], capture_output=True).returncode:
+        pytest.skip("filling a disk needs the right to mount one")
+    yield lambda kb: subprocess.run(["mount", "-o", f"remount,size={kb}k", tmp_path], check=True)
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)

@@ -1,7 +1,6 @@
 """After an accident, the same command ends with the right results."""
 
 import random
-import subprocess
 
 import pytest
 from filelock import FileLock, Timeout
@@ -55,14 +54,6 @@ def test_a_truncated_cache_file_costs_one_target(small, tmp_path):
     entry.write_bytes(entry.read_bytes()[:100])  # Its links in work/ are cut short with it.
     assert project.run().computed == {"context_sums": 1}
     assert project.tables == tables
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    if subprocess.run(["mount", "-t", "tmpfs", "disk", tmp_path], capture_output=True).returncode:
-        pytest.skip("filling a disk needs the right to mount one")
-    yield lambda kb: subprocess.run(["mount", "-o", f"remount,size={kb}k", tmp_path], check=True)
-    subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
 def test_a_full_disk_is_named_and_loses_nothing(small, tmp_path, small_disk):

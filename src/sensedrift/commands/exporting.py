@@ -4,10 +4,13 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from sensedrift.api.runs import Run
 from sensedrift.errors import InputError
@@ -68,20 +71,33 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
             f"Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CHARACTERS:,} characters in a cell. "
             "Name fewer words, or use --format csv."
         )
-    with replacing(path) as scratch, Workbook(scratch, {"constant_memory": True}) as book:
-        sheet, bold = book.add_worksheet("uses"), book.add_format({"bold": True})
-        styles = {"left": book.add_format({"align": "right"}), "word": bold}
-        for column, name in enumerate(table):
-            sheet.set_column(column, column, _WIDTHS.get(name, 14), styles.get(name))
-            sheet.write_string(0, column, name, bold)
-        for row, cells in enumerate(table.itertuples(index=False), 1):
-            for column, cell in enumerate(cells):
-                if isinstance(cell, str):  # As a string, it is never a formula or a link.
-                    sheet.write_string(row, column, cell)
-                elif pd.notna(cell):
-                    sheet.write_number(row, column, cell)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    # After a failure, XlsxWriter leaves its zip open and its temporary files behind.
+    packed = BytesIO()
+    with TemporaryDirectory() as folder:
+        options = {"constant_memory": True, "tmpdir": folder}
+        try:
+            with Workbook(packed, options) as book:
+                _fill_sheet(book, table)
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError
+    with replacing(path) as scratch:
+        scratch.write_bytes(packed.getbuffer())
+
+
+def _fill_sheet(book: Workbook, table: pd.DataFrame) -> None:
+    sheet, bold = book.add_worksheet("uses"), book.add_format({"bold": True})
+    styles = {"left": book.add_format({"align": "right"}), "word": bold}
+    for column, name in enumerate(table):
+        sheet.set_column(column, column, _WIDTHS.get(name, 14), styles.get(name))
+        sheet.write_string(0, column, name, bold)
+    for row, cells in enumerate(table.itertuples(index=False), 1):
+        for column, cell in enumerate(cells):
+            if isinstance(cell, str):  # As a string, it is never a formula or a link.
+                sheet.write_string(row, column, cell)
+            elif pd.notna(cell):
+                sheet.write_number(row, column, cell)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
 
 
 def _write_wug(tables: dict[str, pd.DataFrame], folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from html import unescape
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _PNG_SCALE = 4  # over 300 dots an inch, at a chart's own size
 
 
 def save_figures(run: Run, words: list[str], kind: str, folder: Path) -> int:
-    """How many. No file is overwritten."""
+    """Save all the charts or none, and return how many. No file is overwritten."""
     report = run.results / "report"
     names = [run.portrait(word).name.target for word in words] or run.targets
     pages = [(name, report / "words" / f"{safe_name(name)}.html") for name in dict.fromkeys(names)]
@@ -34,9 +35,9 @@ def save_figures(run: Run, words: list[str], kind: str, folder: Path) -> int:
         charts[folder / f"{name}{number}.{kind}"] = chart
     if taken := next((file for file in charts if file.exists()), None):
         raise InputError(f"{taken} exists already. Move it, or name another folder with --output.")
-    for file, chart in charts.items():
-        with replacing(file) as scratch:
-            scratch.write_bytes(_drawn(chart, kind))
+    with ExitStack() as written:
+        for file, chart in charts.items():
+            written.enter_context(replacing(file)).write_bytes(_drawn(chart, kind))
     return len(charts)
 
 
