@@ -112,6 +112,7 @@ class Use(NamedTuple):
     gold_sense: str | None = None
     names: int | None = None  # proper names beside the target, where there are tags
     ratings: tuple[Rating, ...] = ()  # Of a pair's two uses, one has it.
+    has_document: bool = True  # A ready-made use may have none. Its id then stands for one.
 
     @property
     def period(self) -> str | None:

@@ -35,6 +35,7 @@ def read_uses(
     column = source.columns.text or "sentence"
     read = {*columns_read(source), "target", "period", "span", "start", "end", "sense"}
     copies: Counter[tuple[str, str]] = Counter()
+    firsts: dict[tuple[str, str, Date], str] = {}
     for entry in entries:
         records = list(
             Sheet(entry.file, source.encoding, source.key, trim=False).records([column], read)
@@ -57,13 +58,21 @@ def read_uses(
             stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
             copies[target, stem] += 1  # The same sentence can be listed twice.
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
-            document = cell(record, source.columns.document, "document") or stem
+            document = cell(record, source.columns.document, "document")
             sense = cell(record, None, "sense", "cluster").removesuffix(".0")
-            origin = row_origin(document, date, record, source)
+            origin = row_origin(document or stem, date, record, source)
             at = len(lemma.left.split())
             names = count_names(record.get("sentence pos", "").split(), at)
+            # An id that different sentences of one date share is their document's.
+            first = firsts.setdefault((target, stem, date), token.text)
             found[name] = Use(
-                name, origin, token, lemma, None if sense.lower() in _NO_SENSE else sense, names
+                name,
+                origin,
+                token,
+                lemma,
+                None if sense.lower() in _NO_SENSE else sense,
+                names,
+                has_document=bool(document) or first != token.text,
             )
         warnings += [
             f"{entry.name}: left out {len(rows)} rows that {why}, such as row {rows[0]}."

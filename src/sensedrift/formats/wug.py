@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import chain, permutations
 
 from sensedrift.corpora.dates import parse_date
 from sensedrift.errors import InputError
@@ -26,7 +26,9 @@ _EMPTY_SPAN = re.compile(r"(\d*):\1|")
 _TAG = re.compile(r"(?<=\S)_[A-Z]{3,5}(?!\S)")
 _NOISE = "-1"
 _UNDECIDED = ("", "-", "nan")
-_POSITION_IN_DOCUMENT = re.compile(r"-\d+-\d+$")
+_POSITION_IN_DOCUMENT = re.compile(r"-(\d+)-\d+$")  # the sentence's, and the token's
+_CORPUS_FILES = 3  # in a period, at most
+_WRITING_YEARS, _BOOK_SENTENCES = 10, 100_000
 
 
 def read_uses(
@@ -49,8 +51,6 @@ def read_uses(
                 continue
             if found.setdefault(use.id, use) is not use:
                 raise InputError(f'{place}: the identifier "{use.id}" is used twice.')
-        if len({use.origin.document for use in found.values()}) == 1:  # The ids name no documents.
-            found = {n: u._replace(origin=u.origin._replace(document=n)) for n, u in found.items()}
         given = list(_judgments(judged[target], source)) if target in judged else []
         judgments = [one for one in given if one.first in found and one.second in found]
         strays += len(given) - len(judgments)
@@ -76,7 +76,48 @@ def read_uses(
         warnings.append(f"{clustered} words have no clusters, so their judgments were clustered.")
     if isolated:
         warnings.append(f"{isolated} words are rated in isolated pairs, which give no senses.")
-    return uses
+    return _with_true_documents(uses)
+
+
+def _with_true_documents(uses: dict[str, list[Use]]) -> dict[str, list[Use]]:
+    """Drop the documents that only seem to be such: ids also start with a word or a corpus."""
+    files: dict[str | None, dict[str, list[Use]]] = {}
+    for use in chain.from_iterable(uses.values()):
+        files.setdefault(use.period, {}).setdefault(use.origin.document, []).append(use)
+    corpora = {
+        (period, name)
+        for period, by_name in files.items()
+        for name, in_file in by_name.items()
+        if len(by_name) <= _CORPUS_FILES and not _is_one_text(in_file)
+    }
+    result = {}
+    for target, word_uses in uses.items():
+        names = {use.origin.document for use in word_uses}
+        by_word = len(names) == 1 and (
+            strip_pos(target) in names or len({use.period for use in word_uses}) > 1
+        )
+        result[target] = [
+            use._replace(origin=use.origin._replace(document=use.id), has_document=False)
+            if by_word
+            or use.origin.document == use.id
+            or (use.period, use.origin.document) in corpora
+            else use
+            for use in word_uses
+        ]
+    return result
+
+
+def _is_one_text(uses: list[Use]) -> bool:
+    """Whether the file with these uses can be a book: it has one date, and a book's length."""
+    (first, last, _), *others = {use.origin.date for use in uses}
+    places = (_POSITION_IN_DOCUMENT.search(use.id) for use in uses)
+    return (
+        not others
+        and first is not None
+        and last is not None
+        and last - first < _WRITING_YEARS
+        and all(float(place[1]) < _BOOK_SENTENCES for place in places if place)
+    )
 
 
 def _judgments(entry: Entry, source: Source) -> Iterator[Judgment]:

@@ -1,5 +1,6 @@
 """What a period's text consists of, where that is only a few documents."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from sensedrift.corpora.dates import Periods, period_of
 from sensedrift.corpora.sentences import Sentences, origins_in, tokens_in
 from sensedrift.language.letters import is_letters
-from sensedrift.records import Origin
+from sensedrift.records import Origin, Use
 
 MIN_DOCUMENTS = 4  # in a period. Three and three can be dealt in 10 ways, so p is at least .1.
 
@@ -16,6 +17,7 @@ _FEW = 10
 _RARE = 0.02  # of the sentences have such a word, at most
 _COHESION = 1.5  # Shuffled text has 1, and novels and speeches about 3 to 8.
 _ENOUGH = 20  # words that neighbours would share by chance
+_CORPUS_FILE = re.compile(r"(?i)\S*[ck]orpus\S*|corpus \w")
 
 
 def with_few_documents(origins: Iterable[Origin], periods: Periods) -> dict[str, int]:
@@ -46,6 +48,22 @@ def corpus_documents(
         if not runs_on and (by_sentence or by_chance >= _ENOUGH):
             shuffled.append(name)
     return few, shuffled
+
+
+def ready_made_documents(uses: list[Use], periods: Periods) -> tuple[dict[str, int], list[str]]:
+    """The periods `with_few_documents`, and those whose uses name none, or only their corpus."""
+    named: dict[str, set[str]] = {}
+    for use in uses:
+        if period := period_of(use.origin.date, periods):
+            named.setdefault(period, set()).update([use.origin.document] * use.has_document)
+    unnamed = [
+        period
+        for period in periods
+        if period in named
+        and len(named[period]) < MIN_DOCUMENTS
+        and all(map(_CORPUS_FILE.fullmatch, named[period]))
+    ]
+    return with_few_documents((use.origin for use in uses), periods), unnamed
 
 
 def _shared_by_neighbours(part: Sentences, chosen: np.ndarray) -> tuple[float, float]:

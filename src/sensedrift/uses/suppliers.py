@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from sensedrift.corpora.dates import Periods, period_of
@@ -13,7 +14,7 @@ from sensedrift.language.text import Language
 from sensedrift.records import Origin, Sample, Use
 from sensedrift.sections.sources import Planted, Source, Target
 from sensedrift.spelling import loose, match_names
-from sensedrift.uses.documents import corpus_documents, with_few_documents
+from sensedrift.uses.documents import corpus_documents, ready_made_documents
 from sensedrift.uses.occurrences import every_use
 from sensedrift.uses.planting import plant
 from sensedrift.uses.sampling import sample_ready_made
@@ -82,7 +83,7 @@ class ReadyMade:
         return self.uses[name] if name else []
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
-        return with_few_documents(self.origins(), self.periods), []
+        return ready_made_documents(list(chain.from_iterable(self.uses.values())), self.periods)
 
     def every(self, targets: list[Target], only: Ids = None) -> Iterator[tuple[int, Use]]:
         for number, target in enumerate(targets):

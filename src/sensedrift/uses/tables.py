@@ -33,7 +33,7 @@ class UsesHeader(Header):
     matches: dict[str, int] = {}  # by period, before they were sampled
     copies: dict[str, int] = {}  # near ones that the sample passed over, by period
     documents: dict[str, int] = {}  # the periods that have few in all, and how many
-    shuffled: list[str] = []  # the periods that are one file of shuffled sentences
+    shuffled: list[str] = []  # the periods without documents, such as a file of shuffled sentences
     following: list[str] = []  # the metadata columns that only follow the periods
     balance: str | None = None  # the column whose mix is the same in every period
     note: str | None = None  # why a pseudoword has no uses
