@@ -21,6 +21,7 @@ def test_a_full_disk_is_named_and_nothing_is_left(
     study, tmp_path, small_disk, monkeypatch, command, kind, temporary
 ):
     (former := tmp_path / "former").write_text("my notes")
+    monkeypatch.setattr(study, "warm", kind != "xlsx")  # It also speaks up as Python exits.
     if temporary:
         monkeypatch.setattr(study, "prefix", ("env", f"TMPDIR={tmp_path}"))
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
@@ -79,7 +80,9 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
             with Workbook(packed, options) as book:
                 _fill_sheet(book, table)
         except FileCreateError as error:
-            raise error.args[0] from None  # the OSError
+            (cause,) = error.args  # the OSError
+            traceback.clear_frames(cause.__traceback__)  # The zip must close before `packed` does.
+            raise cause from None
     with replacing(path) as scratch:
         scratch.write_bytes(packed.getbuffer())
 
