@@ -2,9 +2,8 @@
 
 import logging
 import os
-import uuid
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from typer import Argument, Option
 
 from sensedrift.commands.configs import PRESETS, comparison, copy_preset
 from sensedrift.errors import InputError, explained
-from sensedrift.layout import RESULTS, WORK
+from sensedrift.layout import RESULTS
 from sensedrift.terminal import answer, say
 
 app = typer.Typer(
@@ -122,20 +121,14 @@ def check(
     cores: Cores = "all",
 ) -> None:
     """Check a config, and show what it finds in the text."""
-    from sensedrift.commands.checking import findings, found_in_text
+    from sensedrift.commands.checking import findings, looking_at_text
     from sensedrift.commands.running import Request, planned
     from sensedrift.running.lock import lock
-    from sensedrift.running.manifests import remove
 
-    workers = int(cores) if cores.isdecimal() else os.cpu_count() or 1
     with lock(directory):
         plan = planned(Request([config] if config else [], {}, []), directory)
-        with chdir(directory):
-            scratch = WORK / f".{uuid.uuid4().hex}.tmp"
-            try:
-                answer("\n".join(findings(plan, *found_in_text(plan, scratch, workers))))
-            finally:
-                remove(scratch)
+        with looking_at_text(plan, directory, cores) as found:
+            answer("\n".join(findings(plan, *found)))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -247,23 +240,27 @@ def figures(
 def archive(
     file: Annotated[Path, Argument(metavar="FILE", help="The zip to write, such as study.zip.")],
     with_text: Annotated[
-        bool, Option("--with-text", help="Keep the sentences, if the corpus's licence allows.")
+        bool,
+        Option("--with-text", help="Keep the sentences and all names, if you may share them."),
     ] = False,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="Do not number its values. Repeat it for more."),
+    ] = None,
     directory: Directory = Path(),
 ) -> None:
-    """Pack the study to hand it over, without the corpus's text."""
+    """Pack the study to hand it over, without the corpus's text and names."""
     from sensedrift.api.runs import load
     from sensedrift.handover.packing import pack
-    from sensedrift.running.lock import lock
 
     if file.exists():
         raise InputError(f"{file} is already there. Move it, or name another.")
     results = load(directory).results
     if results.resolve().name != RESULTS.name:
         raise InputError(f"{results} was set aside. Repeat its run.json, and archive that run.")
-    with lock(root := results.resolve().parent):
-        pack(root, file, with_text=with_text, tell=say)
-    what = "with its sentences" if with_text else "without running text"
+    if left_out := pack(results.resolve().parent, file, with_text=with_text, keep=keep or []):
+        say(f"Left out, as it may be private: {', '.join(left_out)}. A repeat can then differ.")
+    what = "with its sentences and names" if with_text else "without running text"
     say(f"Wrote {file}, {file.stat().st_size / 1e6:,.1f} MB, {what}.")
 
 
@@ -277,11 +274,12 @@ def repeat(
     ] = None,
     directory: Annotated[Path, Option("--directory", "-d", help="Where results/ goes.")] = Path(),
     cores: Cores = "all",
+    trust: Annotated[bool, Option("--trust", help="Run the plugins that it names.")] = False,
 ) -> None:
     """Repeat an archived study with your own copy of its corpus."""
-    from sensedrift.commands.running import run_archive
+    from sensedrift.commands.repeating import run_archive
 
-    run_archive(file, copies or [], directory, cores)
+    run_archive(file, copies or [], directory, cores, trust=trust)
 
 
 @app.command()

@@ -1,8 +1,11 @@
 """What a config finds in its text, before its models are run."""
 
+import os
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir, contextmanager
 from functools import partial
 from itertools import islice
 from multiprocessing import get_context
@@ -15,10 +18,12 @@ from sensedrift.corpora.condition import UNLIKE, condition, differences
 from sensedrift.corpora.sentences import Corpus
 from sensedrift.discovery.stored import VocabularySample
 from sensedrift.language.text import Language
+from sensedrift.layout import WORK
 from sensedrift.planning.plan import Plan
 from sensedrift.report.corpus import condition_table, period_table
 from sensedrift.running import stages
 from sensedrift.running.job import Job
+from sensedrift.running.manifests import remove
 from sensedrift.running.runner import keep_compiled_code
 from sensedrift.stored.shards import Folder, Shard
 from sensedrift.terminal import columns, say
@@ -26,6 +31,20 @@ from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.tables import Uses
 from sensedrift.uses.variants import near_spellings
+
+
+@contextmanager
+def looking_at_text(
+    plan: Plan, directory: Path, cores: str
+) -> Iterator[tuple[Corpus, Shard[Uses], list[Folder], str]]:
+    """What is `found_in_text`, in files that last as long as the block. Hold the lock for it."""
+    workers = int(cores) if cores.isdecimal() else os.cpu_count() or 1
+    with chdir(directory):
+        scratch = WORK / f".{uuid.uuid4().hex}.tmp"
+        try:
+            yield found_in_text(plan, scratch, workers)
+        finally:
+            remove(scratch)
 
 
 def found_in_text(

@@ -10,7 +10,7 @@ import yaml
 
 from sensedrift.config.loading import load_config, merged, read_override
 from sensedrift.config.schema import Config
-from sensedrift.layout import COMPARISON, DEMO, RECORD, REPORT, RESULTS, WORK
+from sensedrift.layout import COMPARISON, DEMO, RECORD, REPORT, WORK
 from sensedrift.planning.from_record import plan_from
 from sensedrift.planning.making import make_plan
 from sensedrift.planning.plan import Plan
@@ -80,20 +80,6 @@ def run_comparison(settings: dict[str, Any], directory: Path, cores: str) -> Non
         plan = planned_comparison(settings, directory)
         idle = seal.holds(plan, directory)
     _run(plan, directory, cores, [], idle=idle)
-
-
-def run_archive(archive: Path, copies: list[str], directory: Path, cores: str) -> None:
-    from sensedrift.handover.unpacking import located, unpacked
-
-    folder = unpacked(archive, directory)
-    run_request(Request([folder / RECORD], located(folder, copies), []), directory, cores)
-    tables = (RESULTS / f"{name}.tsv" for name in ("scores", "ranking", "shares", "evaluation"))
-    other = [own.name for own in tables if sha256(folder / own) != sha256(directory / own)]
-    say(
-        f"These differ from the archive's: {', '.join(other)}."
-        if other
-        else "The scores, the ranking, the shares and the evaluation are the archive's."
-    )
 
 
 def run_config(config: Config, directory: Path, cores: str) -> Plan:

@@ -94,13 +94,13 @@ def checked(
     kind: type[S],
     given: dict[str, Any],
     path: Path | str,
-    find: Callable[[Path], Path],
+    find: Callable[[Path], Path] | None,
     *,
     typed: bool = False,
 ) -> S:
     """The keys that a person `typed`, or that a run recorded. `find` locates their paths."""
     try:
-        return kind.model_validate(given, context={"find": find, "typed": typed})
+        return kind.model_validate(given, context=find and {"find": find, "typed": typed})
     except ValidationError as error:
         raise InputError(f"{path}: {_describe(error.errors()[0])}") from None
 

@@ -4,14 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
 from sensedrift.errors import InputError
 from sensedrift.files.sheets import Sheet, column_key
 from sensedrift.naming import digest
 from sensedrift.records import Label
 from sensedrift.spelling import fold, tidy
-from sensedrift.stored.frames import typed
 from sensedrift.stored.tsv import unguarded
 
 EXCLUDE = "exclude"
@@ -65,11 +62,6 @@ def read_senses(
             left_out['only the sense_name is edited. Write the name under "sense"'] += renamed
     warnings += [f"{sheet.path.name}, {listed(own)}: {why}." for why, own in left_out.items()]
     return {target: labels for target, labels in found.items() if labels}
-
-
-def bare_table(sheet: Sheet) -> pd.DataFrame:
-    """Only the columns that are read, so none with an export's sentences."""
-    return typed(_rows(sheet, []), dict.fromkeys(_Row._fields, "str")).drop(columns="number")
 
 
 def listed(rows: list[int]) -> str:

@@ -1,10 +1,12 @@
 """Write a finished study into one zip."""
 
+import json
 import re
 import shutil
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,25 +14,33 @@ from typing import Any
 import yaml
 
 from sensedrift.api.runs import load
+from sensedrift.config.schema import Config
 from sensedrift.errors import InputError
-from sensedrift.files.sheets import Sheet
-from sensedrift.gold.own_senses import bare_table
-from sensedrift.handover.blanking import Blanker
-from sensedrift.handover.places import Slot, slots
-from sensedrift.layout import ARCHIVED, PLAN, RECORD, RESULTS, SEALED, WORK
+from sensedrift.experiments.running import Result
+from sensedrift.files.sheets import column_key
+from sensedrift.formats.entries import source_files
+from sensedrift.handover import contents, references, settings
+from sensedrift.handover.filtering import Filter
+from sensedrift.handover.index import LAYOUT, Index
+from sensedrift.handover.inputs import INPUTS, SmallInputs, copy_adapter, is_held
+from sensedrift.handover.numbering import Numbering
+from sensedrift.handover.places import slots, sources
+from sensedrift.language.text import Language
+from sensedrift.layout import ADAPTERS, ARCHIVED, PLAN, RECORD, RESULTS, SEALED, WORK
 from sensedrift.planning.plan import Plan
-from sensedrift.planning.run_record import Places
+from sensedrift.planning.run_record import SHIPPED, Places
+from sensedrift.report.experiment_pages import render_experiment
 from sensedrift.running import stages
-from sensedrift.running.job import Job
-from sensedrift.running.manifests import Checksums, Manifest, Work
-from sensedrift.stored.files import replacing, sha256, write_json
-from sensedrift.stored.shards import PUBLISHED, Folder
+from sensedrift.running.job import Job, Task
+from sensedrift.running.manifests import Checksums, Work
+from sensedrift.sections.sources import Source
+from sensedrift.stored.files import recall_json, replacing, sha256, write_json
+from sensedrift.stored.shards import PUBLISHED, Folder, Output
 from sensedrift.stored.tsv import write_tsv
+from sensedrift.uses.examples import PICKED
+from sensedrift.uses.tables import Uses
 
-# What `sensedrift.load` reads in work/.
-_OPENED = re.compile(r"(uses/(all)?|counted/|(vectors|senses|followed|described)/[^/]+/)\d+")
-_QUOTING = ("tables", "report")  # Of the stages that publish, these alone quote the text.
-_BLANK = "this is an archive, which has a number in place of each sentence."
+_BLANK = "this is an archive, which has numbers in place of sentences and names."
 _README = """This study was made with sensedrift {version}. Open results/report/index.html.
 
 In Python, sensedrift.load(FOLDER) gives its tables, uses and vectors, and its method rescore()
@@ -40,117 +50,239 @@ computes the scores from those. To repeat it with your own copy of the corpus:
 """
 
 
-def pack(root: Path, archive: Path, *, with_text: bool, tell: Callable[[str], None]) -> None:
-    """Call it with the study's lock held. Nothing that a user saved among the results goes in."""
-    record, work = load(root).record, Work(root)
-    made = {
-        output: own for output in work.leading_to([SEALED]) if (own := work.manifests.get(output))
-    }
-    if not (made and all(made[WORK / stage].named for stage in _QUOTING)):
-        raise _outdated(root)
+def pack(root: Path, archive: Path, *, with_text: bool, keep: list[str]) -> list[str]:
+    """Write the archive, and return what a repeat will lack.
+
+    Nothing is written into the study, not even a lock: each file is held to its checksum.
+    """
+    study, index = Study(root), Index(layout=LAYOUT, with_text=with_text)
+    kept = settings.kept_keys(study.config, keep) if keep or not with_text else set()
     with TemporaryDirectory() as name:
-        copy = Path(name, "study")
-        folders = _copy_work(root, copy, made, blanker := None if with_text else Blanker())
-        if blanker and blanker.long_names:
-            tell(
-                f"Warning: {len(blanker.long_names):,} documents keep a long name, such as "
-                f'"{min(blanker.long_names):.80}". If those quote the corpus, rename them first.'
-            )
-        for output in sorted(made.keys() - {SEALED}):
-            published = root / output / PUBLISHED
-            if output.name in _QUOTING:
-                _perform(root, made[output], folders, out := Path(name, output.name), with_text)
-                published = out / PUBLISHED
-            if published.is_dir():
-                shutil.copytree(published, copy / RESULTS, dirs_exist_ok=True)
-        find, listed = Places(root / RECORD, record), Plan.read(root / PLAN).target_list
-        # The record has the targets themselves.
-        record["checksums"] = {
-            n: own for n, own in record["checksums"].items() if find(n) != listed
-        }
-        _copy_inputs(record, find, copy, with_text, tell)
-        write_json(record, copy / RECORD)
-        write_json({"with_text": with_text}, copy / ARCHIVED)
-        config = yaml.safe_dump(record["config"], sort_keys=False, allow_unicode=True)
-        (copy / "config.yaml").write_text(config, "utf-8")
-        (copy / "README.txt").write_text(_README.format(version=record["versions"]["sensedrift"]))
-        with (
-            replacing(archive) as scratch,
-            zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as packed,
-        ):
-            for file in sorted(filter(Path.is_file, copy.rglob("*"))):
-                packed.write(file, file.relative_to(copy))
-
-
-def _copy_work(
-    root: Path, copy: Path, made: dict[Path, Manifest], blanker: Blanker | None
-) -> dict[Path, Folder]:
-    """Each job's folder: the copy, where there is one."""
-    folders = {output: own.folder(root / output) for output, own in made.items()}
-    for output, manifest in sorted(made.items()):
-        if not _OPENED.fullmatch(inside := output.relative_to(WORK).as_posix()):
-            continue
-        stage = inside.partition("/")[0]
-        for name in (name for name in manifest.files if not name.startswith("entries/")):
-            file, place = root / output / name, copy / output / name
-            if not file.exists() or sha256(file) != manifest.files[name].checksum:
-                raise InputError(f"{file} is damaged. Run it again.")
-            place.parent.mkdir(parents=True, exist_ok=True)
-            if blanker and stage in ("uses", "described", "counted"):
-                blanker.copy(stage, file, place)
-            else:
-                shutil.copyfile(file, place)
-        folders[output] = Folder(copy / output, Checksums().within(copy / output))
-    return folders
-
-
-def _perform(
-    root: Path, manifest: Manifest, folders: dict[Path, Folder], out: Path, with_text: bool
-) -> None:
-    """Made anew from the copies, a table or a page cannot quote what those lack."""
-    try:
-        task = stages.thawed(root / manifest.settings)
-    except (OSError, ValueError):
-        raise _outdated(root) from None
-    if task.stage == "report" and not with_text:
-        warnings = [_BLANK, *dict(task.given)["warnings"]]
-        task = replace(task, given=task.given.model_copy(update={"warnings": warnings}))
-    inputs = {name: [folders[path] for path in own] for name, own in manifest.named.items()}
-    stages.perform(task, Job(task, lambda _: None), out, inputs)
-
-
-def _copy_inputs(
-    record: dict[str, Any], find: Places, copy: Path, with_text: bool, tell: Callable[[str], None]
-) -> None:
-    """Golds, lists and adapters go along, and the record names the copies."""
-    checksums = dict(record["checksums"])
-    for number, slot in enumerate(list(filter(_is_small, slots(record["config"]))), 1):
-        file = find(slot.path)
-        if not file.is_file() or sha256(file) != checksums[slot.path]:
-            raise InputError(f"{file} has changed since the run. Run it again.")
-        (place := copy / "inputs" / str(number) / file.name).parent.mkdir(parents=True)
-        if slot.keys[0] == "senses":
-            table = bare_table(Sheet(file, slot.holder.pop("encoding"), "senses"))
-            if not with_text and (examples := (table.pop("example") != "").sum()):
-                tell(
-                    f"Left out {examples} examples of {file.name}, which may quote the corpus. "
-                    "A repeat's senses can differ."
-                )
-            write_tsv([table], place := place.with_suffix(".tsv"))
+        folder, scratch = Path(name, "archive"), Path(name, "scratch")
+        config = study.config.model_dump()
+        _write_inputs(study, config, folder, index)
+        if with_text:
+            record = _copy_whole(study, config, folder)
         else:
-            shutil.copyfile(file, place)
-        record["checksums"].pop(slot.path, None)
-        slot.point_at(place.relative_to(copy).as_posix())
-        record["checksums"][slot.path] = sha256(place)
+            record = _copy_listed(study, config, kept, folder, scratch, index)
+        held = sorted(folder.glob(f"{INPUTS}/*/*"))
+        record["checksums"] |= {file.relative_to(folder).as_posix(): sha256(file) for file in held}
+        record["config"] = json.loads(json.dumps(config, default=Path.as_posix))
+        if recall_json(root / RECORD) != study.record:
+            raise InputError(f"a run has changed {root.resolve()} meanwhile. Archive it again.")
+        _seal(folder, record, index)
+        _zip(folder, archive)
+    return index.left_out
 
 
-def _is_small(slot: Slot) -> bool:
-    of_a_model = slot.keys[0] == "models" and slot.keys[2:4] in [
-        ("adapter",),
-        ("train", "leave_out"),
-    ]
-    return of_a_model or slot.keys[0] in ("gold", "compounds", "pseudowords", "senses")
+class Study:
+    """A finished one, with the jobs that led to its record."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.run, work = root, load(root), Work(root)
+        self.record, self.find = self.run.record, Places(root / RECORD, self.run.record)
+        manifests = {output: work.manifests.get(output) for output in work.leading_to([SEALED])}
+        self.jobs = {output: manifest for output, manifest in sorted(manifests.items()) if manifest}
+        try:
+            self.plan, self.config = Plan.read(root / PLAN), Config(**self.record["config"])
+            sealed = dict(self.task(SEALED).given)
+        except (OSError, ValueError, KeyError):
+            raise self._outdated() from None
+        checksums = {str(file.path): file.checksum for file in sealed["files"]}
+        if (sealed["config"], checksums) != (self.plan.config, self.plan.checksums):
+            raise self._outdated()
+
+    def task(self, output: Path) -> Task:
+        try:
+            return stages.thawed(self.root / self.jobs[output].settings)
+        except (OSError, ValueError):
+            raise self._outdated() from None
+
+    def files(self, pattern: str) -> Iterator[tuple[Path, Path]]:
+        """Those whose paths in work/ match, each with its path from the study's folder."""
+        for output, manifest in self.jobs.items():
+            for name, stamp in manifest.files.items():
+                if re.fullmatch(pattern, (path := output / name).relative_to(WORK).as_posix()):
+                    if not (file := self.root / path).exists() or sha256(file) != stamp.checksum:
+                        raise InputError(f"{file} is damaged. Run it again.")
+                    yield file, path
+
+    def published(self, pattern: str) -> Iterator[tuple[Path, Path]]:
+        """The same for the paths in results/. They are the jobs' own copies, which nobody edits."""
+        for file, path in self.files(f".+?/{PUBLISHED}/{pattern}"):
+            yield file, RESULTS / path.as_posix().partition(f"/{PUBLISHED}/")[2]
+
+    def unchanged(self, file: Path) -> Path:
+        """One of the user's files, which the run has read."""
+        if not file.is_file() or sha256(file) not in self.record["checksums"].values():
+            raise InputError(f"{file} has changed since the run. Run it again.")
+        return file
+
+    def _outdated(self) -> InputError:
+        return InputError(
+            f"{self.root.resolve()} has no run of this version of sensedrift. Run it again."
+        )
 
 
-def _outdated(root: Path) -> InputError:
-    return InputError(f"{root.resolve()} has no run of this version of sensedrift. Run it again.")
+def _write_inputs(study: Study, config: dict[str, Any], folder: Path, index: Index) -> None:
+    @cache
+    def fingerprints() -> dict[tuple[str, str], str]:
+        files = study.files(rf"uses/(\d+|labelled\d+/{PICKED})/[^/]+\.parquet")
+        labelled = (uses for file, _ in files if (uses := Uses(file)).name.target in labels)
+        return {
+            (uses.name.target, use.id): references.fingerprint(use)
+            for uses in labelled
+            for use in uses.read()
+        }
+
+    def point_at_use(word: str, use_id: str) -> str:
+        """An id that matched nothing may be any text."""
+        if index.with_text:
+            return use_id
+        return fingerprints().setdefault((word, use_id), f"(no use {len(fingerprints())})")
+
+    labels, words = study.plan.labels, [*study.run.targets, *study.run.words("planted")]
+    inputs = SmallInputs(study.plan, words, folder, point_at_use, with_examples=index.with_text)
+    inputs.write(config, lambda adapter: study.unchanged(study.find(adapter)))
+    if inputs.examples_left_out:
+        index.left_out.append(f"{inputs.examples_left_out} examples in the tables of senses")
+
+
+def _copy_whole(study: Study, config: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Copy the results as they are, and return their record."""
+    for file, path in [*study.files("|".join(contents.OPENED)), *study.published(".+")]:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / path)
+    checksums = study.record["checksums"]
+    return study.record | {
+        "checksums": {name: checksums[name] for name in _large_files(study, config)}
+    }
+
+
+def _copy_listed(
+    study: Study, config: dict[str, Any], kept: set[str], folder: Path, scratch: Path, index: Index
+) -> dict[str, Any]:
+    """Copy what `contents` lists, number the config's paths and values, and return the record."""
+    _rank_values(study, config, kept)
+    checksums = _number_files(study, config, folder, index)
+    index.left_out += settings.drop_unlisted(study.config, config, kept)
+    shown = Config(**config)
+    sieve = Filter(
+        Numbering(study.config, study.run.periods, study.run.targets, kept),
+        partial(_gold_name, study.config, shown),
+    )
+    for place, listings in (folder, contents.OPENED), (scratch, contents.REPORTED):
+        for pattern, listing in listings.items():
+            for file, path in study.files(pattern):
+                sieve.copy(file, place / path, listing)
+    for file, path in study.published(f"{ADAPTERS.name}/.+"):
+        copy_adapter(file, folder / path)
+    _copy_tables(study, sieve, shown, folder, scratch)
+    warnings = settings.listed_warnings(study.record["warnings"])
+    _remake(study, {"config": shown, "warnings": [_BLANK, *warnings]}, folder, scratch)
+    record = sieve.value(study.record, contents.RECORD_FIELDS)
+    return {"config": config, **record, "checksums": checksums, "warnings": warnings}
+
+
+def _large_files(study: Study, config: dict[str, Any]) -> list[str]:
+    """Of the recorded files, those for which the archive has no stand-in."""
+    former = {slot.path for slot in slots(study.config.model_dump())}
+    small = former - {slot.path for slot in slots(config)}
+    listed = study.plan.target_list and study.plan.checksums[str(study.plan.target_list)]
+    checksums = study.record["checksums"].items()
+    return [name for name, checksum in checksums if name not in small and checksum != listed]
+
+
+def _rank_values(study: Study, config: dict[str, Any], kept: set[str]) -> None:
+    """The corpus is read for this, since the study has only the values that it chose."""
+    for source in sources(config):
+        for column in [column for column in source["where"] if column_key(column) not in kept]:
+            here = source | {
+                "path": source["path"] and study.find(source["path"]),
+                "paths": {period: study.find(path) for period, path in source["paths"].items()},
+            }
+            located = Source(**{key: here[key] for key in Source.model_fields})
+            if gone := [path for path in located.roots.values() if not path.exists()]:
+                raise InputError(
+                    f'{gone[0]} is needed to number the values of "{column}". Put it back, or let '
+                    f'them in with --keep "{column}".'
+                )
+            for file in source_files(located, []):
+                study.unchanged(file)
+            every = references.column_values(
+                here, column, Language(*study.config.language_settings)
+            )
+            source["where"][column] = references.ranks_of(source["where"][column], every)
+
+
+def _number_files(
+    study: Study, config: dict[str, Any], folder: Path, index: Index
+) -> dict[str, str]:
+    """Number the config's paths, and return the checksums under the new names."""
+    files, checksums = _large_files(study, config), study.record["checksums"]
+    outside = [slot for slot in slots(config) if not is_held(slot.path, folder)]
+    roots = settings.number_paths(outside)
+    names = settings.numbered_files(roots, files, study.find)
+    sizes = {checksum: study.plan.sizes[path] for path, checksum in study.plan.checksums.items()}
+    for root in roots:
+        inside = {n: sizes[checksums[file]] for n, file in names.items() if n.split("/")[0] == root}
+        index.landmarks |= sorted(inside.items(), key=lambda item: item[1])[-1:]
+    for number, file in enumerate(sorted(set(files) - set(names.values())), 1):
+        names[file if file.startswith(SHIPPED) else f"other/{number}"] = file
+    return {name: checksums[file] for name, file in names.items()}
+
+
+def _gold_name(config: Config, shown: Config, name: str) -> str:
+    """A pair of periods may follow the data's name."""
+    if name in config.gold or not f"{name} ".startswith(f"{config.data.name} "):
+        return name
+    return shown.data.name + name.removeprefix(config.data.name)
+
+
+def _copy_tables(study: Study, sieve: Filter, shown: Config, folder: Path, scratch: Path) -> None:
+    """The tables that cannot be made anew without the text, and the experiments' pages."""
+    tables = {}
+    for name, fields in contents.TABLES.items():
+        for file, path in study.published(rf"{name}\.tsv"):
+            tables[name] = sieve.table(file, fields)
+            write_tsv([tables[name]], folder / path)
+    for name in study.plan.experiments:
+        if (stem := f"experiments/{name}") in tables:
+            result = Result(tables[stem], tables.get(f"{stem}_by_pair"))
+            page = Output(scratch / WORK / stem).published(f"{stem}.html")
+            page.write_text(render_experiment(name, result, shown), "utf-8")
+            shutil.copyfile(page, folder / RESULTS / f"{stem}.html")
+
+
+def _remake(study: Study, public: dict[str, Any], folder: Path, scratch: Path) -> None:
+    """Perform the last stages on the copies. A table or a page cannot quote what those lack."""
+
+    def copy_of(output: Path) -> Folder:
+        place = folder / output if (folder / output).is_dir() else scratch / output
+        return Folder(place, Checksums().within(place))
+
+    for output in (WORK / name for name in contents.REMADE if WORK / name in study.jobs):
+        task = study.task(output)
+        changes = {key: value for key, value in public.items() if key in dict(task.given)}
+        task = replace(task, given=task.given.model_copy(update=changes))
+        inputs = {name: list(map(copy_of, own)) for name, own in study.jobs[output].named.items()}
+        stages.perform(task, Job(task, lambda _: None), scratch / output, inputs)
+        shutil.copytree(scratch / output / PUBLISHED, folder / RESULTS, dirs_exist_ok=True)
+
+
+def _seal(folder: Path, record: dict[str, Any], index: Index) -> None:
+    write_json(record, folder / RECORD)
+    config = yaml.safe_dump(record["config"], sort_keys=False, allow_unicode=True)
+    (folder / "config.yaml").write_text(config, "utf-8")
+    (folder / "README.txt").write_text(_README.format(version=record["versions"]["sensedrift"]))
+    index.members = Checksums().within(folder)
+    write_json(index.model_dump(), folder / ARCHIVED)
+
+
+def _zip(folder: Path, archive: Path) -> None:
+    with (
+        replacing(archive) as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as packed,
+    ):
+        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+            packed.write(file, file.relative_to(folder))

@@ -1,10 +1,12 @@
-"""The paths in a recorded config."""
+"""The paths and the sources in a config that was dumped."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
-_PATH_KEYS = ("path", "adapter", "teacher", "graded", "binary", "compositionality")
-_FREE = ("options", "where", "published", "sweeps")  # Their keys are the user's.
+from sensedrift.planning.run_record import SHIPPED
+
+CORPORA = ("data", "corpus", "reference")
 
 
 class Slot(NamedTuple):
@@ -16,17 +18,28 @@ class Slot(NamedTuple):
 
     @property
     def path(self) -> str:
-        return str(self.holder[self.key])
+        return Path(self.holder[self.key]).as_posix()
 
-    def point_at(self, path: object) -> None:
-        self.holder[self.key] = str(path)
+    def point_at(self, path: Path | str) -> None:
+        self.holder[self.key] = Path(path)
 
 
 def slots(value: Any, keys: tuple[str, ...] = ()) -> Iterator[Slot]:
-    """All but those of the files that ship with sensedrift."""
+    """All that the schema takes for a path, but for the files that ship with sensedrift."""
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-        own = (*keys, key) if isinstance(key, str) else keys
-        if isinstance(item, dict | list) and key not in _FREE:
-            yield from slots(item, own)
-        elif isinstance(item, str) and (own[-1] in _PATH_KEYS or keys[1:] == ("paths",)):
-            yield from [Slot(value, key, own)] * (not item.startswith("sensedrift:"))
+        inner = (*keys, key) if isinstance(key, str) else keys
+        if isinstance(item, dict | list):
+            yield from slots(item, inner)
+        elif isinstance(item, Path) and not _is_shipped(item):
+            yield Slot(value, key, inner)
+
+
+def sources(config: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The corpora, and the uses that models are trained on."""
+    yield from filter(None, map(config.get, CORPORA))
+    trainings = filter(None, (model.get("train") for model in config["models"].values()))
+    yield from filter(None, (training["uses"] for training in trainings))
+
+
+def _is_shipped(path: Path) -> bool:
+    return path.is_relative_to(f"{SHIPPED}resources") and ".." not in path.parts

@@ -1,100 +1,177 @@
-"""From an archive and a colleague's copies of its corpora to a config."""
+"""From a zip or a folder that someone sent to an archive that is known to be whole."""
 
+import io
+import shutil
+import uuid
 import zipfile
-from pathlib import Path
-from typing import Any
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
 
-from sensedrift.errors import InputError
-from sensedrift.handover.places import slots
-from sensedrift.layout import RECORD
-from sensedrift.naming import digest
-from sensedrift.planning.run_record import Places
-from sensedrift.running.cache import link
-from sensedrift.stored.files import recall_json, replacing, sha256
+from pydantic import BaseModel, ValidationError
+
+from sensedrift.errors import InputError, first_line
+from sensedrift.handover.index import LAYOUT, Index
+from sensedrift.layout import ARCHIVED, RECORD
+from sensedrift.stored.files import read_json, sha256
+
+M = TypeVar("M", bound=BaseModel)
+
+_MOST_TIMES, _ALWAYS = 100, 50 * 10**6  # A zip may unpack to so many times its size, or bytes.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # The others unpack without a bound.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+_AGAIN = "Get the archive again."
 
 
-def unpacked(archive: Path, directory: Path) -> Path:
-    """The folder with the archive's files. One that was unpacked before stays as it is."""
-    folder = archive
-    if zipfile.is_zipfile(archive):
-        folder = directory / f"archive-{sha256(archive)[:8]}"
-        with zipfile.ZipFile(archive) as packed:
-            if RECORD.as_posix() in (names := packed.namelist()):
-                packed.extractall(folder, [n for n in names if not (folder / n).exists()])
-    if "config" not in recall_json(folder / RECORD):
-        raise InputError(f"{archive} is no archive that `sensedrift archive` wrote.")
+class Record(BaseModel):
+    """What a repeat reads in `run.json`."""
+
+    config: dict[str, Any]
+    checksums: dict[str, str]
+    versions: dict[str, str]
+    code: dict[str, str | None]
+
+
+@dataclass
+class Archive:
+    folder: Path
+    index: Index
+    record: Record
+
+    def file(self, name: Path | str) -> Path:
+        """A member, once it is known to be as it was written."""
+        member = Path(name).as_posix()
+        file = _member(self.folder, member)
+        checksum = self.index.members.get(member) or self.record.checksums.get(member)
+        if checksum and sha256(file) != checksum:
+            raise InputError(f"{file} is damaged, or was edited. {_AGAIN}")
+        return file
+
+
+def opened(archive: Path, directory: Path) -> Archive:
+    """A zip is unpacked in the `directory`. The archive may lie in a folder within it."""
+    if not archive.exists():
+        raise InputError(f"{archive} does not exist.")
+    folder = (archive if archive.is_dir() else _unpacked(archive, directory)).resolve()
+    names = [file.relative_to(folder).as_posix() for file in folder.glob(f"*/{RECORD}")]
+    if not (folder / RECORD).exists() and len(names) == 1:
+        folder = (folder / names[0]).parents[1]
+    if not (folder / RECORD).exists():
+        raise _no_archive(archive)
+    if (index := _read(Index, folder, ARCHIVED)).layout > LAYOUT:
+        raise InputError(f"{archive} was written by a newer sensedrift. Upgrade to repeat it.")
+    whole = Archive(folder, index, _read(Record, folder, RECORD))
+    whole.file(RECORD)
+    return whole
+
+
+def _member(folder: Path, name: Path | str) -> Path:
+    file = folder / name
+    if not (file.is_file() and file.resolve().is_relative_to(folder)):
+        raise InputError(f"the archive in {folder} lacks {name}. {_AGAIN}")
+    return file
+
+
+def _read(kind: type[M], folder: Path, name: Path) -> M:
+    file = _member(folder, name)
+    try:
+        return kind.model_validate(read_json(file))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        what = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+    except (ValueError, LookupError, TypeError, RecursionError):
+        what = "it is not sensedrift's JSON"
+    raise InputError(f"{file} is damaged ({what}). {_AGAIN}")
+
+
+def _unpacked(archive: Path, directory: Path) -> Path:
+    """It appears whole or not at all. A former one that differs, perhaps by an edit, stays."""
+    name, limit = (
+        f"archive-{sha256(archive)[:8]}",
+        max(_ALWAYS, _MOST_TIMES * archive.stat().st_size),
+    )
+    with _refusing_damage(archive):
+        packed = zipfile.ZipFile(archive)
+    with packed:
+        inner, members = _members(packed, archive, limit)
+        folders = (directory / (f"{name}-{n}" if n > 1 else name) for n in count(1))
+        folder = next(f for f in folders if not f.exists() or _holds(f, members))
+        if not folder.exists():
+            scratch = directory / f".{uuid.uuid4().hex}.tmp"
+            try:
+                for path, member in members.items():
+                    (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+                    with (scratch / path).open("wb") as file:
+                        file.writelines(_blocks(inner, member, archive))
+                scratch.rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
     return folder
 
 
-def located(folder: Path, copies: list[str]) -> dict[str, Any]:
-    """The recorded config, with the paths that the archive does not hold among the `copies`.
-
-    Each is a path, a folder that holds it, or `recorded path=path`.
-    """
-    record = recall_json(folder / RECORD)
-    find, config = Places(folder / RECORD, record), record["config"]
-    held = {file.relative_to(folder).as_posix() for file in folder.glob("inputs/*/*")}
-    outside = [slot for slot in slots(config) if slot.path not in held]
-    found = _matched(list(dict.fromkeys(slot.path for slot in outside)), copies)
-    for slot in outside:
-        if path := found.get(slot.path):
-            is_text = slot.keys[0] in ("data", "corpus") and path.is_file()
-            slot.point_at(_called(path, Path(slot.path).name, folder) if is_text else path)
-        elif (config[slot.keys[0]] or {}).get("dataset"):
-            slot.holder[slot.key] = None  # It is downloaded again.
-        elif not find(slot.path).exists():
-            raise InputError(f"the archive does not hold {slot.path}. Name your copy of it.")
-    config["compute"]["device"] = "auto"
-    return dict(config)
-
-
-def _matched(recorded: list[str], copies: list[str]) -> dict[str, Path]:
-    """By the longest end of its path. A lone copy of another name is the first one left."""
-    given, found, used = list(map(_named, copies)), {}, set()
-    for path in recorded:
-        steps = [step for step in Path(path).parts if step not in ("..", "/")]
-        for end in (Path(*steps[first:]) for first in range(len(steps))):
-            same = [(own, own) for name, own in given if name.parts[-len(end.parts) :] == end.parts]
-            inner = [
-                (own, place)
-                for _, own in given
-                for place in (own / end, *[own.parent / end] * (own.name == end.parts[0]))
-                if place.exists()
-            ]
-            if len(fitting := dict(same or inner)) == 1:
-                ((own, found[path]),) = fitting.items()
-                used.add(own)
-                break
-    spare, left = (
-        [own for _, own in given if own not in used],
-        [p for p in recorded if p not in found],
-    )
-    if len(spare) == 1 and left:
-        found[left[0]] = spare.pop()
-    if spare or len(set(found.values())) < len(found):
+def _members(
+    packed: zipfile.ZipFile, archive: Path, limit: int, *, is_inner: bool = False
+) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.ZipInfo]]:
+    """The zip that has the study, and its files by their paths from the study's folder."""
+    files = {
+        path: member
+        for member in packed.infolist()
+        if not member.is_dir() and "__MACOSX" not in (path := PurePosixPath(member.filename)).parts
+    }
+    if (size := sum(member.file_size for member in files.values())) > limit:
         raise InputError(
-            "it is not clear which copy is which. Write each as RECORDED=YOURS. The archive has: "
-            f"{', '.join(recorded) or 'no path to name'}."
+            f"{archive} would unpack to {size / 1e6:,.0f} MB, over {_MOST_TIMES} times its size. "
+            "If you trust it, unpack it yourself and name its folder."
         )
-    return found
+    if any(member.compress_type not in _METHODS for member in files.values()):
+        raise InputError(f"{archive} is damaged, or packed in an unusual way. {_AGAIN}")
+    if any(path.is_absolute() or ".." in path.parts for path in files):
+        raise InputError(f"{archive} has a file that would land outside its folder. {_AGAIN}")
+    studies = [path.parents[1] for path in files if path.parts[-2:] == RECORD.parts]
+    zips = [member for path, member in files.items() if path.suffix.lower() == ".zip"]
+    if not studies and len(zips) == 1 and not is_inner:
+        content = io.BytesIO(b"".join(_blocks(packed, zips[0], archive)))
+        with _refusing_damage(archive):
+            inner = zipfile.ZipFile(content)
+        return _members(inner, archive, limit, is_inner=True)
+    tops = [top for top in studies if not any(other in top.parents for other in studies)]
+    if len(tops) != 1:
+        raise _no_archive(archive)
+    return packed, {p.relative_to(tops[0]): m for p, m in files.items() if tops[0] in p.parents}
 
 
-def _named(copy: str) -> tuple[Path, Path]:
-    name, _, path = copy.partition("=") if not Path(copy).exists() else ("", "", copy)
-    if not (place := Path(path or copy).expanduser().resolve()).exists():
-        raise InputError(f"{place} does not exist.")
-    return Path(name) if name and path else place, place
+def _blocks(packed: zipfile.ZipFile, member: zipfile.ZipInfo, archive: Path) -> Iterator[bytes]:
+    """zipfile stops at the size that the member declares, and checks its CRC."""
+    with _refusing_damage(archive), packed.open(member) as file:
+        while block := file.read(2**20):
+            yield block
 
 
-def _called(file: Path, name: str, folder: Path) -> Path:
-    """A document is named after its file, and its name draws the sample."""
-    if file.name == name:
-        return file
-    status = file.stat()
-    place = (
-        folder.resolve() / "copies" / digest(file, status.st_size, status.st_mtime_ns)[:8] / name
+def _holds(folder: Path, members: dict[PurePosixPath, zipfile.ZipInfo]) -> bool:
+    return all(
+        (file := folder / path).is_file()
+        and file.stat().st_size == member.file_size
+        and zlib.crc32(file.read_bytes()) == member.CRC
+        for path, member in members.items()
     )
-    if not place.exists():
-        with replacing(place) as scratch:
-            link(file, scratch)
-    return place
+
+
+@contextmanager
+def _refusing_damage(archive: Path) -> Iterator[None]:
+    """Only for reading, so that a full disk is not taken for damage."""
+    try:
+        yield
+    except (*_DAMAGE, OSError) as error:
+        raise InputError(
+            f"{archive} is damaged, or no zip ({first_line(error):.100}). {_AGAIN}"
+        ) from None
+
+
+def _no_archive(archive: Path) -> InputError:
+    return InputError(
+        f"{archive} is no archive that `sensedrift archive` wrote: it has no single {RECORD}."
+    )

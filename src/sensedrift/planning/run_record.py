@@ -9,14 +9,14 @@ from sensedrift.config.loading import ACCOUNT, first_found
 from sensedrift.layout import LAST_RUN, PIPELINE, RESULTS
 from sensedrift.stored.files import recall_json
 
-_SHIPPED = "sensedrift:"
+SHIPPED = "sensedrift:"
 
 
 def public_path(path: Path, directory: Path) -> str:
     """As seen from the run's folder."""
     path, directory, home = path.absolute(), directory.resolve(), Path.home().resolve()
     if path.is_relative_to(PIPELINE / "resources"):
-        return _SHIPPED + path.relative_to(PIPELINE).as_posix()
+        return SHIPPED + path.relative_to(PIPELINE).as_posix()
     if path.is_relative_to(directory):
         return path.relative_to(directory).as_posix()
     if path.is_relative_to(home) and not directory.is_relative_to(home):
@@ -51,8 +51,8 @@ class Places:
         self._folders = [results.parent, self._origin, results]
 
     def __call__(self, recorded: Path | str) -> Path:
-        if (text := str(recorded)).startswith(_SHIPPED):
-            return PIPELINE / text.removeprefix(_SHIPPED)
+        if (text := str(recorded)).startswith(SHIPPED):
+            return PIPELINE / text.removeprefix(SHIPPED)
         path = Path(text)
         inside = path.is_relative_to(self._origin)
         return first_found(path.relative_to(self._origin) if inside else path, self._folders)
