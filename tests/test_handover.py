@@ -446,3 +446,30 @@ def test_copies_are_told_apart_by_their_paths_or_their_content(tmp_path, by_cont
             "early",
             "later",
         ]
+
+
+def test_a_trained_model_on_a_local_base_is_archived_without_its_files_names(tmp_path, tiny_bert):
+    train = {
+        "epochs": 1,
+        "leave_out": f"{MARK}.txt",
+        "uses": {"format": "uses", "path": f"{MARK}.csv", "where": {"by": MARK}},
+        "definer": {"path": MARK},
+    }
+    model = {"kind": "sense_tuned", "path": MARK, "train": train}
+    project = small_project(tmp_path / "p", models={"m": model}, planted=[])
+    shutil.copytree(tiny_bert, project.folder / MARK)
+    labelled = [
+        {"target": "hammer", "sentence": f"The {word} hammer.", "sense": word, "by": MARK}
+        for word in ("steel", "deep")
+    ]
+    write_csv(project.folder / f"{MARK}.csv", labelled)
+    write_files(project.folder, {f"{MARK}.txt": f"# {MARK}\nplant\n"})
+    bare = archive(project.run())
+    assert marked(bare) == {}
+    assert any(name.startswith("results/adapters/") for name in decoded(bare))
+    shutil.unpack_archive(bare, tmp_path / "open")
+    assert_same_figures(project, tmp_path / "open")
+    run, original = sensedrift.load(tmp_path / "open"), sensedrift.load(project.folder)
+    assert run.rescore().equals(original.rescore())
+    said = repeat(in_folder(tmp_path / "theirs"), bare, project.folder)
+    assert (SAME in said, "no exact repeat" in said) == (True, False), said

@@ -252,13 +252,16 @@ def archive(
     """Pack the study to hand it over, without the corpus's text and names."""
     from sensedrift.api.runs import load
     from sensedrift.handover.packing import pack
+    from sensedrift.running.lock import reading
 
     if file.exists():
         raise InputError(f"{file} is already there. Move it, or name another.")
     results = load(directory).results
     if results.resolve().name != RESULTS.name:
         raise InputError(f"{results} was set aside. Repeat its run.json, and archive that run.")
-    if left_out := pack(results.resolve().parent, file, with_text=with_text, keep=keep or []):
+    with reading(root := results.resolve().parent):
+        left_out = pack(root, file, with_text=with_text, keep=keep or [])
+    if left_out:
         say(f"Left out, as it may be private: {', '.join(left_out)}. A repeat can then differ.")
     what = "with its sentences and names" if with_text else "without running text"
     say(f"Wrote {file}, {file.stat().st_size / 1e6:,.1f} MB, {what}.")

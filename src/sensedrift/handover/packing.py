@@ -24,7 +24,7 @@ from sensedrift.handover.filtering import Filter
 from sensedrift.handover.index import LAYOUT, Index
 from sensedrift.handover.inputs import INPUTS, SmallInputs, copy_adapter, is_held
 from sensedrift.handover.numbering import Numbering
-from sensedrift.handover.places import slots, sources
+from sensedrift.handover.places import as_source, slots, sources
 from sensedrift.language.text import Language
 from sensedrift.layout import ADAPTERS, ARCHIVED, PLAN, RECORD, RESULTS, SEALED, WORK
 from sensedrift.planning.plan import Plan
@@ -34,7 +34,7 @@ from sensedrift.running import stages
 from sensedrift.running.job import Job, Task
 from sensedrift.running.manifests import Checksums, Work
 from sensedrift.sections.sources import Source
-from sensedrift.stored.files import recall_json, replacing, sha256, write_json
+from sensedrift.stored.files import replacing, sha256, write_json
 from sensedrift.stored.shards import PUBLISHED, Folder, Output
 from sensedrift.stored.tsv import write_tsv
 from sensedrift.uses.examples import PICKED
@@ -51,10 +51,7 @@ computes the scores from those. To repeat it with your own copy of the corpus:
 
 
 def pack(root: Path, archive: Path, *, with_text: bool, keep: list[str]) -> list[str]:
-    """Write the archive, and return what a repeat will lack.
-
-    Nothing is written into the study, not even a lock: each file is held to its checksum.
-    """
+    """Write the archive, and return what a repeat will lack. No run may change the study."""
     study, index = Study(root), Index(layout=LAYOUT, with_text=with_text)
     kept = settings.kept_keys(study.config, keep) if keep or not with_text else set()
     with TemporaryDirectory() as name:
@@ -68,8 +65,6 @@ def pack(root: Path, archive: Path, *, with_text: bool, keep: list[str]) -> list
         held = sorted(folder.glob(f"{INPUTS}/*/*"))
         record["checksums"] |= {file.relative_to(folder).as_posix(): sha256(file) for file in held}
         record["config"] = json.loads(json.dumps(config, default=Path.as_posix))
-        if recall_json(root / RECORD) != study.record:
-            raise InputError(f"a run has changed {root.resolve()} meanwhile. Archive it again.")
         _seal(folder, record, index)
         _zip(folder, archive)
     return index.left_out
@@ -118,6 +113,21 @@ class Study:
             raise InputError(f"{file} has changed since the run. Run it again.")
         return file
 
+    def located(self, source: dict[str, Any], needed_for: str) -> Source:
+        """A recorded source, whose files are still there and as they were."""
+        paths = {period: self.find(path) for period, path in source["paths"].items()}
+        here = as_source(
+            source | {"path": source["path"] and self.find(source["path"]), "paths": paths}
+        )
+        if gone := [path for path in here.roots.values() if not path.exists()]:
+            raise InputError(
+                f'{gone[0]} is needed to hide the names in "{needed_for}". Put it back, or let '
+                f'them in with --keep "{needed_for}".'
+            )
+        for file in source_files(here, []):
+            self.unchanged(file)
+        return here
+
     def _outdated(self) -> InputError:
         return InputError(
             f"{self.root.resolve()} has no run of this version of sensedrift. Run it again."
@@ -163,7 +173,9 @@ def _copy_listed(
     study: Study, config: dict[str, Any], kept: set[str], folder: Path, scratch: Path, index: Index
 ) -> dict[str, Any]:
     """Copy what `contents` lists, number the config's paths and values, and return the record."""
-    _rank_values(study, config, kept)
+    for source in sources(config):
+        if source["path"] or source["paths"]:  # Else it comes with sensedrift.
+            _rank_values(study, source, kept)
     checksums = _number_files(study, config, folder, index)
     index.left_out += settings.drop_unlisted(study.config, config, kept)
     shown = Config(**config)
@@ -193,26 +205,13 @@ def _large_files(study: Study, config: dict[str, Any]) -> list[str]:
     return [name for name, checksum in checksums if name not in small and checksum != listed]
 
 
-def _rank_values(study: Study, config: dict[str, Any], kept: set[str]) -> None:
-    """The corpus is read for this, since the study has only the values that it chose."""
-    for source in sources(config):
-        for column in [column for column in source["where"] if column_key(column) not in kept]:
-            here = source | {
-                "path": source["path"] and study.find(source["path"]),
-                "paths": {period: study.find(path) for period, path in source["paths"].items()},
-            }
-            located = Source(**{key: here[key] for key in Source.model_fields})
-            if gone := [path for path in located.roots.values() if not path.exists()]:
-                raise InputError(
-                    f'{gone[0]} is needed to number the values of "{column}". Put it back, or let '
-                    f'them in with --keep "{column}".'
-                )
-            for file in source_files(located, []):
-                study.unchanged(file)
-            every = references.column_values(
-                here, column, Language(*study.config.language_settings)
-            )
-            source["where"][column] = references.ranks_of(source["where"][column], every)
+def _rank_values(study: Study, source: dict[str, Any], kept: set[str]) -> None:
+    """Number the values of a source's `where`. The study has only those, so the corpus is read."""
+    language = Language(*study.config.language_settings)
+    for column, values in source["where"].items():
+        if column_key(column) not in kept:
+            every = references.column_values(study.located(source, column), column, language)
+            source["where"][column] = references.ranks_of(values, every)
 
 
 def _number_files(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sensedrift.planning.run_record import SHIPPED
+from sensedrift.sections.sources import Source
 
 CORPORA = ("data", "corpus", "reference")
 
@@ -39,6 +40,11 @@ def sources(config: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield from filter(None, map(config.get, CORPORA))
     trainings = filter(None, (model.get("train") for model in config["models"].values()))
     yield from filter(None, (training["uses"] for training in trainings))
+
+
+def as_source(source: dict[str, Any]) -> Source:
+    """With the keys that all kinds of source have."""
+    return Source.model_validate({key: source[key] for key in Source.model_fields})
 
 
 def _is_shipped(path: Path) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from sensedrift.errors import InputError
 from sensedrift.formats.entries import source_files
@@ -25,7 +24,10 @@ def fingerprint(use: Use) -> str:
 
 def ids_of(fingerprints: Collection[str], uses: Iterable[Use]) -> dict[str, str]:
     """By fingerprint. A use whose id has changed is still found, if no other has its sentence."""
-    wanted, alike = {own.partition("-")[0] for own in fingerprints}, defaultdict[str, Any](dict)
+    wanted, alike = (
+        {own.partition("-")[0] for own in fingerprints},
+        defaultdict[str, dict[str, str]](dict),
+    )
     for use in uses:
         if (sentence := _of_sentence(use)) in wanted:
             alike[sentence][fingerprint(use)] = use.id
@@ -39,14 +41,14 @@ def ids_of(fingerprints: Collection[str], uses: Iterable[Use]) -> dict[str, str]
 
 def ranks_of(values: list[str], every: list[str]) -> list[str]:
     """Each value's place among `every` one of its column."""
-    ranks = {value: f"(value {n} of {len(every)})" for n, value in enumerate(every, 1)}
+    ranks = {fold(value): f"(value {n} of {len(every)})" for n, value in enumerate(every, 1)}
     return [value and ranks.get(fold(value), _NO_VALUE) for value in values]
 
 
-def with_values(source: dict[str, Any], language: Language) -> dict[str, list[str]]:
+def with_values(source: Source, language: Language) -> dict[str, list[str]]:
     """A source's `where`, with the values back in the place of their ranks."""
-    where = dict(source["where"])
-    for column, values in source["where"].items():
+    where = dict(source.where)
+    for column, values in source.where.items():
         if ranks := [rank for value in values if (rank := _RANK.fullmatch(value))]:
             every = column_values(source, column, language)
             if any(not 0 < int(rank[1]) <= int(rank[2]) == len(every) for rank in ranks):
@@ -60,14 +62,14 @@ def with_values(source: dict[str, Any], language: Language) -> dict[str, list[st
     return where
 
 
-def column_values(source: dict[str, Any], column: str, language: Language) -> list[str]:
+def column_values(source: Source, column: str, language: Language) -> list[str]:
     """All that a column has in a source, in order. They are read as groups are."""
-    keys = {key: source[key] for key in Source.model_fields}
-    whole = Source.model_validate(
-        keys | {"where": {}, "groups": column, "metadata": [column], "undated": "keep"}
+    whole = source.model_copy(
+        update={"where": {}, "groups": column, "metadata": [column], "undated": "keep"}
     )
     dates = survey(whole, source_files(whole, []), language).dates
-    return sorted({fold(date.period) for date in dates if date.period})
+    spellings = {fold(date.period): date.period for date in dates if date.period}
+    return [spellings[value] for value in sorted(spellings)]
 
 
 def _of_sentence(use: Use) -> str:

@@ -11,7 +11,7 @@ from sensedrift.errors import InputError
 from sensedrift.handover import references
 from sensedrift.handover.copies import Landmark, matched
 from sensedrift.handover.inputs import is_held
-from sensedrift.handover.places import CORPORA, slots, sources
+from sensedrift.handover.places import CORPORA, as_source, slots, sources
 from sensedrift.handover.unpacking import Archive
 from sensedrift.kinds.plugin import Plugin
 from sensedrift.language.text import Language
@@ -48,7 +48,7 @@ class Repeat:
             source["url"] = None
             if archive.index.is_numbered:
                 language = Language(*self._archived.language_settings)
-                source["where"] = references.with_values(source, language)
+                source["where"] = references.with_values(as_source(source), language)
 
     @property
     def has_fingerprints(self) -> bool:
