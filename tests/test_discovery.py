@@ -97,7 +97,7 @@ def test_a_change_is_dated_and_an_empty_period_is_a_gap(discovered):
     assert shares.drop("1820-1839").tolist() == pytest.approx([1] * 20, abs=1e-5)
     page = next(discovered.folder.glob(f"results/report/words/{CHANGES}-*")).read_text("utf-8")
     assert "largest step is from 1840-1859 to 1860-1879, in 100%" in page
-    assert re.search(r"rare before 1860-1879 \(0 of \d+ uses\), and common from then", page)
+    assert re.search(r"has 0 of \d+ uses before 1860-1879, and \d+ of \d+ from then on", page)
 
 
 def test_procrustes_scores_real_words_and_says_why_not_planted_ones(discovered):

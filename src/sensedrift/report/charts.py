@@ -4,6 +4,7 @@ They are templates, because a charting library takes longer for one than a word'
 """
 
 from itertools import cycle, islice
+from textwrap import wrap
 from typing import NamedTuple
 
 import numpy as np
@@ -27,8 +28,7 @@ _SHAPES = (
     "m-5.5 0l9.5 5.2v-10.4z",
 )
 _DOT = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
-
-
+_HEADROOM = 2  # times the highest rate, at most, for the intervals
 _COLOURS = (*PALETTE, "#882255", "#999933", "#332288", "#117733")
 
 
@@ -65,35 +65,60 @@ def sense_looks(word: Portrait) -> dict[int | str, Look]:
 
 
 def method_looks(names: list[str]) -> list[Look]:
-    return [Look(*own) for own in zip(names, _COLOURS, cycle(_SHAPES), strict=False)]
+    return [Look(*own) for own in zip(names, cycle(_COLOURS), cycle(_SHAPES))]
 
 
-def share_chart(word: str, bars: dict[str, Bars], looks: list[Look], by: str, field: str) -> str:
-    """A panel for each sense, so that none is told by colour. `field` is the concordance's."""
-    return render("shares.svg", word=word, bars=bars, legend=looks, by=by, field=field)
+def share_chart(
+    word: str, bars: dict[str, Bars], looks: list[Look], by: str, field: str, left_out: int = 0
+) -> str:
+    """A panel for each sense, so that none is told by colour.
+
+    `field` is the concordance's, and `left_out` counts the rarer values that have no bars.
+    """
+    headings = {look: wrap(look.name, 15, max_lines=3, placeholder="…") for look in looks}
+    return render(
+        "shares.svg", word=word, bars=bars, legend=headings, by=by, field=field, left_out=left_out
+    )
 
 
 def frequency_chart(
     word: str, step: int, curves: pd.DataFrame, looks: dict[int | str, Look]
 ) -> str:
-    """A line for each sense that has a look and any uses, in a band for its interval."""
-    found = {
-        looks[int(n)]: own for n, own in curves.groupby("sense") if n in looks and own["uses"].any()
-    }
-    if not found:
+    """A line for each sense that has a look and any uses, in a band for its interval.
+
+    The lines break where there is no text. An interval that would flatten them is cut, and marked.
+    """
+    used = curves.groupby("sense")["uses"].transform("any")
+    if not len(drawn := curves[used & curves["sense"].isin(looks)]):
         return ""
-    highest = max(own["per_million"].max() for own in found.values())
+    rates = round_ticks(0, min(drawn["high"].max(), _HEADROOM * drawn["per_million"].max()), 0)
+    cut = drawn[drawn["high"] > rates[-1]]
     years = curves["year"].min(), max(curves["year"].max(), curves["year"].min() + step)
+    runs = {looks[int(n)]: _runs(sense, step) for n, sense in drawn.groupby("sense")}
+    unit = {1: "year", 10: "decade", 100: "century"}.get(step, "millennium")
+    undrawn = int(curves["uses"].sum() - drawn["uses"].sum())
+    remarks = {
+        f"An arrow marks an interval that goes on, at most to {cut['high'].max():,.0f}.": len(cut),
+        f"A {unit} without a mark has no text.": max(map(len, runs.values())) > 1,
+        f"Not drawn: {undrawn:,} in smaller groups.": undrawn,
+    }
     return render(
         "frequencies.svg",
         word=word,
         uses=int(curves["uses"].sum()),
-        curves=found,
+        curves=runs,
         years=years,
         year_ticks=[year for year in round_ticks(*years, step) if years[0] <= year <= years[1]],
-        rate_ticks=round_ticks(0, 1.2 * highest, 0),
-        step={1: "year", 10: "decade", 100: "century"}.get(step, "millennium"),
+        rate_ticks=rates,
+        cut_years=cut["year"].unique(),
+        remarks=[remark for remark, applies in remarks.items() if applies],
+        step=unit,
     )
+
+
+def _runs(curve: pd.DataFrame, step: int) -> list[pd.DataFrame]:
+    """Split a curve wherever a step has no text."""
+    return [run for _, run in curve.groupby((curve["year"].diff() > step).cumsum())]
 
 
 def round_ticks(low: float, high: float, least: float) -> list[float]:

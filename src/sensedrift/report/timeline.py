@@ -10,6 +10,8 @@ from sensedrift.change.binary import absent_and_established
 
 Row = dict[str, Any]
 
+_RARE = 0.1  # of the uses before a sense comes or after it goes, at most
+
 
 class Turn(NamedTuple):
     sense: int
@@ -40,7 +42,10 @@ class Timeline:
                 yield {"sense": sense, "period": period, "uses": uses, "share": share}
 
     def turns(self, counts: np.ndarray) -> Iterator[Turn]:
-        """The senses that are rare at one end of the time, and common at some other."""
+        """The senses that are almost absent at one end of the time, and established at some other.
+
+        In small samples a large share can go unestablished, so the sense must be rare until then.
+        """
         known = counts.sum(axis=1) >= self.min_uses
         if self.grouped or not known.any():
             return
@@ -48,8 +53,11 @@ class Timeline:
         periods = np.array(self.periods, object)[known]
         for way in 1, -1:
             for sense in np.flatnonzero(absent[::way][0] & common[::way][1:].any(axis=0)).tolist():
-                first = (own := common[::way, sense]).argmax()
-                yield Turn(sense, way == 1, periods[::way][first], bool(own[first:].all()))
+                first = (is_common := common[::way, sense]).argmax()
+                before = counts[known][::way][:first]
+                if self.sense_limits or before[:, sense].sum() <= _RARE * before.sum():
+                    lasting = bool(is_common[first:].all())
+                    yield Turn(sense, way == 1, periods[::way][first], lasting)
 
     def timing(self, counts: np.ndarray, likeliest: Row, names: Mapping[int, str] = {}) -> Row:
         gaps = np.array(self.periods, object)[counts.sum(axis=1) < self.min_uses]

@@ -76,6 +76,7 @@ class WordPage:
                 for period in self.timeline.periods
                 if period in by_period
             },
+            sampled={period: len(members) for period, members in by_period.items()},
             thinned=kept < len(self._members),
             columns=columns,
             concordance=concordance(word, list(self.further), columns),
@@ -125,8 +126,9 @@ class WordPage:
                 )
                 bars[written.most_common(1)[0][0]] = self._bars(members, 1)
             if len(bars) > 1:
-                name = self.word.name.target
-                yield column, share_chart(name, bars, self._legend, column, f"column{number}")
+                name, field = self.word.name.target, f"column{number}"
+                left_out = len(found) - len(bars)
+                yield column, share_chart(name, bars, self._legend, column, field, left_out)
 
     def _turns(self) -> Iterator[str]:
         """The senses that come or go."""
@@ -135,9 +137,12 @@ class WordPage:
         for turn in self.timeline.turns(counts):
             if turn.sense in shown:
                 called = f"Sense {turn.sense} ({self.word.label(shown[turn.sense])})"
-                rare, common = ("before", "from") if turn.gained else ("after", "until")
-                where = f"{common} then" if turn.lasting else "for a time"
-                at = self.timeline.periods.index(turn.period)
-                beyond = counts[:at] if turn.gained else counts[at + 1 :]
-                few = f"{beyond[:, turn.sense].sum()} of {beyond.sum()} uses"
-                yield f"{called} is rare {rare} {turn.period} ({few}), and common {where}."
+                at = self.timeline.periods.index(turn.period) + (not turn.gained)
+                early, late = (
+                    f"{side[:, turn.sense].sum()} of {side.sum()}"
+                    for side in np.split(counts, [at])
+                )
+                until, since = ("before", "from then on") if turn.gained else ("up to", "after it")
+                passing = " It is established only for a time." * (not turn.lasting)
+                shares = f"{early} uses {until} {turn.period}, and {late} {since}"
+                yield f"{called} has {shares}.{passing}"
