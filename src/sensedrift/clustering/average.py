@@ -8,7 +8,7 @@ from sensedrift.clustering.choosing import Labels, by_size, sums_by
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import Vectors, unit
 
-_JOINED = 0.9  # of the cut. Smoothed masked vectors lie closer together than the word's own.
+JOINED_CUT = 0.9  # of the cut. Smoothed masked vectors lie closer together than the word's own.
 _ROUNDS = 10
 _FEWEST, _SMALLEST = 3, 0.1  # A sense has so many uses, or such a share.
 
@@ -20,7 +20,7 @@ def senses(
         return None
     if masked is None or len(vectors) < 2:
         return senses_apart(vectors, cut)
-    joined, cut = with_masked(vectors, masked).astype(np.float64), _JOINED * cut
+    joined, cut = with_masked(vectors, masked).astype(np.float64), JOINED_CUT * cut
     return without_strays(joined, settled(joined, senses_apart(joined, cut), cut))
 
 

@@ -30,8 +30,8 @@ class Kind(Section):
     def standardizes(self) -> bool:
         return bool(dict(self).get("standardize"))
 
-    def describe(self) -> str:
-        """It ends the report's sentence "Each use was represented by …"."""
+    def describe(self, language: str) -> str:
+        """End the report's sentence "Each use was represented by …", for a study's language."""
         return f"its vector from the model “{self.name_of_kind}”"
 
 

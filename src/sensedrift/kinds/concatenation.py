@@ -18,5 +18,5 @@ class Concatenation(Kind):
     normalize: Literal["parts", "whole"] = "parts"
     """With `parts`, each gets unit length first. With `whole`, the longer part dominates."""
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         return f"the joined vectors of the models {' and '.join(self.parts)}"

@@ -25,5 +25,5 @@ class Marker(Pretrained):
     def default_checkpoint(self, language: str) -> str:
         return "pierluigic/xl-lexeme"
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         return f"the sentence vector of {self.encoder}, with the target between markers"

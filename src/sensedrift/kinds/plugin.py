@@ -40,5 +40,5 @@ class Plugin(PerUse):
     def fingerprint(self) -> str:
         return plugins.fingerprint("models", self.name)
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         return f"its vector from the model “{self.name}”"

@@ -19,5 +19,6 @@ class PpmiSvd(TypeVectorModel):
     gamma: float = Field(0, ge=0, le=1)
     """The power of the singular values."""
 
-    def describe(self) -> str:
-        return self.summed("PPMI and SVD")
+    def describe(self, language: str) -> str:
+        method = f"PPMI (α = {self.alpha:g}) and SVD (γ = {self.gamma:g})"
+        return self.summed(self.weighting, f"{method} with {self.space}")

@@ -17,8 +17,8 @@ class Procrustes(WordSpace):
     epochs: PositiveInt = 5
     """Passes over each period's text."""
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         return (
             "its word's skip-gram vector in its period, aligned by orthogonal Procrustes "
-            "(Hamilton et al. 2016)"
+            f"(Hamilton et al. 2016), after {self.epochs} epochs with {self.space}"
         )

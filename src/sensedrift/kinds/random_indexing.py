@@ -21,5 +21,9 @@ class RandomIndexing(TypeVectorModel):
     frequent: int = Field(1500, ge=0, le=20_000)
     """How many are chosen for being common."""
 
-    def describe(self) -> str:
-        return "second-order random indexing (Jenkins et al. 2025)"
+    def describe(self, language: str) -> str:
+        return (
+            f"second-order random indexing (Jenkins et al. 2025) of up to {self.context} "
+            f"{self.level}s on each side, among the {self.associated:,} most associated with a "
+            f"target and the {self.frequent:,} commonest, with {self.space}"
+        )

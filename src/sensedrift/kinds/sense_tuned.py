@@ -116,15 +116,16 @@ class SenseTuned(Pretrained):
         """The others would take inflection for meaning."""
         return "token" if (language, self.size) == ("en", "base") else "toklem"
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         if self.adapter:
             own = f"the adapter {self.adapter.name} (Hu et al. 2022)"
             return f"its vector from {self.encoder}, with {own}"
-        whose = "an adapter" if self.train else "sensedrift's adapter"
-        taught = self.train.distil if self.train else self.size == "small"
-        how = "from a model that was trained " * bool(taught)
+        whose = "an adapter" if self.train else f"sensedrift's {self.size} adapter"
+        base = self.checkpoint or self.default_checkpoint(language)
+        distilled = self.train.distil if self.train else base == _BASES["small"][1]
+        how = "distilled from a model that was " * bool(distilled)
         return (
-            f"its vector from {self.encoder}, with {whose} (Hu et al. 2022) that was trained {how}"
+            f"its vector from {self.encoder}, with {whose} (Hu et al. 2022) that was {how}trained "
             "on sense-labelled text, such as SemCor (Miller et al. 1993), to point at the "
             "definitions of WordNet (Miller 1995)"
         )

@@ -48,7 +48,7 @@ class Transformer(Pretrained):
         own = {"en": "uncased", "de": "german-cased"}.get(language, "multilingual-cased")
         return f"google-bert/bert-base-{own}"
 
-    def describe(self) -> str:
+    def describe(self, language: str) -> str:
         adapted = f", after {self.adapt.steps} steps of adaptation" if self.adapt else ""
         layers = ", ".join(map(str, self.layers))
         return f"the mean of the layers {layers} of {self.encoder}{adapted} (Laicher 2020)"

@@ -37,5 +37,6 @@ class Word2Vec(TypeVectorModel):
             *sorted(self.path.parent.glob(f"{glob.escape(self.path.name)}.*.np[yz]")),
         ]
 
-    def describe(self) -> str:
-        return self.summed("word2vec")
+    def describe(self, language: str) -> str:
+        trained = f"{self.epochs} epochs of word2vec's skip-gram with {self.space}"
+        return self.summed(self.weighting, f"the file {self.path.name}" if self.path else trained)

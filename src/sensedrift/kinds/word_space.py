@@ -21,6 +21,14 @@ class WordSpace(Kind):
     vocabulary: int = Field(100_000, ge=2, le=2_000_000)
     """The most words that get a vector."""
 
+    @property
+    def space(self) -> str:
+        """Its size in words, for the methods paragraph."""
+        return (
+            f"{self.dimensions} dimensions and a window of {self.window} words, for up to "
+            f"{self.vocabulary:,} words that occur at least {self.min_count} times"
+        )
+
 
 class TypeVectorModel(WordSpace):
     """A use's vector is made of its context words' vectors."""
@@ -38,8 +46,9 @@ class TypeVectorModel(WordSpace):
         """What counts as a word. The target is left out, so `toklem` equals `token`."""
         return "lemma" if self.view == "lemma" else "form"
 
-    def summed(self, vectors: str) -> str:
+    def summed(self, weighting: Weighting, vectors: str) -> str:
         return (
-            f"the sum of the {vectors} vectors of up to {self.context} words on each side "
-            "(Schütze 1998; Laicher 2020)"
+            f"the {'IDF-weighted' if weighting == 'idf' else 'plain'} sum of the vectors of up to "
+            f"{self.context} {self.level}s on each side (Schütze 1998; Laicher 2020), "
+            f"from {vectors}"
         )

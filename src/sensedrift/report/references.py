@@ -19,6 +19,11 @@ _WORKS = {
         "Correlation clustering",
         *("Machine Learning", "article", "56", "89–113"),
     ),
+    "Benjamini and Bogomolov 2014": Work(
+        "Benjamini, Yoav and Bogomolov, Marina",
+        "Selective inference on multiple families of hypotheses",
+        *("Journal of the Royal Statistical Society B", "article", "76", "297–318"),
+    ),
     "Benjamini and Hochberg 1995": Work(
         "Benjamini, Yoav and Hochberg, Yosef",
         "Controlling the false discovery rate: a practical and powerful approach to multiple "
@@ -90,6 +95,11 @@ _WORKS = {
         "Schütze, Hinrich",
         "Automatic word sense discrimination",
         *("Computational Linguistics", "article", "24", "97–123"),
+    ),
+    "Simes 1986": Work(
+        "Simes, R. John",
+        "An improved Bonferroni procedure for multiple tests of significance",
+        *("Biometrika", "article", "73", "751–754"),
     ),
     "Wang et al. 2020": Work(
         "Wang, Wenhui and Wei, Furu and Dong, Li and Bao, Hangbo and Yang, Nan and Zhou, Ming",
