@@ -43,9 +43,9 @@ def overview() -> str:
     ]
     scores, periods = typed(rows, SCORE_COLUMNS), pd.DataFrame({"period": ["a", "b"]})
     pages = {name: f"words/{name}-0123456789.html" for name in scores["target"]}
-    ranked = ranking(scores, "m", "apd", "significance").assign(kind=None)
+    ranked = ranking(scores, "m", "apd", "significance", 0.05).assign(kind=None)
     facts, story = Facts(periods, ranked), Story(ranked, dict(config.change), grouped=False)
-    return Overview(config, facts, story, scores, typed([], COLUMNS), pages, [], []).render()
+    return Overview(config, facts, story, scores, typed([], COLUMNS), pages, {}, [], []).render()
 
 
 def word_page(folder: Path) -> Path:

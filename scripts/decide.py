@@ -62,7 +62,7 @@ def main(
         verdict=given.verdict,
         fdr=given.fdr,
         percentile=given.percentile,
-        untested=choice.passed_over * len(given.pairs),
+        untested=choice.passed_over,
     )
     if given.by_vocabulary:
         table = among_vocabulary(table, choice.percentiles, given.model, given.measure)

@@ -80,7 +80,7 @@ def main(
         file.name.target: timeline.counts(described[file.name].table(["periods"]).to_pylist())
         for file in targets
     }
-    ranked = ranking(table, config.primary_model, config.measure, config.verdict)
+    ranked = ranking(table, config.primary_model, config.measure, config.verdict, config.change.fdr)
     ranked = with_kinds(ranked, counts, timeline)
     story, rows = (
         Story(ranked, dict(config.change), grouped),
@@ -107,6 +107,7 @@ def main(
         cut=next(filter(None, (file.header.cut for file in described)), None),
         excluded=excluded,
         passed_over=Choice.read(discovered).passed_over,
+        random_words=table.dropna(subset="score").query("role == 'random'")["target"].nunique(),
     )
     overview = Overview(
         config,
@@ -115,6 +116,7 @@ def main(
         table,
         read_frame(evaluation / "evaluation.parquet"),
         pages,
+        {file.name.target: file.header.matches for file in targets},
         given.warnings + unmatched_rows(labelled),
         [page.read_text("utf-8") for own in experiments for page in own.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, uses),

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import pandas as pd
 
-from sensedrift.change.ranking import ranking
+from sensedrift.change.ranking import changed_words, ranking
 from sensedrift.change.stored import Assessed, Scores
 from sensedrift.clustering.stored import Counted, Described
 from sensedrift.planning.given import Settings
@@ -28,6 +28,7 @@ class Given(Settings):
     model: str
     measure: str
     verdict: str
+    fdr: float
     clustering: str
     metadata: list[str]
     timeline: list[str]
@@ -43,6 +44,7 @@ def settings(plan: Plan) -> Given:
         model=config.primary_model,
         measure=config.measure,
         verdict=config.verdict,
+        fdr=config.change.fdr,
         clustering=config.method,
         metadata=config.data.metadata,
         timeline=plan.timeline,
@@ -76,15 +78,19 @@ def main(
 
     timeline = Timeline(given.timeline, given.min_uses, given.sense_limits, given.grouped)
     rows, by_target = defaultdict[str, list[Row]](list), {}
+    all_scores, rule = scores.read(), (given.model, given.measure, given.verdict, given.fdr)
+    ranked = ranking(all_scores, *rule)
+    changed = changed_words(ranked) | changed_words(ranking(all_scores, *rule, "planted"))
 
     def of_uses(file: Uses) -> Iterator[Row]:
         """The word's rows of the smaller tables are gathered on the way."""
         word = Portrait.load(file, described[name := file.name])
         by_target[name.target] = counts = timeline.counts(word.senses)
+        date = assessed[name].header.timing if name.target in changed else {}
         found: dict[str, Iterable[Row]] = {
             "sense_names": name_rows(word),
             "shares": timeline.shares(counts),
-            "timing": [timeline.timing(counts, assessed[name].header.timing, word.names)],
+            "timing": [timeline.timing(counts, date, word.names)],
             "subsenses": subsense_rows(word, timeline),
             "collocates": collocate_rows(word),
             "metadata": metadata_rows(word),
@@ -110,8 +116,7 @@ def main(
             yield senses_table(batch, given.metadata, **how)
 
     write_tsv(batches(), out.published("senses.tsv"))
-    ranked = ranking(table := scores.read(), given.model, given.measure, given.verdict)
-    write_tsv([table], out.published("scores.tsv"))
+    write_tsv([all_scores], out.published("scores.tsv"))
     write_tsv([with_kinds(ranked, by_target, timeline)], out.published("ranking.tsv"))
     for name in given.tables:
         write_tsv([typed(rows[name], TABLES[name])], out.published(f"{name}.tsv"))

@@ -206,7 +206,10 @@ def test_a_bare_key_switches_its_defaults_on(tmp_path, value, expected):
             "probability",
         ),
         ({"data": {"format": "wug", "path": "."}, "language": "de"}, "probability"),
-        ({"data": {"format": "wug", "path": "."}, "models": {"m": {"kind": "transformer"}}}, "apd"),
+        (
+            {"data": {"format": "wug", "path": "."}, "models": {"m": {"kind": "transformer"}}},
+            "confirmed",
+        ),
     ],
 )
 def test_the_default_verdict_suits_the_data_and_the_model(given, verdict):

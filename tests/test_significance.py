@@ -9,19 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
-from scipy.stats import false_discovery_control, permutation_test, sem, ttest_ind
+from scipy.stats import permutation_test, ttest_ind
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of, spread
 from sensedrift.change.confounds import confounds
 from sensedrift.change.documents import document_numbers
-from sensedrift.change.significance import (
-    change_p,
-    least_p,
-    permutation_p,
-    q_values,
-    standard_error,
-)
+from sensedrift.change.intervals import margin
+from sensedrift.change.significance import change_p, least_p, permutation_p
 from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.verdicts import KEYS, judge
@@ -56,7 +51,7 @@ def test_p_in_one_dimension_is_that_of_scipys_exact_test(seed):
 def test_the_least_p_is_a_discovery_alone_among_thousands_and_equal_rows_have_none(tests):
     rng = np.random.default_rng(0)
     p = permutation_p(rng.normal(size=(30, 5)), rng.normal(3, size=(30, 5)), rng, tests)
-    assert q_values(np.array([p]), untested=tests - 1)[0] < 0.05
+    assert p * tests < 0.05
     assert permutation_p(np.ones((5, 3)), np.ones((5, 3)), rng, tests) == 1
 
 
@@ -127,18 +122,18 @@ def test_a_shuffled_sentence_is_a_document_however_often_it_has_the_word():
     assert document_numbers(uses, ["a"]).tolist() == [0, 0, 1, 1, 2, 2, 2, 2]
 
 
-def test_the_standard_error_is_that_of_the_documents_means():
-    rng = np.random.default_rng(0)
-    means, units = rng.normal(size=(2, 50)), np.repeat(np.arange(50), 4)
-    sides = [(own[units], units) for own in means]
-    error = standard_error(lambda a, b: a.mean() - b.mean(), sides, rng)
-    assert error == pytest.approx(np.hypot(*sem(means, axis=1)), rel=0.2)
-
-
-@given(st.lists(st.floats(1e-6, 1), min_size=1), st.integers(0, 50))
-def test_q_is_scipys_with_a_one_for_each_untested_word(p, untested):
-    expected = false_discovery_control(p + [1] * untested)[: len(p)]
-    assert q_values(np.array(p), untested) == pytest.approx(expected)
+@pytest.mark.parametrize(
+    ("measure", "size", "per_document"), [("amd", 100, 1), ("samd", 30, 1), ("apd", 40, 10)]
+)
+def test_an_unchanged_words_interval_covers_its_mean_score(measure, size, per_document):
+    rng, scores, margins = np.random.default_rng(0), [], []
+    units, late = np.arange(2 * size) // per_document, np.arange(2 * size) >= size
+    for _ in range(60):
+        vectors = 1.5 + rng.normal(size=(2 * size, 5))[units] + rng.normal(size=(2 * size, 5))
+        scores.append(scores_of(measure, vectors, late, units)["score"])
+        margins.append(margin(measure, *((vectors[s], units[s]) for s in (~late, late)), rng))
+    assert np.mean(abs(np.array(scores) - np.mean(scores)) < margins) > 0.9
+    assert np.median(margins) < 5 * np.std(scores)
 
 
 def judged(targets, random, least=0, verdict="significance", **of_the_last):
@@ -150,7 +145,7 @@ def judged(targets, random, least=0, verdict="significance", **of_the_last):
     ]
     rows[-1] |= of_the_last
     assessed = typed(rows, SCORE_COLUMNS)[[*KEYS, "p", "warnings", "note"]].assign(
-        error=0.1, least_p=least
+        margin=0.196, least_p=least
     )
     rows += [shared | {"role": "random", "score": s, "raw": s, "frequency": f} for s, f in random]
     settings = {

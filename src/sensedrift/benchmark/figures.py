@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sensedrift.benchmark.suite import CONTROLS, Set
+from sensedrift.benchmark.suite import CHANGED, CONTROLS, STEADY, Set
 from sensedrift.benchmark.words import MOMENTS
 from sensedrift.evaluation.bootstrap import RESAMPLES, interval
 from sensedrift.evaluation.metrics import Values, correlation_of_sums, f1, spearman
@@ -42,6 +42,7 @@ METRICS = {
     "new_sense": Metric(_mean, ["new_sense"]),
 }
 _RATED, _PLANTED = ["spearman", "f1", "ari", "pairs"], ["ari", "changed", "new_sense"]
+_WITHOUT_GOLD_SENSES = (CONTROLS, STEADY, CHANGED)
 
 
 class _Estimate(NamedTuple):
@@ -54,12 +55,13 @@ class _Estimate(NamedTuple):
 
 
 def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
-    """A row with a model in `minus` is a difference. Planted sets stay out of the mean."""
+    """A row with a model in `minus` is a difference. Sets with parts stay out of the mean."""
     rows, by_set = [], dict[tuple[str, str | None, str], list[_Estimate]]()
     for own, words in studied:
         for part, names in own.parts.items():
             some = {model: table[table.index.isin(names)] for model, table in words.items()}
-            for key, estimate in _estimates(some, _PLANTED[part == CONTROLS :], own.name):
+            metrics = _PLANTED[part in _WITHOUT_GOLD_SENSES :]
+            for key, estimate in _estimates(some, metrics, own.name):
                 rows.append(_row(own.name, key, estimate) | {"part": part})
         for key, estimate in () if own.parts else _estimates(words, _RATED, own.name):
             rows.append(_row(own.name, key, estimate))

@@ -15,7 +15,7 @@ from sensedrift.errors import InputError, suggestion
 from sensedrift.sections.section import Section, Word
 from sensedrift.sections.sources import Planted
 
-CONTROLS = "controls"
+CONTROLS, STEADY, CHANGED = "controls", "steady", "changed"
 _SHARES = (10, 20, 40)  # percent of the uses of two periods, all of them in the later one
 _DONORS = ("unrelated", "related")
 
@@ -24,6 +24,8 @@ class _Extras(Section):
     """What a set has beside the keys of a config."""
 
     donors: dict[Word, tuple[Word, Word]] = {}
+    steady: list[Word] = []
+    changed: list[Word] = []
     published: dict[str, dict[Literal["spearman", "f1", "ari", "pairs"], float]] = {}
 
 
@@ -35,8 +37,13 @@ class _Listed(Section):
 class Set:
     name: str
     configs: dict[str, Config]  # By model. Each is its study's primary, with its own defaults.
-    parts: dict[str, list[str]]  # the planted words' names, by what was planted
+    parts: dict[str, list[str]]  # words by what was planted, or by whether they are steady
     published: dict[str, Any]
+
+    @property
+    def role(self) -> str:
+        """Of the words that are scored."""
+        return "planted" if self.parts.keys() - {STEADY, CHANGED} else "target"
 
 
 def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
@@ -55,12 +62,17 @@ def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
         extras = checked(_Extras, beside, where, find)
         planted = list(_planted(extras.donors))
         own |= {"planted": [word for word, _ in planted]} if planted else {}
+        parts = {part: names for part in (STEADY, CHANGED) if (names := getattr(extras, part))}
+        if parts and (planted or "targets" in own):
+            raise InputError(f"{where}: steady and changed take the place of targets and donors.")
+        if both := set(extras.steady) & set(extras.changed):
+            raise InputError(f'{where}: "{min(both)}" is both steady and changed.')
+        own |= {"targets": extras.steady + extras.changed} if parts else {}
         try:
             config = checked(Config, own, where, find, typed=True)
         except InputError as error:
             lacking = " Name the sets' folder with --data, or choose some with --set."
             raise InputError(f"{error}{lacking * ('does not exist' in str(error))}") from None
-        parts: dict[str, list[str]] = {}
         for word, names in planted:
             for part in names:
                 parts.setdefault(part, []).append(word.name)

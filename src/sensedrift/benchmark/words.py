@@ -26,7 +26,8 @@ def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
     config, first, last = plan.config, run.periods[0], run.periods[-1]
     gold = plan.golds[-1] if plan.golds else Gold("none")
     a, b = gold.periods or (first, last)
-    ranked = ranking(run.table("scores"), run.models[0], config.measure, config.verdict, role)
+    rule = run.models[0], config.measure, config.verdict, config.change.fdr
+    ranked = ranking(run.table("scores"), *rule, role)
     ranked = ranked[(ranked["period_a"] == a) & (ranked["period_b"] == b)].set_index("target")
     gained = run.table("timing").set_index("target")["gained"].notna()
     words = run.words(role)

@@ -13,6 +13,7 @@ from sensedrift.change.confounds import confounds
 from sensedrift.change.documents import (
     BY_SENTENCE,
     TOO_FEW,
+    UNTESTABLE,
     Documents,
     Strata,
     document_means,
@@ -20,8 +21,9 @@ from sensedrift.change.documents import (
     document_strata,
     stratum_numbers,
 )
-from sensedrift.change.measures import Senses, jsd, measure_named
-from sensedrift.change.significance import change_p, least_p, standard_error
+from sensedrift.change.intervals import margin
+from sensedrift.change.measures import Senses
+from sensedrift.change.significance import change_p, least_p
 from sensedrift.change.stored import ASSESSED
 from sensedrift.change.timing import likeliest_time
 from sensedrift.corpora.dates import period_pairs
@@ -51,7 +53,7 @@ class Assessment:
     def table(
         self, measure: str, senses: Senses | None, language: str, *, testable: bool = True
     ) -> pa.Table:
-        """A row for each period pair that has a score. `error` is the measure's standard error.
+        """A row for each period pair that has a score. `margin` is half the score's interval.
 
         `senses` are for a measure that compares those.
         """
@@ -62,7 +64,7 @@ class Assessment:
             warnings = confounds(sample, language, self.few_documents, self.following)
             row["warnings"] = "; ".join(warnings) or None
             if not testable:
-                row["note"] = "not tested: the model has one vector for a whole period"
+                row["note"] = UNTESTABLE
             elif few := [
                 f"{n} in {p}" for p in pair if (n := len(self._documents[p])) < MIN_DOCUMENTS
             ]:
@@ -89,9 +91,8 @@ class Assessment:
         yield "p", self.p(*pair)
         values = self.vectors if senses is None else senses
         both = [self._rows[period] for period in pair]
-        sides = [(values[rows], self._numbers[rows]) for rows in both]
-        score = measure_named(measure) if senses is None else jsd
-        yield "error", standard_error(score, sides, self._rng(*pair))
+        early, late = ((values[rows], self._numbers[rows]) for rows in both)
+        yield "margin", margin(measure, early, late, self._rng(*pair))
         yield (
             "least_p",
             least_p(*(document_strata(self._strata[rows], self._numbers[rows]) for rows in both)),

@@ -30,7 +30,7 @@ def scores_of(
         return {"raw": raw, "score": raw}
     chance, score = by_chance(name, vectors, int(late.sum()), documents), raw
     if name in BY_NEIGHBOURS:
-        score = max(0, raw - chance + _AT_ANY_SIZE * spread(vectors))
+        score = max(0, raw - chance + chance_at_any_size(vectors))
     return {"raw": raw, "score": score, "chance": chance}
 
 
@@ -45,6 +45,11 @@ def by_chance(name: str, vectors: Vectors, late: int, documents: Documents) -> f
         order = np.argsort(rng.permutation(numbers.max() + 1)[numbers], kind="stable")
         scores.append(measure(vectors[np.sort(order[late:])], vectors[np.sort(order[:late])]))
     return float(np.mean(scores))
+
+
+def chance_at_any_size(vectors: Vectors) -> float:
+    """What stands in a score for the chance level of this sample."""
+    return _AT_ANY_SIZE * spread(vectors)
 
 
 def spread(vectors: Vectors) -> float:

@@ -15,6 +15,8 @@ Strata = NDArray[np.integer]  # the number of each one's value in the column tha
 
 # How the notes begin that the report and the terminal look for.
 TOO_FEW, BY_SENTENCE = "too few documents", "tested on single sentences"
+TOO_MANY_WORDS = f"{TOO_FEW} to test so many words"
+UNTESTABLE = "not tested: the model has one vector for a whole period"
 
 
 def document_numbers(uses: Sequence[Use], by_sentence: Collection[str] = ()) -> Documents:

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from sensedrift.sections.change import TESTED
+from sensedrift.change.documents import TOO_MANY_WORDS
+from sensedrift.sections.change import CONFIRMED, TESTED
 
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
@@ -11,18 +12,34 @@ RANKING_COLUMNS = [
 
 
 def ranking(
-    scores: pd.DataFrame, model: str, measure: str, verdict: str, role: str = "target"
+    scores: pd.DataFrame, model: str, measure: str, verdict: str, fdr: float, role: str = "target"
 ) -> pd.DataFrame:
     """Most changed first, and the targets without a score last. Another measure can decide."""
-    own = scores[(scores["model"] == model) & (scores["role"] == role)]
+    rows = scores[(scores["model"] == model) & (scores["role"] == role)]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
-    verdict = measure if verdict in TESTED else verdict
-    ranked = own[own["measure"] == measure].drop(columns=decision)
-    ranked = ranked.merge(own.loc[own["measure"] == verdict, keys + decision], on=keys)
+    deciding = measure if verdict in (*TESTED, CONFIRMED) else verdict
+    ranked = rows[rows["measure"] == measure].drop(columns=decision)
+    ranked = ranked.merge(rows.loc[rows["measure"] == deciding, keys + decision], on=keys)
+    if verdict == CONFIRMED:
+        ranked = _confirmed(ranked, fdr)
     return ranked.sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]
+
+
+def _confirmed(ranked: pd.DataFrame, fdr: float) -> pd.DataFrame:
+    """Keep a rule's "changed" only where the test agrees. An untested word is undecided."""
+    decided = ranked["q"].notna() & ~ranked["note"].str.contains(TOO_MANY_WORDS)
+    return ranked.assign(
+        changed=(ranked["changed"] * (ranked["q"] < fdr)).where(decided),
+        rule=("significant_and_" + ranked["rule"]).where(decided),
+    )
+
+
+def changed_words(ranked: pd.DataFrame) -> set[str]:
+    """The words that changed in any comparison."""
+    return set(ranked.loc[ranked["changed"].eq(1).fillna(False), "target"])
 
 
 def by_word(ranked: pd.DataFrame) -> pd.DataFrame:
     """Each target's highest row of the ranking, among those in which it changed if it has any."""
-    best = ranked.sort_values("changed", ascending=False, kind="stable").drop_duplicates("target")
-    return ranked[ranked.index.isin(best.index)]
+    changed = ranked["changed"].eq(1).fillna(False)
+    return ranked[changed | ~ranked["target"].isin(changed_words(ranked))].drop_duplicates("target")

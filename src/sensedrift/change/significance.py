@@ -1,13 +1,10 @@
-"""How sure a change is: a permutation test, an interval, and the false discovery rate."""
+"""The permutation test of a difference between two periods."""
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse.linalg import eigsh
 
@@ -27,8 +24,6 @@ _DEALS = 1000  # at a time
 _ALL_DEALS = 50_000  # If there are no more, each is tried once.
 _ENOUGH = 20  # deals as extreme as the real one
 _DIRECTIONS = 32
-_RESAMPLES = 100
-_RESAMPLED_USES = 300  # of a period
 
 
 def most_tests(tests: int) -> int:
@@ -120,32 +115,3 @@ def least_p(early: Strata, late: Strata) -> float:
     """What these documents can give at best. Periods of one make can also swap."""
     a, b = Counter(early.tolist()), Counter(late.tolist())
     return (1 + (a == b)) / math.prod(math.comb(a[own] + b[own], a[own]) for own in a)
-
-
-def standard_error(
-    measure: Callable[[Any, Any], float],
-    sides: list[tuple[NDArray[Any], Documents]],
-    rng: np.random.Generator,
-) -> float:
-    """A score's spread when each period's documents are drawn with replacement.
-
-    `sides` has the two periods' vectors or senses, with their documents. A large period is thinned
-    first, which can only widen the interval.
-    """
-
-    def resamples(values: NDArray[Any], documents: Documents) -> list[NDArray[np.intp]]:
-        kept = rng.permutation(len(values))[:_RESAMPLED_USES]
-        members = [kept[rows] for rows in pd.Series(kept).groupby(documents[kept]).indices.values()]
-        draws = rng.integers(len(members), size=(_RESAMPLES, len(members)))
-        return [np.concatenate([members[index] for index in draw]) for draw in draws]
-
-    (early, _), (late, _) = sides
-    drawn = zip(*(resamples(*side) for side in sides), strict=True)
-    return float(np.std([measure(early[a], late[b]) for a, b in drawn], ddof=1))
-
-
-def q_values(p: NDArray[np.float64], untested: int = 0) -> NDArray[np.float64]:
-    """Benjamini and Hochberg's. Words that a selection passed over count as tests with p = 1."""
-    from scipy.stats import false_discovery_control  # Slow, and the test itself needs none.
-
-    return np.asarray(false_discovery_control(np.append(p, np.ones(untested)))[: len(p)])

@@ -19,7 +19,7 @@ SCORE_COLUMNS = {
 }
 ASSESSED = pa.schema(
     dict.fromkeys(["period_a", "period_b", "warnings", "note"], pa.string())
-    | dict.fromkeys(["p", "least_p", "error"], pa.float64())
+    | dict.fromkeys(["p", "least_p", "margin"], pa.float64())
 )
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.binary import MIN_RANDOM_WORDS, apply_thresholds, with_note
-from sensedrift.change.documents import TOO_FEW
+from sensedrift.change.documents import TOO_MANY_WORDS
+from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.probability import LIKELY
-from sensedrift.change.significance import q_values
 from sensedrift.change.stored import ASSESSED, SCORE_COLUMNS, Assessed
 from sensedrift.corpora.condition import UNLIKE
-from sensedrift.sections.change import SENSE_MEASURES, TESTED
+from sensedrift.sections.change import CONFIRMED, SENSE_MEASURES, TESTED
 from sensedrift.stored.frames import typed
 
 KEYS = ["target", "role", "period_a", "period_b"]
@@ -21,7 +21,6 @@ _UNCONFIRMED = (
     "a difference in senses is probable, but chance is not ruled out; more uses may settle it"
 )
 _PEERS = 20
-_Z = 1.96
 
 
 def decide(
@@ -43,7 +42,7 @@ def decide(
     types = dict.fromkeys([*KEYS, *ASSESSED.names], "str")
     judged = judge(
         scores,
-        typed(rows, types | dict.fromkeys(["p", "least_p", "error"], "float64")),
+        typed(rows, types | dict.fromkeys(["p", "least_p", "margin"], "float64")),
         model=model,
         measure=measure,
         verdict=verdict,
@@ -91,21 +90,24 @@ def judge(
 ) -> pd.DataFrame:
     """Add q, the interval and the percentile to one model's and measure's rows.
 
-    A `verdict` that rests on the test is given here. `untested` is what discovery passed over.
+    A `verdict` that rests on the test is given here. `untested` counts the words that discovery
+    passed over.
     """
     own = scores[(scores["model"] == model) & (scores["measure"] == measure)].dropna(subset="score")
     random, rows = own[own["role"] == "random"], own[own["role"] != "random"].copy()
     found = rows[KEYS].merge(assessed, how="left", on=KEYS).set_index(rows.index)
     rows["p"], rows["warnings"] = found["p"], found["warnings"]
     rows["note"] = with_note(rows["note"], found["note"])
-    rows["ci_low"] = (rows["score"] - _Z * found["error"]).clip(lower=0)
+    rows["ci_low"] = (rows["score"] - found["margin"]).clip(lower=0)
     highest = 1 if measure in SENSE_MEASURES else None
-    rows["ci_high"] = (rows["score"] + _Z * found["error"]).clip(upper=highest)
-    bound = pd.Series(np.nan, rows.index)  # The highest p with which one more word would pass.
+    rows["ci_high"] = (rows["score"] + found["margin"]).clip(upper=highest)
+    bound = pd.Series(np.nan, rows.index)
     for role, p in rows["p"].dropna().groupby(rows["role"]):
-        others = untested if role == "target" else 0
-        rows.loc[p.index, "q"] = q = q_values(p.to_numpy(), others)
-        bound[p.index] = fdr * (np.sum(q < fdr) + 1) / (len(p) + others)
+        family = rows.loc[p.index, "target"], untested if role == "target" else 0
+        rows.loc[p.index, "q"] = q = q_values(p, *family)
+        bound[p.index] = highest_passing_p(q, *family, fdr)
+    significant = rows["q"] < fdr
+    held_back = ~significant & (rows["p"] < fdr) & (found["least_p"] >= bound)
 
     needed = pd.Series(np.nan, rows.index)
     for pair, peers in random.groupby(KEYS[2:]):
@@ -116,8 +118,11 @@ def judge(
             rows.loc[row.Index, "percentile"] = 100 * np.mean(ordinary < row.score)
             needed[row.Index] = ordinary[math.ceil(percentile * len(ordinary) / 100) - 1]
 
-    if verdict in TESTED:
-        significant, compared = rows["q"] < fdr, needed.notna()
+    if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
+        unsure = held_back & rows["changed"].eq(1).fillna(False)
+        rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], TOO_MANY_WORDS))
+    elif verdict in TESTED:
+        compared = needed.notna()
         if verdict == "probability":
             enough, doubts = rows["probability"] >= LIKELY, {}
             weak = enough & rows["q"].notna() & ~significant
@@ -130,9 +135,8 @@ def judge(
             # One table does not mix a strict verdict with a lax one.
             mixed = significant & ~compared & compared.any()
             doubts = {"too few random words have a score here to compare it with": mixed}
-        held_back = ~significant & enough & (rows["p"] < fdr) & (found["least_p"] >= bound)
         decided = rows["q"].notna()
-        for why, unsure in (doubts | {f"{TOO_FEW} to test so many words": held_back}).items():
+        for why, unsure in (doubts | {TOO_MANY_WORDS: held_back & enough}).items():
             rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], why))
             decided &= ~unsure
         rows["changed"] = (significant & enough).astype("Int64").where(decided)

@@ -36,7 +36,7 @@ def _word_tables(own: Set, folder: Path, cores: str) -> Iterator[tuple[str, pd.D
     for model, config in own.configs.items():
         say(f"\n{own.name}, with {model}:")
         plan = run_config(config, study := folder / safe_name(own.name) / safe_name(model), cores)
-        yield model, word_table(load(study), plan, "planted" if own.parts else "target")
+        yield model, word_table(load(study), plan, own.role)
 
 
 def _lines(table: pd.DataFrame) -> Iterator[str]:

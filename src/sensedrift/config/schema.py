@@ -22,6 +22,7 @@ from sensedrift.kinds.registry import Model
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.records import LanguageSettings
 from sensedrift.sections.change import (
+    CONFIRMED,
     MEASURES,
     SENSE_MEASURES,
     Change,
@@ -302,13 +303,20 @@ class Config(Section):
 
     @property
     def verdict(self) -> str:
-        """A key that belongs to one verdict picks it. Significance needs a corpus."""
+        """A key that belongs to one verdict picks it. Only such a key does without the test."""
         change = self.change
-        if change.verdict or self.deviations[self.primary_model] or self.measure in SENSE_MEASURES:
+        if change.verdict or self.deviations[self.primary_model]:
             return change.verdict or self.measure
+        if self.measure in SENSE_MEASURES:
+            return CONFIRMED
         if self.has_probability and "percentile" not in change.model_fields_set:
             return "probability"
-        return "significance" if self.is_testable and not self.ready_made else self.measure
+        return "significance" if self.is_testable and not self.ready_made else CONFIRMED
+
+    @property
+    def second_condition(self) -> str:
+        """What a word must meet apart from the test: the verdict, or the measure it confirms."""
+        return self.measure if self.verdict == CONFIRMED else self.verdict
 
     @property
     def random_count(self) -> int:

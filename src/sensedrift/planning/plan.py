@@ -144,7 +144,7 @@ class Plan(BaseModel):
         config = self.config
         implied = {
             "pseudowords": config.pseudowords,
-            "thresholds": self.random_shards and config.verdict in ("apd", "prt"),
+            "thresholds": self.random_shards and config.second_condition in ("apd", "prt"),
             "layers": config.layers,
             "plots": config.plots,
             "ratings": self.rated and len(self.periods) > 1,

@@ -37,7 +37,7 @@ def settle_random_words(config: Config, tasks: dict[str, list[Task]]) -> int:
     if config.random_words is not None:
         return config.random_words
     others = any("binary" in own for name, own in tasks.items() if name != config.primary_model)
-    absolute = config.verdict in ("probability", *SENSE_MEASURES) and not others
+    absolute = config.second_condition in ("probability", *SENSE_MEASURES) and not others
     return (
         0
         if absolute and not (config.corpus or "thresholds" in config.experiments)

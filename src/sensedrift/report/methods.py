@@ -9,13 +9,16 @@ import pandas as pd
 from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.measures import BY_NEIGHBOURS
 from sensedrift.change.probability import LIKELY
+from sensedrift.clustering.average import JOINED_CUT
 from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import UNLIKE
-from sensedrift.corpora.dates import period_pairs
+from sensedrift.kinds.word_space import TypeVectorModel
 from sensedrift.language.readings import TAGGERS
+from sensedrift.report.settings import listing, other_settings, stated_models
 from sensedrift.sections.change import SENSE_MEASURES
 from sensedrift.sections.clusterings import CLUSTERINGS
 from sensedrift.sections.formats import FORMATS
+from sensedrift.uses.documents import MIN_DOCUMENTS
 
 MEANINGS = {
     "apd": "the mean cosine distance between uses from the two periods (Giulianelli et al. 2020)",
@@ -39,14 +42,17 @@ class Facts(NamedTuple):
     cut: float | None = None  # its distance between senses
     excluded: int = 0  # uses
     passed_over: int = 0  # words, by discovery
+    random_words: int = 0  # that have a score
 
 
 def describe_methods(config: Config, facts: Facts) -> str:
-    """Only what the run did is claimed."""
+    """State what the run did, and every setting that can change a result."""
     change = (*_score(config, facts), *_test(config, facts), *_verdict(config, facts))
     senses = *_senses(config, facts), *_curation(config, facts.excluded)
-    text = *_corpus(config, facts.periods), *_uses(config, facts.ranking)
-    return " ".join([*text, *senses, *(change if len(facts.periods) > 1 else ())])
+    text = *_corpus(config, facts.periods), *_uses(config, facts), *_vectors(config)
+    others = other_settings(config)
+    rest = f"All other settings had their defaults{f', except for {others}' * bool(others)}."
+    return " ".join([*text, *senses, *(change if len(facts.periods) > 1 else ()), rest])
 
 
 def _corpus(config: Config, periods: pd.DataFrame) -> Iterator[str]:
@@ -55,22 +61,23 @@ def _corpus(config: Config, periods: pd.DataFrame) -> Iterator[str]:
         sizes = (f"{row[key]:,} {key}" for key in ("documents", "tokens", "uses") if key in row)
         about = (own for own in (row.get("years"), *sizes) if own and own != row["period"])
         named.append(f"{row['period']} ({', '.join(about)})")
+    data, column = config.data, f" by {config.groups}:" * bool(config.groups)
+    where = " and ".join(f"{key} is {' or '.join(kept)}" for key, kept in data.where.items())
     yield (
-        f"We studied {config.data.title} with sensedrift {version('sensedrift')}, in the "
-        f"{config.unit}{'s' * (len(named) > 1)} {', '.join(named)}."
+        f"We studied {f'the texts whose {where} in ' * bool(where)}{data.title} (format "
+        f"{data.format}, language {config.language}) with sensedrift {version('sensedrift')}, in "
+        f"the {config.unit}{'s' * (len(named) > 1)}{column} {', '.join(named)}."
     )
-    if config.ready_made:
-        return
     if config.language_settings.lemmatize:
         tagger = f", and HanTa {version('HanTa')} chose where a form had several"
         ours = f"simplemma {version('simplemma')}{tagger * (config.language in TAGGERS)}"
     else:
         ours = "the forms as they are written"
-    own = "the corpus or, where it has none, from " * FORMATS[config.data.format].tagged
-    yield f"Lemmas came from {own}{ours}."
+    brings_lemmas = config.ready_made or FORMATS[data.format].tagged
+    yield f"Lemmas came from {'the data or, where it has none, from ' * brings_lemmas}{ours}."
 
 
-def _uses(config: Config, ranking: pd.DataFrame) -> Iterator[str]:
+def _uses(config: Config, facts: Facts) -> Iterator[str]:
     if found := config.discovery:
         ranked = f"Words with at least {found.min_uses} uses in two {config.unit}s were ranked by"
         if found.by == "counts":
@@ -83,12 +90,15 @@ def _uses(config: Config, ranking: pd.DataFrame) -> Iterator[str]:
             )
         other = ", with other uses where there were enough" * (found.by == "meaning")
         yield from [f"The top {found.count} became targets{other}."] * bool(found.count)
-    if config.uses_per_period:
-        count = f" ({ranking['target'].nunique():,} in all)" * bool(len(ranking))
-        yield (
-            f"For each target{count}, up to {config.uses_per_period} uses a {config.unit} were "
-            f"drawn at random (seed {config.seed})."
-        )
+    if isinstance(config.targets, list) and config.targets:
+        yield f"We named as targets {listing(target.name for target in config.targets)}."
+    count = f" ({facts.ranking['target'].nunique():,} in all)" * bool(len(facts.ranking))
+    drawn = f"up to {config.sample_size} uses a {config.unit} were drawn at random"
+    yield f"For each target{count}, {drawn if config.sample_size else 'all uses were taken'}."
+    yield f"The random seed was {config.seed}."
+    if facts.random_words:
+        source = (config.corpus or config.data).title
+        yield f"For ordinary drift, {facts.random_words:,} random words of {source} were scored."
     if config.balance:
         yield (
             f"Each {config.unit}'s sample had the same mix of {config.balance}, and documents were "
@@ -96,20 +106,40 @@ def _uses(config: Config, ranking: pd.DataFrame) -> Iterator[str]:
         )
 
 
+def _vectors(config: Config) -> Iterator[str]:
+    models = stated_models(config)
+    for name, model in models.items():
+        whose = "Each use" if name == config.primary_model else f"For comparison, in “{name}” it"
+        yield f"{whose} was represented by {model.describe(config.language)}."
+    for name, sweep in config.sweeps.items():
+        columns = zip(*sweep.cells.values(), strict=True)
+        ranges = (
+            f"{key} ({listing(dict.fromkeys(values))})"
+            for key, values in zip(sweep.keys, columns, strict=True)
+        )
+        yield f"The model “{name}” was run with every combination of {' and '.join(ranges)}."
+    if any(isinstance(model, TypeVectorModel) for model in models.values()):
+        yield f"The reference corpus was {(config.reference or config.data).title}."
+    if config.compute.precision != "auto":  # The plan settles it for any transformer.
+        yield f"Any transformer ran in {config.compute.precision}."
+
+
 def _senses(config: Config, facts: Facts) -> Iterator[str]:
-    yield f"Each use was represented by {config.models[config.primary_model].describe()}."
-    distance, masked = config.clustering.cut or facts.cut, facts.masked
-    targets = config.targets if isinstance(config.targets, list) else []
-    own = ", ".join(f"{target.cut:g} for {target.name}" for target in targets if target.cut)
-    cut = (
-        f", cut at a cosine distance of {distance:.3g}{f' ({own})' * bool(own)}" if distance else ""
+    if not config.is_testable:
+        return
+    distance = config.clustering.cut or facts.cut
+    if config.method != "average":
+        limit = f", from 2 to {config.clustering.max_senses}"
+    else:
+        limit = f", cut at a cosine distance of {distance:.3g}" if distance else ""
+    yield (
+        f"The uses of all {config.unit}s were grouped into senses by "
+        f"{CLUSTERINGS[config.method]}{limit}."
     )
-    how = CLUSTERINGS[config.method] + cut * (config.method == "average")
-    if config.is_testable:
-        yield f"The uses of all {config.unit}s were grouped into senses by {how}."
-    if masked and config.method == "average":
+    if facts.masked and config.method == "average":
         yield (
-            "For that, each vector was joined with that of the same use with the target masked. "
+            "For that, each vector was joined with that of the same use with the target masked, "
+            f"and the cut was multiplied by {JOINED_CUT:g}. "
             "The groups were refined by correlation clustering (Bansal et al. 2004), and uses "
             "that the model misread formed a sense of their own if a permutation test showed them "
             f"to gather {'in some groups' if config.groups else 'before or after a date'}."
@@ -118,7 +148,8 @@ def _senses(config: Config, facts: Facts) -> Iterator[str]:
 
 def _curation(config: Config, excluded: int) -> Iterator[str]:
     if config.senses:
-        yield "We gave our own senses for some words, and similar uses were assigned to them."
+        tables = listing(table.path for table in config.senses)
+        yield f"We gave our own senses in {tables}, and similar uses were assigned to them."
     if excluded:
         yield f"Of the uses, we excluded {excluded:,}."
     if config.occurrences:
@@ -164,38 +195,56 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
         f"{config.unit}s in the graph of the uses' nearest neighbours. They were resampled for "
         "the standard error behind each 95% interval."
     )
-    pairs = period_pairs(facts.periods["period"], bool(config.groups))
-    untested = facts.passed_over * len(pairs)
+    yield f"A word was tested only if it had {MIN_DOCUMENTS} of them on each side."
+    words, untested = tested["target"].nunique(), facts.passed_over
     yield (
-        f"The false discovery rate q (Benjamini and Hochberg 1995) allowed for "
-        f"{len(tested) + untested:,} tests, each of one word in one pair of {config.unit}s."
+        "The false discovery rate q (Benjamini and Hochberg 1995) allowed for "
+        f"{words + untested:,} word{'s' * (words + untested > 1)}."
     )
     if untested:
-        yield f"Of those, {untested:,} were of words that discovery passed over, and had p = 1."
+        yield f"Of those, discovery had passed over {untested:,}, which counted with p = 1."
+    if len(tested) > words:
+        yield (
+            f"A word's tests ({len(tested):,} in all) were first combined (Simes 1986), and then "
+            "selected within each word that passed (Benjamini and Bogomolov 2014)."
+        )
 
 
 def _verdict(config: Config, facts: Facts) -> Iterator[str]:
-    change, rules = config.change, set(facts.ranking["rule"].dropna())
-    changed = "different" if config.groups else "changed"
-    gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
-    if config.verdict == "probability":
-        yield (
-            f"A word counted as {changed} if q was below {change.fdr:g} and the probability that "
-            f"it {gained} was at least {LIKELY:g}, by a logistic model that was fitted "
-            "to people's judgments in five public sets."
-        )
-    elif config.verdict == "significance":
-        unusual = (
-            f" and its score was above that of {change.percentile:g}% of random words of similar "
-            "frequency (Card 2023)"
-        ) * ("significant_and_unusual" in rules)
-        yield f"A word counted as {changed} if q was below {change.fdr:g}{unusual}."
-    elif config.verdict in SENSE_MEASURES:
-        yield f"A word counted as {changed} if it {gained}."
-    else:
-        by_random, margin = "random" in "".join(rules), config.deviations[config.primary_model]
-        plus = f" plus {margin:g} standard deviations" * bool(margin and by_random)
-        whose = "random words" if by_random else "the targets"
-        yield f"A word counted as {changed} if {config.verdict} reached the mean of {whose}{plus}."
+    if not (rules := " ".join(facts.ranking["rule"].dropna().unique())):
+        yield "No word could be given a verdict."
+        return
+    test = f"q was below {config.change.fdr:g}" * ("significant" in rules)
+    conditions = " and ".join(filter(None, [test, _second_condition(config, rules)]))
+    yield f"A word counted as {'different' if config.groups else 'changed'} if {conditions}."
     if facts.ranking["note"].str.contains(UNLIKE).any():
         yield "That verdict was withheld where the texts were unlike in spelling or in errors."
+
+
+def _second_condition(config: Config, rules: str) -> str:
+    """What a word had to meet apart from the test, by the `rules` that were applied."""
+    change, condition = config.change, config.second_condition
+    if condition == "probability":
+        gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
+        return (
+            f"the probability that it {gained} was at least {LIKELY:g}, by a logistic model that "
+            "was fitted to people's judgments in five public sets"
+        )
+    if condition == "significance":
+        return (
+            "its measure exceeded its own mean over random permutations of the documents by more "
+            f"than did that of {change.percentile:g}% of the random words of similar frequency "
+            "(Card 2023)"
+        ) * ("unusual" in rules)
+    if condition in SENSE_MEASURES:
+        most, fewest = change.sense_limits or ("1 to 3", "3 to 5")
+        return (
+            f"a sense from {condition.removeprefix('jsd_')} had at most {most} uses in one "
+            f"{config.unit} and at least {fewest} in the other"
+            + ", by the sample's size"
+            * (not change.sense_limits)
+        )
+    by_random, margin = "random" in rules, config.deviations[config.primary_model]
+    plus = f" plus {margin:g} standard deviations" * bool(margin and by_random)
+    whose = "the random words" if by_random else "the targets"
+    return f"its {condition} reached the mean of {whose}{plus}"

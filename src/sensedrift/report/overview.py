@@ -29,6 +29,7 @@ class Overview:
     scores: pd.DataFrame
     evaluation: pd.DataFrame
     pages: dict[str, str]  # by target
+    matches: dict[str, dict[str, int]]  # by target and period, before they were sampled
     warnings: list[str]
     experiments: list[str]  # whole pages, whose bodies become sections
     condition: pd.DataFrame | None = None  # of running text
@@ -45,9 +46,10 @@ class Overview:
             condition=self.condition,
             excluded=self.facts.excluded,
             following=[column for column in self.following if column != config.groups],
-            words=words[scored],
+            words=words,
+            partial=self._partial_words(),
             scale=max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9),
-            skipped=words.loc[~scored, ["target", "note"]],
+            skipped=words[~scored],
             pages=self.pages,
             warnings=self.warnings,
             story=self.story,
@@ -73,6 +75,16 @@ class Overview:
                 for page in self.experiments
             ],
         )
+
+    def _partial_words(self) -> dict[str, dict[str, int]]:
+        """The words that appear or vanish, or that a group lacks, with their counts elsewhere."""
+        periods = self.facts.periods["period"].tolist()
+        telling = periods if self.config.groups else [periods[0], periods[-1]]
+        return {
+            target: {period: counts[period] for period in periods if counts.get(period)}
+            for target, counts in sorted(self.matches.items())
+            if any(counts.values()) and not all(map(counts.get, telling))
+        }
 
     @property
     def bibtex(self) -> str:

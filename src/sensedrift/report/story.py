@@ -1,5 +1,6 @@
 """The verdicts in plain words. The report and the terminal both take theirs from here."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from sensedrift.change.binary import ALONE, BY_SENSES
-from sensedrift.change.documents import BY_SENTENCE, TOO_FEW
+from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import by_word
 from sensedrift.corpora.condition import UNLIKE
@@ -22,8 +23,10 @@ _CAVEATS = {
     f"{TOO_FEW} to test it": "Some words are undecided, because a few documents cannot tell "
     f"their authors from what is compared. A word needs uses in {MIN_DOCUMENTS} documents on "
     "each side. Add texts, and give each book or letter a file or a row of its own.",
-    f"{TOO_FEW} to test so many": "Some words are undecided, because so few documents cannot "
+    TOO_MANY_WORDS: "Some words are undecided, because so few documents cannot "
     "rule out chance among so many words. Add texts, or name fewer words.",
+    UNTESTABLE: "The words are undecided, because this model cannot be tested against chance. For "
+    'a verdict by the scores alone, set "change: {verdict: apd}".',
     UNLIKE: "Some words are undecided, because the texts are unlike in their "
     "spelling, errors, capitals or punctuation, which alone makes words differ. Their notes "
     'have the figures. Even that out, or set "change: {withhold: false}".',
@@ -50,6 +53,8 @@ class Story:
             row["target"]: row | {"place": place}
             for place, row in enumerate(self.words.to_dict("records"), 1)
         }
+        undecided = self.ranking["changed"].isna() & self.ranking["score"].notna()
+        self._undecided = Counter(self.ranking.loc[undecided, "target"])
         self._gained = "has a sense in only one group" if self.grouped else "gained or lost a sense"
 
     def row(self, target: str) -> dict[Any, Any] | None:
@@ -58,6 +63,8 @@ class Story:
 
     def headline(self) -> str:
         changed, words = self.words["changed"], len(self.words)
+        if not words:
+            return "No word has a score."
         if changed.isna().all():
             return "The word is undecided." if words == 1 else f"All {words} words are undecided."
         verb, undecided = "differ" if self.grouped else "changed", changed.isna().sum()
@@ -75,25 +82,26 @@ class Story:
         if "significant_and_unusual" in rules:
             ordinary = f"{self.change['percentile']:g}% of ordinary words"
             return f"{counts} {tested}, and it is greater than that of {ordinary}."
-        if "significant" in rules:
+        if rules == "significant":
             return (
                 f"{counts} {tested}. Nearly every word passes that, since styles and topics "
                 f"{'differ' if self.grouped else 'drift'}: this run has too few random_words to "
                 "tell what is ordinary."
             )
-        if BY_SENSES in rules:
-            return f"{counts} it {self._gained}, whatever its score and its q."
         whose = "random words from the corpus" if "random" in rules else "the words in this list"
         above = "well above" if "sd" in rules else "above"
-        relative = (
-            f"The verdict is relative, and does not use q. {counts} it scores {above} the mean"
-        )
-        return f"{relative} of {whose}." if rules else ""
+        meets = self._gained if BY_SENSES in rules else f"scores {above} the mean of {whose}"
+        if "significant" in rules:
+            return f"{counts} {tested}, and it {meets}."
+        if BY_SENSES in rules:
+            return f"{counts} it {meets}, whatever its score and its q."
+        return f"The verdict is relative, and does not use q. {counts} it {meets}." * bool(rules)
 
     def caveat(self) -> str:
         """What must be said beside these verdicts. Another rule can decide an untested word."""
         notes = self.words["note"].fillna("")
-        said = "\n".join(notes[self.words["changed"].isna() | ~notes.str.contains(TOO_FEW)])
+        untested = notes.str.contains(TOO_FEW) | notes.str.contains(UNTESTABLE)
+        said = "\n".join(notes[self.words["changed"].isna() | ~untested])
         return " ".join(text for note, text in _CAVEATS.items() if note in said)
 
     def opening(self, target: str, pairs: int) -> str:
@@ -112,7 +120,12 @@ class Story:
             return f"“{target}” {changed}{', most clearly' * (pairs > 1)} {span}{doubt}."
         even = ", where it scores highest" * (pairs > 1)
         what = "difference" if self.grouped else "change"
-        return f"No {what} of meaning is shown for “{target}”: {span}{even}, {self._why_not(row)}."
+        others = self._undecided[target]
+        rest = f" {others} of its {pairs} comparisons {'is' if others == 1 else 'are'} undecided."
+        return (
+            f"No {what} of meaning is shown for “{target}”: {span}{even}, {self._why_not(row)}."
+            + rest * bool(others)
+        )
 
     def standing(self, target: str) -> Iterator[str]:
         """What goes with the opening."""
@@ -123,12 +136,12 @@ class Story:
                 yield f"The probability that it {self._gained} is {percent(likely)}."
 
     def _why_not(self, row: Mapping[Any, Any]) -> str:
-        if row["rule"] == BY_SENSES:
-            return "it has the same senses"
-        if not row["rule"].startswith("significant"):
-            return "it does not stand out among the other words"
-        if row["q"] >= self.change["fdr"]:
+        if row["rule"].startswith("significant") and row["q"] >= self.change["fdr"]:
             return "chance could explain the difference"
+        if row["rule"].endswith(BY_SENSES):
+            return "it has the same senses"
+        if "above" in row["rule"]:
+            return "it does not stand out among the other words"
         if row["rule"] == "significant_and_probable" and row["probability"] < LIKELY:
             return "its contexts differ, but its senses are probably the same"
         return "it differs no more than ordinary words do"

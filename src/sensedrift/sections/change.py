@@ -19,7 +19,8 @@ from sensedrift.sections.section import ExistingPath, OneOrMore, Section
 
 SENSE_MEASURES = tuple(f"jsd_{name}" for name in sorted(CLUSTERINGS))
 MEASURES = ("apd", "prt", "amd", "samd", *SENSE_MEASURES)
-TESTED = ("probability", "significance")  # the verdicts that rest on the test
+TESTED = ("probability", "significance")  # the verdicts that replace the measure's own rule
+CONFIRMED = "confirmed"  # the verdict that keeps that rule, and asks for the test as well
 Deviations = Annotated[
     Annotated[float, Tag("<all>")] | Annotated[dict[str, float], Tag("<by model>")],
     Discriminator(lambda given: "<by model>" if isinstance(given, dict) else "<all>"),
@@ -76,11 +77,11 @@ class Change(Section):
     [plugin's](extending.md#a-measure). By default `samd` for a primary model of the kind
     `sense_tuned`, else `apd`."""
     verdict: str | None = None
-    """What decides `changed` in `ranking.tsv`: `probability`, `significance`, or a measure with its
-    [rule](methods.md#binary-change). The default [depends on the
-    model](significance.md#the-verdict)."""
+    """What decides `changed` in `ranking.tsv`: `probability`, `significance`, `confirmed`, or a
+    measure whose [rule](methods.md#binary-change) decides without the test. The default [depends on
+    the model](significance.md#the-verdict)."""
     fdr: float = Field(0.05, gt=0, lt=1)
-    """The false discovery rate that `q` must stay below, for `probability` and `significance`."""
+    """The false discovery rate that `q` must stay below, unless the verdict is a measure."""
     percentile: float = Field(75, gt=0, le=100)
     """For `significance`: the percentage of random words that a word must exceed. On a corpus,
     setting it selects that verdict."""
@@ -105,7 +106,7 @@ class Change(Section):
 
     @model_validator(mode="after")
     def _known_verdict(self) -> Self:
-        known = [*MEASURES, *TESTED, *filter(None, [self.measure])]
+        known = [*MEASURES, *TESTED, CONFIRMED, *filter(None, [self.measure])]
         if self.verdict and self.verdict not in known:
             raise ValueError(f'unknown verdict "{self.verdict}". {suggestion(self.verdict, known)}')
         return self
