@@ -31,7 +31,8 @@ def main(job: Job, given: Given, out: Output) -> None:
 
 
 def build(folder: Path, job: Job, text: Text) -> None:
-    parts = read_corpus(text.source, text.paths, language := Language(*text.language))
+    language = Language(*text.language)
+    parts = read_corpus(text.source, text.paths, language, text.dates)
     for tokens in accumulate(write_parts(parts, folder)):
         job.report(f"{tokens:,} tokens")
     write_repairs(language.repairs, folder)

@@ -22,7 +22,8 @@ from projects import (
     write_files,
 )
 
-from sensedrift.corpora.dates import date_in_path, natural_periods
+from sensedrift.corpora.dates import natural_periods
+from sensedrift.corpora.path_dates import path_dates
 from sensedrift.errors import InputError
 from sensedrift.formats import ukwac
 from sensedrift.formats.distinct_lines import distinct_lines
@@ -380,7 +381,7 @@ def test_a_wrong_file_is_named(tmp_path, name, files, message):
     ],
 )
 def test_dates_in_paths(path, years):
-    assert date_in_path(path) == (years and Date(*years))
+    assert path_dates([path])[path].date == (years and Date(*years))
 
 
 @pytest.mark.parametrize(

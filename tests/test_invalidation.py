@@ -75,6 +75,7 @@ EDITS = [
     ("data.url", "https://example.org/graphs.zip", "download ingest uses", SET),
     ("data.encoding", "cp1252", "ingest"),
     ("data.lines", "sentences", "ingest uses random_words", TEXT),
+    ("data.date_pattern", "YYYY*", "ingest", TEXT),
     ("data.columns", {"text": "genre"}, "ingest"),
     ("data.columns.text", "genre", "ingest"),
     ("data.columns.date", "printed", "ingest"),

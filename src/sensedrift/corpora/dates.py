@@ -30,16 +30,26 @@ _WITH_ERA = re.compile(
 )
 _COMPACT = re.compile(r"(\d{4})(?:0\d|1[0-2])[0-3]\d(?:T.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[+-]\d\d:?\d\d)?")
-_YEAR_IN_NAME = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:(?:0\d|1[0-2])[0-3]\d)?(?!\d)(s(?![a-z]))?")
 _SHORT_RANGE = re.compile(r"(?<!\d)(\d\d)(\d\d)[-–/](\d\d)(?![-–/]?\d)")
-# Databases write 0000-00-00 for unknown. The others have no bounds, or name a part of a century.
+# Databases write 0000-00-00 for unknown. The others are not our era's, or name part of a century.
 _NO_DATE = re.compile(
-    rf"(?i)^000[01]|^-\d|(?<![a-z])(?:{_BC})(?![a-z])|[<>]"
-    r"|\b(?:before|after|pre|post|by|until|since|vor|nach|før|etter|före|efter|avant|après)\b"
+    rf"(?i)^000[01]|^-\d|\d(?:'?s)?\W*(?:{_BC})(?![a-z])|(?<![a-z])(?:{_BC}) ?\d"
     r"|\b(?:early|mid|middle|late|end|half)\b.*00'?s|00-tal"
 )
-_NUMBERED = re.compile(r"(?i)(?<![a-z])(?:pg|id|no|nr|doc|page|p|img|scan|ms)[._-]?\d+|^\d+-[08]\.")
-_RANGE_MARKS = ("-", "–", "_", "to", "_to_", "-to-")
+_BOUND = r"before|after|until|till|since|prior to|(?:earlier|later) than|før|etter|före|efter|avant"
+_START_OF_DATE = (
+    r"(?:(?:the|de[mr]|ca?|circa|about|year|jahre?|end|of|spring|summer|autumn|fall|winter"
+    r"|(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
+    r"(?:uary?|ruary?|ch|z|il|[eiy]|ust|t|tember|ober|ember)?)\b[., ]*)*\d"
+)
+# A date with an open end. Such a word may also belong to a title or a place: Post, 3 May 1850.
+_OPEN = re.compile(
+    rf"(?i)[<>]|^\W*(?:{_BOUND}|après|vor|nach)\b|\b(?:{_BOUND}|après)\b[^,;\d]*\d"
+    rf"|\b(?:by|pre|(?-i:post)|ante|vor|nach|seit|bis)[-. ]*{_START_OF_DATE}"
+    r"|(?:^\W*post |\bpost-)\d{4}"
+    rf"|(?:\b(?:{_BOUND}|après|earlier|later|onwards?)|\d\W*(?:pre|(?-i:post)|vor|nach))\W*$"
+)
+_NUMBERED = re.compile(r"(?i)(?:\b(?:no|nr|pp?|page|issue)\.?|#) ?\d+(?:[-–]\d\d+\b(?![-–]))?")
 _YEAR = re.compile(r"(?<!\d)([012]\d{3})(?!\d)('?s(?![a-z]))?")
 
 
@@ -57,7 +67,13 @@ def parse_date(text: str) -> Date | None:
         return Date(year, year) if year < 3000 and year not in (0, 1) else None
     if _NO_DATE.search(text):
         return None
-    return _years(_SHORT_RANGE.sub(_full_range, _TIME.sub(" ", text)))
+    text = _SHORT_RANGE.sub(_full_range, _TIME.sub(" ", text))
+    years = list(_YEAR.finditer(text))
+    if len(years) > 1:  # One may be an issue's or a page's number.
+        years = list(_YEAR.finditer(text := _NUMBERED.sub(" ", text)))
+    if _OPEN.search(text[: years[0].end()] if len(years) > 1 else text):  # 1850 until 1860
+        return None
+    return _years(text)
 
 
 def _years(text: str) -> Date | None:
@@ -68,31 +84,6 @@ def _years(text: str) -> Date | None:
         case [(first, _), (last, decade)] if first <= last:
             return Date(int(first), int(last) + (9 if decade else 0))
     return None
-
-
-def date_in_path(path: str) -> Date | None:
-    """The date in a file's name, or else in the nearest folder's or zip's that has one.
-
-    A number in the name that lies outside the folder's years may be anything, so it gives None.
-    """
-    *folders, file = path.split("/")
-    if _SHORT_RANGE.sub(_full_range, file) != file:  # 1901-57.txt may be the 57th text of 1901.
-        file = ""
-    dated = [(name, date) for name in (*folders, file) if (date := _date_in_name(name))]
-    dates = [date for name, date in dated if not name.lower().endswith(".zip")]
-    for outer, inner in pairwise(dates):
-        if not period_of(inner, {"outer": (outer.year or 0, outer.last_year or 0)}):
-            return None
-    return dates[-1] if dates else dated[-1][1] if dated else None
-
-
-def _date_in_name(name: str) -> Date | None:
-    years = list(
-        _YEAR_IN_NAME.finditer(name := _SHORT_RANGE.sub(_full_range, _NUMBERED.sub(" ", name)))
-    )
-    if len(years) == 2 and name[years[0].end() : years[1].start()].strip() not in _RANGE_MARKS:
-        return None
-    return _years(" ".join(year[1] + (year[2] or "") for year in years))
 
 
 def _full_range(short: re.Match[str]) -> str:

@@ -3,11 +3,12 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from sensedrift.corpora.dates import date_in_path
+from sensedrift.corpora.path_dates import PathDate, fits_any, path_dates
 from sensedrift.errors import InputError
 from sensedrift.files.opening import (
     NOT_TEXT,
@@ -33,6 +34,7 @@ class Entry(NamedTuple):
     file: File
     name: str  # its path within the source
     period: str | None  # if the config gives a path for each period
+    in_path: PathDate
 
     @property
     def document(self) -> str:
@@ -45,19 +47,27 @@ class Entry(NamedTuple):
     def date(self, source: Source, stated: Date | None = None) -> Date | None:
         """From the config, or as the file states it, or from its path. None means: leave it out."""
         if self.period:
-            return (stated or date_in_path(self.name) or Date())._replace(period=self.period)
-        if date := stated or date_in_path(self.name):
+            return (stated or self.in_path.date or Date())._replace(period=self.period)
+        if date := stated or self.in_path.date:
             return date
         if source.undated == "error" and content_suffix(self.file) in FORMATS["table"].suffixes:
             raise InputError(f'{self.file} looks like a table. Set "{source.key}.format: table".')
         if source.undated == "error":
-            raise InputError(
-                f"{self.file} has no clear date. Put one year, or a range such as 1810-1860, into "
-                "its name or its folder's, and not after letters such as pg or no. Or give a path "
-                f"for each period in {source.key}.paths, "
-                f'or set "{source.key}.undated: skip".'
-            )
+            raise InputError(f"{self.file} has no clear date. {self._advice(source)}")
         return Date() if source.undated == "keep" else None
+
+    def _advice(self, source: Source) -> str:
+        key = f"{source.key}.date_pattern"
+        choices = [
+            f'If it is from {years}, set {key}: "{pattern}".'
+            for years, pattern in self.in_path.meanings
+        ] or [
+            "Put a year, or a range such as 1810-1860, into its name or its folder's. If one is "
+            f'there, say where in {key}, as in "letter_YYYY*".'
+        ]
+        by_period = f"give a path for each period in {source.key}.paths, or "
+        by_period *= "paths" in FORMATS[source.format].keys
+        return f'{" ".join(choices)} Or {by_period}set "{source.key}.undated: skip".'
 
 
 def source_files(source: Source, warnings: list[str]) -> list[Path]:
@@ -84,13 +94,34 @@ def source_files(source: Source, warnings: list[str]) -> list[Path]:
     return files
 
 
-def entries(source: Source, files: list[Path]) -> Iterator[Entry]:
-    """What the format reads in some of the source's files."""
+def entries(
+    source: Source, files: list[Path], dates: Mapping[str, PathDate] | None = None
+) -> Iterator[Entry]:
+    """What the format reads in the source's files. Only some of them need the `dates` of all."""
+    if dates is None:
+        by_file = dates_in_paths(source, files).values()
+        dates = {name: date for names in by_file for name, date in names.items()}
     for file in files:
         period, root = source.root_of(file)
         for inner, name, wanted in _held(source, root, file):
             if wanted:
-                yield Entry(inner, name, period)
+                yield Entry(inner, name, period, dates.get(name, PathDate()))
+
+
+def dates_in_paths(source: Source, files: list[Path]) -> dict[Path, dict[str, PathDate]]:
+    """For each of a source's files, what its path or its members' paths say of their dates."""
+    if "date_pattern" not in FORMATS[source.format].keys:
+        return {file: {} for file in files}
+    names = {file: [entry.name for entry in entries(source, [file], {})] for file in files}
+    paths = list(chain.from_iterable(names.values()))
+    for pattern in source.date_pattern:
+        if not fits_any(pattern, paths):
+            raise InputError(
+                f'{source.key}.date_pattern: "{pattern}" fits no file, such as {paths[0]}. Write '
+                "YYYY for the year, and * for whatever varies."
+            )
+    dates = path_dates(paths, source.date_pattern)
+    return {file: {name: dates[name] for name in names[file]} for file in files}
 
 
 def _refuse_copies(names: list[str], root: Path) -> None:

@@ -3,13 +3,14 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from sensedrift.corpora.dates import natural_periods, period_pairs
+from sensedrift.corpora.dates import Periods, natural_periods, period_pairs
+from sensedrift.corpora.path_dates import PathDate
 from sensedrift.corpora.sentences import Sentences, collect
 from sensedrift.formats.entries import entries
 from sensedrift.formats.survey import Survey
@@ -28,12 +29,20 @@ def _reader(source: Source) -> ModuleType:
     return import_module(f"sensedrift.formats.{source.format}")
 
 
-def read_corpus(source: Source, files: list[Path], language: Language) -> Iterator[Sentences]:
-    """The sentences in some of a source's files. The text of ready-made uses is a corpus too."""
+def read_corpus(
+    source: Source,
+    files: list[Path],
+    language: Language,
+    dates: Mapping[str, PathDate] | None = None,
+) -> Iterator[Sentences]:
+    """The sentences in a source's files. The text of ready-made uses is a corpus too.
+
+    If the files are only some of the source's, `dates` has what their paths say among all.
+    """
     if FORMATS[source.format].ready_made:
         yield from collect(_contexts(read_ready_made(source, files, language), language))
     else:
-        yield from _reader(source).read(source, entries(source, files), language)
+        yield from _reader(source).read(source, entries(source, files, dates), language)
 
 
 def read_ready_made(
@@ -55,6 +64,12 @@ def survey(source: Source, files: list[Path], language: Language) -> Survey:
         periods = list(natural_periods(result.dates))
         result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)
     return result
+
+
+def check_where(source: Source, periods: Periods) -> None:
+    """Refuse a `where` that is ambiguous within the periods, if the format can tell."""
+    if source.where and hasattr(module := _reader(source), "refuse_namesakes"):
+        module.refuse_namesakes(source, periods)
 
 
 def _survey_ready_made(source: Source, files: list[Path], language: Language) -> Survey:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from sensedrift.corpora.dates import Periods
+from sensedrift.corpora.path_dates import PathDate
 from sensedrift.records import LanguageSettings
 from sensedrift.sections.sources import Source, Target, source_from
 
@@ -49,6 +50,7 @@ class Text(Settings):
     key: str  # in the config
     source_keys: dict[str, Any]
     files: list[UserFile]
+    dates: dict[str, PathDate]  # by name. They depend on the names of the other files too.
     language: LanguageSettings
     reader: str  # a digest of its code
 
@@ -67,7 +69,7 @@ class Text(Settings):
             period, root = source.root_of(file.path)
             named.append([period, file.path.name, file.path.relative_to(root).as_posix(), file])
         how = source.model_dump(exclude={"path", "paths", "url", "periods"})
-        return how, named, self.language, self.reader
+        return how, named, self.dates, self.language, self.reader
 
 
 class Words(Settings):

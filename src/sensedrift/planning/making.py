@@ -9,6 +9,7 @@ from sensedrift.corpora.dates import ANY_TIME
 from sensedrift.errors import InputError
 from sensedrift.files.datasets import fetch_dataset
 from sensedrift.formats.entries import source_files
+from sensedrift.formats.reading import check_where
 from sensedrift.formats.survey import Survey
 from sensedrift.kinds.base import PerUse
 from sensedrift.kinds.registry import Model
@@ -61,6 +62,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         warnings.append(f"no periods are given, so {' and '.join(timeline)} are compared.")
     documents = count_documents(survey, timeline, warnings, config.groups)
     periods = background = without_gaps(timeline, documents, survey, warnings)
+    check_where(config.data, periods)
     if given_language or not config.data.dataset:  # A public set brings the right one.
         check_language(config.language, config.data, survey, periods, inputs, warnings)
     if len(periods) == 1:
@@ -85,6 +87,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         relatives = compounds and compounds.settings != ["compounds"]
         by_period = relatives or (config.random_count and len(periods) > 1)
         background = background_periods(corpus, found, len(periods) if by_period else 0)
+        check_where(corpus, background)
         check_language(config.language, corpus, found, background, inputs, warnings)
     models, checkpoints, sense_models = settle_models(config, inputs, warnings)
     discovery, reader = settle_discovery(config, inputs)

@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 from sensedrift.config.schema import Config, Task
 from sensedrift.corpora.dates import Periods, period_pairs
+from sensedrift.corpora.path_dates import PathDate
+from sensedrift.formats.entries import dates_in_paths
 from sensedrift.gold.compositionality import Compositionality
 from sensedrift.kinds.pretrained import Pretrained
 from sensedrift.kinds.registry import Model
@@ -180,13 +182,19 @@ class Plan(BaseModel):
         return [UserFile(path=path, checksum=self.checksums[str(path)]) for path in paths]
 
     def text(self, source: Source, paths: list[Path]) -> Text:
+        dates = {} if FORMATS[source.format].ready_made else self.path_dates[source.key]
         return Text(
             key=source.key,
             source_keys=source.model_dump(mode="json"),
             files=self.user_files(paths),
+            dates={name: date for path in paths for name, date in dates.get(path, {}).items()},
             language=self.config.language_settings,
             reader=module_digest(f"formats.{source.format}"),
         )
+
+    @cached_property
+    def path_dates(self) -> dict[str, dict[Path, dict[str, PathDate]]]:
+        return {key: dates_in_paths(self.source(key), files) for key, files in self.files.items()}
 
     def sampling(self, periods: Periods) -> Sampling:
         config = self.config

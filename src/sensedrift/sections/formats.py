@@ -14,27 +14,37 @@ class Format(NamedTuple):
 
 
 _ANYWHERE = ("path", "paths", "encoding")
+_DATED_PATHS = (*_ANYWHERE, "date_pattern")
 _ROWS = ("columns", "metadata", "where")
 _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods")
 
 FORMATS = {
     "sotu": Format(("metadata", "where"), (), language="en"),
-    "text": Format((*_ANYWHERE, "lines"), (".txt", ".text", ".md")),
+    "text": Format((*_DATED_PATHS, "lines"), (".txt", ".text", ".md")),
     "table": Format((*_ANYWHERE, *_ROWS), (*_TABLES, ".zst")),
     "tei": Format(
-        ("path", "paths", "metadata", "where"), (".xml", ".tei"), tagged=True, token_bytes=8
+        ("path", "paths", "date_pattern", "metadata", "where"),
+        (".xml", ".tei"),
+        tagged=True,
+        token_bytes=8,
     ),
-    "conllu": Format(_ANYWHERE, (".conllu", ".conll"), tagged=True, token_bytes=60),
-    "ukwac": Format(_ANYWHERE, (".xml", ".vert", ".vrt", ".txt", ""), tagged=True, token_bytes=15),
+    "conllu": Format(_DATED_PATHS, (".conllu", ".conll"), tagged=True, token_bytes=60),
+    "ukwac": Format(
+        _DATED_PATHS, (".xml", ".vert", ".vrt", ".txt", ""), tagged=True, token_bytes=15
+    ),
     "coha": Format(
-        ("path", "encoding", "metadata", "where"),
+        ("path", "encoding", "date_pattern", "metadata", "where"),
         (".txt",),
         tagged=True,
         language="en",
         token_bytes=9,
     ),
     "dta": Format(
-        ("path", "encoding"), (".xml", ".tcf", ".tabs"), tagged=True, language="de", token_bytes=150
+        ("path", "encoding", "date_pattern"),
+        (".xml", ".tcf", ".tabs"),
+        tagged=True,
+        language="de",
+        token_bytes=150,
     ),
     "semeval": Format(("path", "encoding"), (".txt",), tagged=True, layout=True),
     "wug": Format(

@@ -51,6 +51,9 @@ class Source(Section):
     guessed."""
     lines: Literal["wrapped", "paragraphs", "sentences"] = "wrapped"
     """What a line of a [text file](formats.md#text) is."""
+    date_pattern: Annotated[list[str], OneOrMore] = []
+    """Where the year is in [files' names](formats.md#dates-in-names), if that is in doubt:
+    `"letter_YYYY"`, `"YYYY-YY"` or `"YYYY/*"`. Of several, the first that fits a file counts."""
     columns: Columns = Columns()
     metadata: Annotated[list[str], OneOrMore] = []
     """Columns to carry into the results, and to watch for a shifting mix. By default none, or for
@@ -83,6 +86,17 @@ class Source(Section):
         if name.lower() not in FORMATS:
             raise ValueError(f'unknown format "{name}". {suggestion(name, FORMATS)}')
         return name.lower()
+
+    @field_validator("date_pattern")
+    @classmethod
+    def _has_a_year(cls, patterns: list[str]) -> list[str]:
+        for pattern in patterns:
+            if not re.fullmatch(r"YYYY(,YY|,YYYY)?", ",".join(re.findall("YYYY|YY", pattern))):
+                raise ValueError(
+                    f'"{pattern}" needs YYYY where the year is, as in "letter_YYYY". A range has '
+                    "YY or YYYY after that."
+                )
+        return patterns
 
     @model_validator(mode="after")
     def _fits_format(self) -> Self:
