@@ -27,6 +27,8 @@ NAMES = {
     "1850-03 1901-05 1910-11 1914-18": "1850 1901 1910 1914-1918",
     "1901-57 1901-58 1950-13": "1901 1901 1950",
     "1901-57 1960-33": "1901 1960",
+    "1914-15 1914-16 1916-20 1903-05": "1914-1915 1914-1916 1916-1920 1903-1905",
+    "1901-57 1901-58": "? ?",
     "1901-57 1902-88": "? ?",
     "1901/1901-57 1914/1914-18": "1901 1914",
     "speech_1990 speech_1991 speech_1992 speech_1993": "1990 1991 1992 1993",
@@ -142,6 +144,6 @@ def test_a_job_and_its_key_follow_the_names_in_other_jobs(tmp_path, monkeypatch,
     key, last_years = first_job("1901-57", "1990")
     assert last_years == [1957]
     assert first_job("1995") == (key, [1957])
-    other_key, last_years = first_job("1901-58")
+    other_key, last_years = first_job("1960-33")
     assert last_years == [1901]
     assert other_key != key

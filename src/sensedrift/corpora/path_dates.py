@@ -192,13 +192,12 @@ def _short_ends(siblings: list[_Number]) -> dict[_Number, int | None]:
         if (last := _ending_in(year, end)) > year and (end > year % 100 or last - year <= 25)
     }
     others = written - ranges.keys()
-    if any(end > 12 for _, end in others) or any(
-        end >= 12 and (year, end + 1) in written for year, end in written
-    ):
+    if any(end > 12 for _, end in others):
         return {}
     spans = sorted((year, last) for (year, _), last in ranges.items())
+    few_starts = len({first for first, _ in spans}) < _RUN
     overlap = any(
-        start == first or (start < last and last - first > 10)
+        start < last and (last - first > 10 or (start == first and few_starts))
         for (first, last), (start, _) in pairwise(spans)
     )
     only_ranges = not (others or overlap) and (
