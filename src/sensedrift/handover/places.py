@@ -44,7 +44,7 @@ def sources(config: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def as_source(source: dict[str, Any]) -> Source:
     """With the keys that all kinds of source have."""
-    return Source.model_validate({key: source[key] for key in Source.model_fields})
+    return Source.model_validate({key: source[key] for key in source.keys() & Source.model_fields})
 
 
 def _is_shipped(path: Path) -> bool:
