@@ -203,7 +203,7 @@ def test_one_file_of_shuffled_sentences_a_period_is_tested(tmp_path):
     ranking = small_project(tmp_path, data=data, models={"svd": SVD}).run().table("ranking")
     assert ranking.query("changed == 1")["target"].tolist() == ["plant"]
     assert set(ranking["note"]) == {
-        "tested on single sentences, which are shuffled in early and late"
+        "tested on single sentences, as no documents are known in early and late"
     }
 
 

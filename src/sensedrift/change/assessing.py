@@ -41,7 +41,7 @@ class Assessment:
     uses: list[Use]
     vectors: Vectors
     few_documents: dict[str, int]  # the periods that have few in all, and how many
-    shuffled: list[str]  # the periods that are one file of shuffled sentences
+    shuffled: list[str]  # the periods without documents, such as a file of shuffled sentences
     periods: list[str]
     min_uses: int
     seed: int
@@ -98,7 +98,7 @@ class Assessment:
             least_p(*(document_strata(self._strata[rows], self._numbers[rows]) for rows in both)),
         )
         if shuffled := " and ".join(period for period in pair if period in self.shuffled):
-            yield "note", f"{BY_SENTENCE}, which are shuffled in {shuffled}"
+            yield "note", f"{BY_SENTENCE}, as no documents are known in {shuffled}"
 
     @cached_property
     def _rows(self) -> dict[str, NDArray[np.intp]]:

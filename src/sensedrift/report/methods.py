@@ -189,7 +189,7 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
     if not len(tested := facts.ranking.dropna(subset="p")):
         return
     shuffled = tested["note"].str.contains(BY_SENTENCE).any()
-    units = "documents, or sentences where those came shuffled," if shuffled else "documents"
+    units = "documents, or sentences where no documents were known," if shuffled else "documents"
     yield (
         f"Whole {units} were permuted for each p, whose statistic was the distance between the "
         f"{config.unit}s in the graph of the uses' nearest neighbours. They were resampled for "

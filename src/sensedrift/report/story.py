@@ -34,7 +34,7 @@ _CAVEATS = {
     "there are none. Name more words, or use the default model, which can judge one alone.",
     "too few random words": "Some words are undecided, because too few ordinary words have enough "
     "uses to be compared with them. Raise random_words.",
-    BY_SENTENCE: "A text is one file of shuffled sentences, so the test cannot tell if "
+    BY_SENTENCE: "Some sentences come without their documents, so the test cannot tell if "
     "a few authors are behind a difference.",
 }
 
