@@ -40,6 +40,7 @@ from sensedrift.models.adapters import Release, read_card, write_adapter
 from sensedrift.planning.sense_models import SHIPPED
 from sensedrift.records import Date, Marked, Origin, Use
 from sensedrift.sections.section import Section
+from sensedrift.sections.sources import Source
 from sensedrift.stored.files import read_header, read_table, sha256, write_table
 
 NOTES = (f"{MARK}; told at /home/{MARK} by her own sister", f"{MARK}-Roe")
@@ -292,7 +293,11 @@ def test_groups_keep_their_names_and_ready_made_uses_their_labels(tmp_path):
 def test_files_lose_their_names_and_compounds_keep_their_tables(tmp_path):
     project = Project(
         tmp_path / "p",
-        data={"format": "text", "paths": {"early": f"{MARK}_old", "late": f"{MARK}_new"}},
+        data={
+            "format": "text",
+            "paths": {"early": f"{MARK}_old", "late": f"{MARK}_new"},
+            "date_pattern": f"{MARK}_YYYY",
+        },
         targets=["gold mine", "coal mine"],
         random_words=0,
         models={"svd": SVD},
@@ -405,6 +410,15 @@ def test_models_that_are_named_after_files_need_leave():
     with pytest.raises(InputError, match="named after your files"):
         settings.kept_keys(config, [])
     assert settings.kept_keys(config, ["sweeps"]) == {"sweeps"}
+
+
+def test_a_date_pattern_loses_its_words_unless_the_dates_depend_on_them(tmp_path):
+    write_files(tmp_path, {"roe_1850_1001.txt": "a", "doe_1002_1860.txt": "b"})
+    patterns = ["roe_YYYY_*", "doe_*_YYYY"]
+    with pytest.raises(InputError, match="--keep date_pattern"):
+        settings.masked_patterns(Source(format="text", path=tmp_path, date_pattern=patterns))
+    source = Source(format="text", path=tmp_path / "roe_1850_1001.txt", date_pattern=patterns[0])
+    assert settings.masked_patterns(source) == ["???_YYYY_*"]
 
 
 def test_an_adapter_loses_the_name_of_its_local_base(tmp_path):

@@ -135,10 +135,10 @@ RECORD_FIELDS = _kept("periods versions code revisions excluded stages")
 RECORD_FIELDS |= {"unmatched": Rule.UNMATCHED}
 
 # By section, the config's keys whose values are free text. Numbers, switches and choices from a
-# fixed set hold none. Paths and the values of `where` are numbered.
+# fixed set hold none. Paths and the values of `where` are numbered, and a date pattern is masked.
 CONFIG_TEXT = {
     "Config": "language periods groups balance gold models sweeps primary published published_by",
-    "Source": "format paths dataset version encoding metadata where groups",
+    "Source": "format paths dataset version encoding date_pattern metadata where groups",
     "Background": "periods",
     "Columns": "text date document target",
     "Target": "name forms modifier head",

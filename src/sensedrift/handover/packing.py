@@ -176,6 +176,8 @@ def _copy_listed(
     for source in sources(config):
         if source["path"] or source["paths"]:  # Else it comes with sensedrift.
             _rank_values(study, source, kept)
+        if source["date_pattern"] and column_key("date_pattern") not in kept:
+            source["date_pattern"] = settings.masked_patterns(study.located(source, "date_pattern"))
     checksums = _number_files(study, config, folder, index)
     index.left_out += settings.drop_unlisted(study.config, config, kept)
     shown = Config(**config)

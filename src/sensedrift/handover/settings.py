@@ -13,10 +13,12 @@ from sensedrift.config.schema import Config
 from sensedrift.config.sweeps import flat
 from sensedrift.errors import InputError, suggestion
 from sensedrift.files.sheets import column_key
+from sensedrift.formats.entries import dates_in_paths, source_files
 from sensedrift.handover.contents import CONFIG_TEXT, WARNINGS
 from sensedrift.handover.numbering import NAMES
 from sensedrift.handover.places import CORPORA, Slot, sources
 from sensedrift.sections.section import Section
+from sensedrift.sections.sources import Source
 
 Keys = tuple[str | int, ...]  # from the top level down
 
@@ -26,6 +28,7 @@ def kept_keys(config: Config, asked: list[str]) -> set[str]:
     dump = config.model_dump()
     known = [*NAMES, *config.data.metadata, *(c for s in sources(dump) for c in s["where"])]
     known += [_dotted(keys) for keys in _unlisted(config)] + ["sweeps"] * bool(config.sweeps)
+    known += ["date_pattern"] * any(source["date_pattern"] for source in sources(dump))
     for name in asked:
         if column_key(name) not in map(column_key, known):
             raise InputError(f'--keep: the study has no "{name}". {suggestion(name, known)}')
@@ -49,6 +52,18 @@ def drop_unlisted(config: Config, dump: dict[str, Any], kept: Collection[str]) -
                 holder = holder[key]
             del holder[keys[-1]]
             yield from [_dotted(keys)] * (keys[-1] != "url")  # A set has its usual address.
+
+
+def masked_patterns(source: Source) -> list[str]:
+    """Its date patterns with ? for each letter and digit of a name. They give the same dates."""
+    masked = [re.sub(r"(YYYY|YY)|[^\W_]", lambda m: m[1] or "?", p) for p in source.date_pattern]
+    files, hidden = source_files(source, []), source.model_copy(update={"date_pattern": masked})
+    if dates_in_paths(hidden, files) != dates_in_paths(source, files):
+        raise InputError(
+            "a repeat needs the words in date_pattern, which are parts of your files' names. "
+            "Let them in with --keep date_pattern."
+        )
+    return masked
 
 
 def number_paths(outside: list[Slot]) -> dict[str, Path]:
