@@ -18,6 +18,12 @@ _SIZED = {"mem", "disk", "runtime", "tmpdir", ""}  # by the start of their names
 _GROUP = "batch"
 
 
+def job_cores(settings: Any) -> int:
+    """The most cores that one job on a cluster asks for, by Snakemake's resource settings."""
+    most = getattr(settings.max_threads, "value", settings.max_threads)
+    return min(filter(None, [settings.cores, most]), default=4)
+
+
 class Allocation:
     def __init__(self, workflow: Any, sizes: Sizes, task_of: Callable[[Any], Task | None]) -> None:
         self._workflow, self._sizes, self._task_of = workflow, sizes, task_of
@@ -72,10 +78,7 @@ class Allocation:
 
     @cached_property
     def _cores(self) -> int:
-        """Of one job."""
-        given = self._workflow.resource_settings
-        most = getattr(given.max_threads, "value", given.max_threads)
-        return min(filter(None, [given.cores, most]), default=8)
+        return job_cores(self._workflow.resource_settings)
 
     def _step(self, job: Any) -> Step:
         if not (task := self._task_of(job)) or not self.is_submitted(job.rule):
@@ -109,7 +112,8 @@ class Allocation:
         if workflow.local_exec or workflow.group_settings.overwrite_groups:
             return {}
         if workflow.is_main_process:
-            workflow.global_resources["_cores"] = self._cores  # It bounds a group's.
+            # They bound a group's, here and when its node works out what to ask of `srun`.
+            workflow.global_resources["_cores"] = workflow.resource_settings.cores = self._cores
             found = self.submissions()
         else:  # In a cluster's job, the graph is one batch.
             found = [list(workflow.dag.needrun_jobs())]

@@ -19,6 +19,7 @@ from sensedrift.naming import digest, safe_name
 from sensedrift.running.manifests import Checksums, remove
 
 STUDIES, CLAIMS = "studies", "claims.txt"
+SCRATCH = f".{'[0-9a-f]' * 32}.tmp"  # the names of what is being written
 _LARGE = 2**20  # bytes
 
 

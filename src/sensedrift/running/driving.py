@@ -1,6 +1,6 @@
 """What the Snakefile asks: the plan, each job's settings and resources, and the hooks around them.
 
-A `module` has no `onstart`, so the hooks hang on two of Snakemake's log records.
+A `module` has no `onstart`, so the hooks hang on Snakemake's log records.
 """
 
 import os
@@ -8,7 +8,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,8 @@ from sensedrift.errors import InputError, explained
 from sensedrift.layout import LAST_RUN, PLAN, RESULTS, SEALED, SNAKEMAKE_LOG, WORK
 from sensedrift.planning.from_record import plan_from
 from sensedrift.planning.plan import Plan
-from sensedrift.running import conda, journal, lifeline, mending, stages, studies
-from sensedrift.running.allocation import Allocation
+from sensedrift.running import conda, journal, lifeline, mending, snakemake_locks, stages, studies, submitting
+from sensedrift.running.allocation import Allocation, job_cores
 from sensedrift.running.cache import Cache
 from sensedrift.running.flags import only_looks
 from sensedrift.running.forecast import forecast, on_cluster
@@ -66,9 +65,11 @@ class Driver:
         if not workflow.is_main_process:  # A cluster's job reads the rules again, later.
             self.plan = Plan.read(self.root / PLAN)
             self.cores: int = recall_json(self.root / LAST_RUN)["cores"]
+            submitting.keep_node_scratch()
+            logger.addFilter(self._prepare_groups)
             return
         lifeline.end_with_command()
-        self.cores = workflow.resource_settings.cores or 4
+        self.cores = workflow.resource_settings.cores or job_cores(workflow.resource_settings)
         if workflow.output_settings.dryrun or only_looks(sys.argv):
             studies.refuse_foreign(self.root)
             self.plan = self._planned(config, remember=False)
@@ -84,9 +85,11 @@ class Driver:
             "directory": self.root.resolve(),
             "cache": self.plan.cache,
         }
+        snakemake_locks.drop_stale(self.root)
         self._sealed = mending.mend(self.root, **self._last_run).leading_to([SEALED])
         self.plan.write(self.root / PLAN)
-        logger.addFilter(self._prepare_jobs)
+        for hook in self._spare_other_locks, self._prepare_jobs, self._prepare_groups:
+            logger.addFilter(hook)
 
     def settings(self, stage: str, **fixed: str) -> Callable[[Any], str]:
         """A rule's one param: the path of a file with the job's settings, named after its content.
@@ -161,6 +164,21 @@ class Driver:
         targets = asked.targets if asked.forcetargets else ()
         return bool(asked.forceall or not named.isdisjoint(map(str, [*asked.forcerun, *targets])))
 
+    def _spare_other_locks(self, _: Any) -> bool:
+        """At every record, because none tells that Snakemake has taken its locks."""
+        snakemake_locks.release_only_taken(self._workflow.persistence)
+        return True
+
+    def _prepare_groups(self, record: Any) -> bool:
+        """Just before they are submitted. A retry works out their resources anew."""
+        if getattr(record, "event", None) == "job_started" and not self._workflow.local_exec:
+            for job in list(self._workflow.scheduler.running):
+                if job.is_group() and job.jobid in record.jobs:
+                    submitting.report_errors(job, self._logger)
+                    if all(map(self._task_of, job)):
+                        submitting.ask_once(job, self._workflow)
+        return True
+
     @_one_line_errors()
     def _prepare_jobs(self, record: Any) -> bool:
         """Just before Snakemake deletes their outputs, which can be hours after the run began."""
@@ -183,8 +201,8 @@ class Driver:
         for one in self._workflow.dag.get_jobs_or_groups():
             steps = one if one.is_group() else [one]
             self._jobs[one.jobid] = [ours[job] for job in steps if job in ours]
-            if one.is_group():
-                one.log_error = partial(self._log_group_error, one.log_error)
+        if not self._workflow.local_exec:
+            self._check_submissions()
         now = {
             "cluster": not self._workflow.local_exec and os.path.relpath(".", self.root),
             "outputs": [outputs[0] for _, _, outputs in ours.values()],
@@ -192,16 +210,17 @@ class Driver:
         }
         write_json(recall_json(self.root / LAST_RUN) | now, self.root / LAST_RUN)
 
-    def _log_group_error(self, log: Callable[..., None], cause: str = "", **details: Any) -> None:
-        """Snakemake leaves out what the cluster said of a group."""
-        self._logger.error(f"Error in group of steps: {cause}")
-        log(cause, **details)
+    def _check_submissions(self) -> None:
+        jobs = filter(self._task_of, self._workflow.dag.needrun_jobs())
+        submitting.refuse_managed_options(j for j in jobs if self.allocation.is_submitted(j.rule))
 
+    @_one_line_errors()
     def _explain_dry_run(self, record: Any) -> bool:
         """Snakemake has no hook for a dry run, but logs once it knows which jobs it would run."""
         knows = getattr(record, "event", None) == "run_info" or "Nothing to be" in str(record.msg)
         if knows and self._workflow.output_settings.dryrun:
             self._logger.removeFilter(self._explain_dry_run)
+            self._check_submissions()
             text = "\n".join(self._preview())
             if self._handed:
                 Path(self._handed).with_name(PREVIEW).write_text(text, encoding="utf-8")

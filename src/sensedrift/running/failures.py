@@ -11,6 +11,7 @@ from sensedrift.running.journal import Event
 _FAILURE = re.compile(r"(?ms)^Error in (rule|group) .*?(?=^Error in |\Z)")
 _LOG = re.compile(r"(?m)^\s*log: (?!\S*\.snakemake/)(\S+?\.log)")
 _REFUSED = re.compile(r"sbatch failed\. The error message was '(.*?)'\.$", re.DOTALL | re.MULTILINE)
+_UNSENT = re.compile(r"(?s)Job submission failed with exception: (.*?)For further error details")
 _SLURM_STATE = re.compile(r"SLURM status is: '(\w+)'")
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 _GO_ON = "Finished work is kept; the same command goes on from there."
@@ -35,9 +36,9 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
     elif failed[0] in reports:
         why = reports[failed[0]]
     else:
-        job = f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a {log.parent.name} job"
+        job = f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a job for {log.parent.name}"
         why = f"{job} {_silent_end(failures[failed[0]], log)}. {_GO_ON}"
-    logs = [path for path in (log, directory / SNAKEMAKE_LOG) if path.exists()]
+    logs = [p for p in (log, directory / SNAKEMAKE_LOG) if p.exists() and p.stat().st_size]
     return f"{why} The log is {logs[0]}" if logs else why
 
 
@@ -45,6 +46,8 @@ def _silent_end(chatter: str, log: Path) -> str:
     """What became of a job that could not report it."""
     if refused := _REFUSED.search(chatter):
         return f"was refused by Slurm: {' '.join(refused[1].split())}"
+    if unsent := _UNSENT.search(chatter):
+        return f"could not be submitted: {' '.join(unsent[1].split()).rstrip('.'):.400}"
     if (state := _SLURM_STATE.search(chatter)) and state[1] != "FAILED":
         return f"ended in Slurm with {state[1]}"
     text = log.read_text(errors="replace").strip() if log.exists() else ""

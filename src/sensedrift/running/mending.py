@@ -1,6 +1,5 @@
 """Before a run, clear away what an accident left. After it, what the study no longer needs."""
 
-import shutil
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +18,7 @@ from sensedrift.layout import (
 )
 from sensedrift.naming import digest
 from sensedrift.running import journal
-from sensedrift.running.cache import STUDIES
+from sensedrift.running.cache import SCRATCH, STUDIES
 from sensedrift.running.manifests import Work, remove
 from sensedrift.running.publishing import Publisher
 from sensedrift.stored.files import recall_json, write_json
@@ -33,8 +32,7 @@ def is_known(root: Path) -> bool:
 
 def mend(root: Path, **last_run: object) -> Work:
     """Remove the folders that are not whole. Their jobs then take from the cache what it has."""
-    shutil.rmtree(SNAKEMAKE / "locks", ignore_errors=True)
-    for scratch in list((root / RESULTS).rglob(f".{'?' * 32}.tmp")):
+    for scratch in list((root / RESULTS).rglob(SCRATCH)):
         if scratch.parents[1].name != STUDIES:  # Another study may use this one's cache.
             remove(scratch)
     work = Work(root, refresh=True)

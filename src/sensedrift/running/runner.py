@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 
 from sensedrift.errors import DamageError, InputError, first_line
 from sensedrift.layout import LAST_RUN, SETTINGS
-from sensedrift.running import journal, lifeline, manifests, past, stages
+from sensedrift.running import journal, lifeline, manifests, past, stages, submitting
 from sensedrift.running.job import Job
 from sensedrift.running.manifests import Manifest, Stamp
 from sensedrift.running.publishing import Publisher
@@ -71,8 +71,7 @@ def _confine(threads: int) -> None:
     os.environ.update(
         RAYON_NUM_THREADS=str(threads), HF_DEACTIVATE_ASYNC_LOAD="1", HF_HUB_OFFLINE="1"
     )
-    if scratch := os.environ.get("SLURM_TMPDIR"):
-        os.environ["TMPDIR"] = scratch
+    submitting.keep_node_scratch()
     tempfile.tempdir = None  # A fork has its parent's.
     keep_compiled_code()
     pa.set_cpu_count(threads)
