@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sensedrift.errors import InputError
 from sensedrift.stored.files import recall_json, sha256, write_json
+from sensedrift.stored.permissions import open_to_group
 
 
 def checksums(files: Iterable[Path], cache: Path, remember: bool = True) -> dict[str, str]:
@@ -20,5 +21,6 @@ def checksums(files: Iterable[Path], cache: Path, remember: bool = True) -> dict
             raise InputError(f"cannot read {file}: {error.strerror}.") from None
         found[str(file)] = known[3]
     if fresh and remember:
-        write_json(memo | fresh, cache / "checksums.json")
+        with open_to_group(cache):
+            write_json(memo | fresh, cache / "checksums.json")
     return found

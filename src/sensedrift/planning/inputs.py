@@ -27,6 +27,7 @@ from sensedrift.records import Date, Gold, LanguageSettings
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.sources import Source
 from sensedrift.stored.files import recall_json, write_json
+from sensedrift.stored.permissions import open_to_group
 
 T = TypeVar("T")
 
@@ -67,7 +68,8 @@ class Inputs:
             self._note(memo := {"found": find()}, memo_file)
         return cast(T, memo["found"])
 
-    def precision(self, device: str, warnings: list[str]) -> str:
+    @staticmethod
+    def precision(device: str, warnings: list[str]) -> str:
         """The fastest precision here. It is remembered, because asking torch takes seconds."""
         if shutil.which("sbatch"):  # This machine says nothing of the nodes that will compute.
             return "float32"
@@ -86,4 +88,5 @@ class Inputs:
 
     def _note(self, memo: dict[str, Any], file: Path) -> None:
         if self._remembers:
-            write_json(memo, file)
+            with open_to_group(self._cache):
+                write_json(memo, file)

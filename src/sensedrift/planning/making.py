@@ -50,7 +50,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     warnings: list[str] = []
     given_language = "language" in config.model_fields_set
     config = with_columns(_with_datasets(config, directory, warnings))
-    inputs = Inputs((cache := settle_cache(config)) or directory / CACHE, remember)
+    cache = settle_cache(config, writing=remember)
+    inputs = Inputs(cache or directory / CACHE, remember)
     files = {source.key: source_files(source, warnings) for source in config.sources}
     if "language" not in config.model_fields_set:
         first = _survey(config.data, files["data"], config, inputs, [])
@@ -101,9 +102,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         found = _survey(config.reference, files["reference"], config, inputs, warnings)
         check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
     compute = config.compute.model_copy(update={"cache": None})  # It is no part of the study.
-    if (
-        checkpoints or reader
-    ) and compute.precision == "auto":  # Once, so that unlike nodes do not mix.
+    auto_precision = bool(checkpoints or reader) and compute.precision == "auto"
+    if auto_precision:  # Once, so that unlike nodes do not mix.
         compute = compute.model_copy(
             update={"precision": inputs.precision(compute.device, warnings)}
         )
@@ -122,6 +122,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     return Plan(
         config=config.model_copy(update=settled),
         cache=cache,
+        auto_precision=auto_precision,
         periods=periods,
         timeline=list(timeline),
         documents=documents,

@@ -81,6 +81,7 @@ class Plan(BaseModel):
     warnings: list[str]  # The first line of each is public, and any more are for the terminal.
     plugins: dict[str, str]  # the fingerprints of other packages' models and measures
     demo: bool = False
+    auto_precision: bool = False  # whether the config left the precision to this machine
 
     def write(self, path: Path) -> None:
         write_json(self.model_dump(mode="json"), path)
@@ -91,7 +92,7 @@ class Plan(BaseModel):
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.model_dump_json(exclude={"cache"}))
+        return digest(self.model_dump_json(exclude={"cache", "auto_precision"}))
 
     @property
     def public_warnings(self) -> list[str]:

@@ -9,7 +9,7 @@ import shutil
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -17,6 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from sensedrift.layout import CACHE, RESULTS
 from sensedrift.naming import digest, safe_name
 from sensedrift.running.manifests import Checksums, remove
+from sensedrift.stored.permissions import follow_umask, open_to_group
 
 STUDIES, CLAIMS = "studies", "claims.txt"
 SCRATCH = f".{'[0-9a-f]' * 32}.tmp"  # the names of what is being written
@@ -35,8 +36,11 @@ class Cache:
     def find(self, key: Path, checksums: Checksums) -> Path | None:
         self.claim(key)
         for entry in sorted(self._entries(key)):
-            if entry.exists() and entry.stem == _name(key, entry, checksums):
-                return entry
+            with suppress(
+                FileNotFoundError, PermissionError
+            ):  # It is gone, or a colleague's alone.
+                if entry.stem == _name(key, entry, checksums):
+                    return entry
             remove(entry)
         return None
 
@@ -45,10 +49,12 @@ class Cache:
     ) -> Path:
         """The entry is written aside, and moved into place once it is whole."""
         scratch = (self.own if self.is_shared else key.parent) / f".{uuid.uuid4().hex}.tmp"
-        for folder in key.parent, scratch.parent:
-            folder.mkdir(parents=True, exist_ok=True)
         try:
-            write(scratch)
+            with open_to_group(self.folder):
+                for folder in key.parent, scratch.parent:
+                    folder.mkdir(parents=True, exist_ok=True)
+                write(scratch)
+                follow_umask(scratch)
             entry = key.with_name(_name(key, scratch, checksums) + suffix)
             try:
                 if not entry.exists():
@@ -63,9 +69,10 @@ class Cache:
 
     def claim(self, key: Path) -> None:
         if self.is_shared:
-            self.own.mkdir(parents=True, exist_ok=True)
-            with self.lock("claims"), (self.own / CLAIMS).open("a", encoding="ascii") as file:
-                file.write(f"{key_in(key)}\n")
+            with open_to_group(self.folder), self.lock("claims"):
+                self.own.mkdir(parents=True, exist_ok=True)
+                with (self.own / CLAIMS).open("a", encoding="ascii") as file:
+                    file.write(f"{key_in(key)}\n")
 
     @contextmanager
     def alone_with(self, key: Path, tell: Callable[[str], None]) -> Iterator[None]:
@@ -83,6 +90,8 @@ class Cache:
             yield
 
     def lock(self, name: str) -> BaseFileLock:
+        with open_to_group(self.folder):
+            (self.folder / "locks").mkdir(parents=True, exist_ok=True)
         return FileLock(self.folder / "locks" / name, mode=0o666)
 
     def forget_others(self, entry: Path) -> None:

@@ -9,13 +9,15 @@ from sensedrift.running.job import Task
 from sensedrift.running.manifests import Manifest
 from sensedrift.stored.files import recall_json, write_json
 from sensedrift.stored.keys import key_of
+from sensedrift.stored.permissions import open_to_group
 
 
 def note(cache: Cache, task: Task, manifest: Manifest) -> None:
     if file := _file(cache, task, manifest.inputs.values()):
         entries = [entry.relative_to(cache.folder) for entry in manifest.entries]
         cache.claim(file)
-        write_json({"entries": entries, "digest": manifest.folder(Path()).digest}, file)
+        with open_to_group(cache.folder):
+            write_json({"entries": entries, "digest": manifest.folder(Path()).digest}, file)
         manifest.entries.append(file)
 
 

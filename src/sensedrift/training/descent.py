@@ -13,7 +13,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from sensedrift.stored.files import replacing
+from sensedrift.stored.files import as_metadata, replacing
+from sensedrift.stored.permissions import follow_umask
 
 T = TypeVar("T")
 Loss = Callable[[list[T]], tuple[Tensor, float]]  # A sum over texts, and the weight to divide by.
@@ -107,7 +108,8 @@ class Descent:
             own = {"value": parameter.detach(), **self._optimizer.state[parameter]}
             state |= {f"{name}/{key}": tensor.contiguous() for key, tensor in own.items()}
         with replacing(path) as scratch:
-            save_file(state, scratch)
+            save_file(state, scratch, as_metadata())
+            follow_umask(scratch)
 
     def _resume(self) -> int:
         """The number of steps that are done."""
