@@ -18,9 +18,10 @@ printf '%s\n' >/etc/slurm/slurm.conf \
     ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true \
     SelectType=select/cons_tres SelectTypeParameters=CR_Core_Memory \
     SchedulerParameters=sched_interval=1,batch_sched_delay=0 MinJobAge=3600 \
-    SlurmdParameters=config_overrides \
-    "NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000" \
+    SlurmdParameters=config_overrides GresTypes=gpu \
+    "NodeName=$node NodeAddr=127.0.0.1 CPUs=8 RealMemory=8000 Gres=gpu:2" \
     "PartitionName=main Nodes=$node Default=YES"
+printf 'Name=gpu File=/dev/%s\n' null zero >/etc/slurm/gres.conf  # They can only be asked for.
 
 trap 'scancel --me; kill $(jobs -p); wait' EXIT
 mungekey --keyfile "$state/munge.key"

@@ -13,16 +13,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from projects import BERT, small_project, wait_for, write_files
 
-from sensedrift.running import costs, journal
+from sensedrift.layout import PIPELINE
+from sensedrift.running import costs, journal, slurm
 from sensedrift.running.batches import FULL_SECONDS, Step, batches
 from sensedrift.running.sizes import Sizes
 
-ON_SLURM = ("--profile", "slurm", "--cores", "2", "--slurm-init-seconds-before-status-checks", "3")
+ON_SLURM = ("--profile", "slurm", "--cores", "2", "--slurm-init-seconds-before-status-checks", "1")
 
 
 @pytest.fixture
 def cluster(tiny_bert):
-    """The start of a command that runs on its login node."""
+    """The start of a command that runs on its login node.
+
+    It has no database of accounts, so a stand-in for `sacctmgr` lists two.
+    """
     if not all(map(shutil.which, ["slurmctld", "slurmd", "sbatch", "munged", "ip"])):
         pytest.skip("Slurm is not installed; .ci/run installs it on Debian")
     if subprocess.run(["unshare", "--net", "--mount", "true"], capture_output=True).returncode:
@@ -31,10 +35,44 @@ def cluster(tiny_bert):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
         TemporaryDirectory() as state,
-        subprocess.Popen(["unshare", "--net", "--mount", script, state], **pipes) as slurm,
+        subprocess.Popen(["unshare", "--net", "--mount", script, state], **pipes) as node,
     ):
-        assert slurm.stdout.readline() == b"ready\n"
-        yield ["nsenter", f"--target={slurm.pid}", "--net", "--mount", "--wd=."]
+        assert node.stdout.readline() == b"ready\n"
+        write_files(Path(state), {"bin/sacctmgr": "#!/bin/sh\necho 4711; echo lab"})
+        Path(state, "bin/sacctmgr").chmod(0o755)
+        enter = ["nsenter", f"--target={node.pid}", "--net", "--mount", "--wd=."]
+        yield [*enter, "env", f"PATH={state}/bin:{os.environ['PATH']}"]
+
+
+def test_a_gpu_batch_asks_once_for_each_thing_and_a_failed_submission_ends_the_run(
+    cluster, tmp_path
+):
+    compute = {"device": "cuda", "shards": 3}
+    project = small_project(tmp_path, models={"bert": BERT}, compute=compute).run("--until", "uses")
+    refusal = project.call("-n", "--set-resources", "embed:slurm_extra='--gres=gpu:1'").stderr
+    assert refusal.startswith("Error: slurm_extra of the rule embed has --gres, which")
+    assert "gres=gpu:1" in refusal
+
+    project.warm, project.prefix = False, ["timeout", "--signal=KILL", "300", *cluster]
+    mistyped = project.call(*ON_SLURM, "--default-resources", "slurm_account=lba")
+    assert mistyped.returncode == 1
+    assert "could not be submitted: The given account lba appears to be invalid" in mistyped.stderr
+
+    subprocess.run([*cluster, "scontrol", "update", "PartitionName=main", "State=DOWN"], check=True)
+    plain = ["snakemake", "-s", PIPELINE / "Snakefile", "--configfile", "config.yaml"]
+    plain += ["--profile", slurm.PROFILE, "--slurm-status-command=squeue", "--default-resources"]
+    project.prefix = cluster
+    with project.start("slurm_account=4711", "mem_mb_per_cpu=900", "nodes=1", program=plain) as run:
+        show = [*cluster, "scontrol", "--oneliner", "show", "job"]
+        try:
+            wait_for(lambda: run.poll() is not None or b"_embed" in subprocess.check_output(show))
+        finally:
+            run.kill()
+    (line,) = re.findall(".*_embed.*", subprocess.check_output(show, text=True))
+    job = dict(re.findall(r"(\w+)=(\S+)", line))
+    assert "batch" in job["Comment"]
+    asked = [job[key] for key in ("Account", "MinMemoryCPU", "NumNodes", "NumCPUs", "TresPerJob")]
+    assert asked == ["4711", "900M", "1-1", "8", "gres:gpu:1"]
 
 
 def test_slurm_gives_the_local_numbers_through_a_death_an_edit_and_a_retry(
@@ -61,7 +99,10 @@ def test_slurm_gives_the_local_numbers_through_a_death_an_edit_and_a_retry(
     assert f"end them with: scancel {job}\n" in project.call(*ON_SLURM).stderr
     ask("scancel", job)
 
-    run = project.start(*ON_SLURM)
+    (scratch := tmp_path / "scratch").mkdir()
+    project.prefix = [*cluster, f"SLURM_TMPDIR={scratch}"]
+    asked = ["--default-resources", "slurm_account=4711", "nodes=1"]
+    run = project.start(*ON_SLURM, "--slurm-keep-successful-logs", *asked)
     try:
         ask("scancel", *wait_for(queued))
         project.set("clustering.max_senses", 2)
@@ -72,6 +113,8 @@ def test_slurm_gives_the_local_numbers_through_a_death_an_edit_and_a_retry(
         run.kill()
     assert run.returncode == 0, output
     assert project.tables == local.tables
+    logs = [log.read_text() for log in project.folder.glob(".snakemake/slurm_logs/**/*.log")]
+    assert [f"tmpdir={scratch}," in log for log in logs] == [True] * 3
 
     rows = ask("squeue", "--noheader", "--states=all", "--sort=i", "--format=%k %c %m %l")
     _, first, retry, embed, rest = [row.split() for row in rows]

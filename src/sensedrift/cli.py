@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from sensedrift.commands.configs import PRESETS, comparison, copy_preset
-from sensedrift.errors import InputError, explained
+from sensedrift.errors import InputError, explained, refuse_windows
 from sensedrift.layout import RESULTS
 from sensedrift.terminal import answer, say
 
@@ -50,12 +50,14 @@ def _version(asked: bool) -> None:
 
 
 @app.callback()
+@_one_line_errors()
 def main(
     _: Annotated[
         bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Find which words changed their meaning, when and how."""
+    refuse_windows()
     # Jobs are forks of this process, and each raises the number to its own threads.
     os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))
     logger = logging.getLogger("sensedrift")
@@ -122,13 +124,13 @@ def check(
 ) -> None:
     """Check a config, and show what it finds in the text."""
     from sensedrift.commands.checking import findings, looking_at_text
-    from sensedrift.commands.running import Request, planned
-    from sensedrift.running.lock import lock
+    from sensedrift.commands.running import planned_for_check
 
-    with lock(directory):
-        plan = planned(Request([config] if config else [], {}, []), directory)
-        with looking_at_text(plan, directory, cores) as found:
-            answer("\n".join(findings(plan, *found)))
+    with (
+        planned_for_check([config] if config else [], directory) as (plan, workplace),
+        looking_at_text(plan, workplace, cores) as found,
+    ):
+        answer("\n".join(findings(plan, *found)))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -293,10 +295,10 @@ def clean(
 ) -> None:
     """Drop the cache entries that no study uses."""
     from sensedrift.running import cleaning
-    from sensedrift.running.lock import lock
+    from sensedrift.running.lock import lock, reading
 
     if not (directory / RESULTS).is_dir():
         raise InputError(f"there is no {directory / RESULTS}. Name a run's --directory.")
-    with lock(directory):
+    with reading(directory) if dry_run else lock(directory):
         count, size = cleaning.clean(directory, dry_run=dry_run)
     say(f"{'Would drop' if dry_run else 'Dropped'} {count:,} cache entries, {size / 1e6:,.1f} MB.")

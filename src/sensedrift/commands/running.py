@@ -1,6 +1,7 @@
 """From a command's arguments to a plan, and from that to Snakemake."""
 
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +18,7 @@ from sensedrift.planning.plan import Plan
 from sensedrift.planning.run_record import public
 from sensedrift.running import seal, studies
 from sensedrift.running.flags import only_looks, uses_conda
-from sensedrift.running.lock import lock
+from sensedrift.running.lock import is_read_only, lock
 from sensedrift.running.publishing import Publisher
 from sensedrift.stored.files import recall_json, sha256, write_json
 from sensedrift.terminal import answer, say
@@ -66,6 +67,18 @@ def planned(request: Request, directory: Path) -> Plan:
     remember, conda = not only_looks(request.flags), uses_conda(request.flags)
     plan = plan_from(configs, directory, request.overrides, remember=remember, conda=conda)
     return _with_warnings(plan)
+
+
+@contextmanager
+def planned_for_check(configs: list[Path], directory: Path) -> Iterator[tuple[Plan, Path]]:
+    """The plan, and the folder to work in. For a read-only study, that is a temporary one."""
+    if is_read_only(directory):
+        plan = planned(Request(configs, {}, ["--dry-run"]), directory)
+        with TemporaryDirectory() as name:
+            yield plan.model_copy(update={"cache": None}), Path(name)
+    else:
+        with lock(directory):
+            yield planned(Request(configs, {}, []), directory), directory
 
 
 def run_request(request: Request, directory: Path, cores: str) -> None:

@@ -12,6 +12,7 @@ from typing import Any, get_args
 from sensedrift.errors import InputError
 from sensedrift.layout import PACKAGE
 from sensedrift.planning import locked, versions
+from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.plan import Plan
 from sensedrift.plugins import Group
 from sensedrift.running import guest
@@ -40,6 +41,16 @@ def deploy(workflow: Any, plan: Plan, python: str) -> None:
         os.environ.update({python: str(GUEST), guest.LOAN: json.dumps(loan(lock))})
 
 
+def settle_precision(plan: Plan) -> None:
+    """Choose `auto` again, for the lock's torch. Ours can speak only for the processor."""
+    if plan.auto_precision:
+        compute = plan.config.compute
+        on_cpu = compute.device == "cpu" or locked.chosen_lock().cpu_only
+        precision = Inputs.precision("cpu", plan.warnings) if on_cpu else "float32"
+        compute = compute.model_copy(update={"precision": precision})
+        plan.config = plan.config.model_copy(update={"compute": compute})
+
+
 def _check(lock: locked.Lock, plan: Plan, *, main: bool) -> None:
     if plan.on_gpu and lock.cpu_only:
         raise InputError(
@@ -60,8 +71,9 @@ def loan(lock: locked.Lock) -> guest.Loan:
             modules[name] = [str(Path(place).parent) for place in places]
     owners = [distribution("sensedrift"), *(point.dist for point in points if point.dist)]
     metadata = {own.name: str(own.locate_file("")) for own in owners}
-    for name in ("snakemake", "snakemake-executor-plugin-slurm"):  # for run.json
-        metadata[name] = str(distribution(name).locate_file(""))
+    for name in versions.versions():
+        if name.startswith("snakemake"):  # for run.json
+            metadata[name] = str(distribution(name).locate_file(""))
     return {"modules": modules, "metadata": metadata, "lock": lock.digest, "pins": lock.pins}
 
 

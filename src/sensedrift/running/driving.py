@@ -11,17 +11,26 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sensedrift.errors import InputError, explained
+from sensedrift.errors import InputError, explained, refuse_windows
 from sensedrift.layout import LAST_RUN, PLAN, RESULTS, SEALED, SNAKEMAKE_LOG, WORK
 from sensedrift.planning.from_record import plan_from
 from sensedrift.planning.plan import Plan
-from sensedrift.running import conda, journal, lifeline, mending, snakemake_locks, stages, studies, submitting
+from sensedrift.running import (
+    conda,
+    journal,
+    lifeline,
+    mending,
+    snakemake_locks,
+    stages,
+    studies,
+    submitting,
+)
 from sensedrift.running.allocation import Allocation, job_cores
 from sensedrift.running.cache import Cache
 from sensedrift.running.flags import only_looks
 from sensedrift.running.forecast import forecast, on_cluster
 from sensedrift.running.job import Task
-from sensedrift.running.lock import lock
+from sensedrift.running.lock import is_read_only, lock
 from sensedrift.running.manifests import Manifest
 from sensedrift.running.preview import PREVIEW, Pending, foresee, reasons
 from sensedrift.running.publishing import Publisher
@@ -47,9 +56,15 @@ def _one_line_errors() -> Iterator[None]:
         os._exit(1)  # Snakemake would follow any exception with a traceback.
 
 
+class _Everything(set[Any]):
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
 class Driver:
     @_one_line_errors()
     def __init__(self, workflow: Any, config: dict[str, Any], logger: Any) -> None:
+        refuse_windows()
         self._workflow, self._logger, self._handed = workflow, logger, config.get("plan")
         os.environ[_PYTHON] = sys.executable
         self._tasks: dict[str, Task] = {}  # by the rules' param
@@ -74,6 +89,8 @@ class Driver:
             studies.refuse_foreign(self.root)
             self.plan = self._planned(config, remember=False)
             logger.addFilter(self._explain_dry_run)
+            if is_read_only(self.root):
+                logger.addFilter(self._overlook_protection)
             return
         self._held = ExitStack()  # until the process ends
         self._held.enter_context(lock(self.root))
@@ -130,6 +147,13 @@ class Driver:
                 self._logger.warning(event["text"])
 
     def _planned(self, config: dict[str, Any], *, remember: bool) -> Plan:
+        """The plan, fitted to the environment that the jobs will run in."""
+        plan = self._read_plan(config, remember=remember)
+        if conda.is_on(self._workflow):
+            conda.settle_precision(plan)
+        return plan
+
+    def _read_plan(self, config: dict[str, Any], *, remember: bool) -> Plan:
         """Our own loader reads the files again: Snakemake's takes the word "no" for false."""
         if self._handed:
             return Plan.read(Path(self._handed))
@@ -163,6 +187,12 @@ class Driver:
         named = {job.rule.name, *map(str, job.output)}
         targets = asked.targets if asked.forcetargets else ()
         return bool(asked.forceall or not named.isdisjoint(map(str, [*asked.forcerun, *targets])))
+
+    def _overlook_protection(self, _: Any) -> bool:
+        """Snakemake refuses outputs that it cannot write, even if it only looks."""
+        if self._workflow.dag is not None:
+            self._workflow.dag._checked_needrun_jobs = _Everything()
+        return True
 
     def _spare_other_locks(self, _: Any) -> bool:
         """At every record, because none tells that Snakemake has taken its locks."""

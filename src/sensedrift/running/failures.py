@@ -12,6 +12,7 @@ _FAILURE = re.compile(r"(?ms)^Error in (rule|group) .*?(?=^Error in |\Z)")
 _LOG = re.compile(r"(?m)^\s*log: (?!\S*\.snakemake/)(\S+?\.log)")
 _REFUSED = re.compile(r"sbatch failed\. The error message was '(.*?)'\.$", re.DOTALL | re.MULTILINE)
 _UNSENT = re.compile(r"(?s)Job submission failed with exception: (.*?)For further error details")
+_OUR_ERROR = re.compile(r"(?m)^Error: (.*)\n\Z")  # The Snakefile ends the process with it.
 _SLURM_STATE = re.compile(r"SLURM status is: '(\w+)'")
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 _GO_ON = "Finished work is kept; the same command goes on from there."
@@ -31,12 +32,16 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
     log = directory / (failed[0] if failed else SNAKEMAKE_LOG)
     if _NO_ROOM.search(f"{reports} {chatter}") or shutil.disk_usage(directory).free < 2**16:
         why = f"{DISK_FULL} {_GO_ON}"
+    elif not failed and (refusal := _OUR_ERROR.search(chatter)):
+        return refusal[1]
     elif not failed:
         why = f"Snakemake stopped: {_complaint(chatter):.300}. {_GO_ON}"
     elif failed[0] in reports:
         why = reports[failed[0]]
     else:
-        job = f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a job for {log.parent.name}"
+        job = (
+            f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a job for {log.parent.name}"
+        )
         why = f"{job} {_silent_end(failures[failed[0]], log)}. {_GO_ON}"
     logs = [p for p in (log, directory / SNAKEMAKE_LOG) if p.exists() and p.stat().st_size]
     return f"{why} The log is {logs[0]}" if logs else why

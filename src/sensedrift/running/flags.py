@@ -22,6 +22,12 @@ def only_looks(flags: list[str]) -> bool:
     return is_dry_run(flags) or listing or not _LOOKING.isdisjoint(names)
 
 
+def only_prints(flags: list[str]) -> bool:
+    """Whether Snakemake only looks, and writes no file for the user either."""
+    names = {flag.partition("=")[0] for flag in flags}
+    return only_looks(flags) and names.isdisjoint({"--containerize", "--report"})
+
+
 def uses_conda(flags: list[str]) -> bool:
     """Whether jobs run in conda's environment. A profile can ask for that too, unseen here."""
     words = [word for flag in flags for word in flag.split("=", 1)]

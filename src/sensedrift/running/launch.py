@@ -14,7 +14,8 @@ from sensedrift.errors import InputError
 from sensedrift.layout import PIPELINE, SNAKEMAKE, SNAKEMAKE_LOG
 from sensedrift.planning.plan import Plan
 from sensedrift.running import client, failures, forking, journal, lifeline, slurm
-from sensedrift.running.flags import is_dry_run, only_looks, wants_chatter
+from sensedrift.running.flags import is_dry_run, only_looks, only_prints, wants_chatter
+from sensedrift.running.lock import is_read_only
 from sensedrift.running.preview import PREVIEW
 from sensedrift.terminal import answer, say
 
@@ -22,10 +23,13 @@ from sensedrift.terminal import answer, say
 def launch(plan: Plan, directory: Path, cores: str, flags: list[str]) -> set[str]:
     """The stages that ran. A failure raises `InputError` with its cause."""
     arguments = ["--scheduler=greedy", "--rerun-incomplete", *slurm.with_profile(flags)]
-    arguments += ["--snakefile", str(PIPELINE / "Snakefile"), "--directory", str(directory)]
+    arguments += ["--snakefile", str(PIPELINE / "Snakefile")]
     untouched = only_looks(flags) and not (directory / SNAKEMAKE).exists()
     with TemporaryDirectory() as name:
         plan.write((private := Path(name)) / "plan.json")
+        aside = only_prints(flags) and is_read_only(directory)
+        workdir = _mirrored(directory, private / "study") if aside else directory
+        arguments += ["--directory", str(workdir)]
         arguments += ["--cores", cores, "--config", f"plan={private / 'plan.json'}"]
         log = private / "log" if only_looks(flags) else directory / SNAKEMAKE_LOG
         log.parent.mkdir(parents=True, exist_ok=True)
@@ -42,6 +46,16 @@ def launch(plan: Plan, directory: Path, cores: str, flags: list[str]) -> set[str
         if is_dry_run(flags):
             answer((private / PREVIEW).read_text(encoding="utf-8"))
     return {event["stage"] for event in events}
+
+
+def _mirrored(directory: Path, mirror: Path) -> Path:
+    """A folder of links to a read-only study. Snakemake writes files even if it only looks."""
+    (mirror / SNAKEMAKE).mkdir(parents=True)
+    records = (SNAKEMAKE / name for name in ("metadata", "incomplete", "conda", "sensedrift-*"))
+    for pattern in ("[!.]*", *map(str, records)):
+        for path in directory.glob(pattern):
+            (mirror / path.relative_to(directory)).symlink_to(path.absolute())
+    return mirror
 
 
 def _snakemake(

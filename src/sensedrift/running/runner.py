@@ -1,7 +1,6 @@
 """One job, from its command line to its manifest."""
 
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -88,5 +87,7 @@ def keep_compiled_code() -> None:
 
 def peak_mb() -> int:
     """The most memory that this process has held. macOS counts bytes, and Linux kilobytes."""
+    import resource  # Windows lacks it, and must get as far as being told so.
+
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak // (2**20 if sys.platform == "darwin" else 2**10)
