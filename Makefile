@@ -30,7 +30,7 @@ benchmark: $(INSTALLED)
 	$(BIN)/python benchmarks/discovery.py "$$(mktemp -d)" speed
 
 $(INSTALLED): pyproject.toml envs/constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sensedrift needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "sensedrift needs Python 3.11, 3.12 or 3.13. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --constraint envs/constraints.txt --editable '.[dev]'
 	touch $@

@@ -30,6 +30,9 @@ def test_the_wheel_runs_elsewhere_and_writes_nothing_into_itself(small, tmp_path
     (packages,) = environment.glob("lib/*/site-packages")
     assert os.access(packages / "sensedrift/running/guest.sh", os.X_OK)
     assert (packages / "sensedrift/pipeline/envs/sensedrift.lock.yaml").exists()
+    for place in "sensedrift/pipeline", "sensedrift-*.dist-info/licenses":
+        (notice,) = packages.glob(f"{place}/NOTICE")
+        assert "WordNet 3.0 Copyright 2006 by Princeton University." in notice.read_text()
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
 
     def files():
