@@ -33,7 +33,8 @@ def test_a_killed_job_keeps_its_finished_targets_and_does_not_outlive_the_comman
         kept = finished()
     assert 0 < kept < 5
     computed = project.run().computed
-    assert computed.pop("assess", 0) <= 5  # It can come before the clustering, or after.
+    assert computed.pop("assess", 0) <= 5  # These can come before the clustering, or after.
+    assert computed.pop("condition", 0) <= 1
     assert computed == {"cluster": 5 - kept, "describe": 5}
 
 

@@ -43,7 +43,9 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
             f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a job for {log.parent.name}"
         )
         why = f"{job} {_silent_end(failures[failed[0]], log)}. {_GO_ON}"
-    logs = [p for p in (log, directory / SNAKEMAKE_LOG) if p.exists() and p.stat().st_size]
+    logs = [path for path in (log, directory / SNAKEMAKE_LOG) if path.exists()]
+    if failed and failed[0] not in last:  # It never began, so its own log may be empty.
+        logs = [path for path in logs if path.stat().st_size]
     return f"{why} The log is {logs[0]}" if logs else why
 
 
