@@ -106,13 +106,12 @@ def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[
     for stored, uses in redealt(results, texts, np.random.default_rng(seed + 1)):
         own, masked, late = stored.read(), stored.masked(), uses["late"].to_numpy()
         documents = pd.factorize(uses["document"])[0]
-        found = pa.table({"average": average.senses(own, cut=stored.header.cut, masked=masked)})
-        found, unknown = with_unknown(found, own, masked, Dating(1 * late, documents), seed)
+        cut = stored.header.cut
+        found = pa.table({"average": average.senses(own, cut=cut, masked=masked)})
+        found, unknown = with_unknown(found, own, masked, Dating(1 * late, documents), cut, seed)
         labels = found["average"].to_numpy()
         absent, established = absent_and_established(sense_counts(labels[~late], labels[late]))
-        chance = probability(
-            with_masked(own, masked), late, documents, labels == unknown.get("average"), "base"
-        )
+        chance = probability(with_masked(own, masked), own, late, documents, "base")
         yield {
             "with an unknown sense": bool(unknown),
             "with a gained sense": (absent[0] & established[1]).any(),

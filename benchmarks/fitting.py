@@ -18,7 +18,7 @@ from sklearn.metrics import brier_score_loss, f1_score
 import sensedrift
 from sensedrift.benchmark.words import word_table
 from sensedrift.change.documents import dealt_for_chance
-from sensedrift.change.probability import LIKELY, evidence, with_floor
+from sensedrift.change.probability import LIKELY, evidence
 from sensedrift.clustering.senses import senses_table, with_unknown
 from sensedrift.clustering.unknown import Dating
 from sensedrift.evaluation.metrics import ari
@@ -37,7 +37,7 @@ def words(study: Path) -> Iterator[dict[str, object]]:
     run, plan = sensedrift.load(study), Plan.read(study / PLAN)
     binary = word_table(run, plan, "target")["binary"] if run.targets else {}
     q = run.table("ranking").set_index("target")["q"]
-    for word in run.targets:
+    for word in run.targets if plan.golds else ():
         (file,) = run.results.glob(f"work/vectors/*/*/{safe_name(word)}.parquet")
         stored, uses = (
             UseVectors(file),
@@ -52,13 +52,12 @@ def words(study: Path) -> Iterator[dict[str, object]]:
             given = {"methods": ["average"], "target": word, "max_senses": 2, "seed": 0}
             cut = scale * stored.header.cut
             table = senses_table(uses.column("use_id"), own, None, cut=cut, masked=masked, **given)
-            table, unknown = with_unknown(table, own, masked, dating, 0)
+            table, _ = with_unknown(table, own, masked, dating, cut, 0)
             senses = table["average"].fill_null(-1).to_numpy()
             if (scored := has & gold.notna()).sum() > 1:
                 row[scale] = ari(gold[scored], senses[scored])
         compared = run.vectors(word, compared=True)[has]
-        row["evidence"] = evidence(compared, late[has], dating.documents[has])
-        yield row | {"floor": with_floor(0, late[senses == unknown.get("average")])}
+        yield row | {"evidence": evidence(compared, own[has], late[has], dating.documents[has])}
 
 
 def fitted(table: pd.DataFrame) -> LogisticRegression:
@@ -96,7 +95,7 @@ def main(folder: str, model: str) -> None:
     table = table.dropna(subset="binary").assign(probability=np.nan)
     for name, own in table.groupby("set"):
         chances = fitted(table.drop(own.index)).predict_proba(own[["evidence"]])[:, 1]
-        table.loc[own.index, "probability"] = chances = np.maximum(chances, own["floor"])
+        table.loc[own.index, "probability"] = chances
         likely = chances >= LIKELY
         both, alone = (f1_score(own["binary"], c) for c in (likely & (own["q"] < 0.05), likely))
         print(f"{name}: F1 {both:.2f}, and {alone:.2f} without the test")

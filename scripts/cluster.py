@@ -67,7 +67,7 @@ def cluster(
     from sensedrift.clustering.senses import senses_table, with_unknown
     from sensedrift.clustering.unknown import Dating
 
-    own, masked = vectors.read(), vectors.masked()
+    own, masked, cut = vectors.read(), vectors.masked(), given.cut or vectors.header.cut
     table = senses_table(
         vectors.column("use_id"),
         own,
@@ -75,11 +75,11 @@ def cluster(
         methods=given.methods,
         target=vectors.name.target,
         max_senses=given.max_senses,
-        cut=given.cut or vectors.header.cut,
+        cut=cut,
         seed=given.seed,
         one_sense=vectors.header.one_sense,
         masked=masked,
     )
     dating = Dating(np.array(times, int), np.array(documents, int))
-    table, unknown = with_unknown(table, own, masked, dating, given.seed)
+    table, unknown = with_unknown(table, own, masked, dating, cut, given.seed)
     return table, SensesHeader(unknown=unknown)

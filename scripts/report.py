@@ -9,6 +9,8 @@ from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import CONDITION
 from sensedrift.corpora.dates import Periods
 from sensedrift.discovery.choosing import Choice
+from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.layout import NOTICE
 from sensedrift.planning.code import templates_digest
 from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
@@ -124,4 +126,6 @@ def main(
     )
     write_tsv([models_table(config)], out.published("models.tsv"))
     out.published("report/index.html").write_text(overview.render(), "utf-8")
+    if any(isinstance(model, SenseTuned) for model in config.models.values()):
+        out.published("report/NOTICE.txt").write_bytes(NOTICE.read_bytes())
     out.published("report/references.bib").write_text(overview.bibtex, "utf-8")

@@ -67,27 +67,27 @@ def main(
         name, found = file.name, file.read()
         documents = dealt_for_chance(found, file.header.documents)
         for model in given.models:
-            own, labels = (
+            stored, labels = (
                 all_vectors[model][name],
                 all_senses[model][name] if all_senses[model] else None,
             )
             scores = score_target(
                 [str(use.period) for use in found],
-                with_masked(own.read(), own.masked()),
+                with_masked(own_vectors := stored.read(), stored.masked()),
                 labels.clusterings() if labels else pd.DataFrame(),
                 periods=given.periods,
                 min_uses=given.min_uses,
                 documents=documents,
                 matches=file.header.matches,
                 sense_limits=given.sense_limits,
-                why_missing=own.why_missing(),
-                excluded=own.excluded(),
+                why_missing=stored.why_missing(),
+                excluded=stored.excluded(),
                 balance=file.header.balance,
                 planted=name.role == "planted",
                 added=given.added,
                 ranked=given.ranked.get(model),
                 more_pairs=pairs,
-                unknown=labels.unknown() if labels else None,
+                own=own_vectors,
                 size=given.size,
             )
             rows += [{"model": model, **name._asdict(), **row} for row in scores]

@@ -25,6 +25,7 @@ CONFIG = {
             "published": {"theirs": {"spearman": 0.5}},
         },
         "planted": PLANTED | {"donors": {"river": ["teacher", "tree"]}},
+        "real": PLANTED | {"steady": ["river", "teacher", "tree"], "changed": ["plant"]},
     },
 }
 
@@ -74,6 +75,12 @@ def test_the_table_agrees_with_what_each_study_gives(tmp_path):
     )
     assert figure(table, set="planted", part="20%", model="deep", metric="ari").n == 2
     assert figure(table, set="planted", part="controls", model="deep", metric="changed").n == 1
+    verdicts = sensedrift.load(next(tmp_path.glob("benchmark/real-*/deep-*"))).table("ranking")
+    for part, rows in verdicts.groupby(
+        verdicts["target"].map({"plant": "changed"}).fillna("steady")
+    ):
+        found = figure(table, set="real", part=part, model="deep", metric="changed")
+        assert (found.value, found.n) == (pytest.approx(rows["changed"].mean()), len(rows))
 
 
 def test_a_difference_is_paired_and_the_mean_weighs_each_set_alike():
@@ -97,6 +104,7 @@ def test_a_difference_is_paired_and_the_mean_weighs_each_set_alike():
         ({}, ["graph"], 'no "graph". Did you mean'),
         ({"sets": {"a": {"data": {"format": "wug", "path": "gone"}}}}, [], "sets.a.*--data"),
         ({"sets": {"a": PLANTED | {"donors": {"river": ["tree"]}}}}, [], "sets.a.*donors"),
+        ({"sets": {"a": PLANTED | {"steady": ["tree"], "changed": ["tree"]}}}, [], "tree.* both"),
     ],
 )
 def test_what_cannot_work_is_refused_before_any_study(tmp_path, changes, wanted, message):
@@ -108,3 +116,7 @@ def test_the_preset_reads(real_data):
     sets = {own.name: own for own in read_sets(PRESETS["benchmark"], real_data, [])}
     assert sets["nordiachange_1"].configs["small"].language == "no"
     assert len(sets["planted_de"].parts["20%"]) == 32
+    assert {"month", "Monat"} <= {
+        *sets["real_en"].parts["steady"],
+        *sets["real_de"].parts["steady"],
+    }

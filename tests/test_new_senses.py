@@ -25,6 +25,7 @@ from sensedrift.stored.frames import typed
 from sensedrift.stored.shards import Name
 
 USUAL, OTHER = np.eye(32)[:2]
+CUT = 0.5
 
 
 def word(odd, rng, own=USUAL, masked=OTHER):
@@ -52,23 +53,29 @@ def dating(size, periods=2, per_document=1):
 )
 def test_misread_uses_on_one_side_of_a_time_are_a_sense(size, periods, odd):
     odd = np.isin(np.arange(size), odd)
-    found = unknown_sense(*word(odd, np.random.default_rng(0)), dating(size, periods), 0)
+    found = unknown_sense(*word(odd, np.random.default_rng(0)), dating(size, periods), CUT, 0)
     assert found.tolist() == odd.tolist()
 
 
 def test_a_new_topic_is_no_sense_and_nor_are_misread_uses_of_all_times_or_of_one_document():
     rng, rows = np.random.default_rng(0), np.arange(100)
     topic = unit(USUAL + OTHER)
-    assert not unknown_sense(*word(rows >= 80, rng, topic, topic), dating(100), 0).any()
-    assert not unknown_sense(*word(rows % 5 == 0, rng), dating(100), 0).any()
-    assert not unknown_sense(*word(rows >= 90, rng), dating(100, per_document=10), 0).any()
+    assert not unknown_sense(*word(rows >= 80, rng, topic, topic), dating(100), CUT, 0).any()
+    assert not unknown_sense(*word(rows % 5 == 0, rng), dating(100), CUT, 0).any()
+    assert not unknown_sense(*word(rows >= 90, rng), dating(100, per_document=10), CUT, 0).any()
+
+
+def test_a_phrase_whose_contexts_suggest_much_the_same_word_is_no_sense():
+    phrase = word(np.arange(100) >= 80, np.random.default_rng(0), masked=unit(USUAL + 1.1 * OTHER))
+    assert not unknown_sense(*phrase, dating(100), CUT, 0).any()
+    assert unknown_sense(*phrase, dating(100), CUT / 2, 0)[80:].mean() > 0.8
 
 
 def test_documents_dealt_at_random_seldom_give_one():
     rng, found = np.random.default_rng(0), []
     for seed in range(100):
         odd = np.repeat(rng.random(30) < 0.2, 2)
-        found.append(unknown_sense(*word(odd, rng), dating(60, per_document=2), seed).any())
+        found.append(unknown_sense(*word(odd, rng), dating(60, per_document=2), CUT, seed).any())
     assert np.mean(found) <= 0.1  # 5% and two standard errors, since every word here is misread
 
 
@@ -84,10 +91,10 @@ def test_the_sense_is_numbered_by_its_size_and_a_use_without_a_vector_keeps_none
     own, masked = word(odd, np.random.default_rng(0))
     own[3] = masked[3] = np.nan
     before = pa.table({"average": pa.array([0] * 100, pa.int32(), np.arange(100) == 3)})
-    table, unknown = with_unknown(before, own, masked, dating(100), 0)
+    table, unknown = with_unknown(before, own, masked, dating(100), CUT, 0)
     assert unknown == {"average": 1}
     assert table["average"].to_pylist() == [0, 0, 0, None] + [0] * 76 + [1] * 20
-    assert with_unknown(before, own, None, dating(100), 0) == (before, {})
+    assert with_unknown(before, own, None, dating(100), CUT, 0) == (before, {})
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -116,7 +123,7 @@ def test_strays_join_the_nearest_sense_unless_the_uses_are_few():
 def test_very_few_uses_have_senses(size):
     own, masked = word(np.zeros(size, bool), np.random.default_rng(0))
     assert senses(own, cut=0.5, masked=masked).tolist() == [0] * size
-    assert not unknown_sense(own, masked, dating(size), 0).any()
+    assert not unknown_sense(own, masked, dating(size), CUT, 0).any()
 
 
 @pytest.mark.parametrize(

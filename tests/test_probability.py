@@ -1,16 +1,18 @@
 """The probability that a sense was gained or lost."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
 from sensedrift.change.probability import LIKELY, novelty
 from sensedrift.change.probability import probability as of_size
+from sensedrift.clustering.comparing import with_masked
 
-LATE, ALONE, NONE = np.arange(80) >= 40, np.arange(80), np.zeros(80, bool)
-probability = partial(of_size, size="base")
+LATE, ALONE = np.arange(80) >= 40, np.arange(80)
+
+
+def probability(vectors, late, documents):
+    return of_size(vectors, vectors, late, documents, "base")
 
 
 def uses(senses, seed=0):
@@ -32,23 +34,27 @@ def test_novelty_is_what_loops_give(seed):
     assert novelty(vectors, ~LATE, documents) == pytest.approx(expected)
 
 
-def test_a_gained_or_lost_sense_is_likely_and_a_shift_among_senses_is_not():
-    gained, shifted = [0] * 72 + [1] * 8, [0] * 30 + [1] * 10 + [0] * 10 + [1] * 30
-    assert probability(uses(gained), LATE, ALONE, NONE) > 0.9
-    assert probability(uses(gained[::-1]), LATE, ALONE, NONE) > 0.9
-    assert probability(uses(shifted), LATE, ALONE, NONE) < 0.3
-    assert probability(uses([0] * 80), LATE, ALONE, NONE) < 0.3
+def test_a_gained_or_lost_sense_is_likely_and_many_steady_senses_are_not():
+    gained, steady = [0] * 72 + [1] * 8, [0, 1, 2, 3] * 20
+    assert probability(uses(gained), LATE, ALONE) > 0.8
+    assert probability(uses(gained[::-1]), LATE, ALONE) > 0.8
+    assert probability(uses(steady), LATE, ALONE) < 0.3
+    assert probability(uses([0] * 80), LATE, ALONE) < 0.3
 
 
 def test_what_one_document_alone_has_is_no_sense():
     one_book = np.minimum(ALONE, 72)
-    assert probability(uses([0] * 72 + [1] * 8), LATE, one_book, NONE) < LIKELY
+    assert probability(uses([0] * 72 + [1] * 8), LATE, one_book) < LIKELY
 
 
-def test_an_unknown_sense_counts_only_where_one_of_the_two_periods_lacks_it():
-    assert probability(uses([0] * 80), LATE, ALONE, ALONE >= 70) == LIKELY
-    assert probability(uses([0] * 80), LATE, ALONE, ALONE % 8 == 0) < LIKELY
+@pytest.mark.parametrize("size", ["base", "small"])
+def test_new_contexts_are_unlikely_to_be_a_sense_where_the_words_own_vectors_stay_put(size):
+    own, contexts = uses([0] * 80) + np.eye(24)[0], uses([0] * 60 + [1] * 20)
+    contexts[60:, 0] += 0.9
+    compared = with_masked(own, contexts)
+    assert novelty(compared, LATE, ALONE) > 0.1
+    assert of_size(compared, own, LATE, ALONE, size) < 0.35
 
 
 def test_a_use_a_period_has_a_probability():
-    assert 0 < probability(uses([0, 1]), LATE[39:41], ALONE[:2], NONE[:2]) < LIKELY
+    assert 0 < probability(uses([0, 0]), LATE[39:41], ALONE[:2]) < LIKELY

@@ -77,7 +77,7 @@ def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
     guesses = set(names.loc["plant", "guessed_definition"])
     assert guesses == {definition("plant", "garden"), definition("plant", "factory")}
     page = next(trained.folder.glob("results/report/words/plant-*")).read_text("utf-8")
-    assert page.count("the model's guess") == 2
+    assert page.count("the model's guess") == page.count('href="../NOTICE.txt"') == 2
 
 
 def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):

@@ -33,6 +33,37 @@ sets:
     language: ru
     data: {format: wug, path: rusemshift_1}
 
+  # Real periods differ in their topics, which must not count as a change of meaning. The lists
+  # are model-labelled. The steady words' second group played no part in any choice.
+  real_en:
+    language: en
+    data: {format: sotu}
+    periods: {early: [1790, 1899], late: [1946, 2026]}
+    steady: [
+      month, week, year, day, child, food, school, city, river, money, soldier, island, citizen,
+      farmer, war, family, road, ship, tax, hospital, population, death, enemy, disease, crime,
+      protect, improve, increase, important, difficult,
+
+      woman, friend, danger, effort, decision, treaty, believe, necessary, large, ocean, century,
+      election, water, forest, wage, debt, parent, winter, dollar, reduce, prevent, young, town,
+      mile, peace, teacher,
+    ]
+    changed: [
+      plant, address, race, energy, space, challenge, intelligence, outstanding, economy, issue,
+      mission, record, cut, character, class, train, station, draft, security, industry,
+    ]
+  real_de:
+    language: de
+    data: {format: text, lines: paragraphs, path: eltec_deu/texts}
+    periods: {early: [1840, 1859], late: [1900, 1920]}
+    steady: [
+      Monat, Woche, Jahr, Kind, Schule, Vater, Baum, Wasser, Nacht, Pferd, Tisch, Geld, Hund, Dorf,
+      Arzt, Krieg, schlafen, trinken, kalt, langsam,
+
+      Schwester, Winter, Wald, Brot, Blume, Stadt, Wein, Buch, Soldat, Meer, weinen, jung,
+    ]
+    changed: [Zug, billig, Bahn]
+
   # A host is left alone once, and takes 10%, 20% and 40% of its uses from each of its donors.
   planted_en:
     language: en

@@ -6,6 +6,7 @@ PACKAGE = Path(__file__).parent
 # A wheel carries the Snakefile inside the package; a checkout has it at the top.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parents[1]
 DATASETS = PIPELINE / "resources" / "datasets.yaml"
+NOTICE = PIPELINE / "NOTICE"  # WordNet's licence, which goes with its definitions
 DEMO = PIPELINE / "config.yaml"
 
 # Relative to the run's directory.

@@ -69,7 +69,7 @@ def compare(
         masked=masked,
     )
     dating = Dating(np.array(list(map(_PERIODS.index, periods))), document_numbers(uses, _PERIODS))
-    senses, _ = with_unknown(senses, vectors, masked, dating, seed)
+    senses, _ = with_unknown(senses, vectors, masked, dating, cut, seed)
     twins = pd.factorize(pd.Series([use.token.text for use in uses]))[0]
     rows = score_target(
         periods, compared, pd.DataFrame(), periods=_PERIODS, min_uses=2, documents=twins

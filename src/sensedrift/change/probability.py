@@ -5,41 +5,38 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from sensedrift.change.documents import Documents
+from sensedrift.change.measures import prt
 from sensedrift.models.vectors import Vectors, unit
 
 Flags = NDArray[np.bool_]
 
 LIKELY = 0.5  # A word that counts as changed has this much.
 # The intercept and the slope by the model's size, from benchmarks/fitting.py.
-_LOG_ODDS = {"base": (3.42, 2.07), "small": (3.36, 1.78)}
+_LOG_ODDS = {"base": (2.05, 1.74), "small": (1.93, 1.38)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
-_FLOOR = 0.02
-_STRAY = 0.25  # of a sense's uses, at most, lie in the period that lacks it
+_SHIFT_WEIGHT = 1.5
+_OFFSET = 0.02  # so that equal uses have a logarithm
 _AT_ONCE = 1000  # rows of distances
 
 
 def probability(
-    vectors: Vectors, late: Flags, documents: Documents, unknown: Flags, size: str
+    compared: Vectors, own: Vectors, late: Flags, documents: Documents, size: str
 ) -> float:
-    """`unknown` are the uses of a sense that the model does not know."""
+    """Give it from the `compared` vectors, and the word's `own` without the masked view."""
     intercept, slope = _LOG_ODDS[size]
-    return with_floor(expit(intercept + slope * evidence(vectors, late, documents)), late[unknown])
+    return float(expit(intercept + slope * evidence(compared, own, late, documents)))
 
 
-def with_floor(probability: float, late: Flags) -> float:
-    """Given which uses of an unknown sense are `late`.
+def evidence(compared: Vectors, own: Vectors, late: Flags, documents: Documents) -> float:
+    """The logarithm of the novelty plus the weighted shift in the mean of the word's own vectors.
 
-    The model puts those too near the others. By people's judgments, about half of the words with
-    such a sense changed.
+    A new topic or phrase is novel too, but hardly moves that mean. The mean distance between the
+    periods would not do for the shift: it is large for any word with many senses.
     """
-    one_sided = len(late) >= _FEWEST and not _STRAY < late.mean() < 1 - _STRAY
-    return float(max(probability, LIKELY * one_sided))
-
-
-def evidence(vectors: Vectors, late: Flags, documents: Documents) -> float:
-    return float(np.log(_FLOOR + novelty(vectors, late, documents)))
+    shift = prt(unit(own[~late]), unit(own[late]))
+    return float(np.log(_OFFSET + novelty(compared, late, documents) + _SHIFT_WEIGHT * shift))
 
 
 def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:

@@ -32,7 +32,7 @@ def score_target(
     added: Iterable[str] = (),
     ranked: str | None = None,
     more_pairs: Iterable[tuple[str, str]] = (),
-    unknown: Flags | None = None,
+    own: Vectors | None = None,
     size: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """A row for each period pair and measure. `senses` is the target's table of senses.
@@ -40,7 +40,7 @@ def score_target(
     `matches` are its uses in each period before they were sampled. `added` are the plugins'
     measures to take as well. The `ranked` measure also gets its score by chance. That deals the
     `documents`, or else single uses. The periods around the target's own gaps make a pair too.
-    Its row has the probability too, given the model's `size` and the uses of any `unknown` sense.
+    Its row has the probability too, given the model's `size` and the word's `own` vectors.
     """
     has, vectors = present(vectors), vectors.astype(np.float64)
     found = {period: np.array([p == period for p in use_periods], bool) for period in periods}
@@ -72,8 +72,9 @@ def score_target(
         row["note"] = "; ".join(notes) or None
         sample = vectors[both := early | late], late[both], documents[both]
         extras = {}
-        if ranked and size and unknown is not None and not scarce:
-            extras[ranked] = {"probability": probability(*sample, unknown[both], size)}
+        if ranked and size and own is not None and not scarce:
+            likely = probability(vectors[both], own[both], late[both], documents[both], size)
+            extras[ranked] = {"probability": likely}
         for name in [*MEASURES, *added]:
             scores = {} if scarce else scores_of(name, *sample, with_chance=name == ranked)
             yield row | {"measure": name} | scores | extras.get(name, {})

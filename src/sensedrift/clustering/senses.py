@@ -57,14 +57,19 @@ def senses_table(
 
 
 def with_unknown(
-    table: pa.Table, vectors: Vectors, masked: Vectors | None, dating: Dating, seed: int
+    table: pa.Table,
+    vectors: Vectors,
+    masked: Vectors | None,
+    dating: Dating,
+    cut: float | None,
+    seed: int,
 ) -> tuple[pa.Table, dict[str, int]]:
     """A sense that the model does not know is split off in `average`. Its number is returned."""
-    if masked is None or "average" not in table.column_names:
+    if masked is None or not cut or "average" not in table.column_names:
         return table, {}
     has, labels = present(vectors), table["average"].fill_null(0).to_numpy().copy()
     own, masked = vectors[has], masked[has]
-    if not (group := unknown_sense(own, masked, dating[has], seed)).any():
+    if not (group := unknown_sense(own, masked, dating[has], cut, seed)).any():
         return table, {}
     found = np.full(len(own), -1)
     found[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])

@@ -40,12 +40,9 @@ class Senses(File[SensesHeader]):
             table[own.clustering] = table.pop(OWN)
         return table
 
-    def unknown(self, clustering: str | None = None) -> np.ndarray:
-        """Which uses have a sense that the model does not know, by default in any clustering."""
-        found = np.zeros(self.table(["use_id"]).num_rows, bool)
-        for name, sense in self.header.unknown.items():
-            found |= (self._column(name) == sense) & (clustering in (name, None))
-        return found
+    def unknown(self, clustering: str) -> np.ndarray:
+        """Which uses have a sense that the model does not know."""
+        return np.asarray(self._column(clustering) == self.header.unknown.get(clustering))
 
     def _column(self, name: str) -> np.ndarray:
         return np.asarray(self.table([name])[name].fill_null(-1))

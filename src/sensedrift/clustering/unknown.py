@@ -1,8 +1,8 @@
 """A sense that the model does not know, and files under one that it does.
 
 Its uses have like contexts, they are all but absent before some time or after it, and the model
-misreads them: what it takes the word to mean is not what the context suggests. A new topic has
-only the first two marks.
+misreads them: what it takes the word to mean is not what the context suggests. A new phrase or
+topic can have all three marks. But its contexts still suggest much the same word as the others do.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ _FEWEST = 5  # uses of such a sense
 _SEARCHED, _CENTRES = 1000, 300  # uses, at most
 _STRAY = 0.1  # of a group's uses may lie on the other side of the time
 _SUSPECT, _MISREAD = 0.9, 0.8  # the most `_fit` of a group that is tried, and of the sense
+_APART = 0.8  # of the cut: the least distance between what its contexts and the others suggest
 _DEALS, _ALPHA = 300, 0.05
 
 
@@ -35,8 +36,8 @@ class Dating:
         return Dating(self.times[rows], np.unique(self.documents[rows], return_inverse=True)[1])
 
 
-def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, seed: int) -> Flags:
-    """Which uses have it. For most words none does."""
+def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, cut: float, seed: int) -> Flags:
+    """Which uses have it. For most words none does. At the distance `cut`, two senses part."""
     own, masked, rng = unit(own), unit(masked), np.random.default_rng(seed)
     some, none = rng.permutation(len(own))[:_SEARCHED], np.zeros(len(own), bool)
     if len(some) < 2 * _FEWEST or not (
@@ -50,7 +51,8 @@ def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, seed: int) -> F
         group = _nearer(own + masked, group & side, ~group)
         if (group & side).sum() < _FEWEST or group.all():
             return none
-    return group if _fit(own, masked, group[None])[0] < _MISREAD else none
+    (fit,), (apart,) = _fit(own, masked, group[None]), _apart(masked, group[None])
+    return group if fit < _MISREAD and apart >= _APART * cut else none
 
 
 def _strongest(
@@ -62,7 +64,7 @@ def _strongest(
     times = np.unique(dating.times)[1:]
     if not (len(groups) and len(times)):
         return None
-    apart = 1 - _cosines(groups @ masked, ~groups @ masked)
+    apart = _apart(masked, groups)
     of_documents = dating.times[np.unique(dating.documents, return_index=True)[1]]
     deals = [of_documents, *(rng.permutation(of_documents) for _ in range(_DEALS))]
     dealt = np.array(deals)[:, dating.documents]
@@ -98,6 +100,11 @@ def _fit(own: Vectors, masked: Vectors, groups: Flags) -> Vectors:
     """How well a group's two mean vectors agree, as a share of how well the other uses' do."""
     inside, outside = (_cosines(rows @ own, rows @ masked) for rows in (groups, ~groups))
     return np.asarray(inside / outside.clip(min=1e-6))
+
+
+def _apart(masked: Vectors, groups: Flags) -> Vectors:
+    """The distance between what a group's contexts suggest and what the other uses' do."""
+    return 1 - _cosines(groups @ masked, ~groups @ masked)
 
 
 def _nearer(points: Vectors, these: Flags, those: Flags) -> Flags:

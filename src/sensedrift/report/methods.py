@@ -141,7 +141,8 @@ def _senses(config: Config, facts: Facts) -> Iterator[str]:
             "For that, each vector was joined with that of the same use with the target masked, "
             f"and the cut was multiplied by {JOINED_CUT:g}. "
             "The groups were refined by correlation clustering (Bansal et al. 2004), and uses "
-            "that the model misread formed a sense of their own if a permutation test showed them "
+            "that the model misread formed a sense of their own if their contexts lay far from "
+            "the others' and a permutation test showed them "
             f"to gather {'in some groups' if config.groups else 'before or after a date'}."
         )
 
@@ -227,8 +228,9 @@ def _second_condition(config: Config, rules: str) -> str:
     if condition == "probability":
         gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
         return (
-            f"the probability that it {gained} was at least {LIKELY:g}, by a logistic model that "
-            "was fitted to people's judgments in five public sets"
+            f"the probability that it {gained} was at least {LIKELY:g}, by a logistic model of its "
+            "uses' novelty and of the shift in its own mean vector, which was fitted for "
+            "sensedrift's adapters to people's judgments in five public sets"
         )
     if condition == "significance":
         return (
