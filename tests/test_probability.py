@@ -53,7 +53,11 @@ def test_new_contexts_are_unlikely_to_be_a_sense_where_the_words_own_vectors_sta
     contexts[60:, 0] += 0.9
     compared = with_masked(own, contexts)
     assert novelty(compared, LATE, ALONE) > 0.1
-    assert of_size(compared, own, LATE, ALONE, size) < 0.35
+    assert (
+        of_size(compared, own, LATE, ALONE, size)
+        < LIKELY
+        < of_size(compared, contexts, LATE, ALONE, size)
+    )
 
 
 def test_a_use_a_period_has_a_probability():
