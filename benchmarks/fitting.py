@@ -11,6 +11,7 @@ from pathlib import Path
 import altair as alt
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, f1_score
@@ -31,6 +32,7 @@ from sensedrift.report.rendering import BLUE, GREY
 from sensedrift.uses.tables import Uses
 
 SCALES = [0.8, 0.9, 1.0, 1.1, 1.2]  # of the cut that is shipped
+CHANGED = 1 / 3  # of a user's words. The sets' words were picked for change, and more of them did.
 
 
 def words(study: Path) -> Iterator[dict[str, object]]:
@@ -61,7 +63,9 @@ def words(study: Path) -> Iterator[dict[str, object]]:
 
 
 def fitted(table: pd.DataFrame) -> LogisticRegression:
-    return LogisticRegression(C=np.inf).fit(table[["evidence"]], table["binary"])
+    model = LogisticRegression(C=np.inf).fit(table[["evidence"]], table["binary"])
+    model.intercept_ += logit(CHANGED) - logit(table["binary"].mean())
+    return model
 
 
 def reliability(table: pd.DataFrame) -> alt.LayerChart:

@@ -48,16 +48,14 @@ def test_what_one_document_alone_has_is_no_sense():
 
 
 @pytest.mark.parametrize("size", ["base", "small"])
-def test_new_contexts_are_unlikely_to_be_a_sense_where_the_words_own_vectors_stay_put(size):
-    own, contexts = uses([0] * 80) + np.eye(24)[0], uses([0] * 60 + [1] * 20)
-    contexts[60:, 0] += 0.9
-    compared = with_masked(own, contexts)
-    assert novelty(compared, LATE, ALONE) > 0.1
-    assert (
-        of_size(compared, own, LATE, ALONE, size)
-        < LIKELY
-        < of_size(compared, contexts, LATE, ALONE, size)
-    )
+def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move(size):
+    contexts = uses([0] * 50 + [1] * 30)
+    contexts[50:, 0] += 0.7
+    still, moved = uses([0] * 80) + np.eye(24)[0], uses([0] * 50 + [1] * 30)
+    compared = with_masked(still, contexts)
+    assert novelty(compared, LATE, ALONE) > 0.15
+    assert of_size(compared, still, LATE, ALONE, size) < LIKELY
+    assert of_size(compared, moved, LATE, ALONE, size) > LIKELY
 
 
 def test_a_use_a_period_has_a_probability():

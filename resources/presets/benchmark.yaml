@@ -34,7 +34,7 @@ sets:
     data: {format: wug, path: rusemshift_1}
 
   # Real periods differ in their topics, which must not count as a change of meaning. The lists
-  # are model-labelled. The steady words' second group played no part in any choice.
+  # are model-labelled. The steady words after the gap played no part in any choice.
   real_en:
     language: en
     data: {format: sotu}
@@ -43,10 +43,13 @@ sets:
       month, week, year, day, child, food, school, city, river, money, soldier, island, citizen,
       farmer, war, family, road, ship, tax, hospital, population, death, enemy, disease, crime,
       protect, improve, increase, important, difficult,
-
       woman, friend, danger, effort, decision, treaty, believe, necessary, large, ocean, century,
       election, water, forest, wage, debt, parent, winter, dollar, reduce, prevent, young, town,
       mile, peace, teacher,
+
+      decade, hour, summer, father, worker, neighbor, nation, continent, lake, fish, oil, bridge,
+      prison, university, lawyer, price, loan, income, poverty, freedom, mistake, victory, destroy,
+      buy, build, agree, remember, dangerous, rapid, wise,
     ]
     changed: [
       plant, address, race, energy, space, challenge, intelligence, outstanding, economy, issue,
@@ -59,8 +62,9 @@ sets:
     steady: [
       Monat, Woche, Jahr, Kind, Schule, Vater, Baum, Wasser, Nacht, Pferd, Tisch, Geld, Hund, Dorf,
       Arzt, Krieg, schlafen, trinken, kalt, langsam,
-
       Schwester, Winter, Wald, Brot, Blume, Stadt, Wein, Buch, Soldat, Meer, weinen, jung,
+
+      Stunde, Sommer, Tochter, Garten, Schnee, Berg, Onkel, singen,
     ]
     changed: [Zug, billig, Bahn]
 

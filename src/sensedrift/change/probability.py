@@ -5,18 +5,19 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from sensedrift.change.documents import Documents
-from sensedrift.change.measures import prt
+from sensedrift.change.measures import apd, prt
 from sensedrift.models.vectors import Vectors, unit
 
 Flags = NDArray[np.bool_]
 
 LIKELY = 0.5  # A word that counts as changed has this much.
-# The intercept and the slope by the model's size, from benchmarks/fitting.py.
-_LOG_ODDS = {"base": (2.05, 1.74), "small": (1.93, 1.38)}
+# The intercept and the slope by the model's size, from benchmarks/fitting.py. They hold for a list
+# of which a third changed.
+_LOG_ODDS = {"base": (1.93, 2.22), "small": (1.63, 1.62)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
-_SHIFT_WEIGHT = 1.5
+_MOST_PER_SHIFT = 8
 _OFFSET = 0.02  # so that equal uses have a logarithm
 _AT_ONCE = 1000  # rows of distances
 
@@ -30,13 +31,14 @@ def probability(
 
 
 def evidence(compared: Vectors, own: Vectors, late: Flags, documents: Documents) -> float:
-    """The logarithm of the novelty plus the weighted shift in the mean of the word's own vectors.
+    """The logarithm of the novelty plus half the distance between the periods' own vectors.
 
-    A new topic or phrase is novel too, but hardly moves that mean. The mean distance between the
-    periods would not do for the shift: it is large for any word with many senses.
+    A new topic or phrase is novel too, but leaves the word's own vectors close together. Those of
+    a word with many senses are always far apart, so they count only as far as their mean moves.
     """
-    shift = prt(unit(own[~late]), unit(own[late]))
-    return float(np.log(_OFFSET + novelty(compared, late, documents) + _SHIFT_WEIGHT * shift))
+    sides = unit(own[~late]), unit(own[late])
+    distance = min(apd(*sides), _MOST_PER_SHIFT * prt(*sides))
+    return float(np.log(_OFFSET + novelty(compared, late, documents) + distance / 2))
 
 
 def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:

@@ -229,8 +229,9 @@ def _second_condition(config: Config, rules: str) -> str:
         gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
         return (
             f"the probability that it {gained} was at least {LIKELY:g}, by a logistic model of its "
-            "uses' novelty and of the shift in its own mean vector, which was fitted for "
-            "sensedrift's adapters to people's judgments in five public sets"
+            "uses' novelty and of the distance between its own vectors, which was fitted for "
+            "sensedrift's adapters to people's judgments in five public sets, and set "
+            "for a list of which a third changed"
         )
     if condition == "significance":
         return (
