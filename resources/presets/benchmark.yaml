@@ -46,10 +46,13 @@ sets:
       woman, friend, danger, effort, decision, treaty, believe, necessary, large, ocean, century,
       election, water, forest, wage, debt, parent, winter, dollar, reduce, prevent, young, town,
       mile, peace, teacher,
-
       decade, hour, summer, father, worker, neighbor, nation, continent, lake, fish, oil, bridge,
       prison, university, lawyer, price, loan, income, poverty, freedom, mistake, victory, destroy,
       buy, build, agree, remember, dangerous, rapid, wise,
+
+      people, army, navy, law, salary, expense, cost, problem, purpose, opinion, hope, fear, truth,
+      history, future, wealth, region, border, citizenship, education, encourage, propose, begin,
+      continue, provide, enact, small, strong, recent, impossible,
     ]
     changed: [
       plant, address, race, energy, space, challenge, intelligence, outstanding, economy, issue,
@@ -63,8 +66,9 @@ sets:
       Monat, Woche, Jahr, Kind, Schule, Vater, Baum, Wasser, Nacht, Pferd, Tisch, Geld, Hund, Dorf,
       Arzt, Krieg, schlafen, trinken, kalt, langsam,
       Schwester, Winter, Wald, Brot, Blume, Stadt, Wein, Buch, Soldat, Meer, weinen, jung,
-
       Stunde, Sommer, Tochter, Garten, Schnee, Berg, Onkel, singen,
+
+      Minute, Mädchen, Stuhl, Vogel, Regen, Wolke, essen, müde,
     ]
     changed: [Zug, billig, Bahn]
 

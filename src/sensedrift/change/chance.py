@@ -1,5 +1,7 @@
 """What a word scores without any change, and scores that do not depend on the sample's size."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,16 +37,20 @@ def scores_of(
 
 
 def by_chance(name: str, vectors: Vectors, late: int, documents: Documents) -> float:
-    """The mean score when whole documents are dealt at random, until `late` uses are late.
+    """The mean of a measure over random `deals` of the documents."""
+    measure = measure_named(name)
+    return float(np.mean([measure(vectors[~d], vectors[d]) for d in deals(late, documents)]))
+
+
+def deals(late: int, documents: Documents) -> Iterator[NDArray[np.bool_]]:
+    """Which uses are late, when whole documents are dealt at random until `late` uses are.
 
     Only the last document is cut, so that the periods keep their sizes.
     """
-    measure, rng, scores = measure_named(name), np.random.default_rng(0), []
-    numbers = np.unique(documents, return_inverse=True)[1]
+    rng, numbers = np.random.default_rng(0), np.unique(documents, return_inverse=True)[1]
     for _ in range(_DEALS):
         order = np.argsort(rng.permutation(numbers.max() + 1)[numbers], kind="stable")
-        scores.append(measure(vectors[np.sort(order[late:])], vectors[np.sort(order[:late])]))
-    return float(np.mean(scores))
+        yield np.argsort(order) < late
 
 
 def chance_at_any_size(vectors: Vectors) -> float:

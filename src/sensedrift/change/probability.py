@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from sensedrift.change.chance import deals
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import apd, prt
 from sensedrift.models.vectors import Vectors, unit
@@ -13,7 +14,7 @@ Flags = NDArray[np.bool_]
 LIKELY = 0.5  # A word that counts as changed has this much.
 # The intercept and the slope by the model's size, from benchmarks/fitting.py. They hold for a list
 # of which a third changed.
-_LOG_ODDS = {"base": (1.93, 2.22), "small": (1.63, 1.62)}
+_LOG_ODDS = {"base": (1.18, 1.98), "small": (0.96, 1.35)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
@@ -31,14 +32,15 @@ def probability(
 
 
 def evidence(compared: Vectors, own: Vectors, late: Flags, documents: Documents) -> float:
-    """The logarithm of the novelty plus half the distance between the periods' own vectors.
+    """The logarithm of the novelty beyond chance plus the distance between the own vectors.
 
     A new topic or phrase is novel too, but leaves the word's own vectors close together. Those of
     a word with many senses are always far apart, so they count only as far as their mean moves.
     """
     sides = unit(own[~late]), unit(own[late])
     distance = min(apd(*sides), _MOST_PER_SHIFT * prt(*sides))
-    return float(np.log(_OFFSET + novelty(compared, late, documents) + distance / 2))
+    chance = np.mean([novelty(compared, deal, documents) for deal in deals(late.sum(), documents)])
+    return float(np.log(_OFFSET + max(0, novelty(compared, late, documents) - chance) + distance))
 
 
 def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:
