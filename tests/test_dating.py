@@ -129,6 +129,41 @@ def test_only_a_word_that_bounds_the_date_leaves_it_open(written, expected):
     assert years(parse_date(written)) == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    {
+        "No. 1234": None,
+        "n.p. 1850": (1850, 1850),
+        "Vol. 1234 (1850)": (1850, 1850),
+        "3 May 1850 (reprinted 1920)": None,
+        "1850, second edition 1920": None,
+        "[1850]-[1860]": (1850, 1860),
+        "May 3, 1850 - June 4, 1851": (1850, 1851),
+        "1899/00": (1899, 1900),
+        "1850s-60s": (1850, 1869),
+        "ab 1850": None,
+        "1850+": None,
+    }.items(),
+)
+def test_a_number_or_a_later_edition_in_a_cell_is_no_part_of_its_date(written, expected):
+    date = parse_date(written)
+    assert (date and (date.year, date.last_year)) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"scan_19980304_1530.txt": (1998, 1998), "scan_20200304_1230.txt": (2020, 2020)},
+        {"IMG_20190304_1530.txt": None},
+        {"scan_1850_1200.txt": None, "scan_1900_1601.txt": None},
+        {"report_1950.txt": (1950, 1950), "report_1999-00.txt": (1999, 2000)},
+    ],
+)
+def test_a_time_or_a_page_in_a_name_is_not_its_year(expected):
+    dates = {name: found.date for name, found in path_dates(expected).items()}
+    assert {name: d and (d.year, d.last_year) for name, d in dates.items()} == expected
+
+
 def test_a_job_and_its_key_follow_the_names_in_other_jobs(tmp_path, monkeypatch, english):
     monkeypatch.setattr(planning, "_GROUP_BYTES", 1)
     data = {"format": "text", "path": "t"}

@@ -30,7 +30,7 @@ _WITH_ERA = re.compile(
 )
 _COMPACT = re.compile(r"(\d{4})(?:0\d|1[0-2])[0-3]\d(?:T.*)?")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[+-]\d\d:?\d\d)?")
-_SHORT_RANGE = re.compile(r"(?<!\d)(\d\d)(\d\d)[-–/](\d\d)(?![-–/]?\d)")
+_SHORT_RANGE = re.compile(r"(?<!\d)(\d\d)(\d\d)('?s)?[-–/](\d\d)(?![-–/]?\d)")
 # Databases write 0000-00-00 for unknown. The others are not our era's, or name part of a century.
 _NO_DATE = re.compile(
     rf"(?i)^000[01]|^-\d|\d(?:'?s)?\W*(?:{_BC})(?![a-z])|(?<![a-z])(?:{_BC}) ?\d"
@@ -44,12 +44,15 @@ _START_OF_DATE = (
 )
 # A date with an open end. Such a word may also belong to a title or a place: Post, 3 May 1850.
 _OPEN = re.compile(
-    rf"(?i)[<>]|^\W*(?:{_BOUND}|après|vor|nach)\b|\b(?:{_BOUND}|après)\b[^,;\d]*\d"
-    rf"|\b(?:by|pre|(?-i:post)|ante|vor|nach|seit|bis)[-. ]*{_START_OF_DATE}"
+    rf"(?i)[<>]|\d\+$|^\W*(?:{_BOUND}|après|vor|nach)\b|\b(?:{_BOUND}|après)\b[^,;\d]*\d"
+    rf"|\b(?:by|pre|(?-i:post)|ante|vor|nach|seit|bis|ab)[-. ]*{_START_OF_DATE}"
     r"|(?:^\W*post |\bpost-)\d{4}"
     rf"|(?:\b(?:{_BOUND}|après|earlier|later|onwards?)|\d\W*(?:pre|(?-i:post)|vor|nach))\W*$"
 )
-_NUMBERED = re.compile(r"(?i)(?:\b(?:no|nr|pp?|page|issue)\.?|#) ?\d+(?:[-–]\d\d+\b(?![-–]))?")
+_NUMBERED = re.compile(
+    r"(?i)(?:\b(?:no|nr|(?<!n\.)pp?|page|issue|vol|volume)\.?|#) ?\d+(?:[-–]\d\d+\b(?![-–]))?"
+)
+_ASIDE = re.compile(r"[^-–—/]*(?:[(\[;]|, *[^\W\d])[^-–—/]*")  # as in 1850 (reprinted 1920)
 _YEAR = re.compile(r"(?<!\d)([012]\d{3})(?!\d)('?s(?![a-z]))?")
 
 
@@ -67,10 +70,10 @@ def parse_date(text: str) -> Date | None:
         return Date(year, year) if year < 3000 and year not in (0, 1) else None
     if _NO_DATE.search(text):
         return None
-    text = _SHORT_RANGE.sub(_full_range, _TIME.sub(" ", text))
+    text = _SHORT_RANGE.sub(_full_range, _NUMBERED.sub(" ", _TIME.sub(" ", text)))
     years = list(_YEAR.finditer(text))
-    if len(years) > 1:  # One may be an issue's or a page's number.
-        years = list(_YEAR.finditer(text := _NUMBERED.sub(" ", text)))
+    if any(a[1] != b[1] and _ASIDE.fullmatch(text, a.end(), b.start()) for a, b in pairwise(years)):
+        return None
     if _OPEN.search(text[: years[0].end()] if len(years) > 1 else text):  # 1850 until 1860
         return None
     return _years(text)
@@ -87,9 +90,12 @@ def _years(text: str) -> Date | None:
 
 
 def _full_range(short: re.Match[str]) -> str:
-    """1850-99 is a range. 1850-03 is a month."""
-    century, first, last = short.groups()
-    return f"{century}{first}-{century}{last}" if int(last) > max(12, int(first)) else short[0]
+    """1850-99, 1850s-60s and 1899-00 are ranges. 1850-03 is a month."""
+    century, first, decade, last = short.groups()
+    if (first, last) == ("99", "00"):
+        return f"{century}{first}-{int(century) + 1}{last}"
+    is_range = int(last) > max(0 if decade else 12, int(first))
+    return f"{century}{first}-{century}{last}" if is_range else short[0]
 
 
 def period_of(date: Date, periods: Periods) -> str | None:

@@ -201,7 +201,7 @@ def _short_ends(siblings: list[_Number]) -> dict[_Number, int | None]:
         for (first, last), (start, _) in pairwise(spans)
     )
     only_ranges = not (others or overlap) and (
-        any(end > 12 for _, end in written)
+        any(not 1 <= end <= 12 for _, end in written)
         or (len(spans) > 1 and all(last == first + 1 for first, last in spans))
     )
     counted = {year for year, _ in others}
@@ -238,8 +238,12 @@ def _name_date(
                 return PathDate(Date(first.year, second.last_year), (as_range,))
             if len(candidates) == 2 and first.year < 1100 and second.year - first.year <= 100:
                 return PathDate(None, (as_range, meaning(first, first.year)))
-    if len(years) > 1:
-        years = [number for number in years if not _BEFORE_EITHER.search(number.before)] or years
+    if any(len(number.digits) == 8 for number in candidates):  # The rest is a time, or a count.
+        candidates = [number for number in candidates if len(number.digits) == 8]
+        years = [number for number in years if number in candidates]
+    if len(years) > 1:  # 1850_doc_1934 is of 1850, but so may be doc_1850_1934.
+        first = [number for number in years[:1] if number.year >= _PRINT]
+        years = [n for n in years if n in first or not _BEFORE_EITHER.search(n.before)] or years
     if len(years) != 1:
         return PathDate(None, tuple(meaning(n, n.last_year) for n in years or candidates))
     (year,) = years
