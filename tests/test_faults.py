@@ -163,3 +163,14 @@ def test_a_reader_that_has_read_the_last_runs_journal_gets_all_of_the_next(tmp_p
             journal.Writer("embed", "Reading", tmp_path / "log", tmp_path).tell(text)
         assert [event["text"] for event in reader.news()] == texts
         assert not list(reader.news())
+
+
+@pytest.mark.parametrize("damaged", ["run.json", "work/described/*/0/plant*"])
+def test_a_damaged_study_is_refused_in_a_line_that_names_the_file(small, tmp_path, damaged):
+    project = small.copy(tmp_path / "copy")
+    (file,) = (project.folder / "results").glob(damaged)
+    file.write_text("{}")
+    (file.parent / ".manifest.json").unlink(missing_ok=True)
+    result = project.call("plant", program=("sensedrift", "show"))
+    assert result.returncode == 1 and f"{file.name} is damaged" in result.stderr
+    assert "Traceback" not in result.stderr

@@ -14,7 +14,7 @@ class InputError(Exception):
     """Bad input. The message is one line that says where, what, and what to do."""
 
 
-class DamageError(InputError):
+class DamageError(InputError, ValueError):
     """A working file is not as it was written. The next run makes it again."""
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from sensedrift.errors import InputError
+from sensedrift.errors import DamageError, InputError
 
 FORMAT_VERSION = 2
 _HEADER = "sensedrift"
@@ -57,15 +57,24 @@ def write_table(table: pa.Table, path: Path, **header: Any) -> None:
         pq.write_table(table, file, compression="zstd", use_dictionary=table.column_names)
 
 
+@contextmanager
+def _undamaged(path: Path) -> Iterator[None]:
+    """Name the file, where a library fails on what is in it."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError):
+        raise DamageError(f"{path} is damaged. Run the study again, or get another copy.") from None
+
+
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
-    with pq.ParquetFile(path) as file:
+    with _undamaged(path), pq.ParquetFile(path) as file:
         from_metadata(file.schema_arrow.metadata, path)
         return file.read(columns)
 
 
 def read_header(path: Path) -> dict[str, Any]:
     """What `write_table` put into the file's metadata."""
-    with pq.ParquetFile(path) as file:
+    with _undamaged(path), pq.ParquetFile(path) as file:
         return from_metadata(file.schema_arrow.metadata, path)
 
 
@@ -113,7 +122,8 @@ def write_json(content: dict[str, Any], path: Path) -> None:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    content = _supported(json.loads(path.read_text(encoding="utf-8")), path)
+    with _undamaged(path):
+        content = _supported(json.loads(path.read_text(encoding="utf-8")), path)
     del content["format_version"]
     return content
 
@@ -122,7 +132,7 @@ def recall_json(path: Path) -> dict[str, Any]:
     """Like `read_json`, but empty where the file is missing, damaged or not ours."""
     try:
         return read_json(path)
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+    except (OSError, DamageError, RecursionError):
         return {}
 
 
