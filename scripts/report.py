@@ -89,7 +89,7 @@ def main(
         rows_by_target(ranked, given.timeline),
     )
     pages = {file.name.target: f"words/{file.path.stem}.html" for file in targets}
-    lists, excluded = block_lists(occurrences), 0
+    lists, excluded, corrected = block_lists(occurrences), 0, 0
     for file in job.each(targets):
         word, name = Portrait.load(file, described[file.name]), file.name
         page = WordPage(
@@ -100,6 +100,7 @@ def main(
             page.every = Frequencies(counted[name].header, len(word.senses))
             page.further = tuple(further_uses(word, blocks, counted[name]))
         excluded += len(word.excluded)
+        corrected += bool(word.names or word.labelled)
         out.published(f"report/{pages[name.target]}").write_text(page.render(), "utf-8")
     texts = read_frame(condition / CONDITION) if condition else None
     facts = Facts(
@@ -108,6 +109,7 @@ def main(
         masked=any(file.header.masked for file in islice(assessed, 1)),
         cut=next(filter(None, (file.header.cut for file in described)), None),
         excluded=excluded,
+        corrected=corrected,
         passed_over=Choice.read(discovered).passed_over,
         random_words=table.dropna(subset="score").query("role == 'random'")["target"].nunique(),
     )

@@ -86,11 +86,11 @@ def main(
         """The word's rows of the smaller tables are gathered on the way."""
         word = Portrait.load(file, described[name := file.name])
         by_target[name.target] = counts = timeline.counts(word.senses)
-        date = assessed[name].header.timing if name.target in changed else {}
+        timing = timeline.timing(counts, assessed[name].header.timing, word.names)
         found: dict[str, Iterable[Row]] = {
             "sense_names": name_rows(word),
             "shares": timeline.shares(counts),
-            "timing": [timeline.timing(counts, date, word.names)],
+            "timing": [timing if name.target in changed else {"gaps": timing["gaps"]}],
             "subsenses": subsense_rows(word, timeline),
             "collocates": collocate_rows(word),
             "metadata": metadata_rows(word),

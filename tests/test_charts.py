@@ -7,8 +7,11 @@ import pandas as pd
 from lxml import etree
 from projects import SVD, documents, small_project, write_csv
 
+from sensedrift.records import Date, Marked, Origin, Use
 from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, share_chart
+from sensedrift.report.senses import Portrait
 from sensedrift.report.timeline import Timeline
+from sensedrift.stored.shards import Name
 
 LOOK = Look("0: a sense", "#000000", "m0 0")
 
@@ -59,5 +62,20 @@ def test_the_report_says_what_it_leaves_out_and_links_the_words_that_one_period_
     index = etree.HTML((report / "index.html").read_bytes())
     assert index.xpath("//*[@id='words']//td[2]/a/text()") == ["plant", "radio", "zebra"]
     (item,) = index.xpath("//*[@id='partial']/following-sibling::details[1]//li")
-    assert " ".join("".join(item.itertext()).split()) == "radio: 12 uses, only in late"
+    assert (
+        " ".join("".join(item.itertext()).split()) == "radio: 12 uses in the periods, only in late"
+    )
     assert (report / item[0].get("href")).exists()
+
+
+def test_no_use_is_least_like_the_other_period_where_all_are_equally_far():
+    text = Marked("a word", 2, 6)
+    uses = [Use(str(n), Origin("d", Date(period="ab"[n % 2])), text, text) for n in range(4)]
+
+    def strangers(distances):
+        members = [{"row": row, "strangeness": far} for row, far in enumerate(distances)]
+        senses = [{"sense": 0, "members": members}]
+        return Portrait(Name("word", "target"), {"a": 2, "b": 2}, uses, senses).strangers()
+
+    assert strangers([0.3] * 4) == {}
+    assert list(strangers([0.3, 0.3, 0.3, 0.4])) == ["b", "a"]

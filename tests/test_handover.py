@@ -178,7 +178,7 @@ def test_an_archive_has_the_studys_figures_and_warnings(study, tmp_path):
     shutil.unpack_archive(study.folder / "bare.zip", tmp_path)
     assert_same_figures(study, tmp_path)
     warnings = " ".join(in_folder(tmp_path).table("scores")["warnings"].dropna())
-    assert re.search(r"mix of note: \(value \d\) has \d+% in early", warnings)
+    assert re.search(r"mix of note: \(note \d\) has \d+% in early", warnings)
     assert re.search(r"one document: document \d+ has", warnings)
     assert "left out" not in warnings
 
@@ -281,7 +281,7 @@ def test_groups_keep_their_names_and_ready_made_uses_their_labels(tmp_path):
     write_csv(project.folder / "s.csv", [*labels, example])
     bare = archive(project.run())
     assert marked(bare) == {}
-    assert "1 examples in the tables of senses. A repeat can then differ." in project.output
+    assert "the examples in the tables of senses (1). A repeat can then differ." in project.output
     assert "Whig" in decoded(bare)["results/senses.tsv"]
     said = repeat(colleague := in_folder(tmp_path / "theirs"), bare, project.folder / "u.csv")
     assert "the archive lacks 1 examples" in said

@@ -86,4 +86,4 @@ def test_uses_of_one_period_that_are_split_at_random_do_not_change(tmp_path):
     assert "0 of 6 words changed" in project.output
     by_threshold = project.table("scores").query("measure == 'apd'")
     assert set(by_threshold["rule"]) == {"above_target_mean"} and by_threshold["changed"].any()
-    assert project.table("timing")[["period_a", "period_b", "support"]].isna().all(axis=None)
+    assert project.table("timing").loc[:, "period_a":"lost"].isna().all(axis=None)

@@ -14,6 +14,7 @@ from sensedrift.evaluation.metrics import ari
 from sensedrift.models.vectors import present, unit
 from sensedrift.planning.plan import Plan
 from sensedrift.records import Gold
+from sensedrift.report.timeline import Timeline
 from sensedrift.spelling import match_names
 from sensedrift.stored.frames import typed
 
@@ -29,8 +30,9 @@ def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
     rule = run.models[0], config.measure, config.verdict, config.change.fdr
     ranked = ranking(run.table("scores"), *rule, role)
     ranked = ranked[(ranked["period_a"] == a) & (ranked["period_b"] == b)].set_index("target")
-    gained = run.table("timing").set_index("target")["gained"].notna()
-    words = run.words(role)
+    words, change = run.words(role), config.change
+    timeline = Timeline(plan.timeline, change.min_uses, change.sense_limits, bool(config.groups))
+    turns = (timeline.turns(timeline.counts(run.portrait(word).senses)) for word in words)
     truths = {
         task: {word: values[name] for word, name in match_names(words, values).items()}
         for task, values in (("graded", gold.graded), ("binary", gold.binary))
@@ -40,7 +42,7 @@ def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
         **{task: pd.Series(values, dtype=float) for task, values in truths.items()},
         score=ranked["score"],
         changed=ranked["changed"].fillna(0).astype(float),
-        new_sense=gained.astype(float),
+        new_sense=[float(any(turn.gained for turn in of_word)) for of_word in turns],
     )
     return table.join(_moments(run, words))
 

@@ -55,6 +55,9 @@ def _word_lines(run: Run, story: Story, word: Portrait) -> Iterator[str]:
         yield story.opening(name, len(scored))
         yield from _table(run, scored, with_periods=True)
         yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any())])
+    elif len(own):
+        counts = ", ".join(f"{uses:,} in {period}" for period, uses in word.matches.items())
+        yield f"“{name}” has no score. Its uses: {counts}."
     yield from (f"  ({note})" for note in own["note"].dropna().unique())
     for sense in word.shown:
         yield from _sense(word, sense)

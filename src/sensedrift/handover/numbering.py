@@ -104,7 +104,7 @@ class Numbering:
         """Letter case does not count, and an empty value stays unknown."""
         if not value or column_key(column) in self._kept:
             return value
-        return f"(value {self._numbers[f'metadata {column}'][fold(value)]})"
+        return f"({column} {self._numbers[f'metadata {column}'][fold(value)]})"
 
     def _numbered(self, column: str, noun: str, name: str) -> str:
         return name if column_key(column) in self._kept else f"{noun} {self._numbers[column][name]}"

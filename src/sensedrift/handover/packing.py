@@ -155,7 +155,7 @@ def _write_inputs(study: Study, config: dict[str, Any], folder: Path, index: Ind
     inputs = SmallInputs(study.plan, words, folder, point_at_use, with_examples=index.with_text)
     inputs.write(config, lambda adapter: study.unchanged(study.find(adapter)))
     if inputs.examples_left_out:
-        index.left_out.append(f"{inputs.examples_left_out} examples in the tables of senses")
+        index.left_out.append(f"the examples in the tables of senses ({inputs.examples_left_out})")
 
 
 def _copy_whole(study: Study, config: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -41,6 +41,7 @@ class Facts(NamedTuple):
     masked: bool = False  # whether the primary model has a masked view
     cut: float | None = None  # its distance between senses
     excluded: int = 0  # uses
+    corrected: int = 0  # words that have senses of the user's
     passed_over: int = 0  # words, by discovery
     random_words: int = 0  # that have a score
 
@@ -48,7 +49,7 @@ class Facts(NamedTuple):
 def describe_methods(config: Config, facts: Facts) -> str:
     """State what the run did, and every setting that can change a result."""
     change = (*_score(config, facts), *_test(config, facts), *_verdict(config, facts))
-    senses = *_senses(config, facts), *_curation(config, facts.excluded)
+    senses = *_senses(config, facts), *_curation(config, facts)
     text = *_corpus(config, facts.periods), *_uses(config, facts), *_vectors(config)
     others = other_settings(config)
     rest = f"All other settings had their defaults{f', except for {others}' * bool(others)}."
@@ -91,14 +92,17 @@ def _uses(config: Config, facts: Facts) -> Iterator[str]:
         other = ", with other uses where there were enough" * (found.by == "meaning")
         yield from [f"The top {found.count} became targets{other}."] * bool(found.count)
     if isinstance(config.targets, list) and config.targets:
-        yield f"We named as targets {listing(target.name for target in config.targets)}."
+        yield f"The targets included {listing(target.name for target in config.targets)}."
     count = f" ({facts.ranking['target'].nunique():,} in all)" * bool(len(facts.ranking))
     drawn = f"up to {config.sample_size} uses a {config.unit} were drawn at random"
     yield f"For each target{count}, {drawn if config.sample_size else 'all uses were taken'}."
     yield f"The random seed was {config.seed}."
-    if facts.random_words:
-        source = (config.corpus or config.data).title
-        yield f"For ordinary drift, {facts.random_words:,} random words of {source} were scored."
+    if config.random_count and (config.corpus or not config.ready_made):
+        yield (
+            f"To show ordinary drift, {config.random_count:,} random words of "
+            f"{(config.corpus or config.data).title} were sought, "
+            f"and {facts.random_words:,} scored."
+        )
     if config.balance:
         yield (
             f"Each {config.unit}'s sample had the same mix of {config.balance}, and documents were "
@@ -147,12 +151,14 @@ def _senses(config: Config, facts: Facts) -> Iterator[str]:
         )
 
 
-def _curation(config: Config, excluded: int) -> Iterator[str]:
+def _curation(config: Config, facts: Facts) -> Iterator[str]:
     if config.senses:
         tables = listing(table.path for table in config.senses)
-        yield f"We gave our own senses in {tables}, and similar uses were assigned to them."
-    if excluded:
-        yield f"Of the uses, we excluded {excluded:,}."
+        words = f"{facts.corrected:,} word{'s' * (facts.corrected != 1)}"
+        following = ", and similar uses were assigned to them" * bool(facts.corrected)
+        yield f"Our own senses in {tables} applied to {words}{following}."
+    if facts.excluded:
+        yield f"Of the uses, we excluded {facts.excluded:,}."
     if config.occurrences:
         model = config.occurrences.model or "sensedrift's small model"
         yield (

@@ -173,7 +173,9 @@ class Portrait:
     def strangers(self) -> dict[str, list[Example]]:
         """For the last period and the first, the uses least like any in the other."""
         found: dict[Any, dict[str, Example]] = {period: {} for period in reversed(self.periods)}
-        known = (member for member in self.members if member["strangeness"] is not None)
+        known = [member for member in self.members if member["strangeness"] is not None]
+        if len({round(member["strangeness"], 5) for member in known}) <= 1:
+            return {}  # A model with one vector for a period has none that stands out.
         for member in sorted(known, key=lambda member: -member["strangeness"]):
             use = self.uses[member["row"]]
             if len(found[use.period]) < _STRANGERS:
