@@ -242,8 +242,8 @@ def _name_date(
         candidates = [number for number in candidates if len(number.digits) == 8]
         years = [number for number in years if number in candidates]
     if len(years) > 1:  # 1850_doc_1934 is of 1850, but so may be doc_1850_1934.
-        first = [number for number in years[:1] if number.year >= _PRINT]
-        years = [n for n in years if n in first or not _BEFORE_EITHER.search(n.before)] or years
+        leading = [number for number in years[:1] if number.year >= _PRINT]
+        years = [n for n in years if n in leading or not _BEFORE_EITHER.search(n.before)] or years
     if len(years) != 1:
         return PathDate(None, tuple(meaning(n, n.last_year) for n in years or candidates))
     (year,) = years
