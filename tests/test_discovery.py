@@ -78,10 +78,12 @@ def test_a_word_that_is_used_differently_is_found_and_one_that_spreads_is_not(di
     }
 
 
-def test_q_counts_the_whole_vocabulary_in_every_pair_of_periods(discovered):
+def test_q_counts_the_whole_vocabulary_and_each_word_once(discovered):
     rows = discovered.table("ranking")
-    every = false_discovery_control([*rows["p"], *[1] * (72 - 4) * 4])
-    assert rows["q"].tolist() == pytest.approx(every[:16], rel=1e-4)
+    by_word = rows.groupby("target")
+    simes = by_word["p"].agg(lambda p: false_discovery_control(p).min())
+    every = false_discovery_control([*simes, *[1] * (72 - 4)])
+    assert by_word["q"].min().tolist() == pytest.approx(every[:4].tolist(), rel=1e-4)
 
 
 def test_a_change_is_dated_and_an_empty_period_is_a_gap(discovered):

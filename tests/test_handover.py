@@ -284,7 +284,7 @@ def test_groups_keep_their_names_and_ready_made_uses_their_labels(tmp_path):
     assert "the examples in the tables of senses (1). A repeat can then differ." in project.output
     assert "Whig" in decoded(bare)["results/senses.tsv"]
     said = repeat(colleague := in_folder(tmp_path / "theirs"), bare, project.folder / "u.csv")
-    assert "the archive lacks 1 examples" in said
+    assert "the archive lacks the examples" in said
     ours, theirs = (own.table("senses").query("source == 'user'") for own in (colleague, project))
     columns = ["use_id", "sense_name"]
     assert ours[columns].to_numpy().tolist() == theirs[columns].to_numpy().tolist() != []

@@ -232,7 +232,7 @@ EDITS = [
     ("clustering.max_senses", 3, "cluster"),
     ("change.measure", "prt", "score assess decide tables"),
     ("change.verdict", "jsd_ward", "decide tables"),
-    ("change.fdr", 0.1, "decide"),
+    ("change.fdr", 0.1, "decide tables"),
     ("change.withhold", False, "decide"),
     ("change.percentile", 90, "decide"),
     ("change.deviations", 1, "decide tables"),

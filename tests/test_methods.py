@@ -139,7 +139,10 @@ def test_each_key_changes_the_paragraph_or_is_listed_as_having_no_effect():
     ("changes", "said"),
     [
         ({"data": TEXT | {"where": {"party": ["Whig"]}}}, "the texts whose party is Whig in texts"),
-        ({}, "40 random words of the State of the Union addresses were sought, and 40 scored"),
+        (
+            {"random_words": 50},
+            "50 random words of the State of the Union addresses were sought, and 40 scored",
+        ),
         ({}, "(α = 1) and SVD (γ = 0) with 100 dimensions and a window of 20 words"),
         ({}, "exceeded its own mean over random permutations of the documents by more than did"),
         ({"targets": [{"name": "mine", "forms": ["mines"]}]}, "targets: mine (forms: mines)"),

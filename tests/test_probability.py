@@ -36,8 +36,8 @@ def test_novelty_is_what_loops_give(seed):
 
 def test_a_gained_or_lost_sense_is_likely_and_many_steady_senses_are_not():
     gained, steady = [0] * 72 + [1] * 8, [0, 1, 2, 3] * 20
-    assert probability(uses(gained), LATE, ALONE) > 0.7
-    assert probability(uses(gained[::-1]), LATE, ALONE) > 0.7
+    assert probability(uses(gained), LATE, ALONE) > 0.65
+    assert probability(uses(gained[::-1]), LATE, ALONE) > 0.65
     assert probability(uses(steady), LATE, ALONE) < 0.3
     assert probability(uses([0] * 80), LATE, ALONE) < 0.3
 

@@ -32,8 +32,9 @@ def test_the_ranking_is_sorted_searched_and_shown_in_steps(page, hostile, tmp_pa
     text = (hostile.folder / "results/report/index.html").read_text("utf-8")
     (file := tmp_path / "index.html").write_text(text.replace('step="100"', 'step="2"'), "utf-8")
     page.goto(file.as_uri())
-    ranking = sensedrift.load(hostile.folder).table("ranking").dropna(subset="score")
+    ranking = sensedrift.load(hostile.folder).table("ranking")
     ranked = ranking["target"].tolist()
+    assert ranked[-1] == "zebra"  # It has no score, and can still be found.
     assert words(page) == ranked[:2]
     page.fill("#search", f" {ranked[-1].upper()}")
     assert words(page) == ranked[-1:]
@@ -41,20 +42,20 @@ def test_the_ranking_is_sorted_searched_and_shown_in_steps(page, hostile, tmp_pa
     page.click("#more")
     assert words(page) == ranked
     page.click("th >> text=Score")
-    assert ranking.set_index("target")["score"][words(page)].is_monotonic_decreasing
+    assert ranking.set_index("target")["score"][words(page)[:-1]].is_monotonic_decreasing
     for _ in range(2):
         page.click("th >> text=Word")
-    assert words(page)[:4] == ["tree", "teacher", "river", "plant"]
+    assert words(page)[:5] == ["zebra", "tree", "teacher", "river", "plant"]
 
 
 def test_the_overview_has_the_corpus_the_skipped_words_the_baselines_and_the_methods(page):
     text = page.inner_text("body")
     assert re.search(r"early\s+1800–1899\s+13\s+1,\d+", text)
-    assert re.search(r"zebra\s+too few uses", text)
+    assert re.search(r"zebra: too few uses", text)
     assert "left out 1 documents dated outside the periods" in text
     assert "baseline: all_changed" in text
     assert "up to 20 uses a period" in text
-    assert "PPMI and SVD vectors of up to 20 words" in text
+    assert "vectors of up to 20 lemmas on each side" in text
     assert "(Benjamini and Hochberg 1995)" in text
     assert "Benjamini and Hochberg 1995. Controlling the false discovery rate" in text
     assert "masked" not in text

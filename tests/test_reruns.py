@@ -106,7 +106,9 @@ def test_the_record_holds_every_setting(tmp_path):
         pseudowords={"pairs": "data"},
     )
     write_wug(tmp_path / "graphs")
-    assert plan_from([project.run().folder / "results/run.json"], tmp_path) == project.plan()
+    recorded = plan_from([project.run().folder / "results/run.json"], tmp_path)
+    # The record names the precision that the config left to the machine.
+    assert recorded == project.plan().model_copy(update={"auto_precision": False})
 
 
 def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
