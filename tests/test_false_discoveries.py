@@ -15,12 +15,9 @@ p_values = st.floats(1e-6, 1)
 families = st.lists(st.lists(p_values, min_size=1, max_size=5), min_size=1, max_size=8)
 
 
-def tests_of(by_word):
+def flattened(by_word):
     words = [word for word, p in enumerate(by_word) for _ in p]
     return pd.Series(np.concatenate(by_word)), pd.Series(words)
-
-
-tests_of.__test__ = False
 
 
 def step_up(p, rate):
@@ -31,7 +28,7 @@ def step_up(p, rate):
 @given(st.lists(p_values, min_size=1), st.integers(0, 50))
 def test_with_one_test_a_word_q_is_scipys_with_a_one_for_each_untested_word(p, untested):
     expected = false_discovery_control(p + [1] * untested)[: len(p)]
-    assert q_values(*tests_of([[value] for value in p]), untested).tolist() == pytest.approx(
+    assert q_values(*flattened([[value] for value in p]), untested).tolist() == pytest.approx(
         expected
     )
 
@@ -45,7 +42,7 @@ def test_q_is_below_a_rate_where_the_two_steps_select_the_test(by_word, untested
         for p, is_selected in zip(by_word, selected, strict=False)
         for passes in step_up(p, rate * np.mean(selected))
     ]
-    assert (q_values(*tests_of(by_word), untested) <= rate).tolist() == expected
+    assert (q_values(*flattened(by_word), untested) <= rate).tolist() == expected
 
 
 @pytest.mark.parametrize("groups", [2, 3, 5])
@@ -55,7 +52,7 @@ def test_at_most_seven_in_a_hundred_words_that_pass_are_false(groups):
     for _ in range(150):
         means = rng.normal(size=(30, groups))
         means[:4, -1] += 8
-        p, words = tests_of(2 * norm.sf(abs(means[:, a] - means[:, b]) / 2**0.5))
+        p, words = flattened(2 * norm.sf(abs(means[:, a] - means[:, b]) / 2**0.5))
         for shares, q in (ours, q_values(p, words)), (pooled, false_discovery_control(p)):
             shares.append(np.mean(words[q < 0.05].unique() >= 4))
     assert np.mean(ours) < 0.07
@@ -63,7 +60,7 @@ def test_at_most_seven_in_a_hundred_words_that_pass_are_false(groups):
 
 
 def test_the_highest_passing_p_is_where_a_failed_test_starts_to_pass():
-    p, words = tests_of([[1e-6, 1e-6], [0.9, 0.8, 0.7], [0.6]])
+    p, words = flattened([[1e-6, 1e-6], [0.9, 0.8, 0.7], [0.6]])
     bounds = highest_passing_p(q_values(p, words, 2), words, 2, 0.05)
     for row in 2, 5:
         for factor, passes in (0.99, True), (1.01, False):

@@ -34,12 +34,17 @@ def _confirmed(ranked: pd.DataFrame, fdr: float) -> pd.DataFrame:
     )
 
 
+def says_changed(rows: pd.DataFrame) -> pd.Series:
+    """Which rows have the verdict yes. An undecided one has not."""
+    return rows["changed"].eq(1).fillna(False).astype(bool)
+
+
 def changed_words(ranked: pd.DataFrame) -> set[str]:
     """The words that changed in any comparison."""
-    return set(ranked.loc[ranked["changed"].eq(1).fillna(False), "target"])
+    return set(ranked.loc[says_changed(ranked), "target"])
 
 
 def by_word(ranked: pd.DataFrame) -> pd.DataFrame:
     """Each target's highest row of the ranking, among those in which it changed if it has any."""
-    changed = ranked["changed"].eq(1).fillna(False)
-    return ranked[changed | ~ranked["target"].isin(changed_words(ranked))].drop_duplicates("target")
+    eligible = says_changed(ranked) | ~ranked["target"].isin(changed_words(ranked))
+    return ranked[eligible].drop_duplicates("target")

@@ -10,6 +10,7 @@ from sensedrift.change.binary import MIN_RANDOM_WORDS, apply_thresholds, with_no
 from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.probability import LIKELY
+from sensedrift.change.ranking import says_changed
 from sensedrift.change.stored import ASSESSED, SCORE_COLUMNS, Assessed
 from sensedrift.corpora.condition import UNLIKE
 from sensedrift.sections.change import CONFIRMED, SENSE_MEASURES, TESTED
@@ -68,8 +69,8 @@ def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]
     """Where the periods' texts differ in their condition, that may be all that has changed."""
     scores = scores.copy()
     for (a, b), causes in differences.items():
-        own = (scores["period_a"] == a) & (scores["period_b"] == b) & (scores["changed"] == 1)
-        if causes and (unsure := own.fillna(False).astype(bool)).any():
+        unsure = (scores["period_a"] == a) & (scores["period_b"] == b) & says_changed(scores)
+        if causes and unsure.any():
             note = with_note(scores["note"], f"{UNLIKE}: {', '.join(causes)}")
             scores["note"] = scores["note"].mask(unsure, note)
             for column in ("changed", "rule", "threshold"):
@@ -119,7 +120,7 @@ def judge(
             needed[row.Index] = ordinary[math.ceil(percentile * len(ordinary) / 100) - 1]
 
     if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
-        unsure = held_back & rows["changed"].eq(1).fillna(False)
+        unsure = held_back & says_changed(rows)
         rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], TOO_MANY_WORDS))
     elif verdict in TESTED:
         compared = needed.notna()
