@@ -9,18 +9,18 @@ import numpy as np
 from definitions import MOST, POS
 
 from sensedrift.clustering.average import senses
-from sensedrift.clustering.following import Taught, followed
+from sensedrift.corrections.examples import as_use
+from sensedrift.corrections.labels import WRITTEN, Act, Label
+from sensedrift.corrections.replaying import Replay
 from sensedrift.files.nltk_data import corpus_files, open_corpus
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.language.text import Language
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.planning.sense_models import shipped_adapter
-from sensedrift.records import Label
 from sensedrift.sections.sources import Target
 from sensedrift.training.labels import divide
 from sensedrift.training.semcor import semcor_uses
-from sensedrift.uses.examples import as_use
 
 WORDS, FEWEST = 50, 20  # uses of a word
 
@@ -43,22 +43,22 @@ def main() -> None:
         truth = np.array([uses[0].rivals.index(use.sense) for use in uses])
         sample = encoder.embed([use.marked for use in uses])
         clusters = senses(sample[0], cut=cut, masked=sample[1])
-        for kind in "example", "definition":
-            entries = [
-                (number, use.token)
-                for number, synset in enumerate(synsets)
-                for text in (synset.examples()[:2] if kind == "example" else [synset.definition()])
-                if (use := as_use(Label("", kind, text), target, english))
+        for kind in WRITTEN:
+            labels = [
+                Label(kind, str(number), text, table="t")
+                for number, own in enumerate(synsets)
+                for text in (own.examples()[:2] if kind == Act.EXAMPLE else [own.definition()])
             ]
+            entries = {one: use.token for one in labels if (use := as_use(one, target, english))}
             if entries:
-                numbers, texts = zip(*entries, strict=True)
-                own, masked = map(np.vstack, zip(sample, encoder.embed(list(texts)), strict=True))
-                given = np.array([-1] * len(uses) + list(numbers))
-                found = followed(
-                    own, masked, clusters, Taught(given, given >= 0, len(synsets)), cut
-                )
-                right[kind] += (found == truth)[np.isin(truth, numbers)].tolist()
-                sizes[kind].append(len(set(numbers)))
+                read = encoder.embed(list(entries.values()))
+                own, masked = map(np.vstack, zip(sample, read, strict=True))
+                ids = [*map(str, range(len(uses))), *(label.id for label in entries)]
+                found, header = Replay(list(entries), ids, (own, masked), clusters, cut).outcome("")
+                numbers = {int(label.sense) for label in entries}
+                named = np.array([int(name or -1) for name in header.own.names])[found]
+                right[kind] += (named == truth)[np.isin(truth, list(numbers))].tolist()
+                sizes[kind].append(len(numbers))
     for kind, own in right.items():
         print(
             f"by {kind}: {np.mean(own):.0%} of {len(own)} uses are right, among "

@@ -12,7 +12,7 @@ from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.sections.clusterings import CLUSTERINGS
 from sensedrift.sections.sources import Target
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.stored.shards import WHOLE, Out, Shard
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
@@ -47,6 +47,7 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
 def main(
     job: Job, given: Given, out: Out[Senses], uses: Shard[Uses], vectors: Shard[UseVectors]
 ) -> None:
+    """Excluded uses are clustered too, so that excluding one moves no other."""
     for file in job.each(vectors):
         own = uses[file.name]
         found, order = own.read(), {period: n for n, period in enumerate(own.header.matches)}
@@ -54,7 +55,18 @@ def main(
         documents = dealt_for_chance(found, own.header.documents).tolist()
         cut = given.cuts.get(file.name.target, given.clustering.cut)
         how = given.clustering.model_copy(update={"cut": cut})
-        job.cached(out[file.name], cluster, how, file, own.gold_periods(), times, documents)
+        whole = vectors.whole(name := file.name)
+        place = (out if whole == file else out.within(WHOLE))[name]
+        job.cached(place, cluster, how, whole, own.gold_periods(), times, documents)
+        if whole != file:
+            job.cached(out[name], reduced, Senses(place.path), file)
+
+
+def reduced(senses: Senses, vectors: UseVectors) -> tuple[pa.Table, SensesHeader]:
+    """The excluded uses keep their rows, and lose their senses."""
+    table, gone = senses.table(), vectors.excluded()
+    kept = table.take(pa.array(np.arange(len(table)), mask=gone))
+    return kept.set_column(0, "use_id", table["use_id"]), senses.header
 
 
 def cluster(

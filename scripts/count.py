@@ -1,5 +1,7 @@
 """Give every occurrence a sense, and count and date the senses."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -36,15 +38,16 @@ def main(
 ) -> None:
     for listed in job.each(block_lists(occurrences)):
         name = listed.name
-        taught = own.taught if (own := senses[name].header.own) else {}
-        known = [vectors[name], *(examples[name.piece(use)] for use in taught)]
+        further = [examples[name.piece(use)] for use in senses[name].header.read]
+        known, both = [vectors.whole(name), *further], (senses[name], senses.whole(name))
         blocks = [(occurrences[piece], read[piece]) for piece in listed.names]
-        job.cached(out[name], count, given.clustering, senses[name], known, listed, blocks)
+        job.cached(out[name], count, given.clustering, *both, known, listed, blocks)
 
 
 def count(
     clustering: str,
     senses: Senses,
+    whole: Senses,
     known: list[UseVectors],
     listed: Blocks,
     blocks: list[tuple[Uses, UseVectors]],
@@ -55,16 +58,18 @@ def count(
     from sensedrift.clustering.counting import ROWS, candidates, tallies
 
     own, labels = senses.header.own, senses.labels(clustering)
-    assign = Assigner(
-        *stacked(known), np.array([*labels, *(own.taught.values() if own else [])], int)
-    )
+    assign = Assigner(*stacked(known), whole.labels(clustering), senses.header.steps)
+    sampled = senses.column("use_id")
     by_user = own.labelled | dict.fromkeys(own.excluded, -1) if own else {}
-    settled = dict(zip(senses.column("use_id"), labels, strict=True)) | by_user
-    parts = [ROWS]
+    settled = dict(zip(sampled, labels, strict=True)) | by_user
+    parts, followed = [ROWS], Counter(labels[own.followed].tolist() if own else [])
     for uses, vectors in blocks:
         rows = uses.table(["use_id", "document", "year", "last_year"]).to_pandas()
         ids = rows.pop("use_id").tolist()
-        rows["sense"], rows["confidence"] = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        assigned = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        rows["sense"], rows["confidence"] = assigned.senses, assigned.confidence
+        is_open = np.array([use not in settled for use in ids])
+        followed.update(assigned.senses[assigned.followed & is_open].tolist())
         rows.loc[[use in by_user for use in ids], "confidence"] = 1
         rows["document"] = pd.util.hash_array(rows["document"].to_numpy(object))
         parts.append(rows.astype(ROWS.dtypes))
@@ -82,5 +87,6 @@ def count(
         tokens=list(zip(listed.column("year"), listed.column("tokens"), strict=True)),
         tallies=tallies(rows),
         attestations=attestations,
+        followed=dict(sorted(followed.items())),
     )
     return pa.Table.from_pandas(rows[["sense", "confidence"]], preserve_index=False), header

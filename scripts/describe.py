@@ -11,16 +11,17 @@ import pyarrow as pa
 from sensedrift.change.documents import document_numbers, stratum_numbers
 from sensedrift.clustering.comparing import with_masked
 from sensedrift.clustering.stored import Described, DescribedHeader, Senses
+from sensedrift.corrections.keys import model_keys
+from sensedrift.corrections.stored import PICKED
 from sensedrift.files.nltk_data import open_corpus
 from sensedrift.models.adapters import ADAPTER, read_card
-from sensedrift.models.vectors import UseVectors
+from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import stable_seed
 from sensedrift.planning.given import Checkpoint, Settings, UserFile
 from sensedrift.planning.plan import Plan
 from sensedrift.running.job import Job
 from sensedrift.spelling import split_pos, strip_pos
 from sensedrift.stored.shards import File, Folder, Header, Out, Shard
-from sensedrift.uses.examples import PICKED
 from sensedrift.uses.tables import Uses
 
 if TYPE_CHECKING:
@@ -117,6 +118,7 @@ def describe(
 
     found, points, own = uses.read(), vectors.read(), senses.header.own
     labels, unknown = senses.labels(given.clustering), senses.unknown(given.clustering)
+    placed = np.where(present(points), labels, -1)
     splitter = Splitter(
         with_masked(points, vectors.masked()),
         np.array([given.periods.index(str(use.period)) for use in found], int),
@@ -126,19 +128,24 @@ def describe(
     )
     describer = Describer(
         found,
-        points,
+        np.nan_to_num(points),  # The user may have labelled a use that has none.
         labels,
         given.periods,
         given.language,
         unknown=next((s for s in set(labels[unknown]) if unknown[labels == s].mean() > 0.5), None),
-        parts=None if vectors.header.one_sense else splitter.parts(labels),
+        parts=None if vectors.header.one_sense else splitter.parts(placed),
         own=own,
         picked=picked.read() if picked else [],
     )
     if entry and (definitions := entry.column("definition")):
         goals = np.array(entry.column("goal"))
         describer.define = lambda centre: likeliest(definitions, goals @ centre)
-    header = DescribedHeader(excluded=own.excluded if own else [], cut=vectors.header.cut)
+    header = DescribedHeader(
+        excluded=own.excluded if own else [],
+        cut=vectors.header.cut,
+        own=own,
+        keys=senses.header.keys or model_keys([use.id for use in found], labels.tolist()),
+    )
     return describer.table(), header
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sensedrift.config.schema import Config
 from sensedrift.corpora.dates import Periods
+from sensedrift.corrections.stored import noted_counts, noted_warnings
 from sensedrift.layout import RECORD
 from sensedrift.planning.code import source_digest
 from sensedrift.planning.given import Settings, UserFile
@@ -14,9 +15,8 @@ from sensedrift.running.job import Job
 from sensedrift.running.mending import drop_empty_logs, drop_unused
 from sensedrift.running.recording import stage_costs
 from sensedrift.running.seal import seal_of
-from sensedrift.stored.files import read_json, write_json
+from sensedrift.stored.files import write_json
 from sensedrift.stored.shards import Folder, Output
-from sensedrift.uses.examples import NOTES, unmatched_rows
 
 TITLE = "Recording the run"
 
@@ -55,8 +55,8 @@ def main(
         "checksums": {public_path(file.path, Path()): file.checksum for file in given.files},
         "revisions": given.revisions,
         "warnings": given.warnings,
-        "excluded": sum(read_json(folder / NOTES)["excluded"] for folder in labelled),
-        "unmatched": unmatched_rows(labelled),
+        **noted_counts(labelled),
+        "unmatched": noted_warnings(labelled),
         "stages": stage_costs(),
     }
     write_json(record, out.published(RECORD.name))

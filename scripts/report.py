@@ -8,6 +8,7 @@ from sensedrift.clustering.stored import Counted, Described
 from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import CONDITION
 from sensedrift.corpora.dates import Periods
+from sensedrift.corrections.stored import PICKED, labelled_in, noted_warnings
 from sensedrift.discovery.choosing import Choice
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.layout import NOTICE
@@ -20,7 +21,6 @@ from sensedrift.running.job import Job
 from sensedrift.stored.frames import read_frame
 from sensedrift.stored.shards import Folder, Output, Shard
 from sensedrift.stored.tsv import write_tsv
-from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.occurrences import block_lists
 from sensedrift.uses.tables import Uses
 
@@ -65,7 +65,8 @@ def main(
     evaluation: Folder,
     experiments: list[Folder],
 ) -> None:
-    from sensedrift.report.concordance import further_uses
+    from sensedrift.report.concordance import Acts, further_uses
+    from sensedrift.report.effects import effect
     from sensedrift.report.frequencies import Frequencies
     from sensedrift.report.kinds import with_kinds
     from sensedrift.report.methods import Facts
@@ -89,7 +90,8 @@ def main(
         rows_by_target(ranked, given.timeline),
     )
     pages = {file.name.target: f"words/{file.path.stem}.html" for file in targets}
-    lists, excluded, corrected = block_lists(occurrences), 0, 0
+    lists, excluded, corrected, decided, followed = block_lists(occurrences), 0, 0, 0, 0
+    tables, picked = labelled_in(labelled), Shard(Uses, labelled, PICKED)
     for file in job.each(targets):
         word, name = Portrait.load(file, described[file.name]), file.name
         page = WordPage(
@@ -99,8 +101,14 @@ def main(
             blocks = [occurrences[piece] for piece in lists[name].names]
             page.every = Frequencies(counted[name].header, len(word.senses))
             page.further = tuple(further_uses(word, blocks, counted[name]))
+        if name in tables:
+            labels = tables[name].every(), set(tables[name].in_force())
+            page.acts = Acts(*labels, picked[name].read())
         excluded += len(word.excluded)
-        corrected += bool(word.names or word.labelled)
+        effects = [one for sense in word.shown if (one := effect(word, sense, page.every))]
+        corrected += bool(effects)
+        decided += sum(one.decided for one in effects)
+        followed += sum(one.followed for one in effects)
         out.published(f"report/{pages[name.target]}").write_text(page.render(), "utf-8")
     texts = read_frame(condition / CONDITION) if condition else None
     facts = Facts(
@@ -110,6 +118,8 @@ def main(
         cut=next(filter(None, (file.header.cut for file in described)), None),
         excluded=excluded,
         corrected=corrected,
+        decided=decided,
+        followed=followed,
         passed_over=Choice.read(discovered).passed_over,
         random_words=table.dropna(subset="score").query("role == 'random'")["target"].nunique(),
     )
@@ -121,7 +131,7 @@ def main(
         read_frame(evaluation / "evaluation.parquet"),
         pages,
         {file.name.target: file.header.matches for file in targets},
-        given.warnings + unmatched_rows(labelled),
+        given.warnings + noted_warnings(labelled),
         [page.read_text("utf-8") for own in experiments for page in own.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, uses),
         following=[column for file in islice(uses, 1) for column in file.header.following],

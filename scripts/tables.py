@@ -65,6 +65,7 @@ def main(
     assessed: Shard[Assessed],
     counted: Shard[Counted],
 ) -> None:
+    from sensedrift.report.effects import effect
     from sensedrift.report.frequencies import Frequencies
     from sensedrift.report.kinds import with_kinds
     from sensedrift.report.sense_tables import (
@@ -95,9 +96,11 @@ def main(
             "collocates": collocate_rows(word),
             "metadata": metadata_rows(word),
         }
-        if counted:
-            every = Frequencies(counted[name].header, len(word.senses))
+        every = Frequencies(counted[name].header, len(word.senses)) if counted else None
+        if every:
             found |= {"frequencies": every.rows(), "attestations": every.attestations()}
+        effects = (effect(word, sense, every) for sense in word.shown)
+        found["corrections"] = [one._asdict() for one in effects if one]
         names = word.names
         for table, own in found.items():
             rows[table] += [

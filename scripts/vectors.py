@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from sensedrift.corrections.stored import labelled_in
 from sensedrift.kinds.pretrained import Pretrained
 from sensedrift.models.vectors import (
     UseVectors,
@@ -15,7 +16,7 @@ from sensedrift.planning.given import Settings
 from sensedrift.planning.plan import Plan
 from sensedrift.running.cache import link
 from sensedrift.running.job import Job
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.stored.shards import WHOLE, Folder, Out, Shard
 
 TITLE = "Gathering vectors"
 
@@ -23,39 +24,40 @@ TITLE = "Gathering vectors"
 class Given(Settings):
     layers: list[int]
     standardize: bool
-    excluded: dict[str, list[str]]  # the ids, by target
 
 
 def settings(plan: Plan, model: str, shard: str) -> Given:
     own = plan.model(model)
-    excluded = {
-        target: ids
-        for target, labels in plan.labels_in(shard).items()
-        if (ids := [label.id for label in labels if not label.sense])
-    }
     return Given(
-        layers=own.layer_set if isinstance(own, Pretrained) else [],
-        standardize=own.standardizes,
-        excluded=excluded,
+        layers=own.layer_set if isinstance(own, Pretrained) else [], standardize=own.standardizes
     )
 
 
 def main(
-    job: Job, given: Given, out: Out[UseVectors], raw: Shard[UseVectors], sample: Shard[UseVectors]
+    job: Job,
+    given: Given,
+    out: Out[UseVectors],
+    raw: Shard[UseVectors],
+    sample: Shard[UseVectors],
+    labelled: list[Folder],
 ) -> None:
     yardstick = next(iter(sample.within(layers_folder(given.layers))), None)
+    excluded = {file.name: file.excluded() for file in labelled_in(labelled)}
     for file in job.each(raw.within(layers_folder(given.layers))):
-        if (excluded := given.excluded.get(file.name.target, [])) or yardstick:
-            job.cached(out[file.name], prepared, file, yardstick, excluded)
+        whole = (out.within(WHOLE) if excluded.get(name := file.name) else out)[name]
+        if yardstick:
+            job.cached(whole, standardized, file, yardstick)
         else:
-            link(file.path, out[file.name].path)
+            link(file.path, whole.path)
+        if excluded.get(name):
+            job.cached(out[name], reduced, UseVectors(whole.path), excluded[name])
 
 
-def prepared(
-    file: UseVectors, yardstick: UseVectors | None, excluded: list[str]
-) -> tuple[pa.Table, VectorsHeader]:
-    if not yardstick:
-        return without(file.table(), excluded), file.header
+def standardized(file: UseVectors, yardstick: UseVectors) -> tuple[pa.Table, VectorsHeader]:
     why = file.why_missing() or "the text is too short to standardise by"
     vectors = standardize(file.read(), yardstick.read())
-    return without(vectors_table(file.column("use_id"), vectors, why), excluded), VectorsHeader()
+    return vectors_table(file.column("use_id"), vectors, why), VectorsHeader()
+
+
+def reduced(file: UseVectors, excluded: list[str]) -> tuple[pa.Table, VectorsHeader]:
+    return without(file.table(), excluded), file.header

@@ -19,7 +19,8 @@ def opened(file, width=DESKTOP, **options):
         pytest.skip("there is no chromium on the PATH")
     with sync_playwright() as playwright:
         browser, trouble = playwright.chromium.launch(executable_path=chromium), []
-        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
+        screen = {"width": width, "height": 800}
+        page = browser.new_context(viewport=screen, **options).new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))

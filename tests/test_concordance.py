@@ -1,4 +1,4 @@
-"""A word's uses in the browser: finding them, and correcting their senses."""
+"""A word's uses in the browser: finding and reading them."""
 
 import re
 
@@ -21,10 +21,6 @@ def plain(tmp_path_factory):
 
 def lines(page):
     return page.locator("#lines .sentence").all_text_contents()
-
-
-def senses(page):
-    return dict(zip(lines(page), page.locator("#lines bdi").all_text_contents(), strict=True))
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
@@ -68,45 +64,59 @@ def test_a_bar_or_a_mark_leads_to_its_sentences(plain):
         assert lines(page) == [sentence] == [uses["text"][int(mark.get_attribute("data-use"))]]
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_corrections_outlast_a_reload_and_a_run_gives_just_what_was_shown(plain, tmp_path, width):
-    project = plain.copy(tmp_path / "p")
-    with opened(page_of(project, "plant"), width) as page:
-        page.click("#editor summary")
-        page.fill("#rename input", "exclude")
-        page.click("#rename button")
-        assert page.is_disabled("#save")
-        page.fill("#rename input", '=my "one", <b>')
-        page.keyboard.press("Enter")
-        page.locator("#lines input").first.check()
-        page.click("#exclude")
-        page.select_option("[name=period]", "late")
+@pytest.mark.parametrize(
+    ("search", "pattern"),
+    [
+        ("steel plant|leaf plant", "steel plant|leaf plant"),
+        ("the * steel", r"The \w+ steel"),
+        ("w*r and | ", r"w\w*r and"),
+        ("(.*", "never"),
+    ],
+)
+def test_a_search_takes_alternatives_and_stars(plain, search, pattern):
+    texts = sensedrift.load(plain.folder).uses("plant")["text"]
+    with opened(page_of(plain, "plant")) as page:
+        page.fill("[name=text]", search)
+        assert set(lines(page)) == {text for text in texts if re.search(pattern, text)}
+        assert bool(lines(page)) == (pattern != "never")
+        assert page.evaluate("matcher(`nation's`)(plain('the Nation’s'))")
+
+
+def test_reload_and_back_keep_the_filters_and_the_order(plain):
+    with opened(plain.folder / "results/report/index.html") as page:
+        page.click("#words th button:text-is('Word')")
+        page.click("#words th button:text-is('Word')")
+        page.reload()
+        assert page.locator("#words .word").all_text_contents() == ["river", "plant"]
+        page.fill("#search", "pl*t")
+        page.click("nav a[href='#corpus']")
+        page.click("#words a")
         page.fill("[name=text]", "steel")
-        page.click("#tick")
-        page.select_option("#move select", "")
-        page.fill("#move [name=called]", "works")
+        page.select_option("[name=order]", "left")
+        page.select_option("[name=column0]", label="news")
+        page.select_option("#filters [name=sense]", label=page.inner_text("#lines bdi") + " (20)")
+        shown = lines(page)
+        page.reload()
+        assert lines(page) == shown != []
+        page.click("svg a[data-value=early]")
+        assert lines(page) != shown
+        page.go_back()
+        assert lines(page) == shown
+        page.go_back()
+        assert page.locator("#words .word").all_text_contents() == ["plant"]
+
+
+def test_the_keyboard_copies_a_sentence_and_reaches_a_mark(plain):
+    with opened(page_of(plain, "plant"), permissions=["clipboard-read", "clipboard-write"]) as page:
+        page.locator("#lines button").first.focus()
+        page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
-        page.click("#clear")
-        shown = senses(page)
-        assert {"works", "excluded", '=my "one", <b>'} < set(shown.values())
-
-        page.select_option("#merge [name=into]", index=1)
-        page.click("#merge button")
-        assert len(set(senses(page).values())) == len(set(shown.values())) - 1
-        page.click("#undo")
-        page.reload()
-        assert senses(page) == shown
-
-        page.evaluate("editor.open = true")
-        with page.expect_download() as download:
-            page.click("#save")
-        download.value.save_as(project.folder / "mine" / download.value.suggested_filename)
-        project.config["senses"] = "mine"
-        uses = sensedrift.load(project.run().folder).uses("plant")
-        kept = {text: name for text, name in shown.items() if name != "excluded"}
-        assert dict(zip(uses["text"], uses["sense_name"], strict=True)) == kept
-        page.reload()
-        assert (senses(page), page.text_content("#pending")) == (shown, "")
+        assert page.evaluate("navigator.clipboard.readText()").startswith(f"{lines(page)[1]} (18")
+        page.locator(".map").first.focus()
+        page.keyboard.press("ArrowRight")
+        (sentence,) = page.locator(".tip .sentence").all_text_contents()
+        page.keyboard.press("Enter")
+        assert lines(page) == [sentence]
 
 
 def test_a_folder_of_senses_may_hold_only_tables(plain, tmp_path):
@@ -127,10 +137,10 @@ def test_beyond_its_limit_a_page_holds_the_sample_and_some_of_the_rest(tmp_path)
     with opened(file := page_of(project, "plant")) as page:
         assert f"holds 10,000 of the {len(every):,} occurrences" in page.inner_text("body")
         assert (page.inner_text("#found"), len(lines(page))) == ("10,000 of 10,000 uses.", 50)
-        rows = page.evaluate("JSON.parse(concordance.querySelector('script').text).rows")
+        rows = page.evaluate("JSON.parse(concordance.querySelector('script').text).uses")
         held = every.set_index("use_id").loc[[row[0] for row in rows]]
         assert len(set(held.index)) == MOST_USES
-        assert [row[9] for row in rows] == held["sense"].astype(str).tolist()
+        assert [row[9] for row in rows] == held["sense"].tolist()
         page.check("[name=sampled]")
         assert len(lines(page)) == len(run.uses("plant"))
     audit(file)

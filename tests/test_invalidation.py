@@ -117,7 +117,7 @@ EDITS = [
     ("balance", "genre", "uses random_words", GENRES),
     ("groups", "genre", f"ingest {RENAMED}", GENRES | {"periods": {}}),
     ("senses", "senses.csv", "label_uses embed vectors follow"),
-    ("senses", "renamed.csv", "label_uses follow", {"senses": "senses.csv"}),
+    ("senses", "renamed.csv", "label_uses", {"senses": "senses.csv"}),
     ("occurrences", "all", "occurrences embed vectors count tables"),
     ("occurrences.model", "svd", "context_sums vectors", {"occurrences": {"model": "bert"}}),
     ("targets.0.cut", 0.4, "cluster", {"clustering": {"method": "average", "cut": 0.5}}),

@@ -87,7 +87,7 @@ def test_a_use_like_no_known_one_has_little_confidence():
     for senses in (np.arange(60) % 2, np.zeros(60, int)):
         assign = Assigner(np.eye(8)[senses] + rng.normal(0, 0.1, (60, 8)), None, senses)
         new = np.vstack([np.eye(8)[[0, 0, 7]], np.full(8, np.nan)])
-        found, confidence = assign(new, None, [None, senses[1], None, None])
+        found, confidence, _ = assign(new, None, [None, senses[1], None, None])
         assert found[[0, 1, 3]].tolist() == [0, senses[1], -1]
         assert confidence[2] < 0.5 < 0.9 < confidence[0]
 

@@ -6,11 +6,12 @@ from openpyxl import load_workbook
 from projects import BERT, HOSTILE, SVD, documents, small_project, write_csv, write_files
 
 import sensedrift
+from sensedrift.corrections.examples import as_use
+from sensedrift.corrections.joining import in_force
+from sensedrift.corrections.labels import DECIDING, Act, Label
 from sensedrift.errors import InputError
 from sensedrift.language.text import Language
-from sensedrift.records import Label
 from sensedrift.sections.sources import Target
-from sensedrift.uses.examples import as_use
 
 PLAIN = {"models": {"svd": SVD}, "planted": [], "gold": {}, "uses_per_period": 15}
 EXPORT = "target,sense,use_id,model_sense,sense_name,source\n"
@@ -20,8 +21,11 @@ def labels_in(folder, *tables):
     names = [f"t{number}.csv" for number in range(len(tables))]
     write_files(folder, dict(zip(names, tables, strict=True)))
     plan = small_project(folder, **PLAIN, senses=names).plan()
-    found = {target: [own[:3] for own in labels] for target, labels in plan.labels.items()}
-    return found, " ".join(plan.warnings)
+    warnings, found = list(plan.warnings), {}
+    for target, labels in plan.labels.items():
+        holding = in_force(labels, set(), target, warnings)
+        found[target] = [label[:3] for label in holding if label.act in DECIDING]
+    return found, " ".join(warnings)
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,7 @@ def labels_in(folder, *tables):
     ],
 )
 def test_a_table_says_the_same_however_it_is_saved(tmp_path, table):
-    expected = [("herb", "use_id", "a#1"), ("herb", "use_id", "a#2"), (None, "use_id", "a#3")]
+    expected = [("label", "herb", "a#1"), ("label", "herb", "a#2"), ("exclude", "", "a#3")]
     assert labels_in(tmp_path, table) == ({"plant": expected}, "")
 
 
@@ -50,7 +54,8 @@ def test_a_table_says_the_same_however_it_is_saved(tmp_path, table):
         ("target,sense,use_id\nplant,a,\n", "row 2: not used, for want of a use_id"),
         ("target,sense,example\nplant,,A plant\n", "row 2: not used, for want of a sense"),
         ("target,sense,example\nplant,exclude,A plant\n", '"exclude" needs a use_id'),
-        (EXPORT + "plant,0,a,0,herb,model\n", "row 2: only the sense_name is edited"),
+        ("target,sense,use_id,sense_act\nplant,a,x,name\n", "a sense_act is one of label, rename"),
+        ("target,sense,use_id,sense_act\nplant,a,,rename\n", "for want of a use_id"),
         (EXPORT + "plant,0,a,0,,model\n", "labels no target"),
     ],
 )
@@ -71,6 +76,7 @@ def test_a_row_that_is_not_used_is_named(tmp_path, table, message):
             "target,sense,sentence\nplant,a,x\n",
             "no column is called use_id or example or definition",
         ),
+        ("target,sense,use_id,act_version\nplant,a,x,2\n", "a newer sensedrift wrote it"),
         ("word,sense,use_id\nplant,a,x\n", "no column is called target"),
         ("target,sense,use_id\n" + "".join(f"plant,s{n},{n}\n" for n in range(101)), "101 senses"),
     ],
@@ -88,9 +94,40 @@ def test_a_number_that_stands_for_no_sense_of_the_export_is_pointed_out(tmp_path
     assert "every row counts as your label" in labels_in(tmp_path, table)[1]
 
 
-def test_a_later_table_corrects_an_earlier_one(tmp_path):
-    tables = (f"target,sense,use_id\nplant,{sense},x\n" for sense in "ab")
-    assert labels_in(tmp_path, *tables)[0] == {"plant": [("b", "use_id", "x")]}
+def test_a_later_table_counts_and_the_uses_in_dispute_are_named(tmp_path):
+    tables = (f"target,sense,use_id\nplant,{sense},x\nplant,c,y\n" for sense in "ab")
+    labels, warnings = labels_in(tmp_path, *tables)
+    assert {text: sense for _, sense, text in labels["plant"]} == {"x": "b", "y": "c"}
+    assert ("label", "a", "x") not in labels["plant"]
+    assert warnings == (
+        't0.csv, row 2 and t1.csv, row 2 disagree about "plant" in 1 case, and t1.csv counts. '
+        'x: "a" or "b".'
+    )
+
+
+SAVED = "target,sense_act,sense,use_id,act_id,act_to,act_name,act_table\n"
+MINE, THEIRS = "plant,move,a,x,a1,k1,a,\n", "plant,move,b,x,a2,k2,b,\n"
+
+
+@pytest.mark.parametrize(("second", "disputed"), [(MINE + THEIRS, False), (THEIRS, True)])
+def test_a_page_that_knew_a_decision_corrects_it_and_one_that_did_not_disputes_it(
+    tmp_path, second, disputed
+):
+    labels, warnings = labels_in(tmp_path, SAVED + MINE, SAVED + second)
+    assert labels["plant"] == [("move", "a", "x"), ("move", "b", "x")]
+    assert ("disagree" in warnings) == disputed
+
+
+def test_a_pages_copy_of_a_table_counts_only_without_that_table(tmp_path):
+    copy = SAVED + "plant,label,old,x,t1,,,t1.csv\n"
+    assert labels_in(tmp_path, copy)[0] == {"plant": [("label", "old", "x")]}
+    edited = labels_in(tmp_path, copy, "target,sense,use_id\nplant,new,y\n")
+    assert edited == ({"plant": [("label", "new", "y")]}, "")
+
+
+def test_filling_a_name_down_a_whole_sense_is_pointed_out(tmp_path):
+    table = EXPORT + "".join(f"plant,herb,a#{n},0,,model\n" for n in range(20))
+    assert "write the name under sense_name instead" in labels_in(tmp_path, table)[1]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +135,7 @@ def test_a_later_table_corrects_an_earlier_one(tmp_path):
     [("Two Plants grew.", (4, 10)), ("They plant a [plant] here.", (13, 18)), ("A [tree].", None)],
 )
 def test_the_word_is_found_in_an_example(text, span):
-    use = as_use(Label("a", "example", text), Target(name="plant"), Language("en"))
+    use = as_use(Label(Act.EXAMPLE, "a", text), Target(name="plant"), Language("en"))
     assert (use and use.token[1:]) == span
 
 

@@ -24,6 +24,7 @@ KEPT = RESULTS / "kept"  # the user's files that were in the way
 OWN = RESULTS / ".sensedrift"  # It marks the folder as ours.
 ARCHIVED = OWN / "archive.json"
 WRITTEN = OWN / "written"
+QUOTES = OWN / "quotes"  # what the ids in the tables of senses meant
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"
 PLAN = WORK / "plan.json"
@@ -35,7 +36,7 @@ JOURNAL = LOGS / "journal"
 SNAKEMAKE_LOG = LOGS / "snakemake.log"
 
 _TABLES = "scores ranking senses sense_names shares timing evaluation discovery"
-_TABLES += " models subsenses collocates metadata frequencies attestations"
+_TABLES += " models subsenses collocates metadata frequencies attestations corrections"
 # All that belongs to one study. The record comes last, because it tells which study that is.
 STUDY_FILES = [
     *(RESULTS / f"{name}.tsv" for name in _TABLES.split()),

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from sensedrift.errors import InputError
-from sensedrift.naming import digest
 from sensedrift.spelling import fold, nfc
 
 
@@ -127,24 +126,6 @@ class Use(NamedTuple):
         if name == "toklem":
             return Marked.join(self.token.left, self.lemma.word, self.token.right)
         return {"token": self.token, "lemma": self.lemma}[name]
-
-
-class Label(NamedTuple):
-    """What a row of the user's table of senses says."""
-
-    sense: str | None  # None excludes the use.
-    kind: str  # `use_id`, `example` or `definition`
-    text: str
-    place: str = ""
-    beside: tuple[str, ...] = ()  # Where `sense` is an export's number, the ids of uses with it.
-
-    @property
-    def is_use(self) -> bool:
-        return self.kind == "use_id"
-
-    @property
-    def id(self) -> str:
-        return self.text if self.is_use else f"{self.kind} {digest(self.text)}"
 
 
 class Wanted(NamedTuple):

@@ -36,7 +36,7 @@ rule label_uses:
 
 
 rule follow:
-    """Correct the senses by the user's labels."""
+    """Correct the senses by the user's acts."""
     input:
         vectors=rules.vectors.output,
         senses=rules.cluster.output,
@@ -55,7 +55,11 @@ rule follow:
 
 
 SENSES = rules.follow.output if PLAN.labels else rules.cluster.output  # of the primary model
-LABELLED = expand(rules.label_uses.output, number=PLAN.shards) if PLAN.labels else []
+LABELLED = (
+    expand(rules.label_uses.output, number=PLAN.shards) + of_all(SENSES, PRIMARY)
+    if PLAN.labels
+    else []
+)
 
 
 rule describe:

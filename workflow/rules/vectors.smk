@@ -127,6 +127,7 @@ rule vectors:
     input:
         raw=lambda w: raw_vectors(w.model, w.shard),
         sample=lambda w: raw_vectors(w.model, "sample") if PLAN.model(w.model).standardizes else [],
+        labelled=lambda w: f"results/work/uses/labelled{w.shard}" if PLAN.excludes(w.shard) else [],
     output:
         directory("results/work/vectors/{model}/{shard}"),
     log:
@@ -136,4 +137,4 @@ rule vectors:
     params:
         settings("vectors"),
     shell:
-        step("raw", "sample")
+        step("raw", "sample", "labelled")

@@ -1,5 +1,6 @@
 """A use's two vectors as one, for senses and scores."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,17 @@ def with_masked(vectors: Vectors, masked: Vectors | None) -> Vectors:
     second has no such prejudice.
     """
     return vectors if masked is None else concatenate([vectors, smoothed(masked)], "parts")
+
+
+def beside_sample(vectors: Vectors, masked: Vectors | None, sampled: int) -> Vectors:
+    """The same, where further uses follow the sample's rows. None has a say in another's vector."""
+    if masked is None:
+        return vectors
+    sample, further = unit(masked[:sampled]), unit(masked[sampled:])
+    if len(known := sample[present(sample)]):
+        for row in further:
+            row += known[np.argsort(-known @ row)[: math.isqrt(len(known) - 1)]].sum(axis=0)
+    return concatenate([vectors, np.vstack([smoothed(sample), further])], "parts")
 
 
 def smoothed(masked: Vectors) -> Vectors:

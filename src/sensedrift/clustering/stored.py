@@ -11,16 +11,40 @@ OWN = "own"  # the column of the senses that follow the user's labels
 
 
 class Own(BaseModel):
+    """What the user's acts made of the senses. A study of format 2 may have only the first four."""
+
     clustering: str  # the one that they correct
     names: list[str | None]  # by sense
     labelled: dict[str, int]  # by id, the uses that the user gave a sense, in the sample or not
-    taught: dict[str, int]  # by id, the texts outside the sample that have a vector
     excluded: list[str]
+    followed: list[int] = []  # the rows of the sample that a split took along
+    touched: list[int] = []  # the senses that an act was about
+    namings: list[list[tuple[str, str]]] = []  # by sense, each act that named it, and the name
+
+
+class Division(BaseModel):
+    """Where a sense's uses went. One that went whole has a single goal, and needs no rows."""
+
+    source: int
+    rows: list[int]  # of the sample, and then of the further uses that were read
+    goals: list[int]
+    follows: bool  # whether uses that leave were taken along, and not merged
+
+
+class Keys(BaseModel):
+    """How a table points at the senses."""
+
+    senses: dict[str, int] = {}  # by key. A sense's first key is the one to use.
+    typical: dict[str, list[str]] = {}  # by key, the uses that stand for a sense of the model's
 
 
 class SensesHeader(Header):
     unknown: dict[str, int] = {}  # by clustering, a sense that the model does not know
     own: Own | None = None
+    keys: Keys | None = None
+    read: list[str] = []  # the ids of the texts beyond the sample that have a vector
+    steps: list[list[Division]] = []  # from the model's senses to the user's
+    notes: list[tuple[int, str]] = []  # a label's place among those in force, and what to say
 
 
 class Senses(File[SensesHeader]):
@@ -51,6 +75,8 @@ class Senses(File[SensesHeader]):
 class DescribedHeader(Header):
     excluded: list[str] = []  # ids
     cut: float | None = None  # the model's distance between senses
+    own: Own | None = None
+    keys: Keys = Keys()
 
 
 class Described(File[DescribedHeader]):
@@ -77,6 +103,7 @@ class CountedHeader(Header):
     tokens: list[tuple[int | None, int]]  # by year. Ready-made uses have none.
     tallies: list[Tally]
     attestations: list[Attestation]
+    followed: dict[int, int] = {}  # by sense, the occurrences that a split took along
 
 
 class Counted(File[CountedHeader]):

@@ -16,6 +16,8 @@ import pandas as pd
 from sensedrift.commands.timing import expected_reading
 from sensedrift.corpora.condition import UNLIKE, condition, differences
 from sensedrift.corpora.sentences import Corpus
+from sensedrift.corrections.memory import remember
+from sensedrift.corrections.stored import noted_warnings
 from sensedrift.discovery.stored import VocabularySample
 from sensedrift.language.text import Language
 from sensedrift.layout import WORK
@@ -27,7 +29,6 @@ from sensedrift.running.manifests import remove
 from sensedrift.running.runner import keep_compiled_code
 from sensedrift.stored.shards import Folder, Shard
 from sensedrift.terminal import columns, say
-from sensedrift.uses.examples import unmatched_rows
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.tables import Uses
 from sensedrift.uses.variants import near_spellings
@@ -55,6 +56,7 @@ def found_in_text(
     The vocabulary is not read, so the last value says what that will take.
     """
     keep_compiled_code()
+    remember(Path(), plan.labels)
     run = partial(_stage, plan, scratch)
     groups = range(0 if plan.config.ready_made else len(plan.file_groups["data"]))
     ingest, jobs = partial(run, "ingest", {}), [{"source": "data", "job": str(n)} for n in groups]
@@ -135,7 +137,7 @@ def findings(
             f"{', '.join(sorted(scarce))}"
         )
     yield from _missed_spellings(plan, parts, language)
-    yield from (f"Warning: {text}" for text in unmatched_rows(labelled))
+    yield from (f"Warning: {text}" for text in noted_warnings(labelled))
     if plan.counter:
         every = sum(sum(file.header.matches.values()) for file in targets)
         yield f"\nBeyond the samples, every occurrence will get a sense: {every:,} or more."

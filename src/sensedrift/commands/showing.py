@@ -7,6 +7,7 @@ import pandas as pd
 
 from sensedrift.api.runs import Run
 from sensedrift.change.ranking import by_word
+from sensedrift.report.effects import effect
 from sensedrift.report.frequencies import Frequencies
 from sensedrift.report.rendering import percent, probability, verdict
 from sensedrift.report.senses import UNKNOWN, Example, Portrait, Row
@@ -29,9 +30,23 @@ def top_words(run: Run) -> Iterator[str]:
         first = skipped.iloc[0]
         others = f" Other words without one: {len(skipped) - 1}." * (len(skipped) > 1)
         yield f'"{first.target}" has no score ({first.note}).{others}'
+    if run.record["config"].get("senses") and (run.results / "corrections.tsv").exists():
+        yield from _corrections(run.table("corrections"))
+    if refound := run.record.get("refound"):
+        yield f"Labelled uses that were found again by their words, under new ids: {refound:,}."
     if excluded := run.record.get("excluded"):
         yield f"Uses that you excluded: {excluded:,}."
     yield from (f"Warning: {text}" for text in run.record.get("unmatched", []))
+
+
+def _corrections(effects: pd.DataFrame) -> Iterator[str]:
+    if len(effects):
+        yield "\nWhat your corrections did:"
+        names = effects["sense_name"].fillna("sense " + effects["sense"].astype("str"))
+        shown = effects.assign(sense=names).drop(columns=["role", "sense_name"]).head(3 * _TOP)
+        shown = shown.rename(columns={"uses": "sampled"}).dropna(axis="columns")
+        yield from columns([list(shown), *shown.astype(object).to_numpy().tolist()])
+        yield from ["corrections.tsv has the other senses."] * (len(effects) > len(shown))
 
 
 def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
@@ -61,6 +76,8 @@ def _word_lines(run: Run, story: Story, word: Portrait) -> Iterator[str]:
     yield from (f"  ({note})" for note in own["note"].dropna().unique())
     for sense in word.shown:
         yield from _sense(word, sense)
+        if done := effect(word, sense, every):
+            yield f"  {done}"
         if every:
             yield from _whole_corpus(every, sense["sense"])
     if word.other_uses:
@@ -84,7 +101,7 @@ def _sense(word: Portrait, sense: Row) -> Iterator[str]:
     if not sense["subsenses"]:
         yield from map(_example, word.typical(sense))
     if labelled := word.labelled_as(sense):
-        yield f"  You labelled{f' {len(labelled)}, the earliest being' * (len(labelled) > _TOP)}:"
+        yield f"  You decided{f' {len(labelled)}, the earliest being' * (len(labelled) > _TOP)}:"
         yield from map(_example, labelled[:_TOP])
 
 

@@ -45,7 +45,8 @@ _PAIR = _kept("period_a period_b note") | {"warnings": Rule.CONFOUNDS} | _STATIS
 _USES = Listing(Rule.USE, _NAME | _kept("matches copies documents shuffled following balance note"))
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}
-_LABELS = _kept("clustering names") | dict.fromkeys(["labelled", "taught", "excluded"], Rule.USE_ID)
+_LABELS = _kept("clustering names followed touched")
+_LABELS |= dict.fromkeys(["labelled", "excluded"], Rule.USE_ID)
 _FILE = r"[^/]+\.parquet"
 
 # By their paths in work/: the files that `sensedrift.load` reads.
@@ -67,12 +68,12 @@ OPENED = {
             "members": _kept("row subsense labelled x y strangeness typicality"),
             "picked": Rule.USE,
         },
-        _NAME | _kept("cut") | {"excluded": Rule.USE_ID},
+        _NAME | _kept("cut") | {"excluded": Rule.USE_ID, "own": _LABELS},
     ),
     rf"counted/\d+/{_FILE}": Listing(
         _kept("sense confidence"),
         _NAME
-        | _kept("tokens")
+        | _kept("tokens followed")
         | {
             "tallies": _kept("sense year") | _STATISTICS,
             "attestations": _kept("sense kind confidence") | {"use": Rule.USE},
@@ -91,8 +92,8 @@ REPORTED = {
         _GOLD | _kept("model task method scope metric note") | _STATISTICS
     ),
     r"discovered/chosen\.json": Listing({}, _kept("words percentiles") | _STATISTICS),
-    r"uses/labelled\d+/notes/labels\.json": Listing(
-        {}, _kept("excluded") | {"unmatched": Rule.UNMATCHED}
+    r"(uses/labelled|followed/[^/]+/)\d+/notes/labels\.json": Listing(
+        {}, _kept("excluded refound") | {"unmatched": Rule.UNMATCHED}
     ),
     r"families/relatives\.json": Listing({}, _kept("relatives")),
     rf"uses/relatives\d+/{_FILE}": _USES,
@@ -131,7 +132,7 @@ TABLES = {
 }
 
 # Of `run.json`, beside its config, checksums and warnings.
-RECORD_FIELDS = _kept("periods versions code revisions excluded stages")
+RECORD_FIELDS = _kept("periods versions code revisions excluded refound stages")
 RECORD_FIELDS |= {"unmatched": Rule.UNMATCHED}
 
 # By section, the config's keys whose values are free text. Numbers, switches and choices from a

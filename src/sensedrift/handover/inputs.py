@@ -1,6 +1,7 @@
 """The small inputs that go along, written anew from what the run read in them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,15 +11,13 @@ from typing import Any
 import pandas as pd
 from safetensors.numpy import load_file
 
-from sensedrift.gold.own_senses import EXCLUDE
+from sensedrift.corrections.labels import COLUMNS, VERSION, Act, Label
 from sensedrift.models.adapters import Release, read_card, write_adapter
 from sensedrift.planning.plan import Plan
-from sensedrift.records import Label
 from sensedrift.spelling import match_names
 from sensedrift.stored.tsv import write_tsv
 
 INPUTS = Path("inputs")
-_LABEL_COLUMNS = ["target", "sense", "use_id", "example", "definition", "model_sense"]
 _COMMIT = re.compile("[0-9a-f]{40}")
 
 
@@ -29,8 +28,9 @@ class SmallInputs:
     plan: Plan
     words: Collection[str]  # that were studied
     folder: Path  # the archive's
-    point_at_use: Callable[[str, str], str]  # from a word and a use's id
-    with_examples: bool
+    labels: dict[str, list[Label]]  # those in force, by word
+    fingerprint: Callable[[str, str], str]  # from a word and a use's id
+    with_text: bool
     examples_left_out: int = 0
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
@@ -42,9 +42,7 @@ class SmallInputs:
                 files |= {t: self._gold(values) for t, values in tasks.items() if files[t]}
                 files["encoding"] = None
         labels = [row for word in self.words for row in self._labels(word)]
-        config["senses"] = (
-            [{"path": self._table("senses", labels, _LABEL_COLUMNS)}] if labels else []
-        )
+        config["senses"] = [{"path": self._table("senses", labels, COLUMNS)}] if labels else []
         if (pseudowords := config["pseudowords"]) and pseudowords["path"]:
             pairs = self._table("pairs", self.plan.pairs, ["word1", "word2", "pos"])
             pseudowords |= {"path": pairs, "encoding": None}
@@ -74,19 +72,16 @@ class SmallInputs:
         return place
 
     def _labels(self, word: str) -> Iterator[dict[str, str]]:
-        """As in an export, a sense without a name is a number that some other rows have."""
-        labels = self.plan.labels.get(word, [])
-        unnamed = dict.fromkeys(label.beside for label in labels if label.beside)
-        numbers = {beside: str(number) for number, beside in enumerate(unnamed, 1)}
-        for beside, number in numbers.items():
-            row = {"target": word, "sense": number, "model_sense": number}
-            yield from (row | {"use_id": self.point_at_use(word, use_id)} for use_id in beside)
-        for label in labels:
-            if label.kind == "example" and not self.with_examples:
+        """The acts that hold, as a page would save them. The tables' names are numbered."""
+        tables = defaultdict[str, int](count(1).__next__)
+        for label in self.labels.get(word, []):
+            if label.act == Act.EXAMPLE and not self.with_text:
                 self.examples_left_out += 1
                 continue
-            text = self.point_at_use(word, label.text) if label.is_use else label.text
-            yield {"target": word, label.kind: text} | _sense_cells(label, numbers)
+            if label.is_use and not self.with_text:
+                label = label._replace(text=self.fingerprint(word, label.id), quote=None)
+            label = label._replace(table=label.table and f"table {tables[label.table]}")
+            yield label.cells() | {"target": word, "act_version": str(VERSION)}
 
     def _table(self, name: str, rows: Any, columns: list[str]) -> Path:
         place = self._place(f"{name}.tsv")
@@ -118,9 +113,3 @@ def copy_adapter(file: Path, place: Path) -> None:
     }
     place.parent.mkdir(parents=True, exist_ok=True)
     write_adapter(load_file(file), card.model_copy(update=local), place)
-
-
-def _sense_cells(label: Label, numbers: dict[tuple[str, ...], str]) -> dict[str, str]:
-    if label.beside:
-        return {"sense": numbers[label.beside], "model_sense": "0"}
-    return {"sense": label.sense or EXCLUDE}

@@ -15,6 +15,7 @@ import yaml
 
 from sensedrift.api.runs import load
 from sensedrift.config.schema import Config
+from sensedrift.corrections.stored import LABELS, PICKED, Labelled
 from sensedrift.errors import InputError
 from sensedrift.experiments.running import Result
 from sensedrift.files.sheets import column_key
@@ -37,7 +38,6 @@ from sensedrift.sections.sources import Source
 from sensedrift.stored.files import replacing, sha256, write_json
 from sensedrift.stored.shards import PUBLISHED, Folder, Output
 from sensedrift.stored.tsv import write_tsv
-from sensedrift.uses.examples import PICKED
 from sensedrift.uses.tables import Uses
 
 _BLANK = "this is an archive, which has numbers in place of sentences and names."
@@ -145,14 +145,12 @@ def _write_inputs(study: Study, config: dict[str, Any], folder: Path, index: Ind
             for use in uses.read()
         }
 
-    def point_at_use(word: str, use_id: str) -> str:
-        """An id that matched nothing may be any text."""
-        if index.with_text:
-            return use_id
-        return fingerprints().setdefault((word, use_id), f"(no use {len(fingerprints())})")
-
-    labels, words = study.plan.labels, [*study.run.targets, *study.run.words("planted")]
-    inputs = SmallInputs(study.plan, words, folder, point_at_use, with_examples=index.with_text)
+    tables = (Labelled(file) for file, _ in study.files(rf"uses/labelled\d+/{LABELS}/[^/]+"))
+    labels = {table.name.target: table.in_force() for table in tables}
+    words = [*study.run.targets, *study.run.words("planted")]
+    inputs = SmallInputs(
+        study.plan, words, folder, labels, lambda *use: fingerprints()[use], index.with_text
+    )
     inputs.write(config, lambda adapter: study.unchanged(study.find(adapter)))
     if inputs.examples_left_out:
         index.left_out.append(f"the examples in the tables of senses ({inputs.examples_left_out})")

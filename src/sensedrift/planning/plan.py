@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from sensedrift.config.schema import Config, Task
 from sensedrift.corpora.dates import Periods, period_pairs
 from sensedrift.corpora.path_dates import PathDate
+from sensedrift.corrections.labels import Act, Label
 from sensedrift.formats.entries import dates_in_paths
 from sensedrift.gold.compositionality import Compositionality
 from sensedrift.kinds.pretrained import Pretrained
@@ -19,7 +20,7 @@ from sensedrift.kinds.transformer import Transformer
 from sensedrift.naming import digest, safe_name
 from sensedrift.planning.code import module_digest
 from sensedrift.planning.given import Checkpoint, Hardware, Sampling, Text, UserFile, Words
-from sensedrift.records import Gold, Label
+from sensedrift.records import Gold
 from sensedrift.sections.experiments import Experiment
 from sensedrift.sections.formats import FORMATS
 from sensedrift.sections.sources import Planted, Source, Target
@@ -165,6 +166,7 @@ class Plan(BaseModel):
             *("sense_names", "shares", "timing", "subsenses", "collocates"),
             *["metadata"] * bool(self.config.data.metadata),
             *["frequencies", "attestations"] * bool(self.counter),
+            *["corrections"] * bool(self.config.senses),
         ]
 
     @property
@@ -259,6 +261,11 @@ class Plan(BaseModel):
         """Only the targets' own shards have any."""
         share = self.share(shard) if shard.isdecimal() else None
         return {word: own for word, own in self.labels.items() if share and share.has(word)}
+
+    def excludes(self, shard: str) -> bool:
+        """Whether a table excludes any of its uses."""
+        labels = self.labels_in(shard).values()
+        return any(label.act == Act.EXCLUDE for rows in labels for label in rows)
 
     @cached_property
     def models(self) -> dict[str, Model]:

@@ -1,12 +1,15 @@
 """The user's labels by target, and the model that reads every occurrence."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 from sensedrift.config.schema import MAX_USES, Config
+from sensedrift.corrections.joining import in_order
+from sensedrift.corrections.labels import DECIDING, WRITTEN, Act, Label, places
+from sensedrift.corrections.tables import read_senses
 from sensedrift.errors import InputError, suggestion
 from sensedrift.files.sheets import Sheet
-from sensedrift.gold.own_senses import read_senses
 from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.language.text import CAPITALISES_NOUNS
 from sensedrift.layout import RESULTS
@@ -14,7 +17,6 @@ from sensedrift.planning.given import Checkpoint
 from sensedrift.planning.inputs import Inputs
 from sensedrift.planning.plan import SenseModel
 from sensedrift.planning.sense_models import settle_sense_model
-from sensedrift.records import Label
 from sensedrift.spelling import fold, loose, match_names, strip_pos
 
 MAX_SENSES = 100  # of one target
@@ -25,64 +27,60 @@ def settle_labels(
     config: Config, words: list[str], directory: Path, inputs: Inputs, warnings: list[str]
 ) -> dict[str, list[Label]]:
     """Beside discovery, a word that is not listed may yet be found."""
-    tables, names = defaultdict(list), set[str]()
-    for file in config.senses:
+    tables, typed = defaultdict(list), set[str]()
+
+    @cache
+    def target_of(written: str) -> str:
+        unlisted = _as_discovered(written, config.language) if config.discovery else written
+        return match_names([written], words).get(written, unlisted)
+
+    files = list({file.path: file for file in config.senses}.values())
+    for file, name in zip(files, _names([file.path for file in files]), strict=True):
         if file.path == (directory / RESULTS / "senses.tsv").resolve():
             raise InputError(f"senses: each run writes {file.path} anew. Edit and name a copy.")
         inputs.checksum([file.path])
-        own = defaultdict[str, list[Label]](list)
-        sheet = Sheet(file.path, file.encoding, "senses")
-        for written, labels in read_senses(sheet, warnings, names).items():
-            names |= {label.sense for label in labels if label.sense}
-            target = match_names([written], words).get(written)
-            if target or config.discovery:
-                own[target or _as_discovered(written, config.language)] += labels
+        found = read_senses(Sheet(file.path, file.encoding, "senses"), name, target_of, warnings)
+        if all(label.typed for labels in found.values() for label in labels):
+            typed.add(name)
+        for target, labels in found.items():
+            if target in words or config.discovery:
+                tables[target].append(labels)
             else:
-                warnings.append(not_studied(written, labels) + f" {suggestion(written, words)}")
-        for target, labels in own.items():
-            tables[target].append(_without_doubles(labels))
-        if not own:
-            warnings.append(
-                f'{file.path.name} labels no target. Write your names into its column "sense".'
-            )
-    return {target: _joined(target, own) for target, own in sorted(tables.items())}
+                warnings.append(f"{not_studied(target, labels)} {suggestion(target, words)}")
+        if not found:
+            warnings.append(f'{name} labels no target. Write your names into its column "sense".')
+    return {word: _within_limits(word, in_order(tables[word], typed)) for word in sorted(tables)}
 
 
 def not_studied(target: str, labels: list[Label]) -> str:
-    first, *others = dict.fromkeys(label.place for label in labels)
-    more = f" and {len(others):,} more" * bool(others)
-    return f'{first}{more}: "{target}" is not among the words that are studied.'
+    acts = [label for label in labels if label.act != Act.TYPICAL] or labels
+    return f'{places(acts)}: "{target}" is not among the words that are studied.'
+
+
+def _names(paths: list[Path]) -> list[str]:
+    """Each file's name, with as many folders as tell it from the others."""
+
+    def endings(path: Path) -> list[str]:
+        return ["/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1)]
+
+    counts = Counter(ending for path in paths for ending in endings(path))
+    return [next(name for name in endings(path) if counts[name] == 1) for path in paths]
 
 
 def _as_discovered(word: str, language: str) -> str:
     return strip_pos(word) if language in CAPITALISES_NOUNS else loose(word)
 
 
-def _without_doubles(labels: list[Label]) -> dict[str, Label]:
-    found: dict[str, Label] = {}
-    for label in labels:
-        first = found.setdefault(label.id, label)
-        if fold(first.sense or "") != fold(label.sense or ""):
-            raise InputError(
-                f"{label.place}: this {label.kind} has another sense in {first.place}. Keep one."
-            )
-    return found
-
-
-def _joined(target: str, tables: list[dict[str, Label]]) -> list[Label]:
-    """A later table corrects an earlier one. A sense keeps its first spelling."""
-    found: dict[str, Label] = {}
-    spellings: dict[str, str] = {}
-    for label in (label for table in tables for label in table.values()):
-        if label.sense and not label.beside:
-            label = label._replace(sense=spellings.setdefault(fold(label.sense), label.sense))
-        found[label.id] = label
-    if len(found) > MAX_USES or len(spellings) > MAX_SENSES:
+def _within_limits(target: str, labels: list[Label]) -> list[Label]:
+    making = [label for label in labels if label.act in (*DECIDING, *WRITTEN)]
+    uses = {label.id for label in making}
+    names = {fold(label.sense) for label in making if label.sense}
+    if len(uses) > MAX_USES or len(names) > MAX_SENSES:
         raise InputError(
-            f'senses: "{target}" has {len(found):,} labels of {len(spellings):,} senses. It can '
+            f'senses: "{target}" has {len(uses):,} labels of {len(names):,} senses. It can '
             f"have {MAX_USES:,} of {MAX_SENSES}. A few of each sense do, since the rest follow."
         )
-    return [found[key] for key in sorted(found)]
+    return labels
 
 
 def settle_counter(

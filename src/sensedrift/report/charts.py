@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sensedrift.report.concordance import OTHER_KEY
 from sensedrift.report.rendering import BLUE, GREY, PALETTE, render
 from sensedrift.report.senses import Portrait
 from sensedrift.report.shares import Share
@@ -39,7 +38,7 @@ class Look(NamedTuple):
     key: str = ""  # of its uses in the concordance
 
 
-OTHER = Look("smaller groups", GREY, _DOT, OTHER_KEY)
+OTHER = Look("smaller groups", GREY, _DOT, "other")
 
 
 class Bars(NamedTuple):

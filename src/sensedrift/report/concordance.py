@@ -2,18 +2,30 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from sensedrift.clustering.stored import Counted
+from sensedrift.corrections.labels import COLUMNS, QUOTED, VERSION, Label, Quote
+from sensedrift.records import Use
 from sensedrift.report.senses import Portrait, Shown, date_of_use
 from sensedrift.terminal import without_controls
 from sensedrift.uses.tables import Uses, uses_from
 
 MOST_USES = 10_000
-OTHER_KEY = "other"
-_FIELDS = "id left word right date year document period values sense part rank sampled labelled"
+_FIELDS = "id left word right date year document period values sense part rank sampled"
+_FIELDS += " decided excluded"
+
+
+@dataclass
+class Acts:
+    """The rows of a word's tables of senses, and the uses beyond the sample that they name."""
+
+    labels: list[Label] = field(default_factory=list)
+    in_force: set[Label] = field(default_factory=set)
+    picked: list[Use] = field(default_factory=list)
 
 
 def further_uses(word: Portrait, blocks: list[Uses], counted: Counted) -> Iterator[Shown]:
@@ -35,12 +47,14 @@ def further_uses(word: Portrait, blocks: list[Uses], counted: Counted) -> Iterat
         first += len(table)
 
 
-def concordance(word: Portrait, further: list[Shown], columns: list[str]) -> dict[str, Any]:
-    """An excluded use's sense is null. The rank is by typicality. The sample comes first."""
-    keys = {sense["sense"]: str(sense["sense"]) for sense in word.shown}
-    known = {one.row: one for one in word.all_uses}
+def concordance(
+    word: Portrait, further: list[Shown], columns: list[str], acts: Acts
+) -> dict[str, Any]:
+    """The rank is by typicality. The sample comes first."""
+    known, excluded = {one.row: one for one in word.all_uses}, set(word.excluded)
     sample = [known.get(row, Shown(use, row)) for row, use in enumerate(word.uses)]
-    picked, excluded = [one for one in word.all_uses if one.row is None], set(word.excluded)
+    picked = [one for one in word.all_uses if one.row is None]
+    picked += [Shown(use, None) for use in acts.picked if use.id in excluded]
     shown, rows = [*sample, *picked, *further], []
     typicalities = np.array([one.typicality for one in shown], float)  # NaN sorts last.
     ranks = np.argsort(np.argsort(-typicalities, kind="stable")).tolist()
@@ -52,26 +66,51 @@ def concordance(word: Portrait, further: list[Shown], columns: list[str]) -> dic
                 *map(without_controls, (token.left, token.word, token.right)),
                 *(date_of_use(use), origin.date.year, origin.document, use.period),
                 [values.get(column, "") for column in columns],
-                None if use.id in excluded else keys.get(sense, OTHER_KEY),
-                part,
-                rank,
-                int(row is not None),
-                int(labelled),
+                *(sense, part, rank),
+                *map(int, (row is not None, labelled, use.id in excluded)),
             ]
         )
-    senses = [
-        {"key": keys[own["sense"]], "name": word.label(own), "own": bool(own["name"])}
-        for own in word.shown
-    ]
     return {
         "target": word.name.target,
         "periods": list(word.matches),
-        "senses": senses,
         "parts": [
             [part["subsense"], f"{part['subsense']}: {word.label(part)}"]
             for own in word.shown
             for part in own["subsenses"]
         ],
         "fields": _FIELDS.split(),
-        "rows": rows,
+        "uses": rows,
+        **_senses(word),
+        "rows": list(_table_rows(acts, [one.use for one in shown])),
+        "columns": COLUMNS,
+        "version": VERSION,
+        "quoted": QUOTED,
     }
+
+
+def _senses(word: Portrait) -> dict[str, Any]:
+    """With the keys by which a table points at them. An archive has none, so numbers stand in."""
+    keys = word.keys.senses or {f"s{own['sense']}": own["sense"] for own in word.senses}
+    first = {sense: key for key, sense in reversed(keys.items())}
+    namings = word.corrected.namings if word.corrected else []
+    shown = {sense["sense"] for sense in word.shown}
+    senses = [
+        {
+            "key": first.get(number),
+            "label": word.label(sense | {"name": None}),
+            "namings": namings[number] if namings else [("", sense["name"] or "")],
+            "shown": number in shown,
+        }
+        for number, sense in enumerate(word.senses)
+    ]
+    return {"senses": senses, "keys": keys, "typical": word.keys.typical}
+
+
+def _table_rows(acts: Acts, uses: list[Use]) -> Iterator[dict[str, Any]]:
+    """The page fills in the words of a use that it holds."""
+    places = {use.id: place for place, use in enumerate(uses)}
+    for label in acts.labels:
+        row: dict[str, Any] = {"unused": 1} if label not in acts.in_force else {}
+        if label.is_use and label.id in places and label.quote == Quote.of(uses[places[label.id]]):
+            label, row["use"] = label._replace(quote=None), places[label.id]
+        yield label.cells() | row

@@ -41,6 +41,8 @@ class Facts(NamedTuple):
     masked: bool = False  # whether the primary model has a masked view
     cut: float | None = None  # its distance between senses
     excluded: int = 0  # uses
+    decided: int = 0  # uses
+    followed: int = 0  # sampled uses
     corrected: int = 0  # words that have senses of the user's
     passed_over: int = 0  # words, by discovery
     random_words: int = 0  # that have a score
@@ -155,8 +157,13 @@ def _curation(config: Config, facts: Facts) -> Iterator[str]:
     if config.senses:
         tables = listing(table.path for table in config.senses)
         words = f"{facts.corrected:,} word{'s' * (facts.corrected != 1)}"
-        following = ", and similar uses were assigned to them" * bool(facts.corrected)
-        yield f"Our own senses in {tables} applied to {words}{following}."
+        yield f"Our own senses in {tables} applied to {words}."
+    if facts.corrected:
+        following = f", and {facts.followed:,} of the sampled uses moved by their similarity"
+        yield (
+            f"We decided the sense of {facts.decided:,} use{'s' * (facts.decided != 1)} one by one"
+            f"{following * bool(facts.followed)}."
+        )
     if facts.excluded:
         yield f"Of the uses, we excluded {facts.excluded:,}."
     if config.occurrences:

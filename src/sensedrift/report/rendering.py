@@ -13,8 +13,6 @@ from sensedrift.terminal import without_controls
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
 PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 
-_SCRIPTS = ("report.js", "corrections.js", "concordance.js")
-
 
 def render(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(values)
@@ -46,7 +44,8 @@ def _environment() -> Environment:
         finalize=_cell,
     )
     # A page lets the browser run these scripts and no other.
-    scripts = {name: loader.get_source(environment, name)[0].replace("\r", "") for name in _SCRIPTS}
+    names = environment.list_templates(["js"])
+    scripts = {name: loader.get_source(environment, name)[0].replace("\r", "") for name in names}
     hashes = (base64.b64encode(hashlib.sha256(own.encode()).digest()) for own in scripts.values())
     environment.globals.update(scripts=scripts, script_hashes=[own.decode() for own in hashes])
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}

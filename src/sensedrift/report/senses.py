@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 
-from sensedrift.clustering.stored import Described
+from sensedrift.clustering.stored import Described, Keys, Own
 from sensedrift.records import Use
 from sensedrift.stored.shards import Name
 from sensedrift.uses.tables import USE_SCHEMA, Uses, uses_from
@@ -72,6 +72,8 @@ class Portrait:
     senses: list[Row]  # the rows from a `Describer`
     excluded: list[str] = field(default_factory=list)  # ids
     shuffled: list[str] = field(default_factory=list)  # the periods that have no documents
+    corrected: Own | None = None
+    keys: Keys = field(default_factory=Keys)
 
     @classmethod
     def load(cls, uses: Uses, described: Described) -> Self:
@@ -84,8 +86,8 @@ class Portrait:
             "picked": [],
         }
         senses = [lacking | row for row in described.table().to_pylist()]
-        header, excluded = uses.header, described.header.excluded
-        return cls(uses.name, header.matches, uses.read(), senses, excluded, header.shuffled)
+        sample, header = (uses.name, uses.header.matches, uses.read()), described.header
+        return cls(*sample, senses, header.excluded, uses.header.shuffled, header.own, header.keys)
 
     @cached_property
     def shown(self) -> list[Row]:
@@ -93,6 +95,7 @@ class Portrait:
         few = self.senses and self.senses[0]["uses"] < 5
         largest = [own for own in self.senses if own["uses"] > _STRAY * (not few)][:_MOST_SENSES]
         numbers = {own["sense"] for own in largest} | {s.sense for s in self.labelled}
+        numbers |= set(self.corrected.touched if self.corrected else ())
         return [own for own in self.senses if own["name"] or own["sense"] in numbers]
 
     @property
@@ -149,7 +152,8 @@ class Portrait:
     def label(self, sense: Row) -> str:
         """Something to know a sense or a part by: its name, its collocates, or a phrase."""
         phrases = (f"“{example.near(_PHRASE)}”" for example in self.typical(sense))
-        return sense.get("name") or ", ".join(sense["context_words"][:3]) or next(phrases, "")
+        collocates = ", ".join(sense["context_words"][:3])
+        return sense.get("name") or collocates or next(phrases, "no sampled use")
 
     def labelled_as(self, sense: Row) -> list[Example]:
         return [Example.of(one.use) for one in self.labelled if one.sense == sense["sense"]]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,8 @@ import pandas as pd
 from sensedrift.change.documents import document_numbers
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import OTHER, Bars, Look, frequency_chart, sense_looks, share_chart
-from sensedrift.report.concordance import concordance
+from sensedrift.report.concordance import Acts, concordance
+from sensedrift.report.effects import effect
 from sensedrift.report.frequencies import Frequencies
 from sensedrift.report.rendering import render
 from sensedrift.report.senses import UNKNOWN, Portrait, Row, Shown
@@ -45,6 +46,7 @@ class WordPage:
     likeliest: dict[str, Any]  # its time of change
     every: Frequencies | None = None
     further: tuple[Shown, ...] = ()  # occurrences
+    acts: Acts = field(default_factory=Acts)
 
     def render(self) -> str:
         word, config, name = self.word, self.config, self.word.name.target
@@ -79,7 +81,8 @@ class WordPage:
             sampled={period: len(members) for period, members in by_period.items()},
             thinned=kept < len(self._members),
             columns=columns,
-            concordance=concordance(word, list(self.further), columns),
+            concordance=concordance(word, list(self.further), columns, self.acts),
+            effect=effect,
         )
 
     @cached_property
@@ -126,9 +129,9 @@ class WordPage:
                 )
                 bars[written.most_common(1)[0][0]] = self._bars(members, 1)
             if len(bars) > 1:
-                name, field = self.word.name.target, f"column{number}"
+                name, control = self.word.name.target, f"column{number}"
                 left_out = len(found) - len(bars)
-                yield column, share_chart(name, bars, self._legend, column, field, left_out)
+                yield column, share_chart(name, bars, self._legend, column, control, left_out)
 
     def _turns(self) -> Iterator[str]:
         """The senses that come or go."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self, get_args
 
 from sensedrift import layout
 from sensedrift.config.loading import load_config
+from sensedrift.corrections.memory import remember
 from sensedrift.errors import InputError
 from sensedrift.layout import (
     ARCHIVED,
@@ -104,6 +105,7 @@ def usual_configs(directory: Path, called_from: Path, overrides: dict[str, Any])
 def begin(plan: Plan, publisher: Publisher) -> None:
     """Call it with the lock held, before anything in `results/` changes."""
     root, data = publisher.root, plan.config.data.model_dump()
+    remember(root, plan.labels)
     checksums = {str(file): plan.checksums[str(file)] for file in plan.files["data"]}
     study = Study.of(data, checksums, root.resolve(), demo=plan.demo)
     if (former := _stored(root)) and not study.continues(former):

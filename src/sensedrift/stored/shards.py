@@ -13,6 +13,7 @@ from sensedrift.naming import digest, safe_name, stable_seed
 from sensedrift.stored.files import read_header, read_table, sha256, write_table
 
 PUBLISHED = "published"  # In a job's folder, it has the files that are copied to results/.
+WHOLE = "whole"  # It has a target's file as it is without the user's exclusions.
 
 
 class Name(NamedTuple):
@@ -110,6 +111,10 @@ class Shard(Generic[F]):
     def __getitem__(self, name: Name) -> F:
         return self.kind(*self._files[name.file])
 
+    def whole(self, name: Name) -> F:
+        """With any uses that the user excluded."""
+        return self._whole[name] if name in self._whole else self[name]
+
     def within(self, subfolder: str) -> "Shard[F]":
         return Shard(self.kind, self.folders, subfolder or ".")
 
@@ -121,6 +126,10 @@ class Shard(Generic[F]):
             )
             for name in models
         }
+
+    @cached_property
+    def _whole(self) -> "Shard[F]":
+        return self.within(WHOLE)
 
     @cached_property
     def _files(self) -> dict[str, tuple[Path, str]]:

@@ -1,115 +1,227 @@
 "use strict";
-// The reader's corrections: a name for some uses, by id, or null for an excluded one.
-// Ids and names outlast a new run, which a sense's number does not.
+// The reader's acts, as the rows of a table of senses. The page shows what they say outright.
+// Which other uses follow is for the run to tell, so here those are only marked as open.
 
-const sameName = (a, b) => a?.toLowerCase() === b?.toLowerCase();
+const DECIDING = ["label", "split", "move", "exclude"];
+const sameName = (a, b) => straight(a).toLowerCase() === straight(b).toLowerCase();
+const newId = () => `a${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
 
-class Corrections {
-  #place = `sensedrift ${location.pathname}`;
-  #history = [];
-  #labels;
-  #following;
-  kept = true; // whether the browser stores them
+// The rows that no later one has undone.
+function standing(rows) {
+  const undone = new Set();
+  return new Set(rows.toReversed().filter(({ sense_act, act_id, act_to, use_id = "" }) => {
+    if (undone.has(`${act_id} `) || undone.has(`${act_id} ${use_id}`)) return false;
+    if (sense_act === "undo") undone.add(`${act_to} ${use_id}`);
+    return true;
+  }));
+}
 
-  constructor(uses, senses) {
-    this.uses = uses;
-    this.given = new Map();
-    for (const { key, name, own } of senses) {
-      const clash = !own && senses.some((other) => other.key !== key && sameName(other.name, name));
-      this.given.set(key, { own, name: clash || !name || sameName(name, "exclude") ? `${name} (${key})` : name });
+// The senses and the uses as the run gave them, with some rows applied.
+class Shown {
+  constructor(page, rows) {
+    const [now, then] = [standing(rows), standing(page.rows)];
+    const acts = new Set([...now].map((row) => row.act_id));
+    const undone = new Set([...then].map((row) => row.act_id).filter((id) => !acts.has(id)));
+    this.senses = page.senses.map(({ namings, ...sense }) => ({ ...sense, name: namings.findLast(([id]) => !undone.has(id))?.[1] ?? "" }));
+    this.keys = new Map(Object.entries(page.keys).map(([key, number]) => [key, this.senses[number]]));
+    this.states = new Map(page.uses.map((use) => [use, { sense: this.senses[use.sense], decided: use.decided, excluded: use.excluded }]));
+    const applied = new Set(page.rows);
+    for (const row of page.rows) if (then.has(row) && !now.has(row)) this.#reopen(row, page.useOf(row));
+    for (const row of rows) {
+      if (!now.has(row) || then.has(row)) continue;
+      if (applied.has(row) && !["rename", "exclude"].includes(row.sense_act)) this.#reopen(row, page.useOf(row));
+      else this.#apply(row, this.states.get(page.useOf(row)));
     }
-    this.load();
-    const taken = uses.filter((use) => this.#labels.has(use.id) && this.#inRun(use) === this.#labels.get(use.id));
-    if (taken.length) this.#change(() => taken.forEach((use) => this.#labels.delete(use.id)));
-    this.#history = [];
   }
 
-  get size() { return this.#labels.size; }
-  get canUndo() { return this.#history.length > 0; }
+  get listed() { return this.senses.filter((sense) => sense.shown && !sense.into); }
+  senseOf(use) { return this.merged(this.states.get(use).sense); }
+  keyed(key) { return this.merged(this.keys.get(key)); }
+  named(name) { return this.listed.find((sense) => sense.name && sameName(sense.name, name)); }
+  merged(sense) { return sense?.into ? this.merged(sense.into) : sense; }
+
+  isOpen(use) {
+    const { sense, decided, excluded, open } = this.states.get(use);
+    return !excluded && Boolean(open || (!decided && sense?.open));
+  }
+
+  #open(sense) {
+    for (const one of this.senses) one.open ||= sense && this.merged(one) === sense;
+  }
+
+  #apply(row, state) {
+    const [act, source] = [row.sense_act, this.keyed(row.act_from)];
+    let goal = this.keyed(row.act_to);
+    if (act === "rename" && source) source.name = row.sense;
+    if (act === "merge" && source && goal && source !== goal) {
+      goal.name ||= source.name;
+      source.into = goal;
+    }
+    if (act === "draw") this.listed.filter((sense) => sense !== goal).forEach((sense) => this.#open(sense));
+    if (!DECIDING.includes(act) || !state) return;
+    state.excluded = act === "exclude";
+    if (state.excluded) return;
+    goal ??= row.sense && ((row.act_to !== row.act_id && this.named(row.sense)) || this.#made(row));
+    if (act !== "move" && this.merged(state.sense) !== goal) this.#open(this.merged(state.sense));
+    Object.assign(state, { sense: goal || undefined, decided: true, open: !goal });
+  }
+
+  #made(row) {
+    const sense = { key: row.act_to ?? row.act_id, name: row.sense, label: "", shown: true };
+    this.senses.push(sense);
+    this.keys.set(sense.key, sense);
+    return sense;
+  }
+
+  // The run has applied this row, or left it out, and now the reader has changed their mind.
+  #reopen({ sense_act: act, sense: name, act_from, act_to }, use) {
+    const state = this.states.get(use);
+    if (["rename", "undo", "typical"].includes(act)) return;
+    if (state) Object.assign(state, { open: true, decided: false }, act === "exclude" && { excluded: false });
+    if (act === "move" || act === "exclude") return;
+    const concerned = [this.keyed(act_from), this.keyed(act_to), name && this.named(name), this.merged(state?.sense)];
+    for (const sense of ["draw", "example", "definition"].includes(act) ? this.listed : concerned) this.#open(sense);
+  }
+}
+
+class Corrections {
+  #place = `sensedrift acts ${location.pathname}`;
+  #pending = []; // the acts that no run has had: each one's rows, and whether a table has them
+  #mine = []; // the ids of those that were made in this tab
+  #regretted = new Set(); // those of them that take something back, and that Undo may reverse
+  #discarded = [];
+  kept = true; // whether the browser stores them
+
+  constructor(page) {
+    this.page = page;
+    this.byId = new Map(page.uses.map((use) => [use.id, use]));
+    page.rows = page.rows.map(({ use, ...row }) => (use === undefined ? row : { ...row, ...this.quote(page.uses[use]) }));
+    page.useOf = (row) => {
+      const use = this.byId.get(row.use_id);
+      return use && (!row.word || this.#squeezed(row) === this.#squeezed(this.quote(use))) ? use : undefined;
+    };
+    const applied = new Set(page.rows.map((row) => row.act_id));
+    this.load();
+    if (this.#pending.some(({ rows }) => applied.has(rows[0].act_id))) {
+      this.#change(() => { this.#pending = this.#pending.filter(({ rows }) => !applied.has(rows[0].act_id)); });
+    }
+  }
+
+  // The run's rows, and then those that wait for the next.
+  get rows() {
+    const applied = new Set(this.page.rows.map((row) => row.act_id));
+    return [...this.page.rows, ...this.#pending.flatMap((act) => act.rows).filter((row) => !applied.has(row.act_id))];
+  }
+
+  get waiting() { return this.#pending.filter(({ rows }) => rows[0].sense_act !== "typical"); }
+  get canUndo() { return this.#discarded.length > 0 || Boolean(this.#last()); }
 
   load() {
     try {
-      this.#set(new Map(JSON.parse(localStorage.getItem(this.#place))));
+      if (this.kept) this.#pending = JSON.parse(localStorage.getItem(this.#place))?.acts ?? [];
     } catch {
       this.kept = false;
-      this.#set(this.#labels ?? new Map());
     }
+    this.shown = new Shown(this.page, this.rows);
   }
 
-  // Null if it is excluded, and "" in the smaller groups.
-  nameOf(use) {
-    if (this.#labels.has(use.id)) return this.#labels.get(use.id);
-    return use.sense === null ? null : this.nameOfSense(use.sense);
+  quote({ id, left, word, right, year, document }) {
+    const { quoted } = this.page;
+    const [before, after] = [[...left].slice(-quoted).join(""), [...right].slice(0, quoted).join("")];
+    return { use_id: id, left: before, word, right: after, year: String(year ?? ""), document };
   }
 
-  nameOfSense(key) { return this.#following.get(key) ?? this.given.get(key)?.name ?? ""; }
+  rename(sense, name) { this.add([{ sense_act: "rename", sense: name, act_from: sense.key }]); }
+  merge(source, goal) { this.add([{ sense_act: "merge", sense: goal.name, act_from: source.key, act_to: goal.key }]); }
+  draw(goal) { this.add([{ sense_act: "draw", sense: goal.name, act_to: goal.key }]); }
+  exclude(uses) { this.add(uses.map((use) => ({ sense_act: "exclude", ...this.quote(use) }))); }
 
-  names() {
-    const unused = [...this.given.keys()].map((key) => this.nameOfSense(key));
-    return [...new Set([...unused, ...this.uses.map((use) => this.nameOf(use))])].filter(Boolean);
+  // A goal without a key is a new sense. In a split, similar uses will follow.
+  move(uses, goal, split) {
+    const id = newId();
+    const about = { sense_act: split ? "split" : "move", sense: goal.name, act_name: goal.name, act_to: goal.key ?? id };
+    this.add(uses.map((use) => ({ ...about, ...this.quote(use), act_from: split ? this.shown.senseOf(use)?.key : undefined })), id);
   }
 
-  // A run lets like uses follow a label. So all in the senses concerned are labelled as they are shown.
-  move(moved, name) {
-    const touched = new Set(name === null ? [] : [name, ...moved.map((use) => this.nameOf(use))]);
-    const staying = this.uses.filter((use) => use.sampled && this.nameOf(use) && touched.has(this.nameOf(use)));
-    const labels = [...staying.map((use) => [use.id, this.nameOf(use)]), ...moved.map((use) => [use.id, name])];
-    this.#change(() => labels.forEach(([id, own]) => this.#labels.set(id, own)));
+  // With the uses that stand for the model's senses, so that the act outlasts this sample.
+  add(rows, id = newId()) {
+    this.#change(() => {
+      const typical = Object.entries(this.page.typical).flatMap(([key, uses]) => uses.map((use) => (
+        { sense_act: "typical", act_id: key.split(".")[0], act_to: key, ...this.quote(this.byId.get(use)) })));
+      const isNeeded = rows.some((row) => row.act_from in this.page.typical || row.act_to in this.page.typical);
+      if (isNeeded && !this.#pending.some((act) => act.rows[0].act_id === typical[0].act_id)) this.#pending.push({ rows: typical });
+      this.#pending.push({ rows: rows.map((row) => ({ act_id: id, ...row })) });
+    });
+    this.#mine.push(id);
+    this.#discarded = [];
   }
 
-  rename(from, to) {
-    const own = this.uses.filter((use) => this.nameOf(use) === from);
-    const known = own.filter((use) => use.sampled || use.labelled || this.#labels.has(use.id));
-    this.move(known.length ? known : own, to);
+  // Some rows, or whole acts. What no table has yet is just dropped.
+  takeBack(rows, byUndo = false) {
+    this.load();
+    const [all, wanted] = [this.rows, new Set(rows.map((row) => `${row.act_id} ${row.use_id}`))];
+    const isWanted = (row) => wanted.has(`${row.act_id} ${row.use_id}`);
+    const unsaved = new Set(this.#pending.filter((act) => !act.saved).map((act) => act.rows[0].act_id));
+    const partly = new Set(all.filter((row) => !isWanted(row)).map((row) => row.act_id));
+    const undoing = new Map(rows.filter((row) => !unsaved.has(row.act_id)).map(({ act_id, act_table, use_id, left, word, right, year, document }) => {
+      const use = use_id && (act_table || partly.has(act_id)) ? { use_id, left, word, right, year, document } : {};
+      return [`${act_id} ${use.use_id}`, { sense_act: "undo", act_to: act_id, ...use }];
+    }));
+    this.#change(() => {
+      for (const act of this.#pending) if (!act.saved) act.rows = act.rows.filter((row) => !isWanted(row));
+      this.#pending = this.#pending.filter((act) => act.rows.length);
+    });
+    const id = newId();
+    if (undoing.size) this.add([...undoing.values()], id);
+    if (!byUndo) this.#regretted.add(id);
   }
 
-  discard() { this.#change(() => this.#labels.clear()); }
+  // The rows of the act that Undo is about, or none if it brings back what was discarded.
+  get undoable() { return this.#discarded.length ? [] : this.#last(); }
 
   undo() {
-    this.#set(this.#history.pop());
-    this.#store();
+    if (!this.#discarded.length) return this.takeBack(this.#last(), true);
+    const acts = this.#discarded.splice(0);
+    const before = new Set(acts.map(({ rows }) => rows[0].act_id));
+    return this.#change(() => { this.#pending = [...acts, ...this.#pending.filter(({ rows }) => !before.has(rows[0].act_id))]; });
   }
 
-  // What `senses:` reads. It has the run's own labels too, so that it can replace an earlier table.
-  table(target) {
-    const run = this.uses.map((use) => [use.id, this.#inRun(use)]).filter(([, name]) => name !== undefined);
-    const rows = [...new Map([...run, ...this.#labels])].map(([id, name]) => [target, name ?? "exclude", id]);
-    const cell = (text) => `"${/^['\s]*[=+\-@]/.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
-    return `\ufefftarget,sense,use_id\n${rows.map((row) => `${row.map(cell).join(",")}\n`).join("")}`;
+  // All that no table has.
+  discard() {
+    this.#change(() => {
+      this.#discarded = this.#pending;
+      this.#pending = this.#pending.filter((act) => act.saved);
+    });
   }
 
-  #inRun(use) {
-    if (use.sense === null) return null;
-    const sense = this.given.get(use.sense);
-    return use.labelled && sense?.own ? sense.name : undefined;
+  // What `senses:` reads. It has the run's own acts too, so that it can replace an earlier table.
+  table() {
+    this.#change(() => this.#pending.forEach((act) => { act.saved = true; }));
+    const { columns, target, version } = this.page;
+    const cell = (text = "") => `"${/^['\s]*[=+\-@]/.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
+    const lines = this.rows.map((row) => ({ ...row, target, act_version: String(version) })).map((row) => columns.map((column) => cell(row[column])));
+    return `\ufeff${[columns, ...lines].map((cells) => `${cells.join(",")}\n`).join("")}`;
   }
 
+  // This tab's last act, or else anyone's.
+  #last() {
+    const rows = [...standing(this.rows)].filter((row) => row.sense_act !== "typical");
+    const acts = new Set(rows.filter((row) => row.sense_act !== "undo" || this.#regretted.has(row.act_id)).map((row) => row.act_id));
+    const id = this.#mine.findLast((one) => acts.has(one)) ?? [...acts][0];
+    return id && rows.filter((row) => row.act_id === id);
+  }
+
+  #squeezed({ left = "", word, right = "" }) { return `${left} [${word}] ${right}`.replace(/[\s\p{Cc}]/gu, ""); }
+
+  // Another tab may have acted since this one looked.
   #change(edit) {
-    this.#history.push(new Map(this.#labels));
+    this.load();
     edit();
-    this.#set(this.#labels);
-    this.#store();
-  }
-
-  // The occurrences beyond the sample go with most of their sense's sampled uses.
-  #set(labels) {
-    this.#labels = labels;
-    this.#following = new Map();
-    for (const [key, { name }] of this.given) {
-      const votes = new Map();
-      for (const use of this.uses) {
-        const own = use.sampled && use.sense === key && (labels.has(use.id) ? labels.get(use.id) : name);
-        if (own) votes.set(own, 1 + (votes.get(own) ?? 0));
-      }
-      this.#following.set(key, [...votes].sort((a, b) => b[1] - a[1])[0]?.[0]);
-    }
-  }
-
-  #store() {
     try {
-      localStorage.setItem(this.#place, JSON.stringify([...this.#labels]));
+      localStorage.setItem(this.#place, JSON.stringify({ version: this.page.version, acts: this.#pending }));
     } catch {
       this.kept = false;
     }
+    this.shown = new Shown(this.page, this.rows);
   }
 }

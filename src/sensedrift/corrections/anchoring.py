@@ -1,0 +1,136 @@
+"""Find a labelled use again by its words, when the text has shifted or been cleaned."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from sensedrift.corrections.labels import Quote
+from sensedrift.records import Use
+
+_WORD = regex.compile(r"\p{Han}|[\p{L}\p{N}--\p{Han}]+", regex.V1)
+_LETTERS, _WORDS = 100, 15  # that are compared, on each side
+_NEAR, _WORTH_A_LOOK = 20, 65  # letters on a side; how alike they are, in per cent
+_FEWEST_WORDS = 4  # that a changed sentence must share
+_AT_ONCE = 2000  # uses
+
+Rank = tuple[bool, bool, bool]  # whether the letters, the document and the id are the same
+_SURE = (True, True, True)
+
+
+class Reference(NamedTuple):
+    use_id: str
+    quote: Quote | None  # Without one, the id is taken at its word.
+
+
+class Search:
+    """It is offered a word's uses, and keeps the best for each reference."""
+
+    def __init__(self, references: list[Reference]) -> None:
+        self._references = references
+        self._best: dict[Reference, tuple[Rank, dict[str, Use]]] = {}
+
+    @property
+    def unsure(self) -> list[Reference]:
+        """Those that are not yet found under their own ids."""
+        return [one for one in self._references if self._best.get(one, ((), {}))[0] != _SURE]
+
+    def candidates(self, reference: Reference) -> list[Use]:
+        """More than one means that nothing tells them apart."""
+        return list(self._best[reference][1].values()) if reference in self._best else []
+
+    def by_id(self, uses: Iterable[Use]) -> None:
+        with_id = {use.id: use for use in uses}
+        for reference in self.unsure:
+            use, quote = with_id.get(reference.use_id), reference.quote
+            if use and (not quote or _letters(quote) == _letters(Quote.of(use))):
+                is_there = not quote or quote.document in ("", use.origin.document)
+                self._keep(reference, (True, is_there, True), use)
+
+    def by_words(self, uses: Iterable[Use]) -> None:
+        wanted = [(one, one.quote) for one in self.unsure if one.quote]
+        ours, exact, uses = [_letters(quote) for _, quote in wanted], defaultdict(list), iter(uses)
+        for number, letters in enumerate(ours):
+            exact[letters].append(number)
+        while wanted and (batch := list(islice(uses, _AT_ONCE))):
+            quotes = list(map(Quote.of, batch))
+            theirs = list(map(_letters, quotes))
+            near = _are_near(theirs, ours, 0) | _are_near(theirs, ours, 2)
+            for use, seen, letters, flags in zip(batch, quotes, theirs, near, strict=True):
+                for number in {*exact.get(letters, []), *np.flatnonzero(flags).tolist()}:
+                    reference, quote = wanted[number]
+                    rank = letters == ours[number], quote.document == seen.document
+                    has_id = use.id == reference.use_id
+                    is_there = rank[1] or has_id or quote.year in ("", seen.year)
+                    if is_there and (rank[0] or are_alike(quote, seen)):
+                        self._keep(reference, (*rank, has_id), use)
+
+    def _keep(self, reference: Reference, rank: Rank, use: Use) -> None:
+        best, uses = self._best.setdefault(reference, (rank, {}))
+        if rank > best:
+            self._best[reference] = rank, {use.id: use}
+        elif rank == best and len(uses) < 2:
+            uses[use.id] = use
+
+
+def are_alike(a: Quote, b: Quote) -> bool:
+    """Whether they differ only by spelling, a few added words, and where the sentence ends.
+
+    Another word or number in the place of one makes another sentence.
+    """
+    shared = respelled = added = length = 0
+    for ours, theirs in zip(_outwards(a), _outwards(b), strict=True):
+        length += len(ours)
+        for change, i, j, k, m in SequenceMatcher(None, ours, theirs, False).get_opcodes():
+            old, new = "".join(ours[i:j]), "".join(theirs[k:m])
+            if change == "equal":
+                shared += j - i
+            elif (j, m) == (len(ours), len(theirs)):
+                if old and new and not _is_respelled(old[: len(new) + 1], new[: len(old) + 1]):
+                    return False
+            elif change != "replace":
+                added += j - i + m - k
+            elif _is_respelled(old, new):
+                respelled += j - i
+            else:
+                return False
+    is_enough = shared >= max(_FEWEST_WORDS, respelled / 2) and 2 * (shared + respelled) >= length
+    return is_enough and 5 * added <= shared + respelled
+
+
+def _is_respelled(old: str, new: str) -> bool:
+    numbers = [regex.findall(r"\d+", text) for text in (old, new)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return False
+    return OSA.distance(old, new) <= max(1, (max(len(old), len(new)) + 1) // 3)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text)).casefold())
+
+
+def _outwards(quote: Quote) -> tuple[list[str], list[str]]:
+    """The words on each side, both read away from the target."""
+    left = [word[::-1] for word in reversed(_words(quote.left))]
+    return left[:_WORDS], _words(quote.right)[:_WORDS]
+
+
+def _letters(quote: Quote) -> tuple[str, str, str]:
+    """Without what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
+    left, word, right = ("".join(_words(text)) for text in quote[:3])
+    return left[::-1][:_LETTERS], word, right[:_LETTERS]
+
+
+def _are_near(
+    rows: list[tuple[str, str, str]], columns: list[tuple[str, str, str]], side: int
+) -> np.ndarray:
+    """A quick look at the letters next to the target. An empty side is near nothing."""
+    a, b = [one[side][:_NEAR] for one in rows], [one[side][:_NEAR] or " " for one in columns]
+    return process.cdist(a, b, scorer=fuzz.ratio, score_cutoff=_WORTH_A_LOOK, dtype=np.uint8) > 0

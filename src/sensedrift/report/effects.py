@@ -1,0 +1,33 @@
+"""What the user's acts did to a sense."""
+
+from typing import NamedTuple
+
+from sensedrift.report.frequencies import Frequencies
+from sensedrift.report.senses import Portrait, Row
+
+
+class Effect(NamedTuple):
+    sense: int
+    uses: int  # in the sample
+    decided: int  # by the user, in the sample or beyond it
+    followed: int  # sampled uses that a split or a draw took along
+    occurrences: int | None = None
+    followed_in_all: int | None = None
+
+    def __str__(self) -> str:
+        in_all = f", and {self.followed_in_all:,} in the whole corpus" if self.occurrences else ""
+        moved = f"{self.followed:,} followed in the sample{in_all}"
+        rest = "Any others are as the model grouped them."
+        if not (self.followed or self.followed_in_all):
+            moved = "none followed"
+        return f"You decided {self.decided:,} of its uses, and {moved}. {rest}"
+
+
+def effect(word: Portrait, sense: Row, every: Frequencies | None) -> Effect | None:
+    """None for a sense that no act was about."""
+    if not (acts := word.corrected) or (number := sense["sense"]) not in acts.touched:
+        return None
+    decided = list(acts.labelled.values()).count(number)
+    followed = len({member["row"] for member in sense["members"]}.intersection(acts.followed))
+    in_all = (every.total(number), every.counted.followed.get(number, 0)) if every else ()
+    return Effect(number, sense["uses"], decided, followed, *in_all)

@@ -1,0 +1,210 @@
+"use strict";
+// The controls that correct a word's senses.
+
+const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+function describeAct(rows, { shown, rows: every }) {
+  const [{ sense_act: act, sense: name, act_from, act_to, act_table, example, definition }] = rows;
+  const called = (key, known = "") => `“${known || shown.keys.get(key)?.label || shown.keys.get(key)?.name || "a sense"}”`;
+  const [uses, goal] = [count(rows.length, "use"), called(act_to, name)];
+  const text = {
+    rename: () => `Named a sense “${name}”`,
+    merge: () => `Merged ${shown.keys.get(act_from)?.into ? called(act_from) : "a sense"} into ${goal}`,
+    move: () => `Moved ${uses} to ${goal}`,
+    split: () => `Moved ${uses} to ${goal}, with the similar ones of their senses`,
+    draw: () => `Drew similar uses from other senses into ${goal}`,
+    label: () => `Labelled ${uses} as ${goal}`,
+    exclude: () => `Excluded ${uses}`,
+    example: () => `Gave ${goal} the example “${example}”`,
+    definition: () => `Defined ${goal} as “${definition}”`,
+    undo: () => {
+      const undone = every.filter((row) => row.act_id === act_to);
+      const what = rows[0].use_id || !undone.length ? `what was decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}` : describeAct(undone, { shown, rows: every });
+      return `Took back: ${what}`;
+    },
+  }[act]();
+  return act_table ? `${text} (in ${act_table})` : text;
+}
+
+class Editor {
+  forms = Object.fromEntries(["rename", "merge", "draw", "move"].map((id) => [id, byId(id)]));
+
+  constructor(list) {
+    Object.assign(this, { list, corrections: list.corrections });
+    const { rename, merge, draw, move } = this.forms;
+    rename.onsubmit = () => this.rename();
+    merge.onsubmit = () => this.merge();
+    draw.onsubmit = () => this.draw();
+    move.onsubmit = () => this.move();
+    move.into.onchange = () => {
+      move.follow.checked = move.into.value === "new";
+      this.showBar();
+    };
+    byId("exclude").onclick = () => this.withTicked((uses) => this.did(`Excluded ${count(uses.length, "use")}.`, () => this.corrections.exclude(uses)));
+    byId("release").onclick = () => this.withTicked((uses) => this.release(uses));
+    byId("undo").onclick = ({ detail }) => detail > 1 || this.undo();
+    byId("discard").onclick = () => this.askToDiscard(true);
+    byId("keep").onclick = () => this.askToDiscard(false);
+    byId("really").onclick = () => {
+      this.did("Discarded. Undo brings them back.", () => this.corrections.discard());
+      byId("undo").focus();
+    };
+    byId("save").onclick = () => this.save();
+    list.onTick = () => this.showBar();
+    addEventListener("storage", () => { this.corrections.load(); this.refresh(); }); // in another tab
+    this.refresh();
+  }
+
+  chosen(select) { return this.corrections.shown.keyed(select.value); }
+  say(message) { byId("said").textContent = message; }
+
+  did(message, act) {
+    act();
+    this.refresh();
+    this.say(message);
+  }
+
+  // A name, unless it is no good or another sense has it.
+  typed(input, advice, sense) {
+    const name = input.value.trim().split(/\s+/).join(" ");
+    const isTaken = this.corrections.shown.listed.some((other) => other !== sense && sameName(nameOf(other), name));
+    input.setCustomValidity(!name || sameName(name, "exclude") ? "Give the sense another name." : isTaken ? `Another sense has that name. ${advice}` : "");
+    input.oninput = () => input.setCustomValidity("");
+    if (input.validationMessage) this.say(input.validationMessage);
+    return input.reportValidity() && name;
+  }
+
+  rename() {
+    const { rename } = this.forms;
+    const sense = this.chosen(rename.sense);
+    const name = sense && this.typed(rename.called, "To join the two, use Merge.", sense);
+    if (!name) return;
+    rename.called.value = "";
+    this.did(`Renamed “${nameOf(sense)}” to “${name}”.`, () => this.corrections.rename(sense, name));
+  }
+
+  merge() {
+    const { merge } = this.forms;
+    const [source, goal] = [this.chosen(merge.sense), this.chosen(merge.into)];
+    if (source === goal) return this.say("Choose two senses.");
+    merge.reset();
+    return this.did(`Merged “${nameOf(source)}” into “${nameOf(goal)}”.`, () => this.corrections.merge(source, goal));
+  }
+
+  draw() {
+    const goal = this.chosen(this.forms.draw.into);
+    this.forms.draw.reset();
+    this.did(`The next run will draw similar uses into “${nameOf(goal)}”.`, () => this.corrections.draw(goal));
+  }
+
+  move() {
+    const { into, called, follow } = this.forms.move;
+    const goal = this.chosen(into) ?? { name: this.list.ticked.size && this.typed(called, "Choose it in the list.") };
+    if (!goal.key && goal.name === false) return;
+    const following = follow.checked ? " Similar ones of their senses will follow in the next run." : "";
+    this.withTicked((uses) => {
+      called.value = "";
+      this.did(`Moved ${count(uses.length, "use")} to “${nameOf(goal)}”.${following}`, () => this.corrections.move(uses, goal, follow.checked));
+    });
+  }
+
+  withTicked(act) {
+    const uses = [...this.list.ticked];
+    if (!uses.length) return this.list.wasTicked || this.say("Tick some sentences first.");
+    this.list.ticked.clear();
+    act(uses);
+    this.list.wasTicked = true; // A second press then leaves the message of the first.
+    return this.list.focusLine();
+  }
+
+  release(uses) {
+    const [{ page, rows: every }, ticked] = [this.corrections, new Set(uses)];
+    const rows = [...standing(every)].filter((row) => DECIDING.includes(row.sense_act) && ticked.has(page.useOf(row)));
+    const message = `Took back what you decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}.`;
+    this.did(message, () => this.corrections.takeBack(rows));
+  }
+
+  undo() {
+    this.corrections.load();
+    const rows = this.corrections.undoable;
+    if (rows?.length) this.takeBack(rows, () => this.corrections.undo());
+    else if (rows) this.did("Brought back.", () => this.corrections.undo());
+  }
+
+  // Two senses must not end up with one name, which would merge them.
+  takeBack(rows, act) {
+    const { page, rows: every } = this.corrections;
+    const undoing = { sense_act: "undo", act_id: "trial", act_to: rows[0].act_id };
+    const names = new Shown(page, [...every, undoing]).listed.map((sense) => sense.name).filter(Boolean);
+    const twice = names.find((name, place) => names.findIndex((other) => sameName(other, name)) < place);
+    if (twice) this.say(`That would leave two senses called “${twice}”. Rename the other first.`);
+    else this.did(`Undone: ${describeAct(rows, this.corrections)}.`, act);
+  }
+
+  askToDiscard(asking) {
+    byId("asking").hidden = !asking;
+    byId(asking ? "keep" : "discard").focus();
+  }
+
+  save() {
+    const name = `senses ${new Date().toISOString().slice(0, 19).replaceAll(":", "")} ${this.corrections.page.target}.csv`;
+    this.did("Saved among your downloads.", () => download(name, new Blob([this.corrections.table()], { type: "text/csv" })));
+  }
+
+  refresh() {
+    const { corrections, list } = this;
+    const senses = list.refresh();
+    for (const select of document.querySelectorAll("#editor select")) offer(select, select.form === this.forms.rename ? senses : [["", "choose…"], ...senses]);
+    offer(this.forms.move.into, [["", "Move to…"], ...senses, ["new", "a new sense"]]);
+    const unsaved = corrections.waiting.filter((act) => !act.saved).length;
+    byId("undo").disabled = !corrections.canUndo;
+    byId("save").disabled = !corrections.rows.some((row) => row.sense_act !== "typical");
+    byId("discard").disabled = !unsaved;
+    byId("asking").hidden = true;
+    byId("unsaved").textContent = count(unsaved, "correction");
+    const lost = corrections.kept || !unsaved ? "" : " This browser cannot keep them, so save the table before you leave.";
+    const open = list.uses.filter((use) => corrections.shown.isOpen(use)).length;
+    const opened = open ? ` The next run may give ${count(open, "use")} another sense.` : "";
+    byId("pending").textContent = corrections.waiting.length ? `Your corrections show here, and not yet in the charts.${opened}${lost}` : "";
+    this.listActs();
+    this.showBar();
+  }
+
+  listActs() {
+    const { corrections } = this;
+    const waiting = new Map(corrections.waiting.map(({ rows, saved }) => [rows[0].act_id, saved ? "saved, and waiting for a run" : "not saved"]));
+    const acts = Map.groupBy([...standing(corrections.rows)].filter((row) => row.sense_act !== "typical"), (row) => row.act_id);
+    byId("acts").hidden = !acts.size;
+    byId("acts").firstElementChild.textContent = `Your corrections, the latest first: ${acts.size}`;
+    byId("acts").lastElementChild.replaceChildren(...[...acts].map(([id, rows]) => {
+      const [item, text] = [element("li", ""), describeAct(rows, corrections)];
+      const unused = rows[0].sense_act === "undo" ? 0 : rows.filter((row) => row.unused).length;
+      const button = Object.assign(element("button", "Take back"), { ariaLabel: `Take back: ${text}` });
+      button.onclick = ({ detail }) => {
+        if (detail > 1) return; // The next act's button has come under the pointer.
+        this.takeBack(rows, () => corrections.takeBack(rows));
+        byId("acts").firstElementChild.focus();
+      };
+      item.append(`${text}. `, element("span", waiting.get(id) ?? (unused ? `the run did not use ${count(unused, "row")}` : ""), "quiet"), " ", button);
+      return item;
+    }));
+  }
+
+  showBar() {
+    const { move } = this.forms;
+    const { ticked, found } = this.list;
+    const unseen = ticked.size - found.filter((use) => ticked.has(use)).length;
+    move.called.disabled = move.called.hidden = move.into.value !== "new";
+    byId("bar").classList.toggle("idle", !ticked.size);
+    byId("ticked").textContent = `${ticked.size.toLocaleString("en")} ticked${unseen ? `, ${unseen.toLocaleString("en")} of them outside this search` : ""}`;
+    byId("untick").hidden = !ticked.size;
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  if (!byId("concordance")) return;
+  const list = new Concordance(byId("concordance"));
+  new Editor(list);
+  list.followAddress();
+  pointAtUses(list);
+});
