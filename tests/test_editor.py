@@ -313,5 +313,5 @@ def test_a_page_an_export_and_a_typed_table_go_on_from_each_other(study, tmp_pat
     assert after["sense_name"].dropna().to_dict() == expected.to_dict()
     assert (len(after), after.index[after["source"] == "user"].tolist()) == (48, [first["text"][0]])
     assert not project.record["unmatched"]
-    assert re.search(r"plant +again +\d+ +1 +0 +12 +0", project.output)
+    assert re.search(r"plant +again +1 +\d+ +0 +12 +0", project.output)
     assert "Our own senses in" in (project.folder / "results/report/index.html").read_text()

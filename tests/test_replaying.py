@@ -128,6 +128,15 @@ def test_a_name_outlasts_another_grouping(clusters, is_reshaped):
     assert [text for _, text in header.notes] == [RESHAPED] * is_reshaped
 
 
+def test_a_split_keeps_its_share_in_a_sample_that_lacks_its_uses():
+    word = Word(noise=0.5)
+    cells = {"sense": "x", "goal": "a1", "act_id": "a1", "source": key_of(word.run([])[1], 0)}
+    split = saved(word.run([])[1], Act.SPLIT, range(120, 160), share=0.5, **cells)
+    names = word.names(split)
+    assert names[:60].count("x") == names[:120].count("x") == 30
+    assert names[:30].count("x") > 24
+
+
 def test_an_act_on_a_sense_that_is_gone_is_reported():
     _, header = Word().run([Label(Act.RENAME, "a", source="a0", act_id="a1")])
     assert (header.notes, header.own.names) == ([(0, VOID)], [None] * 3)

@@ -16,6 +16,15 @@ from sensedrift.spelling import match_names
 from sensedrift.terminal import columns
 
 _TOP = 10
+_EFFECTS = {  # the headings of columns of corrections.tsv
+    "target": "target",
+    "sense": "sense",
+    "decided": "you decided",
+    "uses": "sampled",
+    "followed": "of those, followed",
+    "occurrences": "occurrences",
+    "followed_in_all": "of those, followed",
+}
 _Q = "q is the risk that a difference is a fluke, given how many were tested."
 
 
@@ -43,9 +52,8 @@ def _corrections(effects: pd.DataFrame) -> Iterator[str]:
     if len(effects):
         yield "\nWhat your corrections did:"
         names = effects["sense_name"].fillna("sense " + effects["sense"].astype("str"))
-        shown = effects.assign(sense=names).drop(columns=["role", "sense_name"]).head(3 * _TOP)
-        shown = shown.rename(columns={"uses": "sampled"}).dropna(axis="columns")
-        yield from columns([list(shown), *shown.astype(object).to_numpy().tolist()])
+        shown = effects.assign(sense=names).head(3 * _TOP)[list(_EFFECTS)].dropna(axis="columns")
+        yield from columns([[_EFFECTS[name] for name in shown], *shown.to_numpy(object).tolist()])
         yield from ["corrections.tsv has the other senses."] * (len(effects) > len(shown))
 
 

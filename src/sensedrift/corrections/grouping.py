@@ -58,7 +58,7 @@ class Grouping:
         return [self.rows[use] for use in uses if use in self.rows]
 
     def members(self, sense: int) -> Labels:
-        return np.flatnonzero(self.senses == sense)
+        return np.flatnonzero((self.senses == sense) & (sense >= 0))
 
     def pinned(self) -> Labels:
         """For each row of the sample, the sense that the user gave it, or -1."""
@@ -106,15 +106,15 @@ class Grouping:
             lessons[source][row] = goal
         divisions = []
         for source in sorted({*self.senses[changed].tolist(), *lessons}):
-            rows = self.members(source) if source >= 0 else np.zeros(0, int)
+            rows = self.members(source)
             goals = dict(zip(rows.tolist(), senses[rows].tolist(), strict=True)) | lessons[source]
             if set(goals.values()) != {source}:
-                self.touched |= {source, *goals.values()}
                 divisions.append(
                     Division(
                         source=source, rows=list(goals), goals=list(goals.values()), follows=follows
                     )
                 )
+        self.touched |= {*self.senses[changed].tolist(), *senses[changed].tolist()}
         self.followed |= changed & follows
         self.senses, self._centres = senses, None
         self._record(divisions)

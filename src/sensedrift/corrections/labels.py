@@ -66,6 +66,7 @@ class Label(NamedTuple):
     act_id: str = ""
     table: str = ""  # the one that the user typed it into. An act on a page has none.
     exported: bool = False  # whether it may only repeat what an export said
+    share: float = 0  # of its source's sampled uses that a split moved on a page
     typed: bool = False  # whether it was read in that table, and not in a page's copy
     file: str = ""  # where it was read
     row: int = 0
@@ -95,6 +96,7 @@ class Label(NamedTuple):
             "act_from": self.source,
             "act_to": self.goal,
             "act_name": self.sense * bool(self.goal),
+            "act_share": f"{self.share:g}" * bool(self.share),
             "act_table": self.table,
             "act_exported": "1" * self.exported,
         }
@@ -104,7 +106,7 @@ class Label(NamedTuple):
 COLUMNS = [
     *("target", "sense_act", "sense", "left", "word", "right", "year", "document", "use_id"),
     *("example", "definition", "act_id", "act_from", "act_to", "act_name", "act_table"),
-    *("act_exported", "act_version"),
+    *("act_share", "act_exported", "act_version"),
 ]
 
 

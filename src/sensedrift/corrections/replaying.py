@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -135,11 +135,13 @@ class Replay:
         """Each sense gives up the uses that are like those that were taken out of it."""
         goals = self._goals(labels)
         for goal in dict.fromkeys(goal for _, goal in goals):
-            uses, sources = [], defaultdict(list)
+            sources, shares = defaultdict(list), {}
             for label in (label for label, sense in goals if sense == goal):
-                uses.append(label.id)
-                sources[self._home(label)].append(label.id)
-            self._take_along(goal, sources, uses)
+                sources[home := self._home(label)].append(label.id)
+                shares[home] = label.share
+            self._take_along(goal, sources, shares)
+            for use in chain.from_iterable(sources.values()):
+                self._grouping.decide(use, goal)
 
     def _draw(self, labels: list[Label]) -> None:
         """Every other sense gives up the uses that are like the decided ones, or else like all."""
@@ -151,24 +153,29 @@ class Replay:
             decided = [use for use, sense in grouping.decided.items() if sense == goal]
             uses = decided or [self._ids[row] for row in grouping.members(goal)]
             others = np.unique(self.senses[self.senses >= 0]).tolist()
-            self._take_along(goal, dict.fromkeys(others, uses), [])
+            self._take_along(goal, dict.fromkeys(others, uses), {})
 
-    def _take_along(self, goal: int, sources: dict[int, list[str]], decided: list[str]) -> None:
-        """From each of the sources, the uses that are like those that are listed for it."""
+    def _take_along(
+        self, goal: int, sources: dict[int, list[str]], shares: dict[int, float]
+    ) -> None:
+        """From each source, the uses that are listed for it and their like.
+
+        In another sample few of those may be there, so at least the same share of it goes.
+        """
         grouping, further = self._grouping, []
         senses, is_pinned = grouping.senses.copy(), grouping.pinned() >= 0
-        is_decided = np.isin(np.arange(len(senses)), grouping.rows_of(decided))
         for source, uses in sources.items():
             if source == goal or not (taken := grouping.rows_of(uses)):
                 continue
             further += [(row, source, goal) for row in taken]
-            senses[(is_member := (self.senses == source) & (source >= 0)) & is_decided] = goal
-            if len(rest := np.flatnonzero(is_member & ~is_decided)):
-                going = going_along(grouping.points[rest], grouping.points[taken])
+            members = grouping.members(source)
+            senses[named := np.intersect1d(members, taken)] = goal
+            if len(rest := np.setdiff1d(members, named)):
+                fewest = int(shares.get(source, 0) * len(members)) - len(named)
+                going = going_along(grouping.points[rest], grouping.points[taken], fewest)
                 senses[rest[going & ~is_pinned[rest]]] = goal
         grouping.divide(senses, further)
-        for use in decided:
-            grouping.decide(use, goal)
+        grouping.touched.add(goal)
 
     def _spread(self, labels: list[Label]) -> None:
         grouping, goals = self._grouping, self._goals(labels)

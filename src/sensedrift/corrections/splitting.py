@@ -22,10 +22,11 @@ def nearest_mean(points: Vectors, known: Labels) -> Labels:
     return groups
 
 
-def going_along(points: Vectors, taken: Vectors) -> Flags:
+def going_along(points: Vectors, taken: Vectors, fewest: int = 0) -> Flags:
     """On the line from a sense's mean to that of the `taken` uses, which lie in a heap with those?
 
     Unless there are plainly two heaps, few go: a user can take more, and cannot see what went.
+    The `fewest` that lie furthest along the line go in any case.
     """
     centre, count = points.mean(axis=0), len(taken)
     axis = (offsets := taken - centre).mean(axis=0)
@@ -34,10 +35,11 @@ def going_along(points: Vectors, taken: Vectors) -> Flags:
     fair = (count**2 * end - (offsets**2).sum()) / max(1, count * (count - 1))
     heap = max(fair, end / 2)
     chances, gap = _two_heaps(places, heap, np.where(places > heap / 2, 0.99, 0.01), most=0.95)
-    if gap > _PLAIN:
-        return np.asarray(chances > 0.5)
-    chances, _ = _two_heaps(places, heap, np.full(len(places), _FEW), most=0.5)
-    return np.asarray((chances > 0.5) & (places > end / 2))
+    if gap <= _PLAIN:
+        chances, _ = _two_heaps(places, heap, np.full(len(places), _FEW), most=0.5)
+        chances *= places > end / 2
+    chances[np.argsort(-places)[: max(0, fewest)]] = 1
+    return np.asarray(chances > 0.5)
 
 
 def _two_heaps(

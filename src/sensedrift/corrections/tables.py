@@ -1,5 +1,6 @@
 """Read a table of senses: one that a page saved, an edited export, or one that the user wrote."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _TEXTS = ("use_id", "example", "definition")
 _OURS = {"guessed definition", "clustering", "subsense"}  # columns
 _TYPED = (Act.LABEL, Act.RENAME, Act.MERGE, Act.SPLIT, Act.MOVE, Act.DRAW, Act.EXCLUDE)
 _MOST_NAME, _MOST_TEXT = 100, 2000  # characters
+_SHARE = re.compile(r"1?|1[.,]0*|0?[.,]\d+|0")
 _FILLED_DOWN = 20  # rows
 
 Complaints = dict[str, list[int]]  # the rows' numbers, by what is to be said of them
@@ -52,6 +54,7 @@ class _Row(NamedTuple):
     act_to: str
     act_name: str  # what the page wrote under `sense`
     act_table: str
+    act_share: str
     act_exported: str
     act_version: str
 
@@ -139,6 +142,8 @@ def _fault(row: _Row) -> str:
         return "for want of a sense" * (is_written and not row.use_id)
     if not row.target:
         return "for want of a target"
+    if not _SHARE.fullmatch(row.act_share):
+        return "because an act_share is a number from 0 to 1"
     if row.act_id:
         lacks_name = row.sense_act in (Act.RENAME, Act.LABEL, *WRITTEN) and not row.sense
         return "for want of a sense" * lacks_name
@@ -160,6 +165,7 @@ def _saved(row: _Row) -> Label:
         goal="" if is_retyped else row.act_to,
         act_id=row.act_id,
         table=row.act_table,
+        share=float(row.act_share.replace(",", ".") or 0),
         exported=_whole(row.act_exported) == "1",
     )
 

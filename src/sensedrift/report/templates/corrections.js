@@ -140,7 +140,10 @@ class Corrections {
   move(uses, goal, split) {
     const id = newId();
     const about = { sense_act: split ? "split" : "move", sense: goal.name, act_name: goal.name, act_to: goal.key ?? id };
-    this.add(uses.map((use) => ({ ...about, ...this.quote(use), act_from: split ? this.shown.senseOf(use)?.key : undefined })), id);
+    const sampled = (some) => Map.groupBy(some.filter((use) => use.sampled), (use) => this.shown.senseOf(use));
+    const [moved, all] = [uses, this.page.uses].map(sampled);
+    const from = (sense) => sense && { act_from: sense.key, act_share: moved.has(sense) ? (moved.get(sense).length / all.get(sense).length).toFixed(4) : "" };
+    this.add(uses.map((use) => ({ ...about, ...this.quote(use), ...(split && from(this.shown.senseOf(use))) })), id);
   }
 
   // With the uses that stand for the model's senses, so that the act outlasts this sample.
