@@ -41,13 +41,13 @@ def main(
             continue
         pieces = {use: name.piece(use) for use in sorted({label.id for label in labels})}
         read = {use: examples[piece] for use, piece in pieces.items() if piece in examples}
-        acts = [label._replace(quote=None, file="", row=0, holders=()) for label in labels]
+        acts = [label._replace(quote=None, file="", row=0, was="") for label in labels]
         whole, points = senses.whole(name), vectors.whole(name)
         job.cached(out[name], follow, given.clustering, acts, file, whole, points, read)
         link(whole.path, out.within(WHOLE)[name].path)
-        noted = defaultdict(list)
-        for place, text in Senses(out[name].path).header.notes:
-            noted[text].append(labels[place])
+        noted = defaultdict[str, list[Label]](list)
+        for rows, text in Senses(out[name].path).header.notes:
+            noted[text] += [labels[row] for row in rows]
         warnings += [f'{places(rows)} ("{name.target}"): {text}.' for text, rows in noted.items()]
     write_notes(out.path, warnings)
 

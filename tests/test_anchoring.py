@@ -8,6 +8,7 @@ from projects import SVD, TOPICS, Project, small_project, write_csv, write_files
 import sensedrift
 from sensedrift.corrections.anchoring import Reference, Search
 from sensedrift.corrections.labels import Quote
+from sensedrift.language.text import Language
 from sensedrift.records import Date, Marked, Origin, Use
 
 SENTENCE = "In 1850 the nation’s [power] over all commerce with foreign ports was never in doubt."
@@ -19,7 +20,7 @@ def use_of(text, use_id="b#9", document="a", year=1850):
 
 
 def found(*uses):
-    search = Search([reference := Reference("a#1", Quote.of(use_of(SENTENCE)))])
+    search = Search([reference := Reference("a#1", Quote.of(use_of(SENTENCE)))], Language("en"))
     search.by_id(uses)
     search.by_words(uses)
     return [use.id for use in search.candidates(reference)]
@@ -35,6 +36,10 @@ def found(*uses):
         ("In", "CHAPTER ONE In", True),
         ("foreign", "foreign 212", True),
         (" in doubt", "", True),
+        ("ports", "p0rts", True),
+        ("never", "not never", False),
+        ("ports", "forts", False),
+        ("doubt", "debt", False),
         ("1850", "1851", False),
         ("foreign", "our", False),
         ("doubt", "force", False),

@@ -281,7 +281,7 @@ def test_what_a_page_of_release_0_2_left_in_the_browser_is_kept(study, tmp_path)
         editor.rerun(project)
     after = occurrences(project).query("sampled")
     assert after["sense_name"].dropna().to_dict() == names.dropna().to_dict()
-    assert set(after.query("source == 'user'")["sense_name"]) == {"mixed", "odd"}
+    assert after.query("source == 'user'")["sense_name"].tolist() == ["odd"]
 
 
 def test_a_page_an_export_and_a_typed_table_go_on_from_each_other(study, tmp_path):
@@ -312,6 +312,49 @@ def test_a_page_an_export_and_a_typed_table_go_on_from_each_other(study, tmp_pat
     expected = start["sense"].map({0: "again", 1: "exported", 2: "exported"}).dropna()
     assert after["sense_name"].dropna().to_dict() == expected.to_dict()
     assert (len(after), after.index[after["source"] == "user"].tolist()) == (48, [first["text"][0]])
-    assert not project.record["unmatched"]
-    assert re.search(r"plant +again +1 +\d+ +0 +12 +0", project.output)
+    (warning,) = project.record["unmatched"]
+    assert 'about a name, "again" or "paged", and "again" counts' in warning
+    assert re.search(r"plant +again +0 +1 +\d+ +0 +12 +0", project.output)
     assert "Our own senses in" in (project.folder / "results/report/index.html").read_text()
+
+
+def test_bare_ids_from_release_0_2_go_by_what_they_meant_then(study, tmp_path):
+    project = study.copy(tmp_path / "p")
+    record = project.record
+    record["versions"]["sensedrift"] = "0.2.0"
+    (project.folder / "results/run.json").write_text(json.dumps(record))
+    uses = occurrences(project).query("sense == 1")
+    stored = json.dumps([[use, "kept"] for use in uses["use_id"]] + [["gone#1", None]])
+    write_corpus(project.folder, "This heading has as many tokens as a whole sentence\n\n")
+    with opened(page_of(project.run(), "plant")) as page:
+        page.evaluate("(text) => localStorage[`sensedrift ${location.pathname}`] = text", stored)
+        page.reload()
+        editor = Editor(page)
+        assert not editor.lines["decided"].any()
+        assert "cannot show 2 corrections" in page.inner_text("#pending")
+        editor.save(project)
+        editor.rerun(project)
+        assert set(editor.lines.query("sense == 'kept' and decided").index) == set(uses.index)
+
+
+def test_sorted_rows_and_a_lone_export_move_nothing_else(study, tmp_path):
+    project = study.copy(tmp_path / "p")
+    with opened(page_of(project, "plant")) as page:
+        editor = Editor(page)
+        odd = occurrences(project).query("sampled and sense == 2").index[:2]
+        editor.tick(odd)
+        page.select_option("#move select", "new")
+        page.uncheck("#move [name=follow]")
+        page.fill("#move [name=called]", "odd")
+        page.keyboard.press("Enter")
+        for name in "zeta", "alpha":
+            editor.rename(0, name)
+        shown = editor.lines
+        editor.save(project)
+    table = pd.read_csv(file := project.folder / "mine/00.csv", dtype=str)
+    table.sort_values(["sense", "use_id"]).to_csv(file, index=False)
+    assert_run_gives(shown, project.run(), ["odd", "alpha"])
+    project.call(program=["sensedrift", "export", "-o", "alone.csv"])
+    project.config["senses"] = "alone.csv"
+    assert_run_gives(shown, project.run(), ["odd", "alpha"])
+    assert not project.record["unmatched"]

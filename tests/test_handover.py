@@ -351,9 +351,10 @@ def test_a_column_or_a_field_that_is_not_listed_stays_out(study, sieve, tmp_path
                 write_table(table, tmp_path / "a.parquet", **header)
                 sieve.copy(tmp_path / "a.parquet", place := tmp_path / "b.parquet", listing)
                 assert MARK not in f"{read_table(place).to_pylist()} {read_header(place)}"
-                assert header.keys() - read_header(place).keys() == {"later"}, file
+                left_out = header.keys() - read_header(place).keys()
+                assert left_out - listing.header.keys() == {"later"}, file
                 tried.add(pattern)
-    assert tried > contents.OPENED.keys()
+    assert tried > {pattern for pattern in contents.OPENED if pattern.endswith("parquet")}
     write_files(tmp_path, {"a.tsv": f"word\tlater\tuses\nplant\t{MARK}\t3\n"})
     table = sieve.table(tmp_path / "a.tsv", contents.TABLES["discovery"])
     assert table.to_dict("records") == [{"word": "plant", "uses": 3}]

@@ -24,7 +24,7 @@ def labels_in(folder, *tables):
     warnings, found = list(plan.warnings), {}
     for target, labels in plan.labels.items():
         holding = in_force(labels, set(), target, warnings)
-        found[target] = [label[:3] for label in holding if label.act in DECIDING]
+        found[target] = [label[1:3] for label in holding if label.act in DECIDING]
     return found, " ".join(warnings)
 
 
@@ -39,7 +39,7 @@ def labels_in(folder, *tables):
     ],
 )
 def test_a_table_says_the_same_however_it_is_saved(tmp_path, table):
-    expected = [("label", "herb", "a#1"), ("label", "herb", "a#2"), ("exclude", "", "a#3")]
+    expected = [("herb", "a#1"), ("herb", "a#2"), ("", "a#3")]
     assert labels_in(tmp_path, table) == ({"plant": expected}, "")
 
 
@@ -97,8 +97,8 @@ def test_a_number_that_stands_for_no_sense_of_the_export_is_pointed_out(tmp_path
 def test_a_later_table_counts_and_the_uses_in_dispute_are_named(tmp_path):
     tables = (f"target,sense,use_id\nplant,{sense},x\nplant,c,y\n" for sense in "ab")
     labels, warnings = labels_in(tmp_path, *tables)
-    assert {text: sense for _, sense, text in labels["plant"]} == {"x": "b", "y": "c"}
-    assert ("label", "a", "x") not in labels["plant"]
+    assert {text: sense for sense, text in labels["plant"]} == {"x": "b", "y": "c"}
+    assert ("a", "x") not in labels["plant"]
     assert warnings == (
         't0.csv, row 2 and t1.csv, row 2 disagree about "plant" in 1 case, and t1.csv counts. '
         'x: "a" or "b".'
@@ -114,15 +114,15 @@ def test_a_page_that_knew_a_decision_corrects_it_and_one_that_did_not_disputes_i
     tmp_path, second, disputed
 ):
     labels, warnings = labels_in(tmp_path, SAVED + MINE, SAVED + second)
-    assert labels["plant"] == [("move", "a", "x"), ("move", "b", "x")]
+    assert labels["plant"] == [("a", "x"), ("b", "x")]
     assert ("disagree" in warnings) == disputed
 
 
 def test_a_pages_copy_of_a_table_counts_only_without_that_table(tmp_path):
     copy = SAVED + "plant,label,old,x,t1,,,t1.csv\n"
-    assert labels_in(tmp_path, copy)[0] == {"plant": [("label", "old", "x")]}
+    assert labels_in(tmp_path, copy)[0] == {"plant": [("old", "x")]}
     edited = labels_in(tmp_path, copy, "target,sense,use_id\nplant,new,y\n")
-    assert edited == ({"plant": [("label", "new", "y")]}, "")
+    assert edited == ({"plant": [("new", "y")]}, "")
 
 
 def test_filling_a_name_down_a_whole_sense_is_pointed_out(tmp_path):
@@ -278,7 +278,7 @@ def test_a_dictionary_reads_only_its_new_text_and_names_what_matches_nothing(pla
         assert 'mine.tsv, row 4: the example does not hold "plant"' in output
         assert 'mine.tsv, row 5: "plant" has no use with the id "nowhere#3"' in output
     assert project.computed["embed"] == 2
-    senses = project.table("sense_names").query("target == 'plant'").fillna("")
+    senses = project.table("sense_names").query("target == 'plant'").fillna({"sense_name": ""})
     assert dict(senses[["sense_name", "uses"]].values) == {"herb": 15, "": 15, "school": 0}
     assert set(senses_of(project).query("sense_name == 'herb'")["period"]) == {"early"}
     write_files(project.folder, {"mine.tsv": "\n".join(rows[:2]).replace("herb", "growth")})

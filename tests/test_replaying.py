@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from sensedrift.clustering.assigning import Assigner
 from sensedrift.corrections.joining import in_force
 from sensedrift.corrections.labels import Act, Label
-from sensedrift.corrections.replaying import RESHAPED, VOID, Replay
+from sensedrift.corrections.locating import RESHAPED, VOID
+from sensedrift.corrections.naming import CROSSED
+from sensedrift.corrections.replaying import Replay
 
 # Four kinds of use, of which the model has joined the first two.
 KINDS, CLUSTERS = np.repeat([0, 1, 2, 3], 30), np.repeat([0, 0, 1, 2], 30)
@@ -87,7 +89,14 @@ def test_labels_name_merge_and_split(labels, examples, expected):
 def test_a_lone_label_moves_its_use_and_not_its_whole_sense():
     names = Word().names(typed(dict.fromkeys([60, 61, 62, 90], "a")))
     assert set(names[60:91]) == {"a"}
-    assert names[91:120].count("a") < 6
+    assert names.count("a") == 81
+
+
+def test_one_label_takes_no_sense_into_another_that_was_only_named():
+    word = Word(noise=0.3)
+    before, header = word.run([])
+    named = saved(header, Act.RENAME, sense="a", source=key_of(header, 2), act_id="a1")
+    assert word.names(named + typed({0: "a"})).count("a") <= (before == 2).sum() + 3
 
 
 @pytest.mark.parametrize("rows", [[90], range(90, 120), range(120, 320)])
@@ -137,9 +146,39 @@ def test_a_split_keeps_its_share_in_a_sample_that_lacks_its_uses():
     assert names[:30].count("x") > 24
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "warning"),
+    [
+        ((Act.RENAME, "a", 0), (Act.RENAME, "b", 0), 'a name, "a" or "b", and "b" counts'),
+        ((Act.RENAME, "a", 0), (Act.RENAME, "A", 1), 'two senses are called "a"'),
+        ((Act.MERGE, "", 1), (Act.RENAME, "b", 1), CROSSED),
+        ((Act.RENAME, "b", 1), (Act.MERGE, "", 1), CROSSED),
+    ],
+)
+def test_acts_on_one_sense_that_knew_nothing_of_each_other_are_reported(first, second, warning):
+    word, labels = Word(), []
+    header = word.run([])[1]
+    for table, (act, name, sense) in enumerate([first, second]):
+        keys = {"source": key_of(header, sense), "goal": key_of(header, 2) * (act == Act.MERGE)}
+        labels.append(Label(act, name, act_id=f"a{table}", holders=(table,), **keys))
+    ((rows, text),) = word.run(labels)[1].notes
+    assert (rows, warning in text) == ([0, 1], True)
+    knowing = [labels[0]._replace(holders=(0, 1)), labels[1]]
+    assert len(word.run(knowing)[1].notes) == warning.startswith("two senses")
+
+
+def test_a_later_export_can_give_a_sense_its_former_name():
+    word, labels = Word(), []
+    header = word.run([])[1]
+    for table, name in enumerate("aba"):
+        cells = {"sense": name, "table": f"t{table}", "exported": True}
+        labels.append(Label(Act.RENAME, source=key_of(header, 0), **cells))
+    assert word.names(labels) == by_kind("aa--")
+
+
 def test_an_act_on_a_sense_that_is_gone_is_reported():
-    _, header = Word().run([Label(Act.RENAME, "a", source="a0", act_id="a1")])
-    assert (header.notes, header.own.names) == ([(0, VOID)], [None] * 3)
+    _, header = Word().run([Label(Act.RENAME, "a", source="n0", act_id="a1")])
+    assert (header.notes, header.own.names) == ([([0], VOID)], [None] * 3)
 
 
 @given(st.dictionaries(st.integers(0, 319), st.sampled_from("abcde"), min_size=1))

@@ -28,7 +28,7 @@ from sensedrift.uses.occurrences import LISTS, Blocks
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
-_COUNTS += " decided followed occurrences followed_in_all"
+_COUNTS += " decided followed merged occurrences followed_in_all"
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
     " sense_shift misfit context_shift log_likelihood per_million confidence"

@@ -19,6 +19,7 @@ class Own(BaseModel):
     excluded: list[str]
     followed: list[int] = []  # the rows of the sample that a split took along
     touched: list[int] = []  # the senses that an act was about
+    origins: list[int] = []  # by sense, how many of the model's it has whole
     namings: list[list[tuple[str, str]]] = []  # by sense, each act that named it, and the name
 
 
@@ -44,7 +45,7 @@ class SensesHeader(Header):
     keys: Keys | None = None
     read: list[str] = []  # the ids of the texts beyond the sample that have a vector
     steps: list[list[Division]] = []  # from the model's senses to the user's
-    notes: list[tuple[int, str]] = []  # a label's place among those in force, and what to say
+    notes: list[tuple[list[int], str]] = []  # labels' places among those in force, and what to say
 
 
 class Senses(File[SensesHeader]):

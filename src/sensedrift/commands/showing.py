@@ -19,6 +19,7 @@ _TOP = 10
 _EFFECTS = {  # the headings of columns of corrections.tsv
     "target": "target",
     "sense": "sense",
+    "merged": "merged in",
     "decided": "you decided",
     "uses": "sampled",
     "followed": "of those, followed",
@@ -53,6 +54,7 @@ def _corrections(effects: pd.DataFrame) -> Iterator[str]:
         yield "\nWhat your corrections did:"
         names = effects["sense_name"].fillna("sense " + effects["sense"].astype("str"))
         shown = effects.assign(sense=names).head(3 * _TOP)[list(_EFFECTS)].dropna(axis="columns")
+        shown = shown.drop(columns=[] if shown["merged"].any() else "merged")
         yield from columns([[_EFFECTS[name] for name in shown], *shown.to_numpy(object).tolist()])
         yield from ["corrections.tsv has the other senses."] * (len(effects) > len(shown))
 

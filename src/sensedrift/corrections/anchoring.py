@@ -13,12 +13,14 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from sensedrift.corrections.labels import Quote
+from sensedrift.language.text import Language, has_dictionary
 from sensedrift.records import Use
 
-_WORD = regex.compile(r"\p{Han}|[\p{L}\p{N}--\p{Han}]+", regex.V1)
+_WORD = regex.compile(r"\p{Han}|[\p{L}\p{M}\p{N}--\p{Han}]+", regex.V1)
 _LETTERS, _WORDS = 100, 15  # that are compared, on each side
 _NEAR, _WORTH_A_LOOK = 20, 65  # letters on a side; how alike they are, in per cent
 _FEWEST_WORDS = 4  # that a changed sentence must share
+_LONG = 6  # letters of a word that may have two spellings in a dictionary
 _AT_ONCE = 2000  # uses
 
 Rank = tuple[bool, bool, bool]  # whether the letters, the document and the id are the same
@@ -33,8 +35,8 @@ class Reference(NamedTuple):
 class Search:
     """It is offered a word's uses, and keeps the best for each reference."""
 
-    def __init__(self, references: list[Reference]) -> None:
-        self._references = references
+    def __init__(self, references: list[Reference], language: Language) -> None:
+        self._references, self._language = references, language
         self._best: dict[Reference, tuple[Rank, dict[str, Use]]] = {}
 
     @property
@@ -50,7 +52,7 @@ class Search:
         with_id = {use.id: use for use in uses}
         for reference in self.unsure:
             use, quote = with_id.get(reference.use_id), reference.quote
-            if use and (not quote or _letters(quote) == _letters(Quote.of(use))):
+            if use and is_exact(quote, Quote.of(use)):
                 is_there = not quote or quote.document in ("", use.origin.document)
                 self._keep(reference, (True, is_there, True), use)
 
@@ -69,7 +71,7 @@ class Search:
                     rank = letters == ours[number], quote.document == seen.document
                     has_id = use.id == reference.use_id
                     is_there = rank[1] or has_id or quote.year in ("", seen.year)
-                    if is_there and (rank[0] or are_alike(quote, seen)):
+                    if is_there and (rank[0] or _are_alike(quote, seen, self._language)):
                         self._keep(reference, (*rank, has_id), use)
 
     def _keep(self, reference: Reference, rank: Rank, use: Use) -> None:
@@ -80,51 +82,69 @@ class Search:
             uses[use.id] = use
 
 
-def are_alike(a: Quote, b: Quote) -> bool:
-    """Whether they differ only by spelling, a few added words, and where the sentence ends.
+def is_exact(a: Quote | None, b: Quote | None) -> bool:
+    """Whether nothing tells their letters apart."""
+    return not (a and b) or _letters(a) == _letters(b)
 
-    Another word or number in the place of one makes another sentence.
-    """
+
+def _are_alike(a: Quote, b: Quote, language: Language) -> bool:
+    """Whether they differ only by spelling, by scraps such as page numbers, and at their ends."""
     shared = respelled = added = length = 0
-    for ours, theirs in zip(_outwards(a), _outwards(b), strict=True):
+    for ours, theirs, step in zip(_outwards(a), _outwards(b), (-1, 1), strict=True):
         length += len(ours)
-        for change, i, j, k, m in SequenceMatcher(None, ours, theirs, False).get_opcodes():
-            old, new = "".join(ours[i:j]), "".join(theirs[k:m])
+        matcher = SequenceMatcher(None, list(map(_bare, ours)), list(map(_bare, theirs)), False)
+        for change, i, j, k, m in matcher.get_opcodes():
+            old, new = ours[i:j], theirs[k:m]
             if change == "equal":
-                shared += j - i
-            elif (j, m) == (len(ours), len(theirs)):
-                if old and new and not _is_respelled(old[: len(new) + 1], new[: len(old) + 1]):
-                    return False
-            elif change != "replace":
-                added += j - i + m - k
-            elif _is_respelled(old, new):
-                respelled += j - i
-            else:
+                shared += len(old)
+                continue
+            if (j, m) == (len(ours), len(theirs)):  # One of them may go on, or be cut short.
+                old, new = old[: len(new)], new[: len(old)]
+                if not old or (i >= _WORDS // 2 and _is_cut(old, new, step)):
+                    continue
+            if old and new and _is_respelled(old[::step], new[::step], language):
+                respelled += len(old)
+            elif (old and new) or any(_is_word(word, language) for word in old + new):
                 return False
+            else:
+                added += len(old + new)
     is_enough = shared >= max(_FEWEST_WORDS, respelled / 2) and 2 * (shared + respelled) >= length
     return is_enough and 5 * added <= shared + respelled
 
 
-def _is_respelled(old: str, new: str) -> bool:
-    numbers = [regex.findall(r"\d+", text) for text in (old, new)]
+def _is_cut(old: list[str], new: list[str], step: int) -> bool:
+    a, b = (_bare("".join(words[::step]))[::step] for words in (old, new))
+    return a.startswith(b) or b.startswith(a)
+
+
+def _is_respelled(old: list[str], new: list[str], language: Language) -> bool:
+    """No number becomes another, and no word, but for one inner letter as in "colour"."""
+    a, b = _bare("".join(old)), _bare("".join(new))
+    numbers, distance = [regex.findall(r"\d+", text) for text in (a, b)], OSA.distance(a, b)
     if all(numbers) and numbers[0] != numbers[1]:
         return False
-    return OSA.distance(old, new) <= max(1, (max(len(old), len(new)) + 1) // 3)
+    if distance and all(_is_word(word, language) for word in old + new):
+        return distance == 1 and max(len(a), len(b)) >= _LONG and (a[0], a[-1]) == (b[0], b[-1])
+    return distance <= max(1, (max(len(a), len(b)) + 1) // 3)
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(regex.sub(r"\p{M}", "", unicodedata.normalize("NFKD", text)).casefold())
+def _is_word(word: str, language: Language) -> bool:
+    """Without a dictionary, any run of letters may be one."""
+    return word.isalpha() and (not has_dictionary(language.code) or language.knows(word))
+
+
+def _bare(text: str) -> str:
+    """Without what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
+    return regex.sub(r"[^\p{L}\p{N}]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 def _outwards(quote: Quote) -> tuple[list[str], list[str]]:
-    """The words on each side, both read away from the target."""
-    left = [word[::-1] for word in reversed(_words(quote.left))]
-    return left[:_WORDS], _words(quote.right)[:_WORDS]
+    """The words on each side, from the target on."""
+    return _WORD.findall(quote.left)[::-1][:_WORDS], _WORD.findall(quote.right)[:_WORDS]
 
 
 def _letters(quote: Quote) -> tuple[str, str, str]:
-    """Without what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
-    left, word, right = ("".join(_words(text)) for text in quote[:3])
+    left, word, right = map(_bare, quote[:3])
     return left[::-1][:_LETTERS], word, right[:_LETTERS]
 
 

@@ -22,32 +22,41 @@ class Grouping:
 
     def __init__(self, ids: list[str], points: Vectors, clusters: Labels) -> None:
         self.points, self.senses = unit(points.astype(np.float64)), clusters.copy()
+        self.ids = ids
         self.rows = {ids[row]: int(row) for row in np.flatnonzero(present(points))}
         self.decided: dict[str, int] = {}  # by id
         self.followed = np.zeros(len(clusters), bool)
-        self.namings = defaultdict[int, list[tuple[str, str]]](list)  # each act's id and name
+        self.namings = defaultdict[int, list[Label]](list)
         self.keys: dict[str, int] = {}
+        self.born: dict[str, int] = {}  # by key, the sense that began with it
+        self.notes: list[tuple[tuple[Label, ...], str]] = []
         self.touched: set[int] = set()
         self.steps: list[list[Division]] = []
         self.count = int(clusters.max(initial=-1)) + 1
         self._emptied: set[int] = set()
         self._centres: tuple[Labels, Vectors] | None = None
 
-    def new_sense(self) -> int:
+    def note(self, text: str, *labels: Label) -> None:
+        """Something that the user is to be told about these rows."""
+        self.notes.append((labels, text))
+
+    def new_sense(self, *, needs_uses: bool = False) -> int:
+        """Unless it `needs_uses`, it is listed even if it gets none."""
+        self._emptied |= {self.count} if needs_uses else set()
         self.count += 1
         return self.count - 1
 
     def name_of(self, sense: int) -> str:
-        return self.namings[sense][-1][1] if self.namings.get(sense) else ""
+        return self.namings[sense][-1].sense if self.namings.get(sense) else ""
 
     def named(self, name: str) -> list[int]:
         return [sense for sense in sorted(self.namings) if fold(self.name_of(sense)) == fold(name)]
 
     def has_had(self, sense: int, name: str) -> bool:
-        return any(former == name for _, former in self.namings.get(sense, []))
+        return any(label.sense == name for label in self.namings.get(sense, []))
 
     def rename(self, sense: int, label: Label) -> None:
-        self.namings[sense].append((label.act_id, label.sense))
+        self.namings[sense].append(label)
         self.touched.add(sense)
 
     def is_sampled(self, row: int) -> bool:
@@ -99,7 +108,7 @@ class Grouping:
         self.touched.add(goal)
         self._record([Division(source=source, rows=[], goals=[goal], follows=False)])
 
-    def divide(self, senses: Labels, further: Iterable[Further], *, follows: bool = True) -> None:
+    def divide(self, senses: Labels, further: Iterable[Further]) -> None:
         """Give the sample new senses. Its uses and the `further` ones will teach the others."""
         changed, lessons = senses != self.senses, defaultdict[int, dict[int, int]](dict)
         for row, source, goal in further:
@@ -111,20 +120,23 @@ class Grouping:
             if set(goals.values()) != {source}:
                 divisions.append(
                     Division(
-                        source=source, rows=list(goals), goals=list(goals.values()), follows=follows
+                        source=source, rows=list(goals), goals=list(goals.values()), follows=True
                     )
                 )
         self.touched |= {*self.senses[changed].tolist(), *senses[changed].tolist()}
-        self.followed |= changed & follows
+        self.followed |= changed
         self.senses, self._centres = senses, None
         self._record(divisions)
+
+    def left(self) -> set[int]:
+        """The senses that have not been merged away or wholly divided."""
+        held = {*self.senses[self.senses >= 0].tolist(), *self.decided.values()}
+        return (set(range(self.count)) - self._emptied) | held
 
     def numbers(self, counted: Labels) -> dict[int, int]:
         """The final number of each sense that is left, from the commonest of the `counted` on."""
         sizes = Counter(counted[counted >= 0].tolist())
-        held = {*self.senses[self.senses >= 0].tolist(), *self.decided.values()}
-        left = (set(range(self.count)) - self._emptied) | held
-        order = sorted(left, key=lambda sense: (-sizes[sense], sense))
+        order = sorted(self.left(), key=lambda sense: (-sizes[sense], sense))
         return {sense: number for number, sense in enumerate(order)}
 
     def _record(self, divisions: list[Division]) -> None:

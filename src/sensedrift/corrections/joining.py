@@ -51,20 +51,32 @@ def in_force(
                 undone.add((label.goal, *use))
             else:
                 standing.append(label)
-    kept, made = set(standing), [label for label in labels if not label.exported]
-    said = {label.id for label in made if label.act in DECIDING and label not in lost}
-    dropped_names = {label.sense for label in made if label not in kept}
-    standing = [
-        label
-        for label in reversed(standing)
-        if not (label.exported and (label.id in said if label.id else label.sense in dropped_names))
-    ]
+    standing = _without_repeats(standing[::-1], labels, lost)
     disputes = defaultdict(list)
     for earlier, later in _disagreements([label for label in standing if label not in lost]):
         disputes[earlier.file, later.file].append((earlier, later))
     warnings += [_dispute(target, pairs) for pairs in disputes.values()]
     overruled = {earlier for pairs in disputes.values() for earlier, _ in pairs if earlier.table}
     return [label for label in standing if label not in overruled]
+
+
+def _without_repeats(standing: list[Label], every: list[Label], lost: set[Label]) -> list[Label]:
+    """Drop an export's rows that only echo another table, or what has been undone since."""
+    kept, said, withdrawn = set(standing), defaultdict[str, set[str]](set), set[str]()
+    for label in (label for label in every if not label.exported and label not in lost):
+        if label not in kept or label.act == Act.EXCLUDE:
+            withdrawn |= {label.id, label.sense} - {""}
+        if label.act in DECIDING:
+            said[label.id] |= {"", fold(label.sense)}
+
+    def is_repeat(label: Label) -> bool:
+        if label.act == Act.RENAME:
+            return label.sense in withdrawn
+        return label.act == Act.MOVE and (
+            label.id in withdrawn or fold(label.sense) in said[label.id]
+        )
+
+    return [label for label in standing if not (label.exported and is_repeat(label))]
 
 
 def _turn(label: Label) -> tuple[str, str]:
@@ -81,15 +93,13 @@ def _says(label: Label) -> str:
 
 
 def _subject(label: Label) -> str:
-    """What it rules on: a use, a text, or the name of a sense."""
-    if label.act in (*DECIDING, *WRITTEN):
-        return label.id
-    return label.source * (label.act == Act.RENAME and not label.exported)
+    """The use or the text that it rules on. Acts on whole senses are compared as they apply."""
+    return label.id * (label.act in (*DECIDING, *WRITTEN) and not label.exported)
 
 
 def _refuse_doubles(labels: list[Label]) -> None:
     firsts: dict[str, Label] = {}
-    for label in (label for label in labels if label.id and _subject(label) == label.id):
+    for label in filter(_subject, labels):
         if _says(first := firsts.setdefault(label.id, label)) != _says(label):
             kind = "use_id" if label.is_use else label.act
             raise InputError(
@@ -102,7 +112,7 @@ def _disagreements(labels: list[Label]) -> Iterator[tuple[Label, Label]]:
     last = {_subject(label): label for label in labels}
     for label in filter(_subject, labels):
         later = last[_subject(label)]
-        if _says(label) != _says(later) and (later.table or later.holders[0] not in label.holders):
+        if _says(label) != _says(later) and (later.table or not later.knows(label)):
             yield label, later
 
 
@@ -111,7 +121,7 @@ def _dispute(target: str, pairs: list[tuple[Label, Label]]) -> str:
         return f'"{label.sense or _says(label)}"' if _says(label) != label.goal else "unnamed"
 
     def subject(label: Label) -> str:
-        return f"{label.text:.100} {label.quote or ''}".strip() or "the name of a sense"
+        return f"{label.text:.100} {label.quote or ''}".strip()
 
     earlier, later = zip(*pairs, strict=True)
     named = [f"{subject(b)}: {called(a)} or {called(b)}" for a, b in pairs[:_MOST_NAMED]]

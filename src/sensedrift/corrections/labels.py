@@ -9,6 +9,7 @@ from sensedrift.records import Use
 from sensedrift.spelling import fold
 
 VERSION = 1  # of the columns that start with `act_`
+EARLIER_PAGE = "an earlier page"  # starts the table of what release 0.2 left in a browser
 QUOTED = 160  # characters on each side of a word
 
 
@@ -66,6 +67,7 @@ class Label(NamedTuple):
     act_id: str = ""
     table: str = ""  # the one that the user typed it into. An act on a page has none.
     exported: bool = False  # whether it may only repeat what an export said
+    was: str = ""  # what the page called the source
     share: float = 0  # of its source's sampled uses that a split moved on a page
     typed: bool = False  # whether it was read in that table, and not in a page's copy
     file: str = ""  # where it was read
@@ -85,6 +87,12 @@ class Label(NamedTuple):
     def place(self) -> str:
         return f"{self.file}, row {self.row}"
 
+    def knows(self, earlier: "Label") -> bool:
+        """Whether a page showed the `earlier` act when this one was made, or one table has both."""
+        if self.table:
+            return self.table == earlier.table
+        return not self.holders or self.holders[0] in earlier.holders
+
     def cells(self) -> dict[str, str]:
         """As a table has them. The empty ones are left out."""
         cells = {
@@ -96,6 +104,7 @@ class Label(NamedTuple):
             "act_from": self.source,
             "act_to": self.goal,
             "act_name": self.sense * bool(self.goal),
+            "act_was": self.was,
             "act_share": f"{self.share:g}" * bool(self.share),
             "act_table": self.table,
             "act_exported": "1" * self.exported,
@@ -106,7 +115,7 @@ class Label(NamedTuple):
 COLUMNS = [
     *("target", "sense_act", "sense", "left", "word", "right", "year", "document", "use_id"),
     *("example", "definition", "act_id", "act_from", "act_to", "act_name", "act_table"),
-    *("act_share", "act_exported", "act_version"),
+    *("act_was", "act_share", "act_exported", "act_row", "act_version"),
 ]
 
 

@@ -9,13 +9,21 @@ from sensedrift.corrections.keys import grouping_of
 from sensedrift.corrections.labels import Act, Label
 from sensedrift.corrections.splitting import nearest_mean
 
+VOID = "not used, because the word has no such sense"
+RESHAPED = (
+    "the senses are no longer as they were when this was written, so its sense was put together "
+    "again from typical uses. Check it"
+)
+
 
 class Locator:
     """While the senses are as the user saw them, a key's typical uses all lie in one."""
 
     def __init__(self, grouping: Grouping, labels: list[Label]) -> None:
         self._grouping, self._typical = grouping, defaultdict[str, list[str]](list)
+        self._odd: set[str] = set()  # keys that have only uses which the user put there
         for label in dict.fromkeys(label for label in labels if label.act == Act.TYPICAL):
+            self._odd |= {label.goal} if label.exported else set()
             if label.id in grouping.rows and label.id not in self._typical[label.goal]:
                 self._typical[label.goal].append(label.id)
 
@@ -23,23 +31,37 @@ class Locator:
         """The likeliest first."""
         return [self._grouping.keys[key]] if key in self._grouping.keys else list(self._votes(key))
 
-    def settle(self, keys: list[str]) -> list[str]:
-        """Make one sense of each key, by joining and dividing. Return those that took that."""
-        reshaped = []
+    def sense(self, key: str) -> int:
+        return next(iter(self.senses(key)), -1)
+
+    def home(self, label: Label) -> int:
+        """Where its use is. What the user saw counts for more than a guess from its vector."""
+        grouping, seen = self._grouping, self.senses(label.source)
+        home, row = grouping.home(label.id), grouping.rows.get(label.id)
+        is_known = label.table and row is not None and grouping.is_sampled(row)
+        return seen[0] if seen and home not in seen and not is_known else home
+
+    def settle(self, labels: list[Label], start: str = "") -> None:
+        """Make one sense of each of their keys that has this start, by joining and dividing."""
+        users = {key: label for label in labels for key in (label.source, label.goal)}
+        keys = [key for key in users if key.startswith(start) and key not in self._grouping.keys]
         for first in dict.fromkeys(map(grouping_of, keys)):
             votes = {key: self._votes(key) for key in self._typical if grouping_of(key) == first}
+            held = {sense for key in votes.keys() - self._odd for sense in votes[key]}
+            for key in self._odd.intersection(votes):  # They say nothing of the uses around them.
+                votes[key] = {sense: n for sense, n in votes[key].items() if sense not in held}
             parts: dict[str, list[int]] = {key: [] for key in keys if votes.get(key)}
             for sense in sorted({sense for key in parts for sense in votes[key]}):
                 fewest = min(votes[key][sense] for key in parts if sense in votes[key])
                 rivals = [key for key in votes if 2 * votes[key].get(sense, 0) >= fewest]
                 for key, part in self._divided(sense, rivals, list(parts)).items():
                     parts[key].append(part)
-                    reshaped += [key] * (len(rivals) > 1 or len(parts[key]) > 1)
+                    if len(rivals) > 1 or len(parts[key]) > 1:
+                        self._grouping.note(RESHAPED, users[key])
             for key, senses in parts.items():
                 for sense in senses:
                     self._grouping.merge(sense, senses[0])
                     self._grouping.keys[key] = senses[0]
-        return reshaped
 
     def _votes(self, key: str) -> dict[int, int]:
         """The senses that hold many of its typical uses, and how many."""
@@ -70,5 +92,5 @@ class Locator:
             if grouping.is_sampled(row) and pinned[row] < 0:
                 senses[row] = parts[rivals[place]]
         further = [(row, sense, parts[rivals[place]]) for row, place in typical.items()]
-        grouping.divide(senses, further, follows=False)
+        grouping.divide(senses, further)
         return {key: part for key, part in parts.items() if key in wanted}

@@ -1,6 +1,5 @@
 """What the ids in a table without sentences meant when the study first saw them."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, takewhile
 from pathlib import Path
@@ -8,12 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensedrift.corrections.labels import Label, Quote
+from sensedrift.corrections.labels import EARLIER_PAGE, Label, Quote
 from sensedrift.corrections.stored import PICKED
 from sensedrift.errors import InputError
-from sensedrift.layout import QUOTES, WORK
+from sensedrift.layout import EARLIER_USES, QUOTES, WORK
 from sensedrift.naming import safe_name
-from sensedrift.records import Use
 from sensedrift.spelling import fold
 from sensedrift.stored.files import recall_json, write_json
 from sensedrift.stored.shards import Name
@@ -38,23 +36,29 @@ class Memory:
         new = [one for one in labels if one.is_use and not (one.quote or self.meanings(one))]
         if not new:
             return
-        shown = {use.id: Quote.of(use) for use in self._last_uses([one.text for one in new])}
+        ids = [label.text for label in new]
+        last, first = (
+            self._quotes_in(self._root / at, ids) for at in (WORK / "uses", EARLIER_USES)
+        )
         for label in new:
+            shown = first if first and label.table.startswith(EARLIER_PAGE) else last
             by_sense = self._quotes.setdefault(label.text, {})
             earlier = [Quote(*one) for quotes in by_sense.values() for one in quotes]
             quotes = dict.fromkeys(filter(None, [*earlier, shown.get(label.text)]))
             by_sense[fold(label.sense)] = list(map(list, quotes))
         write_json({"quotes": self._quotes}, self._file)
 
-    def _last_uses(self, ids: list[str]) -> Iterator[Use]:
-        name, uses = Name(self._target, "target"), self._root / WORK / "uses"
+    def _quotes_in(self, uses: Path, ids: list[str]) -> dict[str, Quote]:
+        name, quotes = Name(self._target, "target"), dict[str, Quote]()
         files = [*uses.glob(f"[0-9]*/{name.file}"), *uses.glob(f"labelled*/{PICKED}/{name.file}")]
         for folder in uses.glob("all*"):
             files += takewhile(Path.exists, (folder / name.piece(n).file for n in count()))
         for file in files:
             with suppress(InputError, OSError):  # The run mends a damaged file.
                 table = Uses(file).table()
-                yield from uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
+                found = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
+                quotes |= {use.id: Quote.of(use) for use in found}
+        return quotes
 
 
 def remember(root: Path, labels: dict[str, list[Label]]) -> None:

@@ -14,7 +14,7 @@ from sensedrift.models.vectors import Vectors
 
 _NEAR = 1.1  # times the mean distance between two uses of one group
 _SAME_GROUP, _NOISE = 0.1, 0.15  # shares of the kernel
-_LIKE = 0.4
+_LIKE, _VERY_LIKE = 0.4, 0.7  # the likeness at which a use follows labels, and a lone one
 _AGREEMENT, _DISAGREEMENT = 2.4, 1.2
 _CHANCE = 0.01
 _ROUNDS = 5
@@ -78,6 +78,7 @@ class _Spreading:
     def senses(self) -> tuple[Labels, dict[int, int]]:
         """The sample's senses, and the groups that take a sense whole, but for a few like uses."""
         likeness, wholes = self._likeness * self.open[self._groups], dict[int, int]()
+        likeness *= self._speaks[self._groups] | (likeness > _VERY_LIKE)
         best, is_like = likeness.argmax(axis=1), likeness.max(axis=1) > _LIKE
         found, free = np.where(is_like, best, self._groups), self._pinned < 0
         for group in np.unique(self._groups).tolist():

@@ -1,7 +1,7 @@
 """Read a table of senses: one that a page saved, an edited export, or one that the user wrote."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -54,7 +54,9 @@ class _Row(NamedTuple):
     act_to: str
     act_name: str  # what the page wrote under `sense`
     act_table: str
+    act_was: str
     act_share: str
+    act_row: str
     act_exported: str
     act_version: str
 
@@ -90,7 +92,8 @@ def read_senses(
     found = {}
     for target, rows in words.items():
         typed = _Typed([row for row in rows if not row.act_id], name, complaints)
-        if labels := [*(_saved(row) for row in rows if row.act_id), *typed.labels()]:
+        saved = sorted((row for row in rows if row.act_id), key=_saved_place)
+        if labels := [*map(_saved, saved), *typed.labels()]:
             found[target] = [label._replace(file=name) for label in labels]
     warnings += [f"{name}, {listed(rows)}: {why}." for why, rows in complaints.items() if rows]
     return found
@@ -156,6 +159,11 @@ def _fault(row: _Row) -> str:
     return "for want of a use_id, an example or a definition" * (not (row.use_id or is_written))
 
 
+def _saved_place(row: _Row) -> int:
+    """The order of acts matters, and the user may have sorted the rows."""
+    return int(place) if (place := _whole(row.act_row)).isdecimal() else row.number
+
+
 def _saved(row: _Row) -> Label:
     """A name that was typed over the page's counts for more than the key beside it."""
     is_retyped = row.sense_act in DECIDING and row.sense != nfc(row.act_name)
@@ -165,6 +173,7 @@ def _saved(row: _Row) -> Label:
         goal="" if is_retyped else row.act_to,
         act_id=row.act_id,
         table=row.act_table,
+        was=row.act_was,
         share=float(row.act_share.replace(",", ".") or 0),
         exported=_whole(row.act_exported) == "1",
     )
@@ -189,7 +198,7 @@ class _Typed:
         self._point_out_filling()
         if any(label.source or label.goal for label in labels):
             labels += [
-                row.label(Act.TYPICAL)._replace(goal=self._keys[number])
+                row.label(Act.TYPICAL)._replace(goal=self._keys[number], exported=row.was_decided)
                 for number, rows in self._typical.items()
                 for row in rows
             ]
@@ -212,8 +221,8 @@ class _Typed:
             act = Act.RENAME if row.sense_act == Act.MERGE else Act(row.sense_act)
             yield row.label(act, row.typed)._replace(source=was)
         elif row.was_decided:
-            label = row.label(Act.LABEL if row.sense_name else Act.MOVE, row.sense_name)
-            yield label._replace(source=was, goal=was * (not row.sense_name), exported=True)
+            goal = was * (not row.sense_name)
+            yield row.label(Act.MOVE, row.sense_name)._replace(goal=goal, exported=True)
         elif row.typed.isdecimal() and was and row.typed != row.sense_name:
             if row.typed in self._keys:
                 yield row.label(Act.MOVE)._replace(goal=self._keys[row.typed])
@@ -227,14 +236,18 @@ class _Typed:
                 yield from [row.label(act, row.typed)._replace(source=was)] * bool(text)
 
     def _renames(self) -> Iterator[Label]:
-        """Each `sense_name` of a number. Only the run can tell which the export had there."""
+        """Each `sense_name` of a number. Only the run can tell which the export had there.
+
+        The rarest is likeliest to be typed, so it comes last.
+        """
         for number, rows in self._numbered.items():
             firsts: dict[str, int] = {}
             for row in rows:
                 if row.sense_name and (not row.typed or fold(row.typed) == Act.EXCLUDE):
                     firsts.setdefault(row.sense_name, row.number)
-            for name, first in firsts.items():
-                yield Label(Act.RENAME, name, source=self._keys[number], exported=True, row=first)
+            counts, key = Counter(row.sense_name for row in rows), self._keys[number]
+            for name in sorted(firsts, key=counts.__getitem__, reverse=True):
+                yield Label(Act.RENAME, name, source=key, exported=True, row=firsts[name])
 
     def _point_out_filling(self) -> None:
         for number, rows in self._numbered.items():
@@ -249,7 +262,8 @@ class _Typed:
 def _act_id(label: Label) -> str:
     """It outlasts other edits of the table, so that what a page has undone stays undone."""
     text = label.text * (label.act in WRITTEN)
-    return f"t{digest(label.act, fold(label.sense), label.goal, text)[:10]}"
+    number = label.source.partition(".")[2] * (label.act == Act.RENAME)
+    return f"t{digest(label.act, fold(label.sense), label.goal, text, number)[:10]}"
 
 
 def _typical(rows: list[_Row]) -> list[_Row]:

@@ -11,6 +11,7 @@ class Rule(Enum):
     """What becomes of a value, of each item of a list, or of each key of a mapping."""
 
     KEEP = auto()
+    OMIT = auto()  # Only a run or a further correction needs it.
     NUMBER = auto()  # It is kept, and in a `.tsv` file it is read as a number.
     WORD = auto()  # of the corpus
     USE_ID = auto()
@@ -45,8 +46,10 @@ _PAIR = _kept("period_a period_b note") | {"warnings": Rule.CONFOUNDS} | _STATIS
 _USES = Listing(Rule.USE, _NAME | _kept("matches copies documents shuffled following balance note"))
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}
-_LABELS = _kept("clustering names followed touched")
+_LABELS = _kept("clustering names followed touched origins")
 _LABELS |= dict.fromkeys(["labelled", "excluded"], Rule.USE_ID)
+_REPLAY: Fields = dict.fromkeys(["keys", "read", "steps", "notes"], Rule.OMIT)
+_NOTES = Listing({}, _kept("excluded refound") | {"unmatched": Rule.UNMATCHED})
 _FILE = r"[^/]+\.parquet"
 
 # By their paths in work/: the files that `sensedrift.load` reads.
@@ -57,8 +60,9 @@ OPENED = {
         _ID | _kept("vector masked note"), _NAME | _kept("cut one_sense")
     ),
     rf"(senses|followed)/[^/]+/\d+/{_FILE}": Listing(
-        _ID | _STATISTICS, _NAME | _kept("unknown") | {"own": _LABELS}
+        _ID | _STATISTICS, _NAME | _kept("unknown") | {"own": _LABELS} | _REPLAY
     ),
+    r"followed/[^/]+/\d+/notes/labels\.json": _NOTES,
     rf"described/[^/]+/\d+/{_FILE}": Listing(
         _GROUP
         | _kept("sense name unknown")
@@ -68,7 +72,7 @@ OPENED = {
             "members": _kept("row subsense labelled x y strangeness typicality"),
             "picked": Rule.USE,
         },
-        _NAME | _kept("cut") | {"excluded": Rule.USE_ID, "own": _LABELS},
+        _NAME | _kept("cut") | {"excluded": Rule.USE_ID, "own": _LABELS, "keys": Rule.OMIT},
     ),
     rf"counted/\d+/{_FILE}": Listing(
         _kept("sense confidence"),
@@ -92,9 +96,7 @@ REPORTED = {
         _GOLD | _kept("model task method scope metric note") | _STATISTICS
     ),
     r"discovered/chosen\.json": Listing({}, _kept("words percentiles") | _STATISTICS),
-    r"(uses/labelled|followed/[^/]+/)\d+/notes/labels\.json": Listing(
-        {}, _kept("excluded refound") | {"unmatched": Rule.UNMATCHED}
-    ),
+    r"uses/labelled\d+/notes/labels\.json": _NOTES,
     r"families/relatives\.json": Listing({}, _kept("relatives")),
     rf"uses/relatives\d+/{_FILE}": _USES,
     rf"compound_senses/[^/]+/[^/]+/{_FILE}": Listing(

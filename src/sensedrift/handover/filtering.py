@@ -67,7 +67,8 @@ class Filter:
                 return {
                     name: self.value(item, rule.get(name, Rule.NUMBER))
                     for name, item in value.items()
-                    if name in rule or (... in rule and isinstance(item, int | float | None))
+                    if rule.get(name) is not Rule.OMIT
+                    and (name in rule or (... in rule and isinstance(item, int | float | None)))
                 }
             case dict(), _:
                 return {self.value(key, rule): item for key, item in value.items()}

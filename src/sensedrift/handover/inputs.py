@@ -80,7 +80,7 @@ class SmallInputs:
                 continue
             if label.is_use and not self.with_text:
                 label = label._replace(text=self.fingerprint(word, label.id), quote=None)
-            label = label._replace(table=label.table and f"table {tables[label.table]}")
+            label = label._replace(was="", table=label.table and f"table {tables[label.table]}")
             yield label.cells() | {"target": word, "act_version": str(VERSION)}
 
     def _table(self, name: str, rows: Any, columns: list[str]) -> Path:

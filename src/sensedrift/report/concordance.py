@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sensedrift.clustering.stored import Counted
-from sensedrift.corrections.labels import COLUMNS, QUOTED, VERSION, Label, Quote
+from sensedrift.corrections.labels import COLUMNS, EARLIER_PAGE, QUOTED, VERSION, Label, Quote
 from sensedrift.records import Use
 from sensedrift.report.senses import Portrait, Shown, date_of_use
 from sensedrift.terminal import without_controls
@@ -85,6 +85,7 @@ def concordance(
         "columns": COLUMNS,
         "version": VERSION,
         "quoted": QUOTED,
+        "earlier": EARLIER_PAGE,
     }
 
 

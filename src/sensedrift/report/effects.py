@@ -11,16 +11,17 @@ class Effect(NamedTuple):
     uses: int  # in the sample
     decided: int  # by the user, in the sample or beyond it
     followed: int  # sampled uses that a split or a draw took along
+    merged: int  # how many further senses of the model's it has taken in
     occurrences: int | None = None
     followed_in_all: int | None = None
 
     def __str__(self) -> str:
         in_all = f", and {self.followed_in_all:,} in the whole corpus" if self.occurrences else ""
         moved = f"{self.followed:,} followed in the sample{in_all}"
-        rest = "Any others are as the model grouped them."
         if not (self.followed or self.followed_in_all):
             moved = "none followed"
-        return f"You decided {self.decided:,} of its uses, and {moved}. {rest}"
+        joined = f" It joins {self.merged + 1} of the model's senses." * bool(self.merged)
+        return f"You decided {self.decided:,} of its uses, and {moved}.{joined}"
 
 
 def effect(word: Portrait, sense: Row, every: Frequencies | None) -> Effect | None:
@@ -30,4 +31,6 @@ def effect(word: Portrait, sense: Row, every: Frequencies | None) -> Effect | No
     decided = list(acts.labelled.values()).count(number)
     followed = len({member["row"] for member in sense["members"]}.intersection(acts.followed))
     in_all = (every.total(number), every.counted.followed.get(number, 0)) if every else ()
-    return Effect(number, sense["uses"], decided, followed, *in_all)
+    return Effect(
+        number, sense["uses"], decided, followed, max(0, acts.origins[number] - 1), *in_all
+    )

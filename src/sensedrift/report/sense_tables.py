@@ -8,7 +8,9 @@ from sensedrift.report.senses import Example, Portrait, Row
 from sensedrift.report.timeline import Timeline
 from sensedrift.spelling import fold
 
-_WHOLE = "sense uses unknown_to_model year tokens decided followed occurrences followed_in_all"
+_WHOLE = (
+    "sense uses unknown_to_model year tokens decided followed merged occurrences followed_in_all"
+)
 _FRACTIONS = "share support log_likelihood per_million confidence"
 _TYPES = dict.fromkeys(_WHOLE.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 TABLES = {
@@ -23,7 +25,7 @@ TABLES = {
         "metadata": "target role sense sense_name column value uses share",
         "frequencies": "target sense sense_name year uses tokens per_million",
         "attestations": "target sense sense_name kind year use_id document confidence text",
-        "corrections": "target role sense sense_name uses decided followed occurrences "
+        "corrections": "target role sense sense_name uses decided followed merged occurrences "
         "followed_in_all",
     }.items()
 }

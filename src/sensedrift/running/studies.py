@@ -13,6 +13,7 @@ from sensedrift.layout import (
     ARCHIVED,
     COMPARISON,
     DEMO,
+    EARLIER_USES,
     FORMER,
     LAST_RUN,
     OWN,
@@ -106,6 +107,7 @@ def begin(plan: Plan, publisher: Publisher) -> None:
     """Call it with the lock held, before anything in `results/` changes."""
     root, data = publisher.root, plan.config.data.model_dump()
     remember(root, plan.labels)
+    _keep_earlier_uses(root)
     checksums = {str(file): plan.checksums[str(file)] for file in plan.files["data"]}
     study = Study.of(data, checksums, root.resolve(), demo=plan.demo)
     if (former := _stored(root)) and not study.continues(former):
@@ -113,6 +115,15 @@ def begin(plan: Plan, publisher: Publisher) -> None:
     elif not (root / _STUDY).exists():
         _upgrade(publisher)
     write_json(study._asdict(), root / _STUDY)
+
+
+def _keep_earlier_uses(root: Path) -> None:
+    """A page of release 0.2 may have left corrections in a browser, which have only those ids."""
+    version = recall_json(root / RECORD).get("versions", {}).get("sensedrift", "")
+    if version.startswith("0.2") and not (root / EARLIER_USES).exists():
+        for pattern in "[0-9]*", "labelled*", "all*":
+            for folder in (root / WORK / "uses").glob(pattern):
+                shutil.copytree(folder, root / EARLIER_USES / folder.name, copy_function=cache.link)
 
 
 def _stored(directory: Path) -> Study | None:

@@ -20,8 +20,6 @@ function sentenceOf(use, language) {
   return sentence;
 }
 
-const nameOf = (sense) => sense.name || sense.label;
-
 class Concordance {
   ticked = new Set();
   limit = LINES;
@@ -44,6 +42,7 @@ class Concordance {
     }
     section.onsubmit = (event) => event.preventDefault();
     byId("filters").oninput = () => { this.only = null; this.search(); };
+    byId("editor").ontoggle = () => this.keepAddress();
     byId("clear").onclick = () => this.goTo({});
     byId("further").onclick = () => this.showMore();
     byId("tick").onclick = () => this.tick(this.found, !this.found.every((use) => this.ticked.has(use)));
@@ -80,6 +79,7 @@ class Concordance {
         else if (field.name) field.value = state.get(field.name) ?? "";
         if (field.selectedIndex < 0) field.selectedIndex = 0;
       }
+      byId("editor").open ||= state.has("correcting");
       this.only = this.uses.find((use) => use.id === state.get("use")) ?? null;
       this.limit = LINES;
       this.show();
@@ -90,7 +90,11 @@ class Concordance {
   search() {
     this.limit = LINES;
     this.show();
-    const state = [...new FormData(byId("filters")), ["use", this.only?.id]];
+    this.keepAddress();
+  }
+
+  keepAddress() {
+    const state = [...new FormData(byId("filters")), ["use", this.only?.id], ["correcting", byId("editor").open && 1]];
     address.keep(state.filter(([name, value]) => value && !(name === "order" && value === "date")));
   }
 

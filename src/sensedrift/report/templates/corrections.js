@@ -4,6 +4,7 @@
 
 const DECIDING = ["label", "split", "move", "exclude"];
 const sameName = (a, b) => straight(a).toLowerCase() === straight(b).toLowerCase();
+const nameOf = (sense) => sense.name || sense.label;
 const newId = () => `a${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
 
 // The rows that no later one has undone.
@@ -25,6 +26,7 @@ class Shown {
     this.senses = page.senses.map(({ namings, ...sense }) => ({ ...sense, name: namings.findLast(([id]) => !undone.has(id))?.[1] ?? "" }));
     this.keys = new Map(Object.entries(page.keys).map(([key, number]) => [key, this.senses[number]]));
     this.states = new Map(page.uses.map((use) => [use, { sense: this.senses[use.sense], decided: use.decided, excluded: use.excluded }]));
+    this.unplaced = new Set(); // the rows that point at senses or uses of another run
     const applied = new Set(page.rows);
     for (const row of page.rows) if (then.has(row) && !now.has(row)) this.#reopen(row, page.useOf(row));
     for (const row of rows) {
@@ -52,6 +54,8 @@ class Shown {
   #apply(row, state) {
     const [act, source] = [row.sense_act, this.keyed(row.act_from)];
     let goal = this.keyed(row.act_to);
+    const isLost = { rename: !source, merge: !source || !goal, draw: !goal }[act] ?? (DECIDING.includes(act) && !state);
+    if (isLost) this.unplaced.add(row);
     if (act === "rename" && source) source.name = row.sense;
     if (act === "merge" && source && goal && source !== goal) {
       goal.name ||= source.name;
@@ -67,7 +71,7 @@ class Shown {
   }
 
   #made(row) {
-    const sense = { key: row.act_to ?? row.act_id, name: row.sense, label: "", shown: true };
+    const sense = { key: row.act_to, name: row.sense, label: "", shown: true };
     this.senses.push(sense);
     this.keys.set(sense.key, sense);
     return sense;
@@ -96,9 +100,15 @@ class Corrections {
     this.page = page;
     this.byId = new Map(page.uses.map((use) => [use.id, use]));
     page.rows = page.rows.map(({ use, ...row }) => (use === undefined ? row : { ...row, ...this.quote(page.uses[use]) }));
+    // By its words, since its id may have shifted. A row without words is for the run to place.
+    let byWords;
     page.useOf = (row) => {
-      const use = this.byId.get(row.use_id);
-      return use && (!row.word || this.#squeezed(row) === this.#squeezed(this.quote(use))) ? use : undefined;
+      if (!row.word) return undefined;
+      const [use, words] = [this.byId.get(row.use_id), this.#squeezed(row)];
+      if (use && words === this.#squeezed(this.quote(use))) return use;
+      byWords ??= Map.groupBy(page.uses, (one) => this.#squeezed(this.quote(one)));
+      const alike = byWords.get(words)?.filter((one) => one.document === row.document);
+      return alike?.length === 1 ? alike[0] : undefined;
     };
     const applied = new Set(page.rows.map((row) => row.act_id));
     this.load();
@@ -131,9 +141,9 @@ class Corrections {
     return { use_id: id, left: before, word, right: after, year: String(year ?? ""), document };
   }
 
-  rename(sense, name) { this.add([{ sense_act: "rename", sense: name, act_from: sense.key }]); }
-  merge(source, goal) { this.add([{ sense_act: "merge", sense: goal.name, act_from: source.key, act_to: goal.key }]); }
-  draw(goal) { this.add([{ sense_act: "draw", sense: goal.name, act_to: goal.key }]); }
+  rename(sense, name) { this.add([{ sense_act: "rename", sense: name, act_from: sense.key, act_was: nameOf(sense) }]); }
+  merge(source, goal) { this.add([{ sense_act: "merge", sense: nameOf(goal), act_from: source.key, act_was: nameOf(source), act_to: goal.key }]); }
+  draw(goal) { this.add([{ sense_act: "draw", sense: nameOf(goal), act_to: goal.key }]); }
   exclude(uses) { this.add(uses.map((use) => ({ sense_act: "exclude", ...this.quote(use) }))); }
 
   // A goal without a key is a new sense. In a split, similar uses will follow.
@@ -202,7 +212,7 @@ class Corrections {
     this.#change(() => this.#pending.forEach((act) => { act.saved = true; }));
     const { columns, target, version } = this.page;
     const cell = (text = "") => `"${/^['\s]*[=+\-@]/.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
-    const lines = this.rows.map((row) => ({ ...row, target, act_version: String(version) })).map((row) => columns.map((column) => cell(row[column])));
+    const lines = this.rows.map((row, at) => ({ ...row, target, act_row: String(at + 1), act_version: String(version) })).map((row) => columns.map((column) => cell(row[column])));
     return `\ufeff${[columns, ...lines].map((cells) => `${cells.join(",")}\n`).join("")}`;
   }
 

@@ -3,27 +3,29 @@
 
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function describeAct(rows, { shown, rows: every }) {
-  const [{ sense_act: act, sense: name, act_from, act_to, act_table, example, definition }] = rows;
-  const called = (key, known = "") => `“${known || shown.keys.get(key)?.label || shown.keys.get(key)?.name || "a sense"}”`;
-  const [uses, goal] = [count(rows.length, "use"), called(act_to, name)];
+function describeAct(rows, corrections) {
+  const { shown, rows: every, page } = corrections;
+  const [{ sense_act: act, sense: name, act_was, act_to, act_table, example, definition, left = "", word, right = "" }] = rows;
+  const quoted = word && `${rows.length > 1 ? ", such as" : ","} “${`${left.slice(-30)}${word}${right.slice(0, 30)}`.trim()}”,`;
+  const [uses, source] = [count(rows.length, "use") + (quoted || ""), act_was ? `“${act_was}”` : "a sense"];
+  const goal = name || shown.keyed(act_to) ? `“${name || nameOf(shown.keyed(act_to))}”` : "a sense";
   const text = {
-    rename: () => `Named a sense “${name}”`,
-    merge: () => `Merged ${shown.keys.get(act_from)?.into ? called(act_from) : "a sense"} into ${goal}`,
+    rename: () => `Renamed ${source} to ${goal}`,
+    merge: () => `Merged ${source} into ${goal}`,
     move: () => `Moved ${uses} to ${goal}`,
     split: () => `Moved ${uses} to ${goal}, with the similar ones of their senses`,
     draw: () => `Drew similar uses from other senses into ${goal}`,
     label: () => `Labelled ${uses} as ${goal}`,
-    exclude: () => `Excluded ${uses}`,
+    exclude: () => `Excluded ${uses}`.replace(/,$/, ""),
     example: () => `Gave ${goal} the example “${example}”`,
     definition: () => `Defined ${goal} as “${definition}”`,
     undo: () => {
       const undone = every.filter((row) => row.act_id === act_to);
-      const what = rows[0].use_id || !undone.length ? `what was decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}` : describeAct(undone, { shown, rows: every });
+      const what = rows[0].use_id || !undone.length ? `what was decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}` : describeAct(undone, corrections);
       return `Took back: ${what}`;
     },
   }[act]();
-  return act_table ? `${text} (in ${act_table})` : text;
+  return act_table ? `${text} (in ${act_table.startsWith(page.earlier) ? page.earlier : act_table})` : text;
 }
 
 class Editor {
@@ -67,7 +69,9 @@ class Editor {
   // A name, unless it is no good or another sense has it.
   typed(input, advice, sense) {
     const name = input.value.trim().split(/\s+/).join(" ");
-    const isTaken = this.corrections.shown.listed.some((other) => other !== sense && sameName(nameOf(other), name));
+    const { listed, unplaced } = this.corrections.shown;
+    const names = [...listed.filter((other) => other !== sense).map(nameOf), ...[...unplaced].map((row) => row.sense ?? "")];
+    const isTaken = names.some((other) => sameName(other, name));
     input.setCustomValidity(!name || sameName(name, "exclude") ? "Give the sense another name." : isTaken ? `Another sense has that name. ${advice}` : "");
     input.oninput = () => input.setCustomValidity("");
     if (input.validationMessage) this.say(input.validationMessage);
@@ -121,7 +125,7 @@ class Editor {
     const [{ page, rows: every }, ticked] = [this.corrections, new Set(uses)];
     const rows = [...standing(every)].filter((row) => DECIDING.includes(row.sense_act) && ticked.has(page.useOf(row)));
     const message = `Took back what you decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}.`;
-    this.did(message, () => this.corrections.takeBack(rows));
+    this.did(rows.length ? message : "You have decided nothing of those uses.", () => this.corrections.takeBack(rows));
   }
 
   undo() {
@@ -165,7 +169,9 @@ class Editor {
     const lost = corrections.kept || !unsaved ? "" : " This browser cannot keep them, so save the table before you leave.";
     const open = list.uses.filter((use) => corrections.shown.isOpen(use)).length;
     const opened = open ? ` The next run may give ${count(open, "use")} another sense.` : "";
-    byId("pending").textContent = corrections.waiting.length ? `Your corrections show here, and not yet in the charts.${opened}${lost}` : "";
+    const unplaced = new Set([...corrections.shown.unplaced].map((row) => row.act_id)).size;
+    const where = unplaced ? `This page cannot show ${count(unplaced, "correction")} that you made before the last run. Save the table, and the next run will apply all.` : "Your corrections show here, and not yet in the charts.";
+    byId("pending").textContent = corrections.waiting.length ? `${where}${opened}${lost}` : "";
     this.listActs();
     this.showBar();
   }
@@ -173,7 +179,7 @@ class Editor {
   listActs() {
     const { corrections } = this;
     const waiting = new Map(corrections.waiting.map(({ rows, saved }) => [rows[0].act_id, saved ? "saved, and waiting for a run" : "not saved"]));
-    const acts = Map.groupBy([...standing(corrections.rows)].filter((row) => row.sense_act !== "typical"), (row) => row.act_id);
+    const acts = Map.groupBy([...standing(corrections.rows)].filter((row) => row.sense_act !== "typical" && !(row.act_exported && row.unused)), (row) => row.act_id);
     byId("acts").hidden = !acts.size;
     byId("acts").firstElementChild.textContent = `Your corrections, the latest first: ${acts.size}`;
     byId("acts").lastElementChild.replaceChildren(...[...acts].map(([id, rows]) => {

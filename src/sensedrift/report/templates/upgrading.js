@@ -12,25 +12,40 @@ function upgradeCorrections(corrections) {
     const name = use.excluded ? null : use.decided ? shown.senseOf(use).name : undefined;
     if (labels.has(use.id) && asRead(labels.get(use.id)) === asRead(name)) labels.delete(use.id);
   }
-  // One name for all of a sense's sampled uses came from Rename or Merge.
+  const isPlaced = [...labels.keys()].every((id) => corrections.byId.has(id));
+  if (isPlaced) asActs(corrections, new Map([...labels].map(([id, name]) => [corrections.byId.get(id), name])));
+  else asBareRows(corrections, labels);
+  if (corrections.kept) localStorage.removeItem(place);
+}
+
+// That release labelled all sampled uses of a sense that was touched, so most only give its name.
+function asActs(corrections, labels) {
+  const { shown, page: { uses } } = corrections;
   const wholes = new Map();
   for (const sense of shown.listed) {
-    const sampled = uses.filter((use) => use.sampled && shown.senseOf(use) === sense && labels.get(use.id) !== null);
-    const names = new Set(sampled.map((use) => labels.get(use.id)));
-    if (names.size !== 1 || names.has(undefined)) continue;
-    wholes.set(sense, ...names);
-    for (const use of sampled) labels.delete(use.id);
+    const sampled = uses.filter((use) => use.sampled && shown.senseOf(use) === sense && labels.get(use) !== null);
+    if (!sampled.length || !sampled.every((use) => labels.has(use))) continue;
+    const [[name, bearers]] = [...Map.groupBy(sampled, (use) => labels.get(use))].sort((a, b) => b[1].length - a[1].length);
+    wholes.set(sense, name);
+    for (const use of bearers) labels.delete(use);
   }
-  const bearers = new Map(shown.listed.filter((sense) => sense.name && !wholes.has(sense)).map((sense) => [sense.name, sense]));
+  const named = new Map(shown.listed.filter((sense) => !wholes.has(sense)).map((sense) => [nameOf(sense), sense]));
   for (const [sense, name] of wholes) {
-    if (bearers.has(name)) corrections.merge(sense, bearers.get(name));
+    if (named.has(name)) corrections.merge(sense, named.get(name));
     else corrections.rename(sense, name);
-    bearers.set(name, bearers.get(name) ?? { ...sense, name });
+    named.set(name, named.get(name) ?? { ...sense, name });
   }
-  const act_table = `an earlier page (${newId()})`;
-  for (const [name, entries] of Map.groupBy(labels, ([, own]) => own)) {
-    const about = name === null ? { sense_act: "exclude" } : { sense_act: "label", sense: name, act_table };
-    corrections.add(entries.map(([use_id]) => ({ ...about, use_id })));
+  for (const [name, some] of Map.groupBy(labels.keys(), (use) => labels.get(use))) {
+    if (name === null) corrections.exclude(some);
+    else corrections.move(some, named.get(name) ?? { name }, false);
   }
-  if (corrections.kept) localStorage.removeItem(place);
+}
+
+// Some ids are gone, so others may be of other sentences by now. The study knows what they meant.
+function asBareRows(corrections, labels) {
+  const act_table = `${corrections.page.earlier} ${newId()}`;
+  for (const [name, ids] of Map.groupBy(labels.keys(), (id) => labels.get(id))) {
+    const about = name === null ? { sense_act: "exclude" } : { sense_act: "label", sense: name };
+    corrections.add(ids.map((use_id) => ({ ...about, use_id, act_table })));
+  }
 }
