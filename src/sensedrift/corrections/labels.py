@@ -11,6 +11,7 @@ from sensedrift.spelling import fold
 VERSION = 1  # of the columns that start with `act_`
 EARLIER_PAGE = "an earlier page"  # starts the table of what release 0.2 left in a browser
 QUOTED = 160  # characters on each side of a word
+_SHOWN = 8  # words on each side, in a message
 
 
 class Act(StrEnum):
@@ -49,7 +50,10 @@ class Quote(NamedTuple):
         return cls(left, token.word, right, origin.document, str(origin.date.year or ""))
 
     def __str__(self) -> str:
-        return f"“{' '.join(f'{self.left[-40:]} [{self.word}] {self.right[:40]}'.split())}”"
+        left, right = self.left.split(), self.right.split()
+        before, after = ["…"] * (len(left) > _SHOWN), ["…"] * (len(right) > _SHOWN)
+        words = [*before, *left[-_SHOWN:], f"[{self.word}]", *right[:_SHOWN], *after]
+        return f"“{' '.join(words)}”"
 
 
 class Label(NamedTuple):
@@ -66,7 +70,7 @@ class Label(NamedTuple):
     goal: str = ""  # that of the sense that it gives to, or the id of the act to undo
     act_id: str = ""
     table: str = ""  # the one that the user typed it into. An act on a page has none.
-    exported: bool = False  # whether it may only repeat what an export said
+    exported: bool = False  # whether it may only repeat what an export said was decided
     was: str = ""  # what the page called the source
     share: float = 0  # of its source's sampled uses that a split moved on a page
     typed: bool = False  # whether it was read in that table, and not in a page's copy

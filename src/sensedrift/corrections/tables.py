@@ -197,11 +197,12 @@ class _Typed:
         labels = [label for row in self._rows for label in self._of(row)] + list(self._renames())
         self._point_out_filling()
         if any(label.source or label.goal for label in labels):
-            labels += [
-                row.label(Act.TYPICAL)._replace(goal=self._keys[number], exported=row.was_decided)
-                for number, rows in self._typical.items()
-                for row in rows
-            ]
+            for number, rows in self._typical.items():
+                is_odd = all(row.was_decided for row in self._numbered[number])
+                labels += [
+                    row.label(Act.TYPICAL)._replace(goal=self._keys[number], exported=is_odd)
+                    for row in rows
+                ]
         spellings: dict[str, str] = {}
         return [
             label._replace(
@@ -267,11 +268,11 @@ def _act_id(label: Label) -> str:
 
 
 def _typical(rows: list[_Row]) -> list[_Row]:
-    """Of one number. The user's own choices may be odd ones, and sampled uses need no reading."""
+    """Of one number. Those that are moved out are odd ones, and sampled ones need no reading."""
 
     def oddness(row: _Row) -> tuple[bool, bool]:
         is_moved = row.typed.isdecimal() or fold(row.typed) == Act.EXCLUDE
-        return is_moved or fold(row.source) == "user", _whole(row.sampled) == "0"
+        return is_moved, _whole(row.sampled) == "0"
 
     least = min(map(oddness, rows))
     by_id = {row.use_id: row for row in rows if oddness(row) == least}
