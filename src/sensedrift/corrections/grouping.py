@@ -90,12 +90,13 @@ class Grouping:
         senses, centres = self._centres
         return int(senses[np.argmax(centres @ self.points[row])]) if len(senses) else -1
 
-    def decide(self, use: str, sense: int) -> None:
-        """It moves that use alone."""
-        self.touched |= {self.home(use), sense}
-        self.decided[use] = sense
-        if use in self.rows and self.is_sampled(row := self.rows[use]):
-            self.senses[row], self.followed[row], self._centres = sense, False, None
+    def decide(self, senses: dict[str, int]) -> None:
+        """By id. It moves those uses alone."""
+        self.touched |= {*map(self.home, senses), *senses.values()}
+        self.decided |= senses
+        for use, sense in senses.items():
+            if use in self.rows and self.is_sampled(row := self.rows[use]):
+                self.senses[row], self.followed[row], self._centres = sense, False, None
 
     def merge(self, source: int, goal: int) -> None:
         """The goal keeps its name, or else gets the source's."""

@@ -29,12 +29,12 @@ class Moving:
         grouping = self._grouping
         earlier = {one.id: grouping.decided.get(one.id, -1) for one in labels if one.exported}
         labels = [one for one in labels if not grouping.has_had(earlier.get(one.id, -1), one.sense)]
-        for label, goal in self._goals(labels):
+        for label, goal in (goals := self._goals(labels)):
             if label.exported and earlier[label.id] not in (-1, goal):
                 self._grouping.note(
                     "this disagrees with an earlier table about its use, and counts", label
                 )
-            grouping.decide(label.id, goal)
+        grouping.decide({label.id: goal for label, goal in goals})
 
     def split(self, labels: list[Label]) -> None:
         """Each sense gives up the uses that are like those that were taken out of it."""
@@ -45,8 +45,7 @@ class Moving:
                 sources[home := self._locator.home(label)].append(label.id)
                 shares[home] = label.share
             self._take_along(goal, sources, shares)
-            for use in chain.from_iterable(sources.values()):
-                self._grouping.decide(use, goal)
+            self._grouping.decide(dict.fromkeys(chain.from_iterable(sources.values()), goal))
 
     def draw(self, labels: list[Label]) -> None:
         """Every other sense gives up the uses that are like the decided ones, or else like all."""
@@ -72,8 +71,7 @@ class Moving:
         for label, _ in goals:
             grouping.decided.pop(label.id, None)
         spread(grouping, anchors)
-        for label, goal in goals:
-            grouping.decide(label.id, goal)
+        grouping.decide({label.id: goal for label, goal in goals})
 
     def look_up(self, labels: list[Label], every: list[Label]) -> None:
         """Examples and definitions draw the uses that fit them, from any sense."""

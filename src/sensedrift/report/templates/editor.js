@@ -4,7 +4,7 @@
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 function describeAct(rows, corrections) {
-  const { shown, rows: every, page } = corrections;
+  const { shown, page } = corrections;
   const [{ sense_act: act, sense: name, act_was, act_to, act_table, example, definition, left = "", word, right = "" }] = rows;
   const quoted = word && `${rows.length > 1 ? ", such as" : ","} “${`${left.slice(-30)}${word}${right.slice(0, 30)}`.trim()}”,`;
   const [uses, source] = [count(rows.length, "use") + (quoted || ""), act_was ? `“${act_was}”` : "a sense"];
@@ -20,7 +20,7 @@ function describeAct(rows, corrections) {
     example: () => `Gave ${goal} the example “${example}”`,
     definition: () => `Defined ${goal} as “${definition}”`,
     undo: () => {
-      const undone = every.filter((row) => row.act_id === act_to);
+      const undone = corrections.rows.filter((row) => row.act_id === act_to);
       const what = rows[0].use_id || !undone.length ? `what was decided of ${count(new Set(rows.map((row) => row.use_id)).size, "use")}` : describeAct(undone, corrections);
       return `Took back: ${what}`;
     },
