@@ -159,3 +159,11 @@ def test_only_the_small_model_for_other_languages_was_distilled(language, distil
     model = {"kind": "sense_tuned", "size": "small", "path": "copy"}
     text = paragraph({"data": TEXT, "language": language, "models": {"m": model}})
     assert ("distilled" in text) == distilled
+
+
+def test_the_paragraph_credits_the_user_only_with_the_uses_that_they_decided():
+    config = {"data": TEXT, "targets": ["plant"], "senses": ["senses.csv"]}
+    named = paragraph(config, corrected=2)
+    assert "applied to 2 words. We decided the sense of 0 uses one by one." in named
+    split = paragraph(config, corrected=1, decided=1, followed=16)
+    assert "of 1 use one by one, and 16 of the sampled uses moved by their similarity." in split
