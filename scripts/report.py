@@ -1,6 +1,7 @@
 """Write the report: an overview, and a page for each target."""
 
 from itertools import islice
+from pathlib import Path
 
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Assessed, Scores
@@ -8,6 +9,7 @@ from sensedrift.clustering.stored import Counted, Described
 from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import CONDITION
 from sensedrift.corpora.dates import Periods
+from sensedrift.corrections.memory import Memory
 from sensedrift.corrections.stored import PICKED, labelled_in, noted_warnings
 from sensedrift.discovery.choosing import Choice
 from sensedrift.kinds.sense_tuned import SenseTuned
@@ -104,6 +106,8 @@ def main(
         if name in tables:
             labels = tables[name].every(), set(tables[name].in_force())
             page.acts = Acts(*labels, picked[name].read())
+        shown = [*word.uses, *(one.use for one in page.further)]
+        page.acts.has_shifted = Memory(Path(), name.target).has_shifted(shown)
         excluded += len(word.excluded)
         effects = [one for sense in word.shown if (one := effect(word, sense, page.every))]
         corrected += bool(effects)

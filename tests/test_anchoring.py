@@ -37,6 +37,7 @@ def found(*uses):
         ("foreign", "foreign 212", True),
         (" in doubt", "", True),
         ("ports", "p0rts", True),
+        ("with", "wit", True),
         ("never", "not never", False),
         ("ports", "forts", False),
         ("doubt", "debt", False),

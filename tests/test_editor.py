@@ -323,15 +323,16 @@ def test_bare_ids_from_release_0_2_go_by_what_they_meant_then(study, tmp_path):
     record = project.record
     record["versions"]["sensedrift"] = "0.2.0"
     (project.folder / "results/run.json").write_text(json.dumps(record))
-    uses = occurrences(project).query("sense == 1")
-    stored = json.dumps([[use, "kept"] for use in uses["use_id"]] + [["gone#1", None]])
+    uses = occurrences(project)
+    uses = uses[uses["use_id"].str.endswith("#23")]  # Each id will be the sentence's before it.
+    stored = json.dumps([[use, "kept"] for use in uses["use_id"]])
     write_corpus(project.folder, "This heading has as many tokens as a whole sentence\n\n")
     with opened(page_of(project.run(), "plant")) as page:
         page.evaluate("(text) => localStorage[`sensedrift ${location.pathname}`] = text", stored)
         page.reload()
         editor = Editor(page)
         assert not editor.lines["decided"].any()
-        assert "cannot show 2 corrections" in page.inner_text("#pending")
+        assert "cannot show 1 correction" in page.inner_text("#pending")
         editor.save(project)
         editor.rerun(project)
         assert set(editor.lines.query("sense == 'kept' and decided").index) == set(uses.index)
@@ -358,3 +359,10 @@ def test_sorted_rows_and_a_lone_export_move_nothing_else(study, tmp_path):
     project.config["senses"] = "alone.csv"
     assert_run_gives(shown, project.run(), ["odd", "alpha"])
     assert not project.record["unmatched"]
+
+    export = pd.read_csv(project.folder / "alone.csv", dtype=str)
+    row = export.index[export["sense_name"] == "alpha"][0]
+    export.loc[row, "sense"] = export.loc[export["sense_name"] == "odd", "sense"].iloc[0]
+    export.to_csv(project.folder / "alone.csv", index=False)
+    uses = occurrences(project.run()).query("sense_name == 'odd'")
+    assert set(uses.index) == {*odd, "".join(export.loc[row, ["left", "word", "right"]])}

@@ -116,7 +116,7 @@ EDITS = [
     ("uses_per_period", 9, "uses random_words"),
     ("balance", "genre", "uses random_words", GENRES),
     ("groups", "genre", f"ingest {RENAMED}", GENRES | {"periods": {}}),
-    ("senses", "senses.csv", "label_uses embed vectors follow"),
+    ("senses", "senses.csv", "label_uses embed vectors follow tables"),
     ("senses", "renamed.csv", "label_uses", {"senses": "senses.csv"}),
     ("occurrences", "all", "occurrences embed vectors count tables"),
     ("occurrences.model", "svd", "context_sums vectors", {"occurrences": {"model": "bert"}}),

@@ -163,6 +163,7 @@ def test_only_the_small_model_for_other_languages_was_distilled(language, distil
 
 def test_the_paragraph_credits_the_user_only_with_the_uses_that_they_decided():
     config = {"data": TEXT, "targets": ["plant"], "senses": ["senses.csv"]}
+    config["models"] = {"svd": {"kind": "ppmi_svd"}}
     named = paragraph(config, corrected=2)
     assert "applied to 2 words. We decided the sense of 0 uses one by one." in named
     split = paragraph(config, corrected=1, decided=1, followed=16)

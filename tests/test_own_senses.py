@@ -40,7 +40,8 @@ def labels_in(folder, *tables):
 )
 def test_a_table_says_the_same_however_it_is_saved(tmp_path, table):
     expected = [("herb", "a#1"), ("herb", "a#2"), ("", "a#3")]
-    assert labels_in(tmp_path, table) == ({"plant": expected}, "")
+    labels, warnings = labels_in(tmp_path, table)
+    assert (list(labels), sorted(labels["plant"]), warnings) == (["plant"], sorted(expected), "")
 
 
 @pytest.mark.parametrize(
@@ -288,3 +289,22 @@ def test_a_dictionary_reads_only_its_new_text_and_names_what_matches_nothing(pla
 def test_a_table_that_each_run_writes_anew_is_refused(plain, tmp_path):
     with pytest.raises(InputError, match="Edit and name a copy"):
         plain.copy(tmp_path / "p", senses="results/senses.tsv").plan()
+
+
+def test_the_numbers_of_two_exports_are_not_mixed_up(tmp_path):
+    tables = [f"{EXPORT}plant,x,a,{a},,model\nplant,{b},b,{b},,model\n" for a, b in ("01", "10")]
+    write_files(tmp_path, dict(zip(["0.csv", "1.csv"], tables, strict=True)))
+    labels = small_project(tmp_path, **PLAIN, senses=["0.csv", "1.csv"]).plan().labels["plant"]
+    assert len({label.goal for label in labels if label.act == Act.TYPICAL}) == 4
+
+
+def test_in_a_later_export_alone_retyping_the_decided_rows_renames_their_sense(plain, tmp_path):
+    project, _ = edited(plain, tmp_path / "p", lambda rows: {first(rows, "sampled == 1")[0]: "a"})
+    named = senses_of(project)["sense_name"].eq("a").tolist()
+    project.call(program=["sensedrift", "export", "-o", "second.csv"])
+    second = pd.read_csv(project.folder / "second.csv", dtype=str)
+    second.loc[second["source"] == "user", "sense"] = "b"
+    second.to_csv(project.folder / "second.csv", index=False)
+    project.config["senses"] = "second.csv"
+    names = senses_of(project.run())["sense_name"]
+    assert (names.eq("b").tolist(), set(names.dropna())) == (named, {"b"})

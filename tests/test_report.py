@@ -106,7 +106,7 @@ def test_corpus_text_stays_text_in_pages_and_tooltips(page):
     assert page.title() == page.inner_text("h1") == "<script>"
     page.locator("[data-use]").last.hover()
     assert all(HOSTILE in page.inner_text(place) for place in (".tip", ".periods dd", "#lines li"))
-    assert page.locator("script, img").count() == 4
+    assert page.locator("script, img").count() == 7
 
 
 def test_every_chart_is_saved_whole(hostile):

@@ -123,9 +123,16 @@ def _is_respelled(old: list[str], new: list[str], language: Language) -> bool:
     numbers, distance = [regex.findall(r"\d+", text) for text in (a, b)], OSA.distance(a, b)
     if all(numbers) and numbers[0] != numbers[1]:
         return False
-    if distance and all(_is_word(word, language) for word in old + new):
+    if _modern(a) == _modern(b):
+        return True
+    if all(_is_word(word, language) for word in old + new):
         return distance == 1 and max(len(a), len(b)) >= _LONG and (a[0], a[-1]) == (b[0], b[-1])
     return distance <= max(1, (max(len(a), len(b)) + 1) // 3)
+
+
+def _modern(letters: str) -> str:
+    """Without the commonest differences between old and new spelling, as in "Rath" and "bey"."""
+    return letters.replace("th", "t").translate(str.maketrans("yjv", "iiu"))
 
 
 def _is_word(word: str, language: Language) -> bool:

@@ -7,6 +7,7 @@ from sensedrift.clustering.stored import Keys
 from sensedrift.naming import digest
 
 MODELS = "m"  # starts the key of a sense as the model found it
+EXPORTS = "x"  # and that of a number in an export
 PAGES = "a"  # starts the id of an act on a page, which is the key of a sense that it made
 
 _FEWEST, _MOST = 4, 24  # uses that stand for a sense

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from sensedrift.corrections.grouping import Grouping
-from sensedrift.corrections.keys import grouping_of
+from sensedrift.corrections.keys import EXPORTS, grouping_of
 from sensedrift.corrections.labels import Act, Label
 from sensedrift.corrections.splitting import nearest_mean
 
@@ -47,6 +47,8 @@ class Locator:
         keys = [key for key in users if key.startswith(start) and key not in self._grouping.keys]
         for first in dict.fromkeys(map(grouping_of, keys)):
             votes = {key: self._votes(key) for key in self._typical if grouping_of(key) == first}
+            if first.startswith(EXPORTS):
+                self._add_unshared(votes)
             held = {sense for key in votes.keys() - self._odd for sense in votes[key]}
             for key in self._odd.intersection(votes):  # They say nothing of the uses around them.
                 votes[key] = {sense: n for sense, n in votes[key].items() if sense not in held}
@@ -67,6 +69,13 @@ class Locator:
         """The senses that hold many of its typical uses, and how many."""
         votes = Counter(map(self._grouping.home, self._typical.get(key, []))).most_common()
         return {sense: count for sense, count in votes if sense >= 0 and 2 * count >= votes[0][1]}
+
+    def _add_unshared(self, votes: dict[str, dict[int, int]]) -> None:
+        """An export's sense may have been merged with a small one, where no other key has uses."""
+        homes = {key: Counter(map(self._grouping.home, self._typical[key])) for key in votes}
+        totals = sum(homes.values(), Counter[int]())
+        for key, counts in homes.items():
+            votes[key] |= {s: n for s, n in counts.items() if s >= 0 and 1 < n == totals[s]}
 
     def _divided(self, sense: int, rivals: list[str], wanted: list[str]) -> dict[str, int]:
         """Each wanted key's part of a sense that the model now gives to all the `rivals`."""

@@ -7,11 +7,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sensedrift.corrections.anchoring import is_exact
 from sensedrift.corrections.labels import EARLIER_PAGE, Label, Quote
 from sensedrift.corrections.stored import PICKED
 from sensedrift.errors import InputError
 from sensedrift.layout import EARLIER_USES, QUOTES, WORK
 from sensedrift.naming import safe_name
+from sensedrift.records import Use
 from sensedrift.spelling import fold
 from sensedrift.stored.files import recall_json, write_json
 from sensedrift.stored.shards import Name
@@ -47,6 +49,11 @@ class Memory:
             quotes = dict.fromkeys(filter(None, [*earlier, shown.get(label.text)]))
             by_sense[fold(label.sense)] = list(map(list, quotes))
         write_json({"quotes": self._quotes}, self._file)
+
+    def has_shifted(self, uses: list[Use]) -> bool:
+        """Whether any of their ids stood for another sentence in release 0.2."""
+        former = self._quotes_in(self._root / EARLIER_USES, [use.id for use in uses])
+        return not all(is_exact(former[use.id], Quote.of(use)) for use in uses if use.id in former)
 
     def _quotes_in(self, uses: Path, ids: list[str]) -> dict[str, Quote]:
         name, quotes = Name(self._target, "target"), dict[str, Quote]()

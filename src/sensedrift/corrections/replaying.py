@@ -50,7 +50,7 @@ class Replay:
             Act.MOVE: moving.move,
             Act.DRAW: moving.draw,
         }
-        for (_, act, _), rows in groupby(acts, _step):
+        for (_, act, *_), rows in groupby(acts, _step):
             steps[act](list(rows))
         naming.finish()
 
@@ -95,7 +95,7 @@ class Replay:
         return np.array([numbers.get(sense, -1) for sense in senses.tolist()], int), header
 
 
-def _step(label: Label) -> tuple[str, Act, str]:
+def _step(label: Label) -> tuple[str, Act, str, bool]:
     """A typed table's rows of one kind act together."""
     act = Act.EXAMPLE if label.act in WRITTEN else label.act
-    return label.table, act, label.act_id * (not label.table)
+    return label.table, act, label.act_id * (not label.table), label.exported and act == Act.MOVE

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sensedrift.corrections.keys import typical_of
+from sensedrift.corrections.keys import EXPORTS, typical_of
 from sensedrift.corrections.labels import (
     DECIDING,
     QUOTED,
@@ -189,8 +189,8 @@ class _Typed:
             if row.model_sense and row.use_id:
                 self._numbered[row.model_sense].append(row)
         self._typical = {number: _typical(own) for number, own in self._numbered.items()}
-        ids = sorted(row.use_id for rows in self._typical.values() for row in rows)
-        self._keys = {number: f"x{digest(ids)[:8]}.{number}" for number in self._numbered}
+        ids = sorted((row.use_id, number) for number, rows in self._typical.items() for row in rows)
+        self._keys = {number: f"{EXPORTS}{digest(ids)[:8]}.{number}" for number in self._numbered}
 
     def labels(self) -> list[Label]:
         """A sense keeps its first spelling. Rows that say the same thing are one act."""
@@ -211,7 +211,7 @@ class _Typed:
                 table=self._table,
                 typed=True,
             )
-            for label in sorted(labels, key=lambda label: list(Act).index(label.act))
+            for label in sorted(labels, key=_turn)
         ]
 
     def _of(self, row: _Row) -> Iterator[Label]:
@@ -239,7 +239,8 @@ class _Typed:
     def _renames(self) -> Iterator[Label]:
         """Each `sense_name` of a number. Only the run can tell which the export had there.
 
-        The rarest is likeliest to be typed, so it comes last.
+        The rarest is likeliest to be typed, so it comes last. A name goes with its decided rows,
+        if the user has changed all of those.
         """
         for number, rows in self._numbered.items():
             firsts: dict[str, int] = {}
@@ -247,6 +248,9 @@ class _Typed:
                 if row.sense_name and (not row.typed or fold(row.typed) == Act.EXCLUDE):
                     firsts.setdefault(row.sense_name, row.number)
             counts, key = Counter(row.sense_name for row in rows), self._keys[number]
+            decided = [row for row in rows if fold(row.source) == "user"]
+            for row in decided if not any(row.was_decided for row in decided) else ():
+                firsts.pop(row.sense_name, None)
             for name in sorted(firsts, key=counts.__getitem__, reverse=True):
                 yield Label(Act.RENAME, name, source=key, exported=True, row=firsts[name])
 
@@ -258,6 +262,12 @@ class _Typed:
                     f"every use of sense {number} counts as one that you read and decided. To "
                     "only name the sense, write the name under sense_name instead"
                 ] += [row.number for row in rows]
+
+
+def _turn(label: Label) -> float:
+    """What an export repeats is put back before anything new is decided."""
+    order = list(Act).index
+    return order(Act.LABEL) - 0.5 if label.exported and label.act == Act.MOVE else order(label.act)
 
 
 def _act_id(label: Label) -> str:

@@ -26,6 +26,7 @@ class Acts:
     labels: list[Label] = field(default_factory=list)
     in_force: set[Label] = field(default_factory=set)
     picked: list[Use] = field(default_factory=list)
+    has_shifted: bool = False  # whether its ids meant other uses on a page of release 0.2
 
 
 def further_uses(word: Portrait, blocks: list[Uses], counted: Counted) -> Iterator[Shown]:
@@ -86,6 +87,7 @@ def concordance(
         "version": VERSION,
         "quoted": QUOTED,
         "earlier": EARLIER_PAGE,
+        "shifted": acts.has_shifted,
     }
 
 

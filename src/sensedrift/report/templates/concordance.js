@@ -45,7 +45,7 @@ class Concordance {
     byId("editor").ontoggle = () => this.keepAddress();
     byId("clear").onclick = () => this.goTo({});
     byId("further").onclick = () => this.showMore();
-    byId("tick").onclick = () => this.tick(this.found, !this.found.every((use) => this.ticked.has(use)));
+    byId("tick").onclick = ({ detail }) => detail > 1 || this.tick(this.found, !this.found.every((use) => this.ticked.has(use)));
     byId("untick").onclick = () => { this.tick([...this.ticked], false); this.focusLine(); };
     byId("lines").onkeydown = (event) => this.step(event);
     byId("bar").onkeydown = ({ key }) => { if (key === "Escape") this.focusLine(); };
@@ -164,7 +164,7 @@ class Concordance {
     const name = { excluded: "excluded", other: sense ? "smaller groups" : "no sense" }[group];
     const about = element("p", `${sourceOf(use)} · ${name ? "" : "sense: "}`, "quiet");
     const remark = shown.isOpen(use) ? ", unless the next run moves it" : shown.states.get(use).decided && group !== "excluded" ? ", as you decided" : "";
-    const copy = Object.assign(element("button", "Copy", "save"), { ariaLabel: `Copy the sentence from ${sourceOf(use)}`, tabIndex });
+    const copy = Object.assign(element("button", "Copy", "copy"), { ariaLabel: `Copy the sentence from ${sourceOf(use)}`, tabIndex });
     const sentence = sentenceOf(use, this.language);
     copy.onclick = () => {
       getSelection().selectAllChildren(sentence);

@@ -28,11 +28,17 @@ class Shown {
     this.states = new Map(page.uses.map((use) => [use, { sense: this.senses[use.sense], decided: use.decided, excluded: use.excluded }]));
     this.unplaced = new Set(); // the rows that point at senses or uses of another run
     const applied = new Set(page.rows);
+    const decisions = rows.filter((row) => now.has(row) && DECIDING.includes(row.sense_act) && !(row.unused && then.has(row)));
+    const lastOf = new Map(decisions.map((row) => [page.useOf(row), row]));
     for (const row of page.rows) if (then.has(row) && !now.has(row)) this.#reopen(row, page.useOf(row));
-    for (const row of rows) {
-      if (!now.has(row) || then.has(row)) continue;
-      if (applied.has(row) && !["rename", "exclude"].includes(row.sense_act)) this.#reopen(row, page.useOf(row));
-      else this.#apply(row, this.states.get(page.useOf(row)));
+    for (const row of rows.filter((one) => now.has(one))) {
+      const [use, act] = [page.useOf(row), row.sense_act];
+      // A sense lives on under a later act's name for it, if the act that made it is undone.
+      if (undone.has(row.act_to) && DECIDING.includes(act) && this.keyed(row.act_to)) this.keyed(row.act_to).name ||= row.sense ?? "";
+      if (then.has(row) && lastOf.get(use) === row && act === "exclude" && use) this.states.get(use).excluded = true;
+      if (then.has(row) || (applied.has(row) && use && lastOf.get(use) !== row)) continue;
+      if (applied.has(row) && !["rename", "merge", "move", "exclude"].includes(act)) this.#reopen(row, use);
+      else this.#apply(row, this.states.get(use));
     }
   }
 

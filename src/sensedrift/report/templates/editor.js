@@ -51,7 +51,7 @@ class Editor {
       this.did("Discarded. Undo brings them back.", () => this.corrections.discard());
       byId("undo").focus();
     };
-    byId("save").onclick = () => this.save();
+    byId("save").onclick = ({ detail }) => detail > 1 || this.save();
     list.onTick = () => this.showBar();
     addEventListener("storage", () => { this.corrections.load(); this.refresh(); }); // in another tab
     this.refresh();
@@ -98,7 +98,7 @@ class Editor {
   draw() {
     const goal = this.chosen(this.forms.draw.into);
     this.forms.draw.reset();
-    this.did(`The next run will draw similar uses into “${nameOf(goal)}”.`, () => this.corrections.draw(goal));
+    this.did(`The next run will draw any similar uses into “${nameOf(goal)}”.`, () => this.corrections.draw(goal));
   }
 
   move() {

@@ -12,7 +12,7 @@ function upgradeCorrections(corrections) {
     const name = use.excluded ? null : use.decided ? shown.senseOf(use).name : undefined;
     if (labels.has(use.id) && asRead(labels.get(use.id)) === asRead(name)) labels.delete(use.id);
   }
-  const isPlaced = [...labels.keys()].every((id) => corrections.byId.has(id));
+  const isPlaced = !corrections.page.shifted && [...labels.keys()].every((id) => corrections.byId.has(id));
   if (isPlaced) asActs(corrections, new Map([...labels].map(([id, name]) => [corrections.byId.get(id), name])));
   else asBareRows(corrections, labels);
   if (corrections.kept) localStorage.removeItem(place);
@@ -25,9 +25,10 @@ function asActs(corrections, labels) {
   for (const sense of shown.listed) {
     const sampled = uses.filter((use) => use.sampled && shown.senseOf(use) === sense && labels.get(use) !== null);
     if (!sampled.length || !sampled.every((use) => labels.has(use))) continue;
-    const [[name, bearers]] = [...Map.groupBy(sampled, (use) => labels.get(use))].sort((a, b) => b[1].length - a[1].length);
-    wholes.set(sense, name);
-    for (const use of bearers) labels.delete(use);
+    const groups = Map.groupBy(sampled, (use) => labels.get(use));
+    const name = groups.has(nameOf(sense)) ? nameOf(sense) : [...groups].sort((a, b) => b[1].length - a[1].length)[0][0];
+    if (name !== nameOf(sense)) wholes.set(sense, name);
+    for (const use of groups.get(name)) labels.delete(use);
   }
   const named = new Map(shown.listed.filter((sense) => !wholes.has(sense)).map((sense) => [nameOf(sense), sense]));
   for (const [sense, name] of wholes) {
@@ -41,7 +42,7 @@ function asActs(corrections, labels) {
   }
 }
 
-// Some ids are gone, so others may be of other sentences by now. The study knows what they meant.
+// The ids may be of other sentences by now. The study knows what they meant.
 function asBareRows(corrections, labels) {
   const act_table = `${corrections.page.earlier} ${newId()}`;
   for (const [name, ids] of Map.groupBy(labels.keys(), (id) => labels.get(id))) {
