@@ -9,7 +9,7 @@ from sensedrift.clustering.stored import Counted, Described
 from sensedrift.config.schema import Config
 from sensedrift.corpora.condition import CONDITION
 from sensedrift.corpora.dates import Periods
-from sensedrift.corrections.memory import Memory
+from sensedrift.corrections.memory import has_shifted
 from sensedrift.corrections.stored import PICKED, labelled_in, noted_warnings
 from sensedrift.discovery.choosing import Choice
 from sensedrift.kinds.sense_tuned import SenseTuned
@@ -104,10 +104,10 @@ def main(
             page.every = Frequencies(counted[name].header, len(word.senses))
             page.further = tuple(further_uses(word, blocks, counted[name]))
         if name in tables:
-            labels = tables[name].every(), set(tables[name].in_force())
-            page.acts = Acts(*labels, picked[name].read())
+            labels = tables[name]
+            page.acts = Acts(labels.every, set(labels.in_force()), picked[name].read())
         shown = [*word.uses, *(one.use for one in page.further)]
-        page.acts.has_shifted = Memory(Path(), name.target).has_shifted(shown)
+        page.acts.has_shifted = has_shifted(Path(), name.target, shown)
         excluded += len(word.excluded)
         effects = [one for sense in word.shown if (one := effect(word, sense, page.every))]
         corrected += bool(effects)

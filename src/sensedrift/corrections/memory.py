@@ -40,7 +40,7 @@ class Memory:
             return
         ids = [label.text for label in new]
         last, first = (
-            self._quotes_in(self._root / at, ids) for at in (WORK / "uses", EARLIER_USES)
+            _quotes_in(self._root / at, self._target, ids) for at in (WORK / "uses", EARLIER_USES)
         )
         for label in new:
             shown = first if first and label.table.startswith(EARLIER_PAGE) else last
@@ -50,24 +50,26 @@ class Memory:
             by_sense[fold(label.sense)] = list(map(list, quotes))
         write_json({"quotes": self._quotes}, self._file)
 
-    def has_shifted(self, uses: list[Use]) -> bool:
-        """Whether any of their ids stood for another sentence in release 0.2."""
-        former = self._quotes_in(self._root / EARLIER_USES, [use.id for use in uses])
-        return not all(is_exact(former[use.id], Quote.of(use)) for use in uses if use.id in former)
-
-    def _quotes_in(self, uses: Path, ids: list[str]) -> dict[str, Quote]:
-        name, quotes = Name(self._target, "target"), dict[str, Quote]()
-        files = [*uses.glob(f"[0-9]*/{name.file}"), *uses.glob(f"labelled*/{PICKED}/{name.file}")]
-        for folder in uses.glob("all*"):
-            files += takewhile(Path.exists, (folder / name.piece(n).file for n in count()))
-        for file in files:
-            with suppress(InputError, OSError):  # The run mends a damaged file.
-                table = Uses(file).table()
-                found = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
-                quotes |= {use.id: Quote.of(use) for use in found}
-        return quotes
-
 
 def remember(root: Path, labels: dict[str, list[Label]]) -> None:
     for target, rows in labels.items():
         Memory(root, target).learn(rows)
+
+
+def has_shifted(root: Path, target: str, uses: list[Use]) -> bool:
+    """Whether any of their ids stood for another sentence in release 0.2."""
+    former = _quotes_in(root / EARLIER_USES, target, [use.id for use in uses])
+    return not all(is_exact(former[use.id], Quote.of(use)) for use in uses if use.id in former)
+
+
+def _quotes_in(uses: Path, target: str, ids: list[str]) -> dict[str, Quote]:
+    name, quotes = Name(target, "target"), dict[str, Quote]()
+    files = [*uses.glob(f"[0-9]*/{name.file}"), *uses.glob(f"labelled*/{PICKED}/{name.file}")]
+    for folder in uses.glob("all*"):
+        files += takewhile(Path.exists, (folder / name.piece(n).file for n in count()))
+    for file in files:
+        with suppress(InputError, OSError):  # The run mends a damaged file.
+            table = Uses(file).table()
+            found = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
+            quotes |= {use.id: Quote.of(use) for use in found}
+    return quotes

@@ -31,7 +31,7 @@ class Moving:
         labels = [one for one in labels if not grouping.has_had(earlier.get(one.id, -1), one.sense)]
         for label, goal in (goals := self._goals(labels)):
             if label.exported and earlier[label.id] not in (-1, goal):
-                self._grouping.note(
+                grouping.note(
                     "this disagrees with an earlier table about its use, and counts", label
                 )
         grouping.decide({label.id: goal for label, goal in goals})
@@ -51,14 +51,13 @@ class Moving:
         """Every other sense gives up the uses that are like the decided ones, or else like all."""
         grouping = self._grouping
         for label in labels:
-            if (
-                goal := self._locator.sense(label.goal) if label.goal else self._named(label.sense)
-            ) < 0:
-                self._grouping.note(VOID, label)
+            goal = self._locator.sense(label.goal) if label.goal else self._named(label.sense)
+            if goal < 0:
+                grouping.note(VOID, label)
                 continue
             decided = [use for use, sense in grouping.decided.items() if sense == goal]
             uses = decided or [grouping.ids[row] for row in grouping.members(goal)]
-            others = np.unique(self._grouping.senses[self._grouping.senses >= 0]).tolist()
+            others = np.unique(grouping.senses[grouping.senses >= 0]).tolist()
             self._take_along(goal, dict.fromkeys(others, uses), {})
 
     def spread(self, labels: list[Label]) -> None:
@@ -77,7 +76,7 @@ class Moving:
         """Examples and definitions draw the uses that fit them, from any sense."""
         grouping, goals = self._grouping, self._goals(labels)
         written = [(label.id, goal) for label, goal in goals if label.id in grouping.rows]
-        if not written or not len(rows := np.flatnonzero(self._grouping.senses >= 0)):
+        if not written or not len(rows := np.flatnonzero(grouping.senses >= 0)):
             return
         beside = [one for one in every if (one.table, one.act) == (labels[0].table, Act.LABEL)]
         uses = dict(written) | {label.id: goal for label, goal in self._goals(beside)}
@@ -86,8 +85,8 @@ class Moving:
         plain = unit(self._plain.astype(np.float64))
         entries = unit(sums_by(plain[list(known)], members))
         is_written = np.isin(senses, [goal for _, goal in written])
-        entry = looked_up(plain[rows], self._grouping.senses[rows], entries, is_written, self._cut)
-        going, found = (entry >= 0) & (grouping.pinned()[rows] < 0), self._grouping.senses.copy()
+        entry = looked_up(plain[rows], grouping.senses[rows], entries, is_written, self._cut)
+        going, found = (entry >= 0) & (grouping.pinned()[rows] < 0), grouping.senses.copy()
         found[rows[going]] = senses[entry[going]]
         further = [(grouping.rows[use], grouping.home(use), goal) for use, goal in written]
         grouping.divide(found, further)
@@ -129,7 +128,7 @@ class Moving:
             if name != label.sense and fold(name) == fold(label.sense) and is_typed:
                 grouping.rename(goal, label)
             if goal < 0:
-                self._grouping.note(VOID, label)
+                grouping.note(VOID, label)
             else:
                 goals.append((label, goal))
         return goals

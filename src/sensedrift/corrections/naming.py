@@ -20,8 +20,9 @@ class Naming:
     def rename(self, labels: list[Label]) -> None:
         """In a typed table, one name for two senses merges them."""
         grouping = self._grouping
-        seen = {label.source for label in labels if self._is_repeated(label)}
-        labels = [label for label in labels if not self._is_repeated(label)]
+        repeated = set(filter(self._is_repeated, labels))
+        seen = {label.source for label in repeated}
+        labels = [label for label in labels if label not in repeated]
         self._locator.settle([label for label in labels if not label.id])
         for label in labels:
             sense = self._locator.home(label) if label.id else grouping.keys.get(label.source, -1)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -20,12 +21,13 @@ _LABEL = TypeAdapter(Label)
 class Labelled(File[Header]):
     """A row for each of a word's labels, in order. A use has its present id and words."""
 
+    @cached_property
     def every(self) -> list[Label]:
         return [_LABEL.validate_json(text) for text in self.column("label")]
 
     def in_force(self) -> list[Label]:
         flags = self.column("in_force")
-        return [label for label, holds in zip(self.every(), flags, strict=True) if holds]
+        return [label for label, holds in zip(self.every, flags, strict=True) if holds]
 
     def excluded(self) -> list[str]:
         return excluded_by(self.in_force())

@@ -133,11 +133,7 @@ class Corrections {
   get canUndo() { return this.#discarded.length > 0 || Boolean(this.#last()); }
 
   load() {
-    try {
-      if (this.kept) this.#pending = JSON.parse(localStorage.getItem(this.#place))?.acts ?? [];
-    } catch {
-      this.kept = false;
-    }
+    this.#read();
     this.shown = new Shown(this.page, this.rows);
   }
 
@@ -177,7 +173,7 @@ class Corrections {
 
   // Some rows, or whole acts. What no table has yet is just dropped.
   takeBack(rows, byUndo = false) {
-    this.load();
+    this.#read();
     const [all, wanted] = [this.rows, new Set(rows.map((row) => `${row.act_id} ${row.use_id}`))];
     const isWanted = (row) => wanted.has(`${row.act_id} ${row.use_id}`);
     const unsaved = new Set(this.#pending.filter((act) => !act.saved).map((act) => act.rows[0].act_id));
@@ -232,9 +228,17 @@ class Corrections {
 
   #squeezed({ left = "", word, right = "" }) { return `${left} [${word}] ${right}`.replace(/[\s\p{Cc}]/gu, ""); }
 
+  #read() {
+    try {
+      if (this.kept) this.#pending = JSON.parse(localStorage.getItem(this.#place))?.acts ?? [];
+    } catch {
+      this.kept = false;
+    }
+  }
+
   // Another tab may have acted since this one looked.
   #change(edit) {
-    this.load();
+    this.#read();
     edit();
     try {
       localStorage.setItem(this.#place, JSON.stringify({ version: this.page.version, acts: this.#pending }));
