@@ -9,9 +9,9 @@ import pandas as pd
 import typer
 from common import processor, timed
 
-from sensedrift.running import journal
-from sensedrift.running.manifests import Work
-from sensedrift.stored.files import read_json
+from sensedrift.engine import journal
+from sensedrift.store.files import read_json
+from sensedrift.store.manifests import Work
 
 COLUMNS = ["steps", "cpu_hours", "gpu_hours", "memory_gb", "disk_mb", "files"]
 

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from sensedrift.corpora.sentences import part_folders, write_parts
-from sensedrift.formats.reading import read_corpus
-from sensedrift.language.text import Language
+from sensedrift.config.sources import Source
 from sensedrift.layout import PIPELINE
-from sensedrift.sections.sources import Source
+from sensedrift.text.formats.reading import read_corpus
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import part_folders, write_parts
 
 T = TypeVar("T")
 

@@ -21,12 +21,12 @@ from sensedrift.change.binary import absent_and_established
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.probability import LIKELY, probability
 from sensedrift.change.significance import change_p
-from sensedrift.clustering import average
-from sensedrift.clustering.comparing import read_compared, with_masked
-from sensedrift.clustering.senses import with_unknown
-from sensedrift.clustering.unknown import Dating
 from sensedrift.models.vectors import UseVectors, present
-from sensedrift.stored.files import read_table
+from sensedrift.senses.clustering import with_unknown
+from sensedrift.senses.clusterings import average
+from sensedrift.senses.comparing import read_compared, with_masked
+from sensedrift.senses.unknown import Dating
+from sensedrift.store.files import read_table
 
 PERIODS = {"early": [1790, 1899], "late": [1946, 2026]}
 HOSTS = "citizen law peace nation treaty debt war country land army".split()  # noqa: SIM905

@@ -8,9 +8,9 @@ import numpy as np
 from common import processor, state_of_the_union, timed
 from scipy.sparse import csr_array
 
-from sensedrift.stored.files import read_table
-from sensedrift.type_vectors.cooccurrence import Tally
-from sensedrift.type_vectors.vocabulary import BREAK, build_vocabulary, streams
+from sensedrift.models.type_vectors.cooccurrence import Tally
+from sensedrift.models.type_vectors.vocabulary import BREAK, build_vocabulary, streams
+from sensedrift.store.files import read_table
 
 WINDOW = 20
 

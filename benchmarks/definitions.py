@@ -11,18 +11,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from sensedrift.clustering.average import senses
-from sensedrift.clustering.definitions import Dictionary, likeliest
-from sensedrift.files.nltk_data import corpus_files, open_corpus
-from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.marked import Marked
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
+from sensedrift.models.training.labels import divide
+from sensedrift.models.training.semcor import semcor_uses
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import unit
-from sensedrift.planning.sense_models import shipped_adapter
-from sensedrift.records import Marked
-from sensedrift.training.labels import divide
-from sensedrift.training.semcor import semcor_uses
+from sensedrift.senses.clusterings.average import senses
+from sensedrift.senses.definitions import Dictionary, likeliest
+from sensedrift.study.planning.sense_models import shipped_adapter
+from sensedrift.text.files.nltk_data import corpus_files, open_corpus
 
 FEWEST, MOST = 8, 40  # uses of a word
 POS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}

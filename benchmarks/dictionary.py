@@ -8,19 +8,20 @@ from collections import defaultdict
 import numpy as np
 from definitions import MOST, POS
 
-from sensedrift.clustering.average import senses
-from sensedrift.corrections.examples import as_use
-from sensedrift.corrections.labels import WRITTEN, Act, Label
-from sensedrift.corrections.replaying import Replay
-from sensedrift.files.nltk_data import corpus_files, open_corpus
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.language.text import Language
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.config.sources import Target
+from sensedrift.models import sense_encoder
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
-from sensedrift.planning.sense_models import shipped_adapter
-from sensedrift.sections.sources import Target
-from sensedrift.training.labels import divide
-from sensedrift.training.semcor import semcor_uses
+from sensedrift.models.training.labels import divide
+from sensedrift.models.training.semcor import semcor_uses
+from sensedrift.senses.clusterings.average import senses
+from sensedrift.senses.corrections.examples import as_use
+from sensedrift.senses.corrections.labels import WRITTEN, Act, Label
+from sensedrift.senses.corrections.replaying import Replay
+from sensedrift.study.planning.sense_models import shipped_adapter
+from sensedrift.text.files.nltk_data import corpus_files, open_corpus
+from sensedrift.text.language.text import Language
 
 WORDS, FEWEST = 50, 20  # uses of a word
 
@@ -28,7 +29,7 @@ WORDS, FEWEST = 50, 20  # uses of a word
 def main() -> None:
     wordnet, semcor = (open_corpus(n, corpus_files(n)[0]) for n in ("wordnet", "semcor"))
     base = read_card(adapter := shipped_adapter("m", SenseTuned(), "en")).base
-    encoder, cut = SenseTuned.load(fetch(base.checkpoint, base.revision), adapter)
+    encoder, cut = sense_encoder.load(fetch(base.checkpoint, base.revision), adapter)
     english, words, right, sizes = (
         Language("en"),
         defaultdict(list),

@@ -17,18 +17,18 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, f1_score
 
 import sensedrift
-from sensedrift.benchmark.words import word_table
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.probability import LIKELY, evidence
-from sensedrift.clustering.senses import senses_table, with_unknown
-from sensedrift.clustering.unknown import Dating
+from sensedrift.cli.benchmark.words import word_table
 from sensedrift.evaluation.metrics import ari
 from sensedrift.layout import PLAN
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import safe_name
-from sensedrift.planning.plan import Plan
 from sensedrift.report.experiment_charts import svg
 from sensedrift.report.rendering import BLUE, GREY
+from sensedrift.senses.clustering import clusterings_table, with_unknown
+from sensedrift.senses.unknown import Dating
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 SCALES = [0.8, 0.9, 1.0, 1.1, 1.2]  # of the cut that is shipped
@@ -53,7 +53,9 @@ def words(study: Path) -> Iterator[dict[str, object]]:
         for scale in SCALES:
             given = {"methods": ["average"], "target": word, "max_senses": 2, "seed": 0}
             cut = scale * stored.header.cut
-            table = senses_table(uses.column("use_id"), own, None, cut=cut, masked=masked, **given)
+            table = clusterings_table(
+                uses.column("use_id"), own, None, cut=cut, masked=masked, **given
+            )
             table, _ = with_unknown(table, own, masked, dating, cut, 0)
             senses = table["average"].fill_null(-1).to_numpy()
             if (scored := has & gold.notna()).sum() > 1:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensedrift.corpora.sentences import collect
-from sensedrift.language.text import Language
-from sensedrift.records import Origin, Sentence
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Origin, Sentence
+from sensedrift.text.sentences import collect
 from sensedrift.uses.matching import Index
 
 FORMS = {"lives": ("life", "live"), "leaves": ("leaf", "leave"), "saw": ("saw", "see")}

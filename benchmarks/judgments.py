@@ -8,12 +8,12 @@ from pathlib import Path
 
 from common import processor, timed
 
-from sensedrift.formats.entries import source_files
-from sensedrift.formats.reading import read_ready_made
-from sensedrift.gold.graph_clustering import correlation_clusters, loss
-from sensedrift.gold.judgments import RELATED
-from sensedrift.language.text import Language
-from sensedrift.sections.sources import Source
+from sensedrift.config.sources import Source
+from sensedrift.text.formats.entries import source_files
+from sensedrift.text.formats.reading import read_ready_made
+from sensedrift.text.gold.graph_clustering import correlation_clusters, loss
+from sensedrift.text.gold.judgments import RELATED
+from sensedrift.text.language.text import Language
 
 
 def main(folder: Path) -> None:

@@ -12,11 +12,11 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 import sensedrift
-from sensedrift.api.runs import Run
-from sensedrift.clustering.choosing import Labels, sums_by
-from sensedrift.corrections.labels import Act, Label
-from sensedrift.corrections.replaying import Replay
 from sensedrift.models.vectors import Vectors, unit
+from sensedrift.senses.choosing import Labels, sums_by
+from sensedrift.senses.corrections.labels import Act, Label
+from sensedrift.senses.corrections.replaying import Replay
+from sensedrift.study.run import Run
 
 LABELS, DRAWS = (1, 5, 10, 20), range(100, 120)
 FEWEST = 30  # uses with a gold sense

@@ -15,9 +15,9 @@ from common import processor, state_of_the_union
 from studies import nouns, on_texts
 
 import sensedrift
-from sensedrift.api.runs import Run
-from sensedrift.language.text import Language
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
+from sensedrift.study.run import Run
+from sensedrift.text.language.text import Language
 from sensedrift.uses.occurrences import every_use
 
 PERIODS = {"early": [1790, 1899], "late": [1900, 2026]}

@@ -18,9 +18,9 @@ PROGRAM = """
 import sys, time
 from pathlib import Path
 try:
-    from sensedrift.formats.reading import read_corpus
-    from sensedrift.language.text import Language
-    from sensedrift.sections.sources import Source
+    from sensedrift.text.formats.reading import read_corpus
+    from sensedrift.text.language.text import Language
+    from sensedrift.config.sources import Source
 except ImportError:
     from sensedrift.config.sources import Source
     from sensedrift.corpora.language import Language

@@ -22,7 +22,7 @@ from sensedrift.report.concordance import MOST_USES
 from sensedrift.report.methods import Facts
 from sensedrift.report.overview import Overview
 from sensedrift.report.story import Story
-from sensedrift.stored.frames import typed
+from sensedrift.store.frames import typed
 
 WORDS = 5000
 

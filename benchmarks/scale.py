@@ -13,11 +13,11 @@ import typer
 from common import processor, timed
 from synthetic_ukwac import FILE_TOKENS, TOPICS, file_name, generate, lemma
 
+from sensedrift.engine import journal
+from sensedrift.models.type_vectors.store import TypeVectors
 from sensedrift.naming import safe_name
-from sensedrift.running import journal
-from sensedrift.running.manifests import Work
-from sensedrift.stored.files import read_table
-from sensedrift.type_vectors.store import TypeVectors
+from sensedrift.store.files import read_table
+from sensedrift.store.manifests import Work
 
 CONFIG = {
     "data": {"format": "ukwac", "path": "ukwac"},

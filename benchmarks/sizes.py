@@ -6,23 +6,24 @@ import torch
 from common import processor, state_of_the_union, timed
 from transformer import matrix_product_rate, real_uses
 
-from sensedrift.discovery.candidates import candidates, lemma_evidence
-from sensedrift.discovery.sampling import draw, with_text
-from sensedrift.discovery.stored import Block, write_blocks
-from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.change.discovery.candidates import candidates, lemma_evidence
+from sensedrift.change.discovery.sampling import draw, with_text
+from sensedrift.change.discovery.stored import Block, write_blocks
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.marked import Wanted
+from sensedrift.models import sense_encoder
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import with_riders
 from sensedrift.models.sense_encoder import SenseEncoder
-from sensedrift.planning.sense_models import shipped_adapter
-from sensedrift.records import Wanted
+from sensedrift.study.planning.sense_models import shipped_adapter
 
 PERIODS = {"early": (1790, 1899), "late": (1946, 2026)}
 
 
 def encoder(size: str, language: str) -> SenseEncoder:
     base = read_card(adapter := shipped_adapter(size, SenseTuned(size=size), language)).base
-    return SenseTuned.load(fetch(base.checkpoint, base.revision), adapter)[0]
+    return sense_encoder.load(fetch(base.checkpoint, base.revision), adapter)[0]
 
 
 def vocabulary_texts() -> list[Wanted]:

@@ -18,9 +18,9 @@ import sensedrift
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import document_numbers
-from sensedrift.clustering.comparing import with_masked
 from sensedrift.models.vectors import Vectors, read_masked, read_vectors
-from sensedrift.records import Use
+from sensedrift.senses.comparing import with_masked
+from sensedrift.text.records import Use
 from sensedrift.uses.tables import Uses
 
 WORDS = """Haus Hand Auge Frau Mann Tag Zeit Wort Herz Kopf Kind Welt Blick Stimme Weg Nacht Gesicht

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from sensedrift.language.readings import english_lemmas
-from sensedrift.language.text import Language
 from sensedrift.layout import PIPELINE
-from sensedrift.stored.tsv import read_tsv
+from sensedrift.store.tsv import read_tsv
+from sensedrift.text.language.readings import english_lemmas
+from sensedrift.text.language.text import Language
 
 PERIODS = {"early": [1790, 1899], "late": [1946, 2026]}
 ADDRESSES = {"data": {"format": "sotu"}, "periods": PERIODS, "targets": "discover"}

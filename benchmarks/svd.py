@@ -8,11 +8,15 @@ from common import processor, state_of_the_union, timed
 from scipy.sparse import vstack
 from scipy.sparse.linalg import svds
 
-from sensedrift.type_vectors.blocks import Matrix
-from sensedrift.type_vectors.cooccurrence import Tally, count_blocks
-from sensedrift.type_vectors.ppmi import ppmi, ppmi_blocks
-from sensedrift.type_vectors.svd import truncated_svd
-from sensedrift.type_vectors.vocabulary import build_vocabulary, frequent_words, stream_readers
+from sensedrift.models.type_vectors.blocks import Matrix
+from sensedrift.models.type_vectors.cooccurrence import Tally, count_blocks
+from sensedrift.models.type_vectors.ppmi import ppmi, ppmi_blocks
+from sensedrift.models.type_vectors.svd import truncated_svd
+from sensedrift.models.type_vectors.vocabulary import (
+    build_vocabulary,
+    frequent_words,
+    stream_readers,
+)
 
 DIMENSIONS = 100
 LIMITS = {"vocabulary": 100_000, "min_count": 5}

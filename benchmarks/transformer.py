@@ -6,13 +6,13 @@ import typer
 from common import processor, state_of_the_union, timed
 from transformers import AutoModel, AutoTokenizer
 
-from sensedrift.language.text import Language
+from sensedrift.config.sources import Target
+from sensedrift.marked import Marked
 from sensedrift.models.hardware import best_precision, choose_device
 from sensedrift.models.pieces import to_passages
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import unit
-from sensedrift.records import Marked
-from sensedrift.sections.sources import Target
+from sensedrift.text.language.text import Language
 from sensedrift.uses.search import find_uses
 
 WORDS = ["plant", "union", "energy", "market", "issue", "field"]

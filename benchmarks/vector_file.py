@@ -9,8 +9,8 @@ import numpy as np
 import typer
 from common import processor, timed
 
+from sensedrift.engine.runner import peak_mb
 from sensedrift.models.vectors import unit
-from sensedrift.running.runner import peak_mb
 
 DIMENSIONS = 300
 LOOKED_UP = [f"word_{number}" for number in range(0, 30_000, 3)]
@@ -31,13 +31,13 @@ def load_whole(path: Path) -> np.ndarray:
 
 
 def convert_once(path: Path) -> None:
-    from sensedrift.type_vectors.vector_files import convert
+    from sensedrift.models.type_vectors.vector_files import convert
 
     convert(path, path.parent, encoding="utf-8", unicode_errors="strict")
 
 
 def load_mapped(path: Path) -> np.ndarray:
-    from sensedrift.type_vectors.store import TypeVectors
+    from sensedrift.models.type_vectors.store import TypeVectors
 
     types = TypeVectors.load(path.parent)
     return np.array(types.vectors[types.rows(LOOKED_UP)])

@@ -8,9 +8,9 @@ from pathlib import Path
 from common import processor, timed
 from synthetic_ukwac import FILE_TOKENS, generate
 
-from sensedrift.formats.reading import read_corpus
-from sensedrift.language.text import Language
-from sensedrift.sections.sources import Reference
+from sensedrift.config.sources import Reference
+from sensedrift.text.formats.reading import read_corpus
+from sensedrift.text.language.text import Language
 
 
 def line_loop(path: Path) -> Iterator[list[tuple[str, str, str]]]:

@@ -15,15 +15,14 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from sensedrift.config import schema
-from sensedrift.kinds import sense_tuned, transformer
-from sensedrift.kinds.registry import KINDS
-from sensedrift.sections import change, compounds, compute, experiments, periods, sources
+from sensedrift.config import change, compounds, compute, experiments, periods, schema, sources
+from sensedrift.config.kinds import sense_tuned, transformer
+from sensedrift.config.kinds.registry import KINDS
 
 DOCS = Path(__file__).parent
 OPENING = """# Configuration
 
-<!-- Written by `make docs` from src/sensedrift/{config,sections,kinds}. Edit it there. -->
+<!-- Written by `make docs` from src/sensedrift/config. Edit it there. -->
 
 A config is a YAML file that describes a study, and this page lists all its keys. `sensedrift init`
 writes one to start from. Paths are relative to the config file. An unknown or repeated key is an

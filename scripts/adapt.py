@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sensedrift.corpora.dates import ANY_TIME
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.kinds.transformer import Adaptation, Transformer
-from sensedrift.planning.given import Checkpoint, Hardware, Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.files import write_table
-from sensedrift.stored.shards import Output
+from sensedrift.config.kinds.transformer import Adaptation, Transformer
+from sensedrift.store.files import write_table
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import ANY_TIME
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.search import random_uses
 
 TITLE = "Adapting"
@@ -48,9 +49,9 @@ def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
 def build(folder: Path, job: Job, given: Given, corpus: Corpus) -> None:
     import torch
 
+    from sensedrift.models.training.descent import Descent
+    from sensedrift.models.training.masked import adapt, sentences_for
     from sensedrift.models.transformer import Encoder
-    from sensedrift.training.descent import Descent
-    from sensedrift.training.masked import adapt, sentences_for
 
     budget, saved = given.budget, job.unfinished(given, corpus)
     wanted = sentences_for(budget.steps, budget.batch)

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.kinds.procrustes import Procrustes
+from sensedrift.config.kinds.procrustes import Procrustes
 from sensedrift.models.procrustes import train_aligned
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import Periods
+from sensedrift.text.sentences import Corpus
 
 TITLE = "Training each period"
 

@@ -2,17 +2,17 @@
 
 import pyarrow as pa
 
+from sensedrift.change.discovery.choosing import Choice
 from sensedrift.change.significance import most_tests
 from sensedrift.change.stored import Assessed, AssessedHeader
-from sensedrift.clustering.comparing import with_masked
-from sensedrift.clustering.stored import Senses
-from sensedrift.corpora.dates import period_pairs
-from sensedrift.discovery.choosing import Choice
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Out, Shard
+from sensedrift.senses.comparing import with_masked
+from sensedrift.senses.stored import Senses
+from sensedrift.store.folders import Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import period_pairs
 from sensedrift.uses.tables import Uses
 
 TITLE = "Testing"

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
-from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.adapters import ADAPTER, Card, Release, read_card, write_adapter
-from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.cache import link
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output
-from sensedrift.training.labels import read_goals, read_labelled
+from sensedrift.models.training.labels import read_goals, read_labelled
+from sensedrift.store.cache import link
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Calibrating"
 
@@ -55,8 +56,8 @@ def main(job: Job, given: Given, out: Output, labels: Folder, tuned: Folder) -> 
 
 
 def build(folder: Path, job: Job, given: Calibration, labels: Folder, tuned: Folder) -> None:
+    from sensedrift.evaluation.calibration import calibrate
     from sensedrift.models.sense_encoder import SenseEncoder
-    from sensedrift.training.calibration import calibrate
 
     weights, uses = tuned / "weights.safetensors", read_labelled(labels / "held_out.parquet")
     encoder = SenseEncoder(given.base.folder, weights, threads=job.threads, **dict(given.hardware))

@@ -4,15 +4,15 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.change.documents import dealt_for_chance
-from sensedrift.clustering.stored import Senses, SensesHeader
+from sensedrift.config.clusterings import CLUSTERINGS
+from sensedrift.config.sources import Target
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.code import module_digest
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.sections.clusterings import CLUSTERINGS
-from sensedrift.sections.sources import Target
-from sensedrift.stored.shards import WHOLE, Out, Shard
+from sensedrift.senses.stored import Senses, SensesHeader
+from sensedrift.store.code import module_digest
+from sensedrift.store.folders import WHOLE, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
@@ -35,7 +35,7 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
     own = plan.config.clustering
     clustering = Clustering(
         methods=list(CLUSTERINGS),
-        methods_code=module_digest(*(f"clustering.{name}" for name in CLUSTERINGS)),
+        methods_code=module_digest(*(f"senses.clusterings.{name}" for name in CLUSTERINGS)),
         max_senses=own.max_senses,
         cut=own.cut,
         seed=plan.seed_of(model),
@@ -76,11 +76,11 @@ def cluster(
     times: list[int],
     documents: list[int],
 ) -> tuple[pa.Table, SensesHeader]:
-    from sensedrift.clustering.senses import senses_table, with_unknown
-    from sensedrift.clustering.unknown import Dating
+    from sensedrift.senses.clustering import clusterings_table, with_unknown
+    from sensedrift.senses.unknown import Dating
 
     own, masked, cut = vectors.read(), vectors.masked(), given.cut or vectors.header.cut
-    table = senses_table(
+    table = clusterings_table(
         vectors.column("use_id"),
         own,
         periods,

@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 
-from sensedrift.clustering.stored import Senses, SensesHeader
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.senses.stored import Senses, SensesHeader
+from sensedrift.store.folders import Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Clustering"
@@ -32,7 +32,7 @@ def main(
 
 
 def cluster(given: Given, vectors: UseVectors, k: int) -> tuple[pa.Table, SensesHeader]:
-    from sensedrift.clustering.senses import runs_table
+    from sensedrift.senses.clustering import runs_table
 
     ids, target = vectors.column("use_id"), vectors.name.target
     table = runs_table(ids, vectors.read(), k, target=target, runs=given.runs, seed=given.seed)

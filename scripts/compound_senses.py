@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.files import write_table
-from sensedrift.stored.shards import Output, Shard
+from sensedrift.store.files import write_table
+from sensedrift.store.folders import Output, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 
@@ -41,7 +41,7 @@ def main(
 
 
 def build(folder: Path, job: Job, grid: Grid, words: list[tuple[Uses, UseVectors]]) -> None:
-    from sensedrift.clustering.joint import Items, joint_senses
+    from sensedrift.senses.joint import Items, joint_senses
 
     items = [
         Items(

@@ -1,16 +1,16 @@
 """Write the tables and the page of the study of compounds."""
 
 from sensedrift.change.stored import Scores
+from sensedrift.config.compounds import Compounds
 from sensedrift.errors import InputError
-from sensedrift.gold.compositionality import Compositionality
 from sensedrift.naming import safe_name
-from sensedrift.planning.code import templates_digest
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.sections.compounds import Compounds
-from sensedrift.stored.shards import Folder, Name, Output, Shard
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.store.code import templates_digest
+from sensedrift.store.folders import Folder, Name, Output, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.gold.compositionality import Compositionality
 from sensedrift.uses.relatives import read_relatives
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses
 
@@ -47,7 +47,7 @@ def main(
     families: Folder | None,
     relatives: Shard[Uses],
 ) -> None:
-    from sensedrift.experiments.compounds import Study, relatives_table
+    from sensedrift.evaluation.experiments.compounds import CompoundStudy, relatives_table
     from sensedrift.report.compounds_page import render_compounds
 
     files = {(f.path.parent.name, f.path.name): f / "senses.parquet" for f in senses}
@@ -55,7 +55,7 @@ def main(
         u.name.target: u.table(GOLD_COLUMNS).to_pandas() for u in uses if u.name.role == "target"
     }
     chosen = read_relatives(families.path) if families else []
-    study = Study(
+    study = CompoundStudy(
         dict(sorted(compounds.items())),
         {(m, s): files[safe_name(m), s] for m in given.study.models for s in given.study.settings},
         scores.read(),

@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 
-from sensedrift.kinds.concatenation import Concatenation
+from sensedrift.config.kinds.concatenation import Concatenation
 from sensedrift.models.vectors import UseVectors, VectorsHeader, concatenate, vectors_table
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.store.folders import Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Joining"
 

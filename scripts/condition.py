@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from sensedrift.corpora.condition import CONDITION, condition
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.records import LanguageSettings
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output
+from sensedrift.config.sources import LanguageSettings
+from sensedrift.store.folders import Output
+from sensedrift.store.frames import write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.condition import CONDITION, condition
+from sensedrift.text.dates import Periods
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 
 TITLE = "Comparing the texts"
 

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sensedrift.kinds.ppmi_svd import PpmiSvd
-from sensedrift.kinds.word2vec import Word2Vec
+from sensedrift.config.kinds.ppmi_svd import PpmiSvd
+from sensedrift.config.kinds.word2vec import Word2Vec
 from sensedrift.models.context_sum import context_sums, contexts_of
+from sensedrift.models.type_vectors.store import TypeVectors
+from sensedrift.models.type_vectors.vocabulary import inverse_document_frequency
 from sensedrift.models.vectors import UseVectors, Vectors, VectorsHeader, vectors_table
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Out, Shard
-from sensedrift.type_vectors.store import TypeVectors
-from sensedrift.type_vectors.vocabulary import inverse_document_frequency
+from sensedrift.store.folders import Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Summing contexts"

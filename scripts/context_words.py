@@ -4,20 +4,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensedrift.kinds.random_indexing import RandomIndexing
+from sensedrift.config.kinds.random_indexing import RandomIndexing
 from sensedrift.models.second_order import (
     choose_context_words,
     index_vectors,
     neighbour_means,
     words_around,
 )
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output, Shard
-from sensedrift.type_vectors.blocks import Matrix
-from sensedrift.type_vectors.store import save_type_vectors
-from sensedrift.type_vectors.vocabulary import frequent_words
+from sensedrift.models.type_vectors.blocks import Matrix
+from sensedrift.models.type_vectors.store import save_type_vectors
+from sensedrift.models.type_vectors.vocabulary import frequent_words
+from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Choosing context words"

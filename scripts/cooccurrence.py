@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Counting co-occurrences"
 
@@ -36,7 +36,7 @@ def main(job: Job, given: Given, out: Output, vocabulary: Folder) -> None:
 
 
 def build(folder: Path, job: Job, given: Given, vocabulary: Folder) -> None:
-    from sensedrift.type_vectors.cooccurrence import count_blocks
+    from sensedrift.models.type_vectors.cooccurrence import count_blocks
 
     def progress(done: int, total: int) -> None:
         job.report(f"{done} of {total} blocks")

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from sensedrift.clustering.stored import Attestation, Counted, CountedHeader, Senses
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.senses.stored import Attestation, Counted, CountedHeader, Senses
+from sensedrift.store.folders import Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.occurrences import BLOCK, Blocks, block_lists
 from sensedrift.uses.tables import Uses, uses_from
 
@@ -53,9 +53,9 @@ def count(
     blocks: list[tuple[Uses, UseVectors]],
 ) -> tuple[pa.Table, CountedHeader]:
     """A use keeps the sense that it has in the sample or in the user's table."""
-    from sensedrift.clustering.assigning import Assigner
-    from sensedrift.clustering.comparing import stacked
-    from sensedrift.clustering.counting import ROWS, candidates, tallies
+    from sensedrift.senses.assigning import Assigner
+    from sensedrift.senses.comparing import stacked
+    from sensedrift.senses.counting import ROWS, candidates, tallies
 
     own, labels = senses.header.own, senses.labels(clustering)
     assign = Assigner(*stacked(known), whole.labels(clustering), senses.header.steps)

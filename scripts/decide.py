@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from sensedrift.change.discovery.choosing import Choice
 from sensedrift.change.stored import SCORES, Assessed, Scores
-from sensedrift.corpora.condition import CONDITION, differences
-from sensedrift.discovery.choosing import Choice
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import read_frame, write_frame
-from sensedrift.stored.shards import Folder, Output, Shard
+from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.frames import read_frame, write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.condition import CONDITION, differences
 
 TITLE = "Giving the verdicts"
 

@@ -9,23 +9,24 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.change.documents import document_numbers, stratum_numbers
-from sensedrift.clustering.comparing import with_masked
-from sensedrift.clustering.stored import Described, DescribedHeader, Senses
-from sensedrift.corrections.keys import model_keys
-from sensedrift.corrections.stored import PICKED
-from sensedrift.files.nltk_data import open_corpus
 from sensedrift.models.adapters import ADAPTER, read_card
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import stable_seed
-from sensedrift.planning.given import Checkpoint, Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
+from sensedrift.senses.comparing import with_masked
+from sensedrift.senses.corrections.keys import model_keys
+from sensedrift.senses.corrections.stored import PICKED
+from sensedrift.senses.stored import Described, DescribedHeader, Senses
 from sensedrift.spelling import split_pos, strip_pos
-from sensedrift.stored.shards import File, Folder, Header, Out, Shard
+from sensedrift.store.folders import File, Folder, Header, Out, Shard
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.files.nltk_data import open_corpus
 from sensedrift.uses.tables import Uses
 
 if TYPE_CHECKING:
-    from sensedrift.clustering.definitions import Dictionary
+    from sensedrift.senses.definitions import Dictionary
 
 TITLE = "Describing senses"
 
@@ -113,8 +114,8 @@ def describe(
     entry: File[Header] | None,
 ) -> tuple[pa.Table, DescribedHeader]:
     from sensedrift.change.subsenses import Splitter
-    from sensedrift.clustering.definitions import likeliest
-    from sensedrift.clustering.describing import Describer
+    from sensedrift.senses.definitions import likeliest
+    from sensedrift.senses.describing import Describer
 
     found, points, own = uses.read(), vectors.read(), senses.header.own
     labels, unknown = senses.labels(given.clustering), senses.unknown(given.clustering)
@@ -151,8 +152,8 @@ def describe(
 
 @cache
 def dictionary(wordnet: Path, definer: Path, adapter: Path) -> "Dictionary":
-    from sensedrift.clustering.definitions import Dictionary
     from sensedrift.models.transformer import Encoder
+    from sensedrift.senses.definitions import Dictionary
 
     encoder = Encoder(definer, device="cpu", threads=1)
     return Dictionary(open_corpus("wordnet", wordnet), encoder, read_card(adapter).centre)

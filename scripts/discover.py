@@ -1,13 +1,13 @@
 """Make targets of the words at the top of the vocabulary's ranking, and write discovery.tsv."""
 
-from sensedrift.discovery.choosing import choose
-from sensedrift.discovery.stored import WORDS, VocabularySample
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import Folder, Output
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.change.discovery.choosing import choose
+from sensedrift.change.discovery.stored import WORDS, VocabularySample
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.frames import read_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Choosing the targets"
 

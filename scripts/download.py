@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.planning.run_record import public
-from sensedrift.running.job import Job
-from sensedrift.stored.files import write_json
-from sensedrift.stored.shards import Output
+from sensedrift.store.files import write_json
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.planning.run_record import public
 
 TITLE = "Recording the downloads"
 

@@ -3,20 +3,22 @@
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sensedrift.kinds.pretrained import Pretrained
-from sensedrift.kinds.registry import KINDS
+from sensedrift.config.kinds.pretrained import Pretrained
+from sensedrift.config.kinds.registry import KINDS
+from sensedrift.marked import Marked
 from sensedrift.models.adapters import ADAPTER
 from sensedrift.models.vectors import UseVectors, VectorsHeader, layers_folder, vectors_table
 from sensedrift.naming import safe_name, spoken
-from sensedrift.planning.code import kind_digest
-from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.records import Marked
-from sensedrift.running.job import Job, Miss
-from sensedrift.stored.keys import key_of
-from sensedrift.stored.shards import Folder, Out, Shard
+from sensedrift.store.code import module_digest
+from sensedrift.store.folders import Folder, Out, Shard
+from sensedrift.store.keys import key_of
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job, Miss
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 if TYPE_CHECKING:
@@ -46,7 +48,7 @@ def settings(plan: Plan, encoder: str, shard: str) -> Given:
     (model, checkpoint), names = plan.encoder(encoder), plan.encoders[encoder]
     through = Pass(
         kind=model.name_of_kind,
-        kind_code=kind_digest(model.name_of_kind),
+        kind_code=module_digest(f"models.{model.loader}"),
         checkpoint=checkpoint,
         adapter=plan.adapter_of(names[0]),
         hardware=plan.hardware,
@@ -88,7 +90,7 @@ def load(job: Job, through: Pass, trained: Folder | None) -> tuple["Encoder", fl
         weights = trained / ADAPTER if ADAPTER in trained.checksums else trained.path
     kind = KINDS[through.kind]
     assert issubclass(kind, Pretrained)
-    loaded = kind.load(
+    loaded = import_module(f"sensedrift.models.{kind.loader}").load(
         through.checkpoint.folder, weights, threads=job.threads, **dict(through.hardware)
     )
     job.check_files()

@@ -1,14 +1,14 @@
 """Compare scores and senses with every gold."""
 
 from sensedrift.change.stored import Scores
-from sensedrift.clustering.stored import Senses
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.records import Gold
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output, Shard
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.senses.stored import Senses
+from sensedrift.store.folders import Output, Shard
+from sensedrift.store.frames import write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.gold.records import Gold
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses, has_gold
 
 TITLE = "Evaluating"

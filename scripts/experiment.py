@@ -1,18 +1,18 @@
 """Write one experiment's table and page."""
 
 from sensedrift.change.stored import SCORE_COLUMNS, Scores
-from sensedrift.clustering.stored import Senses
 from sensedrift.config.schema import Config
-from sensedrift.experiments.words import words_in
+from sensedrift.evaluation.experiments.words import words_in
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.code import templates_digest
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.records import Gold
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import read_frame, typed
-from sensedrift.stored.shards import Folder, Output, Shard
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.senses.stored import Senses
+from sensedrift.store.code import templates_digest
+from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.frames import read_frame, typed
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.gold.records import Gold
 from sensedrift.uses.tables import Uses
 
 
@@ -54,7 +54,7 @@ def main(
     scores: Scores | None,
     adapted: list[Folder],
 ) -> None:
-    from sensedrift.experiments.running import Experiments
+    from sensedrift.evaluation.experiments.running import Experiments
     from sensedrift.report.experiment_pages import render_experiment
 
     name, models = given.name, list(given.config.models)

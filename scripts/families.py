@@ -3,17 +3,16 @@
 from collections import Counter
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.records import LanguageSettings
-from sensedrift.running.job import Job
-from sensedrift.sections.compounds import Compounds
-from sensedrift.sections.sources import Target
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import Folder, Name, Output, Shard
+from sensedrift.config.compounds import Compounds
+from sensedrift.config.sources import LanguageSettings, Target
+from sensedrift.store.folders import Folder, Name, Output, Shard
+from sensedrift.store.frames import read_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import Periods
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.families import sharing_a_constituent
 from sensedrift.uses.relatives import choose_relatives, write_relatives
 from sensedrift.uses.tables import Uses

@@ -4,15 +4,15 @@ from collections import defaultdict
 
 import pyarrow as pa
 
-from sensedrift.clustering.stored import OWN, Senses, SensesHeader
-from sensedrift.corrections.labels import Label, places
-from sensedrift.corrections.stored import labelled_in, write_notes
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.cache import link
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import WHOLE, Folder, Out, Shard
+from sensedrift.senses.corrections.labels import Label, places
+from sensedrift.senses.corrections.stored import labelled_in, write_notes
+from sensedrift.senses.stored import OWN, Senses, SensesHeader
+from sensedrift.store.cache import link
+from sensedrift.store.folders import WHOLE, Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Following your labels"
 
@@ -60,8 +60,8 @@ def follow(
     vectors: UseVectors,
     examples: dict[str, UseVectors],
 ) -> tuple[pa.Table, SensesHeader]:
-    from sensedrift.clustering.comparing import stacked
-    from sensedrift.corrections.replaying import Replay
+    from sensedrift.senses.comparing import stacked
+    from sensedrift.senses.corrections.replaying import Replay
 
     ids, points = [*vectors.column("use_id"), *examples], stacked([vectors, *examples.values()])
     replay = Replay(labels, ids, points, whole.labels(clustering), vectors.header.cut)

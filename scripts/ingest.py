@@ -3,14 +3,15 @@
 from itertools import accumulate
 from pathlib import Path
 
-from sensedrift.corpora.condition import write_repairs
-from sensedrift.corpora.sentences import write_parts
-from sensedrift.formats.reading import read_corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Settings, Text
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Text
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.condition import write_repairs
+from sensedrift.text.formats.reading import read_corpus
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import write_parts
 
 
 class Given(Settings):

@@ -4,26 +4,27 @@ from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.corrections.anchoring import Reference, Search
-from sensedrift.corrections.examples import as_use, to_read
-from sensedrift.corrections.labels import WRITTEN, Label
-from sensedrift.corrections.memory import Memory
-from sensedrift.corrections.resolving import Resolved, references_of
-from sensedrift.corrections.stored import (
+from sensedrift.senses.corrections.anchoring import Reference, Search
+from sensedrift.senses.corrections.examples import as_use, to_read
+from sensedrift.senses.corrections.labels import WRITTEN, Label
+from sensedrift.senses.corrections.memory import Memory
+from sensedrift.senses.corrections.resolving import Resolved, references_of
+from sensedrift.senses.corrections.stored import (
     LABELS,
     PICKED,
     excluded_by,
     labels_table,
     write_notes,
 )
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Settings, Words
-from sensedrift.planning.plan import Plan
-from sensedrift.planning.senses import not_studied
-from sensedrift.records import Use
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import File, Header, Name, Out, Shard
+from sensedrift.store.folders import File, Header, Name, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Searched
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.planning.senses import not_studied
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.suppliers import whole_data
 from sensedrift.uses.tables import Uses, UsesHeader, uses_from, uses_table
 
@@ -31,7 +32,7 @@ TITLE = "Finding your labelled uses"
 
 
 class Given(Settings):
-    words: Words
+    words: Searched
     labels: dict[str, list[Label]]
 
 
@@ -82,7 +83,7 @@ def main(job: Job, given: Given, out: Out[Uses], uses: Shard[Uses], corpus: Corp
 
 def pick(
     job: Job,
-    words: Words,
+    words: Searched,
     samples: dict[Name, Uses],
     references: dict[Name, list[Reference]],
     out: Out[Picked],

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output
+from sensedrift.store.folders import Output
+from sensedrift.store.frames import write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import Periods
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.lexicon import count_lemmas
 
 TITLE = "Counting lemmas"

@@ -5,13 +5,14 @@ from itertools import chain
 
 import pyarrow as pa
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Settings, Words
-from sensedrift.planning.plan import Plan
-from sensedrift.records import Use
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Name, Out, Shard
+from sensedrift.store.folders import Name, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Searched
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.occurrences import BLOCK, LISTS, BlocksHeader, tokens_by_year
 from sensedrift.uses.planting import DONOR
 from sensedrift.uses.suppliers import whole_data
@@ -23,7 +24,7 @@ _AT_ONCE = 100  # words, each of which holds up to a block in memory
 
 
 class Given(Settings):
-    words: Words
+    words: Searched
 
 
 def settings(plan: Plan, number: str) -> Given:

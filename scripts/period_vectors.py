@@ -1,12 +1,12 @@
 """Give each of a shard's uses its word's vector in its period."""
 
-from sensedrift.kinds.procrustes import Procrustes
+from sensedrift.config.kinds.procrustes import Procrustes
 from sensedrift.models.procrustes import Spaces
 from sensedrift.models.vectors import UseVectors, VectorsHeader, vectors_table
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Out, Shard
+from sensedrift.store.folders import Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Looking words up"

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from sensedrift.kinds.base import PerUse
-from sensedrift.kinds.registry import Model
+from sensedrift.config.kinds.interface import PerUse
+from sensedrift.config.kinds.registry import Model
 from sensedrift.models.vectors import UseVectors, VectorsHeader, checked_rows, vectors_table
-from sensedrift.planning.code import kind_digest
-from sensedrift.planning.given import Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Out, Shard
+from sensedrift.store.code import kind_digest
+from sensedrift.store.folders import Out, Shard
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Reading the uses"

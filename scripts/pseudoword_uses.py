@@ -1,13 +1,14 @@
 """Write the uses of a shard of pseudowords."""
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Sampling, Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.records import Pair
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import Folder, Name, Out, Share
+from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.frames import read_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Sampling
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.gold.records import Pair
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.lexicon import pairs_for
 from sensedrift.uses.pseudowords import pseudoword_uses
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
@@ -25,7 +26,7 @@ class Given(Settings):
     drawing: Drawing
     pairs: list[Pair]
     count: int
-    share: Share
+    share: ShardFilter
 
 
 def settings(plan: Plan, number: str) -> Given:

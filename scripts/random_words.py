@@ -1,14 +1,15 @@
 """Write the uses of a shard of random words, whose scores show what ordinary drift is."""
 
 from sensedrift.config.schema import USES_PER_PERIOD
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Sampling, Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.sections.sources import Target
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import Folder, Name, Out, Share
+from sensedrift.config.sources import Target
+from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.frames import read_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Sampling
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.documents import corpus_documents
 from sensedrift.uses.lexicon import ordinary_words, random_words
 from sensedrift.uses.search import find_uses
@@ -28,7 +29,7 @@ class Drawing(Settings):
 class Given(Settings):
     drawing: Drawing
     count: int
-    share: Share
+    share: ShardFilter
 
 
 def settings(plan: Plan, number: str) -> Given:

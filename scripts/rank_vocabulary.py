@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensedrift.discovery.ranking import SIGNALS, ranked
-from sensedrift.discovery.signals import signals
-from sensedrift.discovery.stored import WORDS, BlockVectors, VocabularySample, by_word
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output, Shard
+from sensedrift.change.discovery.ranking import SIGNALS, ranked
+from sensedrift.change.discovery.signals import signals
+from sensedrift.change.discovery.stored import WORDS, BlockVectors, VocabularySample, by_word
+from sensedrift.store.folders import Output, Shard
+from sensedrift.store.frames import write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Ranking the vocabulary"
 

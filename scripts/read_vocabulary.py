@@ -3,12 +3,12 @@
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from sensedrift.discovery.stored import BlockVectors, VocabularySample
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Header, Out, Share
+from sensedrift.change.discovery.stored import BlockVectors, VocabularySample
+from sensedrift.store.folders import Header, Out, ShardFilter
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
 
 if TYPE_CHECKING:
     from sensedrift.models.sense_encoder import SenseEncoder
@@ -22,7 +22,7 @@ class Model(Settings):
 
 class Given(Settings):
     model: Model
-    share: Share
+    share: ShardFilter
 
 
 def title(plan: Plan, number: str) -> str:
@@ -45,7 +45,9 @@ def main(job: Job, given: Given, out: Out[BlockVectors], sample: VocabularySampl
 
 
 def load(job: Job, model: Model) -> "SenseEncoder":
-    encoder, _ = SenseTuned.load(
+    from sensedrift.models import sense_encoder
+
+    encoder, _ = sense_encoder.load(
         model.checkpoint.folder, model.adapter.path, threads=job.threads, **dict(model.hardware)
     )
     job.check_files()

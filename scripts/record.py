@@ -3,20 +3,20 @@
 from pathlib import Path
 
 from sensedrift.config.schema import Config
-from sensedrift.corpora.dates import Periods
-from sensedrift.corrections.stored import noted_counts, noted_warnings
+from sensedrift.engine.mending import drop_empty_logs, drop_unused
+from sensedrift.engine.recording import stage_costs
+from sensedrift.engine.seal import seal_of
 from sensedrift.layout import RECORD
-from sensedrift.planning.code import source_digest
-from sensedrift.planning.given import Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.planning.run_record import public, public_path
-from sensedrift.planning.versions import commit, versions
-from sensedrift.running.job import Job
-from sensedrift.running.mending import drop_empty_logs, drop_unused
-from sensedrift.running.recording import stage_costs
-from sensedrift.running.seal import seal_of
-from sensedrift.stored.files import write_json
-from sensedrift.stored.shards import Folder, Output
+from sensedrift.senses.corrections.stored import noted_counts, noted_warnings
+from sensedrift.store.code import source_digest
+from sensedrift.store.files import write_json
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.store.versions import commit, versions
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.planning.run_record import public, public_path
+from sensedrift.text.dates import Periods
 
 TITLE = "Recording the run"
 

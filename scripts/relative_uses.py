@@ -1,11 +1,12 @@
 """Write the uses of the relatives of a shard's compounds."""
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Sampling, Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Name, Out, Share
+from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Sampling
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.relatives import read_relatives, relative_uses
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
@@ -15,7 +16,7 @@ TITLE = "Finding the relatives' uses"
 class Given(Settings):
     sampling: Sampling
     period_names: list[str]  # of the data, for the corpus's
-    share: Share
+    share: ShardFilter
 
 
 def settings(plan: Plan, number: str) -> Given:

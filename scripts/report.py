@@ -3,26 +3,26 @@
 from itertools import islice
 from pathlib import Path
 
+from sensedrift.change.discovery.choosing import Choice
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Assessed, Scores
-from sensedrift.clustering.stored import Counted, Described
+from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import Config
-from sensedrift.corpora.condition import CONDITION
-from sensedrift.corpora.dates import Periods
-from sensedrift.corrections.memory import has_shifted
-from sensedrift.corrections.stored import PICKED, labelled_in, noted_warnings
-from sensedrift.discovery.choosing import Choice
-from sensedrift.kinds.sense_tuned import SenseTuned
 from sensedrift.layout import NOTICE
-from sensedrift.planning.code import templates_digest
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
 from sensedrift.report.corpus import condition_table, period_table
-from sensedrift.report.senses import Portrait
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import Folder, Output, Shard
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.senses.corrections.memory import has_shifted
+from sensedrift.senses.corrections.stored import PICKED, labelled_in, noted_warnings
+from sensedrift.senses.profile import Profile
+from sensedrift.senses.stored import Counted, Described
+from sensedrift.store.code import templates_digest
+from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.frames import read_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.condition import CONDITION
+from sensedrift.text.dates import Periods
 from sensedrift.uses.occurrences import block_lists
 from sensedrift.uses.tables import Uses
 
@@ -67,16 +67,16 @@ def main(
     evaluation: Folder,
     experiments: list[Folder],
 ) -> None:
+    from sensedrift.change.kinds import with_kinds
+    from sensedrift.change.timeline import Timeline
     from sensedrift.report.concordance import Acts, further_uses
-    from sensedrift.report.effects import effect
-    from sensedrift.report.frequencies import Frequencies
-    from sensedrift.report.kinds import with_kinds
     from sensedrift.report.methods import Facts
     from sensedrift.report.overview import Overview
     from sensedrift.report.story import Story
     from sensedrift.report.sweeps import models_table
-    from sensedrift.report.timeline import Timeline
     from sensedrift.report.word_page import WordPage, rows_by_target
+    from sensedrift.senses.corrections.effects import effect
+    from sensedrift.senses.frequencies import Frequencies
 
     config, table, grouped = given.config, scores.read(), bool(given.config.groups)
     targets = [file for file in uses if file.name.role == "target"]
@@ -95,7 +95,7 @@ def main(
     lists, excluded, corrected, decided, followed = block_lists(occurrences), 0, 0, 0, 0
     tables, picked = labelled_in(labelled), Shard(Uses, labelled, PICKED)
     for file in job.each(targets):
-        word, name = Portrait.load(file, described[file.name]), file.name
+        word, name = Profile.load(file, described[file.name]), file.name
         page = WordPage(
             config, story, timeline, word, rows[name.target], assessed[name].header.timing
         )

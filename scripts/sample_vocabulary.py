@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.discovery.stored import LOTS, WORDS, write_blocks
+from sensedrift.change.discovery.stored import LOTS, WORDS, write_blocks
 from sensedrift.errors import InputError
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import write_frame
-from sensedrift.stored.shards import Output
+from sensedrift.store.folders import Output
+from sensedrift.store.frames import write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import Periods
+from sensedrift.text.sentences import Corpus
 
 TITLE = "Listing the vocabulary"
 
@@ -44,10 +44,10 @@ def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
 
 
 def build(folder: Path, given: Given, corpus: Corpus) -> None:
-    from sensedrift.discovery.candidates import candidates, lemma_evidence
-    from sensedrift.discovery.context_shift import context_shifts
-    from sensedrift.discovery.contexts import count_contexts
-    from sensedrift.discovery.sampling import draw, with_text
+    from sensedrift.change.discovery.candidates import candidates, lemma_evidence
+    from sensedrift.change.discovery.context_shift import context_shifts
+    from sensedrift.change.discovery.contexts import count_contexts
+    from sensedrift.change.discovery.sampling import draw, with_text
 
     parts, periods, seed = corpus.parts, given.periods, given.seed
     lemmas = lemma_evidence(parts, periods)

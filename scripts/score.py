@@ -4,15 +4,15 @@ import pandas as pd
 
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.stored import SCORE_COLUMNS, SCORES, Scores
-from sensedrift.clustering.comparing import with_masked
-from sensedrift.clustering.stored import Senses
-from sensedrift.kinds.sense_tuned import SenseTuned
+from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.vectors import UseVectors
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import typed, write_frame
-from sensedrift.stored.shards import Output, Shard
+from sensedrift.senses.comparing import with_masked
+from sensedrift.senses.stored import Senses
+from sensedrift.store.folders import Output, Shard
+from sensedrift.store.frames import typed, write_frame
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 

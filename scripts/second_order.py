@@ -1,14 +1,14 @@
 """Average the context words' vectors around each of a shard's uses."""
 
-from sensedrift.kinds.random_indexing import RandomIndexing
+from sensedrift.config.kinds.random_indexing import RandomIndexing
 from sensedrift.models.context_sum import contexts_of
 from sensedrift.models.second_order import second_order
+from sensedrift.models.type_vectors.store import TypeVectors
 from sensedrift.models.vectors import UseVectors, VectorsHeader, vectors_table
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Out, Shard
-from sensedrift.type_vectors.store import TypeVectors
+from sensedrift.store.folders import Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Random indexing"

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from sensedrift.files.nltk_data import open_corpus
-from sensedrift.formats.reading import read_ready_made
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Checkpoint, Hardware, Settings, Text, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
-from sensedrift.training.labels import divide, write_goals, write_labelled
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.models.training.labels import divide, write_goals, write_labelled
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware, Text
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.files.nltk_data import open_corpus
+from sensedrift.text.formats.reading import read_ready_made
+from sensedrift.text.language.text import Language
 
 TITLE = "Reading SemCor and WordNet"
 
@@ -44,8 +45,8 @@ def main(job: Job, given: Given, out: Output) -> None:
 
 def build(folder: Path, job: Job, given: Given) -> None:
     from sensedrift.models.goals import goal_vectors
+    from sensedrift.models.training.semcor import example_uses, meanings_of, own_uses, semcor_uses
     from sensedrift.models.transformer import Encoder
-    from sensedrift.training.semcor import example_uses, meanings_of, own_uses, semcor_uses
 
     wordnet, semcor = (open_corpus(n, given.corpora[n][0].path) for n in ("wordnet", "semcor"))
     uses, own = [*semcor_uses(semcor, wordnet), *example_uses(wordnet)], []

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from sensedrift.kinds.ppmi_svd import PpmiSvd
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output
-from sensedrift.type_vectors.blocks import Matrix
-from sensedrift.type_vectors.store import write_type_vectors
-from sensedrift.type_vectors.vocabulary import frequent_words
+from sensedrift.config.kinds.ppmi_svd import PpmiSvd
+from sensedrift.models.type_vectors.blocks import Matrix
+from sensedrift.models.type_vectors.store import write_type_vectors
+from sensedrift.models.type_vectors.vocabulary import frequent_words
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "SVD"
 
@@ -42,8 +42,8 @@ def main(job: Job, given: Given, out: Output, counts: list[Folder], vocabulary: 
 
 
 def build(folder: Path, job: Job, given: Given, words: list[str], counts: Matrix) -> None:
-    from sensedrift.type_vectors.ppmi import ppmi_blocks
-    from sensedrift.type_vectors.svd import truncated_svd
+    from sensedrift.models.type_vectors.ppmi import ppmi_blocks
+    from sensedrift.models.type_vectors.svd import truncated_svd
 
     left, values = truncated_svd(
         ppmi_blocks(counts, alpha=given.alpha),

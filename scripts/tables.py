@@ -8,15 +8,15 @@ import pandas as pd
 
 from sensedrift.change.ranking import changed_words, ranking
 from sensedrift.change.stored import Assessed, Scores
-from sensedrift.clustering.stored import Counted, Described
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.report.senses import Portrait, Row
 from sensedrift.report.use_rows import senses_table, use_rows
-from sensedrift.running.job import Job
-from sensedrift.stored.frames import typed
-from sensedrift.stored.shards import Output, Shard
-from sensedrift.stored.tsv import write_tsv
+from sensedrift.senses.profile import Profile, Row
+from sensedrift.senses.stored import Counted, Described
+from sensedrift.store.folders import Output, Shard
+from sensedrift.store.frames import typed
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
 TITLE = "Writing the tables"
@@ -65,9 +65,8 @@ def main(
     assessed: Shard[Assessed],
     counted: Shard[Counted],
 ) -> None:
-    from sensedrift.report.effects import effect
-    from sensedrift.report.frequencies import Frequencies
-    from sensedrift.report.kinds import with_kinds
+    from sensedrift.change.kinds import with_kinds
+    from sensedrift.change.timeline import Timeline
     from sensedrift.report.sense_tables import (
         TABLES,
         collocate_rows,
@@ -75,7 +74,8 @@ def main(
         name_rows,
         subsense_rows,
     )
-    from sensedrift.report.timeline import Timeline
+    from sensedrift.senses.corrections.effects import effect
+    from sensedrift.senses.frequencies import Frequencies
 
     timeline = Timeline(given.timeline, given.min_uses, given.sense_limits, given.grouped)
     rows, by_target = defaultdict[str, list[Row]](list), {}
@@ -85,7 +85,7 @@ def main(
 
     def of_uses(file: Uses) -> Iterator[Row]:
         """The word's rows of the smaller tables are gathered on the way."""
-        word = Portrait.load(file, described[name := file.name])
+        word = Profile.load(file, described[name := file.name])
         by_target[name.target] = counts = timeline.counts(word.senses)
         timing = timeline.timing(counts, assessed[name].header.timing, word.names)
         found: dict[str, Iterable[Row]] = {

@@ -4,14 +4,15 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.errors import InputError
-from sensedrift.files.opening import read_lines
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.language.letters import plain
-from sensedrift.planning.given import Checkpoint, Hardware, Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.files.opening import read_lines
+from sensedrift.text.language.letters import plain
 
 if TYPE_CHECKING:
     from sensedrift.models.sense_encoder import SenseEncoder
@@ -55,7 +56,7 @@ def main(job: Job, given: Given, out: Output) -> None:
 
 
 def build(folder: Path, job: Job, given: Teaching, text: UserFile, encoding: str | None) -> None:
-    from sensedrift.training.lessons import draw_lessons, teach
+    from sensedrift.models.training.teacher_outputs import draw_lessons, teach
 
     lines = map(plain, read_lines(text.path, encoding, "train.distil.text"))
     if not (lessons := draw_lessons(lines, given.words, given.seed)):

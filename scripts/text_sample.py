@@ -2,12 +2,12 @@
 
 import pyarrow as pa
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Name, Out
+from sensedrift.store.folders import Name, Out
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.dates import Periods
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.search import random_uses
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.planning.given import Checkpoint, Hardware, Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output
-from sensedrift.training.labels import read_goals, read_labelled
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.models.training.labels import read_goals, read_labelled
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Checkpoint, Hardware
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Training"
 
@@ -41,23 +42,25 @@ def main(job: Job, given: Given, out: Output, labels: Folder, taught: Folder | N
 
 
 def build(folder: Path, job: Job, given: Given, labels: Folder, taught: Folder | None) -> None:
+    from sensedrift.models.training.descent import Descent
+    from sensedrift.models.training.distilling import distil
+    from sensedrift.models.training.sense_tuning import tune
+    from sensedrift.models.training.student import Student
+    from sensedrift.models.training.teacher_outputs import read_lessons
     from sensedrift.models.transformer import Encoder
-    from sensedrift.training.descent import Descent
-    from sensedrift.training.distilling import distil
-    from sensedrift.training.lessons import read_lessons
-    from sensedrift.training.pupil import Pupil
-    from sensedrift.training.sense_tuning import tune
 
     goals, centre = read_goals(labels / "goals.parquet")
     encoder = Encoder(given.base.folder, device=given.hardware.device)
-    pupil = Pupil(encoder, len(centre), rank=given.rank, layers=given.layers, seed=given.seed)
+    student = Student(encoder, len(centre), rank=given.rank, layers=given.layers, seed=given.seed)
     saved, precision = job.unfinished(given, labels, taught), given.hardware.precision
-    descent = Descent(pupil, given.learning_rate, job.threads, precision, saved, job.report)
+    descent = Descent(student, given.learning_rate, job.threads, precision, saved, job.report)
     if taught:
         lessons, answers = read_lessons(sorted(taught.path.glob("*/lessons.parquet")))
-        distil(pupil, lessons, answers, descent, epochs=given.epochs, seed=given.seed)
+        distil(student, lessons, answers, descent, epochs=given.epochs, seed=given.seed)
     else:
         uses = read_labelled(labels / "training.parquet")
-        tune(pupil, uses, goals, descent, epochs=given.epochs, masked=given.masked, seed=given.seed)
-    save_file(pupil.weights(), folder / "weights.safetensors")
+        tune(
+            student, uses, goals, descent, epochs=given.epochs, masked=given.masked, seed=given.seed
+        )
+    save_file(student.weights(), folder / "weights.safetensors")
     saved.unlink(missing_ok=True)

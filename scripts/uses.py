@@ -1,14 +1,15 @@
 """Write the uses of a shard's targets and planted words."""
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.discovery.choosing import Choice
-from sensedrift.formats.reading import read_ready_made
-from sensedrift.language.text import Language
-from sensedrift.planning.given import Sampling, Settings, Text
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.sections.sources import Planted, Target
-from sensedrift.stored.shards import Folder, Name, Out, Share
+from sensedrift.change.discovery.choosing import Choice
+from sensedrift.config.sources import Planted, Target
+from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.given import Sampling, Text
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.formats.reading import read_ready_made
+from sensedrift.text.language.text import Language
+from sensedrift.text.sentences import Corpus
 from sensedrift.uses.columns import following_periods
 from sensedrift.uses.suppliers import FromCorpus, ReadyMade, ingredients, uses_of
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
@@ -21,7 +22,7 @@ _ENOUGH = 40
 class Given(Settings):
     targets: list[Target]
     planted: list[Planted]
-    share: Share | None  # of the discovered words
+    share: ShardFilter | None  # of the discovered words
     enough: int  # of their uses in a period, to do without those that chose them
     sampling: Sampling
     per_period: int | None

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from sensedrift.kinds.word2vec import Word2Vec
-from sensedrift.planning.given import Settings, UserFile
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
+from sensedrift.config.kinds.word2vec import Word2Vec
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Converting the vector file"
 
@@ -33,7 +33,7 @@ def main(job: Job, given: Given, out: Output) -> None:
 
 
 def build(folder: Path, given: Given) -> None:
-    from sensedrift.type_vectors.vector_files import convert
+    from sensedrift.models.type_vectors.vector_files import convert
 
     convert(
         given.files[0].path, folder, encoding=given.encoding, unicode_errors=given.unicode_errors

@@ -2,8 +2,7 @@
 
 import pyarrow as pa
 
-from sensedrift.corrections.stored import labelled_in
-from sensedrift.kinds.pretrained import Pretrained
+from sensedrift.config.kinds.pretrained import Pretrained
 from sensedrift.models.vectors import (
     UseVectors,
     VectorsHeader,
@@ -12,11 +11,12 @@ from sensedrift.models.vectors import (
     vectors_table,
     without,
 )
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.cache import link
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import WHOLE, Folder, Out, Shard
+from sensedrift.senses.corrections.stored import labelled_in
+from sensedrift.store.cache import link
+from sensedrift.store.folders import WHOLE, Folder, Out, Shard
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Gathering vectors"
 

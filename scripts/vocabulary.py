@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from sensedrift.corpora.sentences import Corpus
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Output
-from sensedrift.type_vectors.vocabulary import build_vocabulary
+from sensedrift.models.type_vectors.vocabulary import build_vocabulary
+from sensedrift.store.folders import Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.sentences import Corpus
 
 
 class Given(Settings):

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from sensedrift.kinds.word2vec import Word2Vec
-from sensedrift.planning.given import Settings
-from sensedrift.planning.plan import Plan
-from sensedrift.running.job import Job
-from sensedrift.stored.shards import Folder, Output
+from sensedrift.config.kinds.word2vec import Word2Vec
+from sensedrift.store.folders import Folder, Output
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Job
+from sensedrift.study.planning.plan import Plan
 
 TITLE = "Training"
 
@@ -33,7 +33,7 @@ def main(job: Job, given: Given, out: Output, vocabulary: Folder) -> None:
 
 
 def build(folder: Path, job: Job, given: Given, vocabulary: Folder) -> None:
-    from sensedrift.type_vectors.word2vec import train
+    from sensedrift.models.type_vectors.word2vec import train
 
     def progress(epoch: int) -> None:
         job.report(f"{epoch} of {given.epochs} epochs")

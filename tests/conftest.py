@@ -11,8 +11,8 @@ from hypothesis import settings
 from projects import HOSTILE, SVD, TINY_BERT, TOPICS, WARM, documents, small_project, write_csv
 from tiny_wordnet import write_nltk_data
 
-from sensedrift.language.text import Language
 from sensedrift.models.checkpoints import fetch
+from sensedrift.text.language.text import Language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

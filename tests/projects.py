@@ -17,18 +17,19 @@ import yaml
 
 from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.config.loading import load_config
-from sensedrift.corpora.sentences import collect, part_folders, write_parts
-from sensedrift.formats.entries import source_files
-from sensedrift.formats.reading import read_corpus, read_ready_made, survey
-from sensedrift.language.text import Language
+from sensedrift.config.sources import Target
+from sensedrift.engine import journal
 from sensedrift.layout import OWN
-from sensedrift.planning.making import make_plan
-from sensedrift.records import Origin
-from sensedrift.running import journal
-from sensedrift.sections.sources import Target
-from sensedrift.stored.frames import typed
+from sensedrift.store.frames import typed
+from sensedrift.study.planning.making import make_plan
+from sensedrift.text.formats.entries import source_files
+from sensedrift.text.formats.reading import read_corpus, read_ready_made, survey
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Origin
+from sensedrift.text.sentences import collect, part_folders, write_parts
 from sensedrift.uses.search import find_uses
 
+TESTS = Path(__file__).parent
 TINY_BERT = "google/bert_uncased_L-2_H-128_A-2"
 BERT = {"kind": "transformer", "checkpoint": TINY_BERT, "layers": [1, 2]}
 SVD = {"kind": "ppmi_svd", "dimensions": 6}

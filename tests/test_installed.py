@@ -12,7 +12,7 @@ from pathlib import Path
 
 from projects import small_project
 
-from sensedrift.planning.versions import versions
+from sensedrift.store.versions import versions
 
 CHECKOUT = Path(__file__).parents[1]
 

@@ -13,8 +13,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from sensedrift.files.nltk_data import corpus_files
 from sensedrift.spelling import strip_pos
+from sensedrift.text.files.nltk_data import corpus_files
 
 WIKIPEDIA = ["ar", "de", "fi", "ja", "ru", "tr", "zh"]
 PARLIAMENT = ["da", "es", "fr", "it", "nl", "pt", "sv"]

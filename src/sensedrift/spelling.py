@@ -58,3 +58,8 @@ def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str
             if len(tags - {""}) < 2:
                 matched[name] = other
     return matched
+
+
+def column_key(name: str) -> str:
+    """Headers are compared without regard to case, spaces and underscores."""
+    return fold(re.sub("[_\\ufeff-]", " ", name))

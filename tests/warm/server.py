@@ -55,9 +55,9 @@ for name in LIBRARIES.split():
 for module in pkgutil.walk_packages(import_module("sensedrift").__path__, "sensedrift."):
     import_module(module.name)
 for file in import_module("sensedrift.layout").PIPELINE.glob("scripts/*.py"):
-    import_module("sensedrift.running.stages").script(file.stem)
-    import_module("sensedrift.planning.code").code_digest([file])
-import_module("sensedrift.language.identifying").Specimen("word " * 20)
+    import_module("sensedrift.study.stages").script(file.stem)
+    import_module("sensedrift.store.code").code_digest([file])
+import_module("sensedrift.text.language.identifying").Specimen("word " * 20)
 import_module("simplemma").lemmatize("words", "en")
 import_module("snakemake.cli").get_argument_parser()  # It searches for plugins, once.
 gc.freeze()  # A fork's collector would otherwise copy all memory.

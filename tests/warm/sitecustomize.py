@@ -7,7 +7,7 @@ import sys
 
 arguments = [argument for argument in sys.orig_argv[1:] if argument != "-P"]
 # The jobs of `sensedrift run` are its own forks. Those of plain Snakemake are not.
-is_job = arguments[1:2] == ["sensedrift.running.client"] and not os.environ.get("SENSEDRIFT_SERVER")
+is_job = arguments[1:2] == ["sensedrift.engine.client"] and not os.environ.get("SENSEDRIFT_SERVER")
 ours = is_job or any(first.endswith(("/sensedrift", "/snakemake")) for first in arguments[:1])
 if ours and (address := os.environ.get("WARM_SOCKET")):
     connection = socket.socket(socket.AF_UNIX)

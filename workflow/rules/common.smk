@@ -3,11 +3,11 @@
 from typing import get_args
 
 from sensedrift.naming import safe_name
-from sensedrift.planning.sharing import first_alike
-from sensedrift.running.driving import Driver, step
-from sensedrift.sections.change import SENSE_MEASURES
-from sensedrift.sections.experiments import Experiment
-from sensedrift.type_vectors.lanes import LANES, lanczos_width
+from sensedrift.study.planning.sharing import first_alike
+from sensedrift.engine.driving import Driver, step
+from sensedrift.config.change import SENSE_MEASURES
+from sensedrift.config.experiments import Experiment
+from sensedrift.models.type_vectors.lanes import LANES, lanczos_width
 
 DRIVER = Driver(workflow, config, logger)
 PLAN, CONFIG = DRIVER.plan, DRIVER.plan.config

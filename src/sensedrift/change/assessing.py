@@ -26,10 +26,10 @@ from sensedrift.change.measures import Senses
 from sensedrift.change.significance import change_p, least_p
 from sensedrift.change.stored import ASSESSED
 from sensedrift.change.timing import likeliest_time
-from sensedrift.corpora.dates import period_pairs
 from sensedrift.models.vectors import Vectors, present, unit
 from sensedrift.naming import stable_seed
-from sensedrift.records import Use
+from sensedrift.text.dates import period_pairs
+from sensedrift.text.records import Use
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 

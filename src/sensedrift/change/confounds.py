@@ -8,10 +8,10 @@ from itertools import permutations
 from math import inf
 from statistics import mode
 
-from sensedrift.language.function_words import CLOSED_CLASSES
-from sensedrift.language.text import CAPITALISES_NOUNS
-from sensedrift.records import Use
 from sensedrift.spelling import fold
+from sensedrift.text.language.function_words import CLOSED_CLASSES
+from sensedrift.text.language.text import CAPITALISES_NOUNS
+from sensedrift.text.records import Use
 
 ByPeriod = dict[str, list[Use]]  # the uses of two periods
 

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.models.vectors import Vectors
-from sensedrift.records import Use
+from sensedrift.text.records import Use
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 Documents = NDArray[np.integer]  # For each use, the number of its document or sentence.

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 from sensedrift.change.chance import chance_at_any_size
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import BY_NEIGHBOURS, jsd, measure_named
-from sensedrift.sections.change import SENSE_MEASURES
+from sensedrift.config.change import SENSE_MEASURES
 
 Side = tuple[NDArray[Any], Documents]  # a period's vectors or senses, with their documents
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sensedrift.change.documents import TOO_MANY_WORDS
-from sensedrift.sections.change import CONFIRMED, TESTED
+from sensedrift.config.change import CONFIRMED, TESTED
 
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),

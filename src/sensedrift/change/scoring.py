@@ -11,8 +11,8 @@ from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import MEASURES, jsd
 from sensedrift.change.probability import Flags, probability
-from sensedrift.corpora.dates import period_pairs
 from sensedrift.models.vectors import Vectors, present
+from sensedrift.text.dates import period_pairs
 
 
 def score_target(

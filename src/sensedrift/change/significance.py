@@ -15,8 +15,8 @@ from sensedrift.change.documents import (
     document_strata,
     shuffled_within,
 )
-from sensedrift.clustering.neighbours import neighbour_graph
 from sensedrift.models.vectors import Vectors, unit
+from sensedrift.senses.neighbours import neighbour_graph
 
 _DEALS_PER_TEST = 20  # The least p then has a q below .05, even if it is alone among the tests.
 _FEWEST_TESTS = 10_000

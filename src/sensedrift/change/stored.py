@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from sensedrift.stored.frames import read_frame
-from sensedrift.stored.shards import File, Folder, Header
+from sensedrift.store.folders import File, Folder, Header
+from sensedrift.store.frames import read_frame
 
 SCORES = "scores.parquet"
 SCORE_COLUMNS = {

@@ -12,9 +12,9 @@ from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import says_changed
 from sensedrift.change.stored import ASSESSED, SCORE_COLUMNS, Assessed
-from sensedrift.corpora.condition import UNLIKE
-from sensedrift.sections.change import CONFIRMED, SENSE_MEASURES, TESTED
-from sensedrift.stored.frames import typed
+from sensedrift.config.change import CONFIRMED, SENSE_MEASURES, TESTED
+from sensedrift.store.frames import typed
+from sensedrift.text.condition import UNLIKE
 
 KEYS = ["target", "role", "period_a", "period_b"]
 

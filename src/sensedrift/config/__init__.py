@@ -1,1 +1,1 @@
-"""The whole config, and its loader."""
+"""The keys of a config, and its loader."""

@@ -11,9 +11,9 @@ import yaml
 from pydantic import ValidationError
 
 from sensedrift.config.schema import Config
+from sensedrift.config.section import Section
 from sensedrift.errors import InputError, first_line, suggestion
 from sensedrift.layout import OWN
-from sensedrift.sections.section import Section
 
 S = TypeVar("S", bound=Section)
 

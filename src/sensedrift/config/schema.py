@@ -13,15 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from sensedrift.config.sweeps import Sweep, expanded
-from sensedrift.errors import suggestion
-from sensedrift.files.sheets import column_key
-from sensedrift.kinds.concatenation import Concatenation
-from sensedrift.kinds.procrustes import Procrustes
-from sensedrift.kinds.registry import Model
-from sensedrift.kinds.sense_tuned import SenseTuned
-from sensedrift.records import LanguageSettings
-from sensedrift.sections.change import (
+from sensedrift.config.change import (
     CONFIRMED,
     MEASURES,
     SENSE_MEASURES,
@@ -30,15 +22,20 @@ from sensedrift.sections.change import (
     Discovery,
     Occurrences,
 )
-from sensedrift.sections.compounds import Compounds
-from sensedrift.sections.compute import Compute
-from sensedrift.sections.experiments import Experiment, Layers, Plot, Pseudowords
-from sensedrift.sections.formats import FORMATS
-from sensedrift.sections.periods import PeriodBins, Periods
-from sensedrift.sections.section import OneOrMore, Section, Word
-from sensedrift.sections.sources import (
+from sensedrift.config.compounds import Compounds
+from sensedrift.config.compute import Compute
+from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
+from sensedrift.config.formats import FORMATS
+from sensedrift.config.kinds.concatenation import Concatenation
+from sensedrift.config.kinds.procrustes import Procrustes
+from sensedrift.config.kinds.registry import Model
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.config.periods import PeriodBins, Periods
+from sensedrift.config.section import OneOrMore, Section, Word
+from sensedrift.config.sources import (
     Background,
     GoldFiles,
+    LanguageSettings,
     Planted,
     Reference,
     Source,
@@ -47,6 +44,9 @@ from sensedrift.sections.sources import (
     TextFile,
     tables_in,
 )
+from sensedrift.config.sweeps import Sweep, expanded
+from sensedrift.errors import suggestion
+from sensedrift.spelling import column_key
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances

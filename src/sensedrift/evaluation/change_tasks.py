@@ -8,8 +8,8 @@ import pandas as pd
 
 from sensedrift.evaluation.bootstrap import RESAMPLES, estimate, interval
 from sensedrift.evaluation.metrics import Values, accuracy, f1, spearman
-from sensedrift.records import Gold
 from sensedrift.spelling import match_names
+from sensedrift.text.gold.records import Gold
 
 Row = dict[str, Any]
 

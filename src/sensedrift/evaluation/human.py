@@ -8,7 +8,7 @@ import pandas as pd
 
 from sensedrift.change.binary import gained_or_lost
 from sensedrift.change.measures import jsd
-from sensedrift.stored.frames import typed
+from sensedrift.store.frames import typed
 
 COLUMNS = ["mu_e", "mu_l", "mu_c", "delta_l", "jsd_anno", "graded", "binary"]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sensedrift.evaluation.bootstrap import estimate
 from sensedrift.evaluation.human import rated_pairs
 from sensedrift.evaluation.metrics import acc, ari, v_measure, weighted_mean
-from sensedrift.gold.judgments import RELATED
+from sensedrift.text.gold.judgments import RELATED
 
 Row = dict[str, Any]
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
-from sensedrift.records import Gold
-from sensedrift.stored.frames import typed
+from sensedrift.store.frames import typed
+from sensedrift.text.gold.records import Gold
 from sensedrift.uses.planting import DONOR
 
 COLUMNS = {

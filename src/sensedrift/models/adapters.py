@@ -8,7 +8,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from sensedrift.errors import InputError
-from sensedrift.stored.files import as_metadata, from_metadata
+from sensedrift.store.files import as_metadata, from_metadata
 
 ADAPTER = "adapter.safetensors"  # in the folder of the job that trained it
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sensedrift.language.tokens import tokenize
+from sensedrift.models.type_vectors.store import TypeVectors
 from sensedrift.models.vectors import Vectors
-from sensedrift.records import Use
 from sensedrift.spelling import is_word
-from sensedrift.type_vectors.store import TypeVectors
+from sensedrift.text.language.tokens import tokenize
+from sensedrift.text.records import Use
 
 
 def context_words(use: Use, level: str, width: int) -> list[str]:

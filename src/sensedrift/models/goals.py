@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from sensedrift.marked import Marked
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.records import Marked
 
 if TYPE_CHECKING:
     from sensedrift.models.transformer import Encoder

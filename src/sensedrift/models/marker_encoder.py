@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from sensedrift.marked import Marked
 from sensedrift.models.packed import LayerSet
 from sensedrift.models.pieces import Passage
 from sensedrift.models.pooling import read_pooling
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
-from sensedrift.records import Marked
 
 CUT = 0.5  # Not calibrated: it is the distance to which XL-LEXEME was trained to push two senses.
 
@@ -45,3 +45,8 @@ class MarkerEncoder(Encoder):
             left, right = left[max(0, len(left) - half) :], right[:half]
         ids = [self.tokenizer.cls_token_id, *left, *middle, *right, self.tokenizer.sep_token_id]
         return Passage(ids, [list(range(len(ids))) if self._pooling.mode == "mean" else [0]])
+
+
+def load(folder: Path, _: None, **hardware: Any) -> tuple[MarkerEncoder, float]:
+    """Load the encoder, with its distance between senses."""
+    return MarkerEncoder(folder, **hardware), CUT

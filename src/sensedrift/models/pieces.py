@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from tokenizers import Encoding
 from transformers import PreTrainedTokenizerBase
 
-from sensedrift.records import Marked, Wanted
+from sensedrift.marked import Marked, Wanted
 
 WORD_START_MARKS = "▁Ġ"  # Alone, they are pieces that stand for a space.
 

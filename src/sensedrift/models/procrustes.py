@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from sensedrift.corpora.dates import Periods
 from sensedrift.errors import InputError
+from sensedrift.models.type_vectors.store import TypeVectors, save_type_vectors
+from sensedrift.models.type_vectors.vocabulary import build_vocabulary
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.type_vectors.store import TypeVectors, save_type_vectors
-from sensedrift.type_vectors.vocabulary import build_vocabulary
+from sensedrift.text.dates import Periods
 
 
 def train_aligned(
@@ -24,7 +24,7 @@ def train_aligned(
     **skip_gram: Any,
 ) -> None:
     """Write type vectors into a subfolder for each period, by its number, if it has the text."""
-    from sensedrift.type_vectors.word2vec import train  # gensim is slow to load.
+    from sensedrift.models.type_vectors.word2vec import train  # gensim is slow to load.
 
     before = None
     for number, (name, years) in enumerate(periods.items()):

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from sensedrift.language.letters import is_letters
 from sensedrift.models.context_sum import context_words
+from sensedrift.models.type_vectors.store import TypeVectors
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import stable_seed
-from sensedrift.records import Use
 from sensedrift.spelling import fold
-from sensedrift.type_vectors.store import TypeVectors
+from sensedrift.text.language.letters import is_letters
+from sensedrift.text.records import Use
 from sensedrift.uses.lexicon import COMMONEST
 
 _SIGNS = np.repeat([1, -1], 10).astype(np.float32)

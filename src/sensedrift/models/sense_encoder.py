@@ -9,13 +9,13 @@ from safetensors.torch import load_file
 from torch.nn.functional import linear
 
 from sensedrift.errors import InputError
-from sensedrift.models.adapters import layer_of
+from sensedrift.marked import Marked, Wanted
+from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.packed import LayerSet, can_pack
 from sensedrift.models.pieces import Passage, with_riders
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import digest
-from sensedrift.records import Marked, Wanted
 
 
 class SenseEncoder(Encoder):
@@ -78,3 +78,9 @@ class SenseEncoder(Encoder):
 
     def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:
         return [linear(states, *self._head) for states in super()._outputs(batch, layer_sets)]
+
+
+def load(folder: Path, adapter: Path, **hardware: Any) -> tuple[SenseEncoder, float | None]:
+    """Load an encoder with its adapter, and that adapter's distance between senses."""
+    card = read_card(adapter)
+    return SenseEncoder(folder, adapter, base_digest=card.base_digest, **hardware), card.cut

@@ -13,11 +13,11 @@ from safetensors import SafetensorError
 from torch.nn.utils.rnn import pad_sequence
 
 from sensedrift.errors import InputError, first_line
+from sensedrift.marked import Marked
 from sensedrift.models.hardware import choose_device
 from sensedrift.models.packed import LayerSet, Rows, can_pack, packed_states
 from sensedrift.models.pieces import Passage, to_passages
 from sensedrift.models.vectors import Vectors
-from sensedrift.records import Marked
 
 MAX_PIECES = 512
 _THREADS = torch.get_num_threads()
@@ -184,3 +184,8 @@ def padded_pass(
     )
     places = [(i, at) for i, passage in enumerate(batch) for word in passage.words for at in word]
     return output, ([i for i, _ in places], [at for _, at in places])
+
+
+def load(folder: Path, adapted: Path | None, **hardware: Any) -> tuple[Encoder, None]:
+    """Load a plain encoder, or its `adapted` copy. It brings no distance between senses."""
+    return Encoder(adapted or folder, **hardware), None

@@ -9,8 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from sensedrift.errors import InputError
-from sensedrift.stored.files import read_table
-from sensedrift.stored.shards import File, Header
+from sensedrift.store.files import read_table
+from sensedrift.store.folders import File, Header
 
 Vectors = NDArray[np.floating]  # A row for each use. A row of NaN is a missing vector.
 

@@ -1,1 +1,1 @@
-"""What the user reads: the result tables and the HTML report."""
+"""Rendering: the rows of the tables, and the report's pages and charts."""

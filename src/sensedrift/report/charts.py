@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from sensedrift.change.shares import Share
 from sensedrift.report.rendering import BLUE, GREY, PALETTE, render
-from sensedrift.report.senses import Portrait
-from sensedrift.report.shares import Share
+from sensedrift.senses.profile import Profile
 
 # A circle, a square, triangles, a diamond and crosses, so that colour is never the only sign.
 _SHAPES = (
@@ -48,7 +48,7 @@ class Bars(NamedTuple):
     shares: list[Share]  # by sense. With too few uses there are none.
 
 
-def sense_looks(word: Portrait) -> dict[int | str, Look]:
+def sense_looks(word: Profile) -> dict[int | str, Look]:
     """By sense, and by sub-sense, which has a tint. A sense that the user named is drawn whole."""
     looks: dict[int | str, Look] = {}
     spare = islice(cycle(_SHAPES), len(word.shown), None)

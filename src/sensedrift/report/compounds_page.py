@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from sensedrift.experiments.compounds import EXTERNAL, INTERNAL, METRICS, Study
+from sensedrift.evaluation.experiments.compounds import EXTERNAL, INTERNAL, METRICS, CompoundStudy
 from sensedrift.report.rendering import render
 
 _MOST_ROWS = 300
 
 
-def render_compounds(study: Study) -> str:
+def render_compounds(study: CompoundStudy) -> str:
     relatives = study.relatives
     summary, correlations = study.summary(), study.correlations().query("best == 1")
     criteria = {}

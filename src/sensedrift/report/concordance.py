@@ -7,11 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from sensedrift.clustering.stored import Counted
-from sensedrift.corrections.labels import COLUMNS, EARLIER_PAGE, QUOTED, VERSION, Label, Quote
-from sensedrift.records import Use
-from sensedrift.report.senses import Portrait, Shown, date_of_use
+from sensedrift.senses.corrections.labels import (
+    COLUMNS,
+    EARLIER_PAGE,
+    QUOTED,
+    VERSION,
+    Label,
+    Quote,
+)
+from sensedrift.senses.profile import Profile, Shown, date_of_use
+from sensedrift.senses.stored import Counted
 from sensedrift.terminal import without_controls
+from sensedrift.text.records import Use
 from sensedrift.uses.tables import Uses, uses_from
 
 MOST_USES = 10_000
@@ -29,7 +36,7 @@ class Acts:
     has_shifted: bool = False  # whether its ids meant other uses on a page of release 0.2
 
 
-def further_uses(word: Portrait, blocks: list[Uses], counted: Counted) -> Iterator[Shown]:
+def further_uses(word: Profile, blocks: list[Uses], counted: Counted) -> Iterator[Shown]:
     """The occurrences beyond the sample, or an even choice of as many as there is room for."""
     held = {use.id for use in word.uses} | {one.use.id for one in word.all_uses}
     held |= set(word.excluded)
@@ -49,7 +56,7 @@ def further_uses(word: Portrait, blocks: list[Uses], counted: Counted) -> Iterat
 
 
 def concordance(
-    word: Portrait, further: list[Shown], columns: list[str], acts: Acts
+    word: Profile, further: list[Shown], columns: list[str], acts: Acts
 ) -> dict[str, Any]:
     """The rank is by typicality. The sample comes first."""
     known, excluded = {one.row: one for one in word.all_uses}, set(word.excluded)
@@ -91,7 +98,7 @@ def concordance(
     }
 
 
-def _senses(word: Portrait) -> dict[str, Any]:
+def _senses(word: Profile) -> dict[str, Any]:
     """With the keys by which a table points at them. An archive has none, so numbers stand in."""
     keys = word.keys.senses or {f"s{own['sense']}": own["sense"] for own in word.senses}
     first = {sense: key for key, sense in reversed(keys.items())}

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.sections.periods import period_name
+from sensedrift.config.periods import period_name
+from sensedrift.text.dates import Periods
 from sensedrift.uses.tables import Uses
 
 

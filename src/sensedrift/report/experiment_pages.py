@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from sensedrift.config.schema import Config
+from sensedrift.evaluation.experiments.running import Result
 from sensedrift.evaluation.metrics import acc, ari
-from sensedrift.experiments.running import Result
 from sensedrift.report import experiment_charts as charts
 from sensedrift.report.methods import MEANINGS
 from sensedrift.report.rendering import render

@@ -9,15 +9,15 @@ import pandas as pd
 from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.measures import BY_NEIGHBOURS
 from sensedrift.change.probability import LIKELY
-from sensedrift.clustering.average import JOINED_CUT
+from sensedrift.config.change import SENSE_MEASURES
+from sensedrift.config.clusterings import CLUSTERINGS
+from sensedrift.config.formats import FORMATS
+from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config
-from sensedrift.corpora.condition import UNLIKE
-from sensedrift.kinds.word_space import TypeVectorModel
-from sensedrift.language.readings import TAGGERS
 from sensedrift.report.settings import listing, other_settings, stated_models
-from sensedrift.sections.change import SENSE_MEASURES
-from sensedrift.sections.clusterings import CLUSTERINGS
-from sensedrift.sections.formats import FORMATS
+from sensedrift.senses.clusterings.average import JOINED_CUT
+from sensedrift.text.condition import UNLIKE
+from sensedrift.text.language.readings import TAGGERS
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 MEANINGS = {

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from sensedrift.report.senses import Example, Portrait, Row
-from sensedrift.report.timeline import Timeline
+from sensedrift.change.timeline import Timeline
+from sensedrift.senses.profile import Example, Profile, Row
 from sensedrift.spelling import fold
 
 _WHOLE = (
@@ -31,7 +31,7 @@ TABLES = {
 }
 
 
-def name_rows(word: Portrait) -> Iterator[Row]:
+def name_rows(word: Profile) -> Iterator[Row]:
     for sense in word.senses:
         picked = (one.use for one in word.labelled if one.sense == sense["sense"])
         use = word.uses[sense["typical"][0]] if sense["typical"] else next(picked, None)
@@ -44,7 +44,7 @@ def name_rows(word: Portrait) -> Iterator[Row]:
         }
 
 
-def subsense_rows(word: Portrait, timeline: Timeline) -> Iterator[Row]:
+def subsense_rows(word: Profile, timeline: Timeline) -> Iterator[Row]:
     """A share is of all the word's uses."""
     sizes = timeline.counts(word.senses).sum(axis=1)
     for sense in word.senses:
@@ -57,11 +57,11 @@ def subsense_rows(word: Portrait, timeline: Timeline) -> Iterator[Row]:
             yield row | about | {"sense": sense["sense"]}
 
 
-def collocate_rows(word: Portrait) -> Iterator[Row]:
+def collocate_rows(word: Profile) -> Iterator[Row]:
     return (row | {"sense": own["sense"]} for own in word.senses for row in own["collocates"])
 
 
-def metadata_rows(word: Portrait) -> Iterator[Row]:
+def metadata_rows(word: Profile) -> Iterator[Row]:
     for column, values in by_metadata(word).items():
         for value, counts in values.items():
             for sense in range(len(word.senses)):
@@ -69,7 +69,7 @@ def metadata_rows(word: Portrait) -> Iterator[Row]:
                 yield {"sense": sense, "column": column, "value": value} | share
 
 
-def by_metadata(word: Portrait) -> dict[str, dict[str, Counter[int]]]:
+def by_metadata(word: Profile) -> dict[str, dict[str, Counter[int]]]:
     """For each column and value, the sample's uses of each sense. Letter case does not count."""
     found: dict[str, dict[str, Counter[int]]] = {}
     spellings: dict[str, str] = {}

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from sensedrift.config.kinds.interface import ModelKind
 from sensedrift.config.schema import Config
-from sensedrift.kinds.base import Kind
 
 # A key stands for all below it, and a star for any model's or target's name.
 NO_EFFECT = {
@@ -26,7 +26,7 @@ _UNLISTED = NO_EFFECT | set(_IN_SENTENCES.split())
 _MOST_ITEMS = 10  # of a list
 
 
-def stated_models(config: Config) -> dict[str, Kind]:
+def stated_models(config: Config) -> dict[str, ModelKind]:
     """The primary model first, and then the others. A sweep's first cell stands for all."""
     further_cells = {cell for sweep in config.sweeps.values() for cell in list(sweep.cells)[1:]}
     others = (name for name in config.main_models if name not in further_cells)

@@ -10,11 +10,11 @@ import pandas as pd
 
 from sensedrift.change.binary import ALONE, BY_SENSES
 from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
+from sensedrift.change.kinds import ARTEFACT
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import by_word
-from sensedrift.corpora.condition import UNLIKE
-from sensedrift.report.kinds import ARTEFACT
 from sensedrift.report.rendering import percent
+from sensedrift.text.condition import UNLIKE
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 SUPPORTED = 0.7  # of the resamples, for a date to be named

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from sensedrift.files.sheets import column_key
-from sensedrift.report.senses import Portrait, Row
-from sensedrift.stored.frames import typed
+from sensedrift.senses.profile import Profile, Row
+from sensedrift.spelling import column_key
+from sensedrift.store.frames import typed
 
 _COLUMNS = "model clustering target use_id document period sense role year note sense_name source"
 _TYPES = dict.fromkeys([*_COLUMNS.split(), "subsense"], "str") | {"sense": "Int64", "year": "Int64"}
 
 
-def use_rows(word: Portrait) -> Iterator[Row]:
+def use_rows(word: Profile) -> Iterator[Row]:
     """The sample, and then the uses that were picked by hand."""
     names = word.names
     for use, row, sense, subsense, labelled, _ in word.all_uses:

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.documents import document_numbers
+from sensedrift.change.shares import Share
+from sensedrift.change.timeline import Timeline
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import OTHER, Bars, Look, frequency_chart, sense_looks, share_chart
 from sensedrift.report.concordance import Acts, concordance
-from sensedrift.report.effects import effect
-from sensedrift.report.frequencies import Frequencies
 from sensedrift.report.rendering import render
-from sensedrift.report.senses import UNKNOWN, Portrait, Row, Shown
-from sensedrift.report.shares import Share
 from sensedrift.report.story import Story, date_of
-from sensedrift.report.timeline import Timeline
+from sensedrift.senses.corrections.effects import effect
+from sensedrift.senses.frequencies import Frequencies
+from sensedrift.senses.profile import UNKNOWN, Profile, Row, Shown
 
 _MOST_POINTS = 400
 _MOST_VALUES = 12
@@ -41,7 +41,7 @@ class WordPage:
     config: Config
     story: Story
     timeline: Timeline
-    word: Portrait
+    word: Profile
     rankings: list[dict[str, Any]]
     likeliest: dict[str, Any]  # its time of change
     every: Frequencies | None = None

@@ -5,7 +5,7 @@ from heapq import merge
 from itertools import count, islice, repeat
 from typing import NamedTuple
 
-from sensedrift.records import Use
+from sensedrift.text.records import Use
 
 _ENOUGH = 20  # uses. A period with fewer has no say in the mix, unless it is one of the top two.
 

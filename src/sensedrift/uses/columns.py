@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.records import Origin
 from sensedrift.spelling import fold
+from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.records import Origin
 
 _CONFINED = 0.8  # of the documents have a value that keeps to one period
 _STEADY = 1 / 3  # of the changes of value that a random order would have

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.corpora.sentences import Sentences, origins_in, tokens_in
-from sensedrift.language.letters import is_letters
-from sensedrift.records import Origin, Use
+from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.language.letters import is_letters
+from sensedrift.text.records import Origin, Use
+from sensedrift.text.sentences import Sentences, origins_in, tokens_in
 
 MIN_DOCUMENTS = 4  # in a period. Three and three can be dealt in 10 ways, so p is at least .1.
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Sentences, folded
-from sensedrift.language.splitting import splits
-from sensedrift.language.text import CAPITALISES_NOUNS, Language
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
 from sensedrift.spelling import fold
+from sensedrift.text.dates import Periods
+from sensedrift.text.language.splitting import splits
+from sensedrift.text.language.text import CAPITALISES_NOUNS, Language
+from sensedrift.text.sentences import Sentences, folded
 
 # Untagged English: a noun is a word that is often all that follows a determiner.
 _DETERMINERS = ["the", "a", "an", "his", "its", "their", "our", "my", "your", "every"]

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sensedrift.corpora.sentences import Sentences
-from sensedrift.language.text import Language
-from sensedrift.language.tokens import token_spans
-from sensedrift.records import Marked, Use
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
+from sensedrift.marked import Marked
+from sensedrift.text.language.text import Language
+from sensedrift.text.language.tokens import token_spans
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Sentences
 from sensedrift.uses.matching import Index, Positions, patterns
 
 # For a part: the first token and the length of each target's matches.

@@ -2,9 +2,9 @@
 
 import re
 
-from sensedrift.language.letters import match_key, standard
-from sensedrift.language.readings import english_forms, english_lemmas, german_noun
-from sensedrift.language.text import Language
+from sensedrift.text.language.letters import match_key, standard
+from sensedrift.text.language.readings import english_forms, english_lemmas, german_noun
+from sensedrift.text.language.text import Language
 
 _UMLAUTS = str.maketrans("aou", "äöü")
 _GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")

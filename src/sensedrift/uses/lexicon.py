@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Sentences
-from sensedrift.language.letters import is_letters
-from sensedrift.language.text import CAPITALISES_NOUNS
 from sensedrift.naming import stable_seed
-from sensedrift.records import Pair
+from sensedrift.text.dates import Periods
+from sensedrift.text.gold.records import Pair
+from sensedrift.text.language.letters import is_letters
+from sensedrift.text.language.text import CAPITALISES_NOUNS
+from sensedrift.text.sentences import Sentences
 
 COMMONEST = 150  # lemmas are no ordinary words
 RANDOM_MIN_USES = 20  # in two periods, and in at least half of them

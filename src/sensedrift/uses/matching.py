@@ -11,15 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sensedrift.corpora.sentences import Sentences
+from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
-from sensedrift.language.letters import match_key, plain
-from sensedrift.language.readings import PAST, TAGGERS, WINDOW, pos_at
-from sensedrift.language.text import CAPITALISES_NOUNS, Language
-from sensedrift.language.tokens import is_unspaced, tokenize
-from sensedrift.records import Token
-from sensedrift.sections.sources import Target
 from sensedrift.spelling import tidy
+from sensedrift.text.language.letters import match_key, plain
+from sensedrift.text.language.readings import PAST, TAGGERS, WINDOW, pos_at
+from sensedrift.text.language.text import CAPITALISES_NOUNS, Language
+from sensedrift.text.language.tokens import is_unspaced, tokenize
+from sensedrift.text.records import Token
+from sensedrift.text.sentences import Sentences
 from sensedrift.uses.homographs import belongs, further_forms
 
 Positions = NDArray[np.int64]

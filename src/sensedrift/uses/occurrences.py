@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sensedrift.corpora.sentences import Sentences
-from sensedrift.language.text import Language
-from sensedrift.records import Use
-from sensedrift.sections.sources import Target
-from sensedrift.stored.files import read_table
-from sensedrift.stored.shards import File, Header, Name, Shard
+from sensedrift.config.sources import Target
+from sensedrift.store.files import read_table
+from sensedrift.store.folders import File, Header, Name, Shard
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Sentences
 from sensedrift.uses.finding import finder, use_at
 from sensedrift.uses.tables import Uses
 

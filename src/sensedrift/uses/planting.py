@@ -4,11 +4,12 @@ import os
 import re
 from collections import Counter
 
-from sensedrift.language.text import Language
-from sensedrift.language.tokens import tokenize
-from sensedrift.records import Marked, Use
-from sensedrift.sections.sources import Planted
+from sensedrift.config.sources import Planted
+from sensedrift.marked import Marked
 from sensedrift.spelling import is_word
+from sensedrift.text.language.text import Language
+from sensedrift.text.language.tokens import tokenize
+from sensedrift.text.records import Use
 from sensedrift.uses.sampling import shuffled
 
 HOST, DONOR = "host", "donor"  # the gold senses

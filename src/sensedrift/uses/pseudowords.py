@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.language.text import Language
-from sensedrift.records import Pair, Use
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
+from sensedrift.text.dates import Periods
+from sensedrift.text.gold.records import Pair
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
 from sensedrift.uses.planting import Disguise
 from sensedrift.uses.sampling import shuffled
 from sensedrift.uses.search import find_uses

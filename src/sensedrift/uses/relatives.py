@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.language.text import Language
-from sensedrift.records import Use
-from sensedrift.sections.compounds import Compounds
-from sensedrift.sections.sources import Target
+from sensedrift.config.compounds import Compounds
+from sensedrift.config.sources import Target
 from sensedrift.spelling import bare, fold
-from sensedrift.stored.files import read_json, write_json
+from sensedrift.store.files import read_json, write_json
+from sensedrift.text.dates import Periods
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
 from sensedrift.uses.search import Search, run_searches
 
 

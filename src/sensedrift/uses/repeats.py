@@ -4,7 +4,8 @@ import re
 
 from rapidfuzz import fuzz, process
 
-from sensedrift.records import Marked, Use
+from sensedrift.marked import Marked
+from sensedrift.text.records import Use
 
 _WINDOW = 80  # characters on each side
 _ALIKE = 88  # of 100. Two copies with 3% of wrong letters each have about 94.

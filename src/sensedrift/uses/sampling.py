@@ -3,15 +3,25 @@
 Each candidate draws a lot from its own identity, and the lowest lots win.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.corpora.sentences import Sentences
 from sensedrift.naming import stable_seed
-from sensedrift.records import Sample, Use
+from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Sentences
 from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix
+
+
+class Sample(NamedTuple):
+    """Some of a word's uses."""
+
+    uses: list[Use]
+    matches: dict[str, int]  # all of them, by period
+    copies: dict[str, int] = {}  # near ones that were passed over, by period
 
 
 def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sensedrift.corpora.dates import Periods
-from sensedrift.corpora.sentences import Sentences
-from sensedrift.language.text import Language
+from sensedrift.config.sources import Target
 from sensedrift.naming import stable_seed
-from sensedrift.records import Sample, Use
-from sensedrift.sections.sources import Target
 from sensedrift.spelling import is_word
+from sensedrift.text.dates import Periods
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Use
+from sensedrift.text.sentences import Sentences
 from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix, quotas
 from sensedrift.uses.finding import Finder, finder, use_at
 from sensedrift.uses.matching import Positions
 from sensedrift.uses.repeats import first_distinct
-from sensedrift.uses.sampling import mix, sentence_lots
+from sensedrift.uses.sampling import Sample, mix, sentence_lots
 
 _HIT = np.dtype([("lot", "u8"), ("part", "i4"), ("start", "i8"), ("length", "i4")])
 

@@ -7,17 +7,17 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from sensedrift.corpora.dates import Periods, period_of
-from sensedrift.corpora.sentences import Corpus, origins_in
-from sensedrift.formats.reading import read_ready_made
-from sensedrift.language.text import Language
-from sensedrift.records import Origin, Sample, Use
-from sensedrift.sections.sources import Planted, Source, Target
+from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.spelling import loose, match_names
+from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.formats.reading import read_ready_made
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Origin, Use
+from sensedrift.text.sentences import Corpus, origins_in
 from sensedrift.uses.documents import corpus_documents, ready_made_documents
 from sensedrift.uses.occurrences import every_use
 from sensedrift.uses.planting import plant
-from sensedrift.uses.sampling import sample_ready_made
+from sensedrift.uses.sampling import Sample, sample_ready_made
 from sensedrift.uses.search import find_uses
 
 Ids = list[list[str]] | None  # for each target

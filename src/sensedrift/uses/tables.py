@@ -2,8 +2,9 @@
 
 import pyarrow as pa
 
-from sensedrift.records import Date, Marked, Origin, Rating, Use
-from sensedrift.stored.shards import File, Header
+from sensedrift.marked import Marked
+from sensedrift.store.folders import File, Header
+from sensedrift.text.records import Date, Origin, Rating, Use
 
 USE_SCHEMA = pa.schema(
     {

@@ -6,9 +6,9 @@ from collections import defaultdict
 
 import pandas as pd
 
-from sensedrift.language.letters import is_letters, match_key
-from sensedrift.language.text import Language
-from sensedrift.sections.sources import Target
+from sensedrift.config.sources import Target
+from sensedrift.text.language.letters import is_letters, match_key
+from sensedrift.text.language.text import Language
 
 _SHORTEST = 3
 _OLD_LETTERS = str.maketrans("yjvc", "iiuk")

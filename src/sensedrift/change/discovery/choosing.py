@@ -1,0 +1,50 @@
+"""Which of the ranked words become targets."""
+
+import pandas as pd
+
+from sensedrift.spelling import fold
+from sensedrift.store.files import read_json, write_json
+from sensedrift.store.folders import Folder, Header, Output
+
+
+class Choice(Header):
+    words: list[str] = []
+    ranked: int = 0
+    passed_over: int = 0
+    spent: dict[str, dict[str, int]] = {}  # by word and period, the last lot that chose it
+    percentiles: dict[str, float] = {}  # of the words that are studied
+
+    def write(self, out: Output) -> None:
+        write_json(self.model_dump(), out / "chosen.json")
+
+    @classmethod
+    def read(cls, folder: Folder | None) -> "Choice":
+        return cls(**read_json(folder / "chosen.json")) if folder else cls()
+
+
+def choose(
+    words: pd.DataFrame, lots: pd.DataFrame, listed: list[str], count: int
+) -> tuple[Choice, pd.DataFrame]:
+    """The top words that are not `listed` anyway, and the ranking with the column `studied`."""
+    keys = words["word"].map(fold)
+    unlisted = ~keys.isin(map(fold, listed))
+    chosen = unlisted & (words.index < count) & words["shift"].notna()
+    names = list(words["word"][chosen])
+    percentiles = dict(zip(keys, words["percentile"], strict=True))
+    choice = Choice(
+        words=names,
+        ranked=len(words) if count else 0,
+        passed_over=int((unlisted & ~chosen).sum()) if count else 0,
+        spent={
+            str(word): dict(zip(own["period"], own["lot"].tolist(), strict=True))
+            for word, own in lots[lots["word"].isin(names)].groupby("word")
+        },
+        percentiles={
+            name: percentiles[fold(name)]
+            for name in [*names, *listed]
+            if pd.notna(percentiles.get(fold(name)))
+        },
+    )
+    table = words.copy()
+    table.insert(3, "studied", (chosen | ~unlisted).astype(int))
+    return choice, table

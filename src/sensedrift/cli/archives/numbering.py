@@ -1,0 +1,114 @@
+"""What takes the place of a corpus's text and names: mostly a number, the same for the same."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import count
+
+from sensedrift.cli.archives.contents import CONFOUNDS
+from sensedrift.config.schema import Config
+from sensedrift.marked import Marked
+from sensedrift.spelling import column_key, fold, loose
+from sensedrift.text.language.text import Language, has_dictionary
+from sensedrift.text.records import Date, Origin, Rating, Use
+from sensedrift.uses.planting import DONOR, HOST
+
+NAMES = ("document", "use_id", "gold_sense")  # the columns that are numbered beside the metadata
+_WITHHELD = "…"
+
+
+class Numbering:
+    def __init__(
+        self,
+        config: Config,
+        periods: Collection[str],
+        targets: Collection[str],
+        kept: Collection[str],
+    ) -> None:
+        """The `kept` columns stay as they are. They are given by `column_key`."""
+        self._targets = set(map(loose, targets))
+        self._kept, self._columns = kept, config.data.metadata
+        self._numbers = defaultdict[str, dict[str, int]](lambda: defaultdict(count(1).__next__))
+        self._language = Language(config.language) if has_dictionary(config.language) else None
+        slots = {"period": _any_of(periods), "column": _any_of(self._columns)}
+        self._confounds = [re.compile(rf"(?s){shape.format(**slots)}(; |$)") for shape in CONFOUNDS]
+
+    def use_id(self, use_id: str) -> str:
+        return self._numbered("use_id", "use", use_id)
+
+    def gold_sense(self, sense: str) -> str:
+        is_plain = sense in (HOST, DONOR) or (sense.isdecimal() and len(sense) < 3)
+        return sense if is_plain else self._numbered("gold_sense", "gold", sense)
+
+    def word(self, word: str) -> str:
+        """A word that is in no dictionary is likely a name."""
+        is_public = not self._language or self._language.knows(word) or loose(word) in self._targets
+        return word if is_public else _WITHHELD
+
+    def uses(self, uses: list[Use]) -> list[Use]:
+        """Equal texts get equal numbers, since chance may deal whole sentences."""
+        texts = defaultdict[str, int](count(1).__next__)
+        return [
+            Use(
+                id=self.use_id(use.id),
+                origin=self._origin(use.origin),
+                token=Marked.join(f"(text {texts[use.token.text]}) ", use.lemma.word, ""),
+                lemma=Marked.join("", use.lemma.word, ""),
+                gold_sense=use.gold_sense and self.gold_sense(use.gold_sense),
+                names=use.names,
+                ratings=tuple(Rating(self.use_id(r.other), r.median, r.mean) for r in use.ratings),
+            )
+            for use in uses
+        ]
+
+    def confounds(self, warnings: str) -> str:
+        """A score's warnings, up to the first of a kind that is not listed."""
+        shown, start = list[str](), 0
+        while start < len(warnings):
+            matches = (shape.match(warnings, start) for shape in self._confounds)
+            if not (match := next(filter(None, matches), None)):
+                return "; ".join([*shown, "further warnings are left out"])
+            shown.append(self._confound(match).removesuffix("; "))
+            start = match.end()
+        return "; ".join(shown)
+
+    def _confound(self, match: re.Match[str]) -> str:
+        match match.groupdict():
+            case {"column": column, "value": value}:
+                group, shown = "value", self._value(column, value)
+            case {"document": document}:
+                group, shown = "document", self._document(document)
+            case {"words": words}:
+                group, shown = "words", " ".join(map(self.word, words.split()))
+            case {"name": _}:
+                group, shown = "name", _WITHHELD
+            case _:
+                return match[0]
+        start, end = (place - match.start() for place in match.span(group))
+        return match[0][:start] + shown + match[0][end:]
+
+    def _origin(self, origin: Origin) -> Origin:
+        date, values = origin.date, json.loads(origin.metadata)
+        metadata = {name: self._value(name, values.get(name, "")) for name in self._columns}
+        return Origin(
+            self._document(origin.document),
+            Date(date.year, date.last_year, date.period),
+            json.dumps(metadata),
+        )
+
+    def _document(self, name: str) -> str:
+        return self._numbered("document", "document", name)
+
+    def _value(self, column: str, value: str) -> str:
+        """Letter case does not count, and an empty value stays unknown."""
+        if not value or column_key(column) in self._kept:
+            return value
+        return f"({column} {self._numbers[f'metadata {column}'][fold(value)]})"
+
+    def _numbered(self, column: str, noun: str, name: str) -> str:
+        return name if column_key(column) in self._kept else f"{noun} {self._numbers[column][name]}"
+
+
+def _any_of(names: Collection[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, names))})"

@@ -1,0 +1,106 @@
+"""Each model's figures and each two models' differences, with intervals from resampling words."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sensedrift.cli.benchmark.suite import CHANGED, CONTROLS, STEADY, Set
+from sensedrift.cli.benchmark.words import MOMENTS
+from sensedrift.evaluation.bootstrap import RESAMPLES, interval
+from sensedrift.evaluation.metrics import Values, correlation_of_sums, f1, spearman
+from sensedrift.naming import stable_seed
+from sensedrift.store.frames import typed
+
+POOLED, BASELINE = "mean", "baseline"
+_COLUMNS = {
+    **dict.fromkeys(["set", "part", "model", "minus", "metric"], "str"),
+    **dict.fromkeys(["value", "ci_low", "ci_high"], "float64"),
+    "n": "Int64",
+}
+Words = dict[str, pd.DataFrame]  # from `word_table`, by model
+
+
+def _mean(values: Values) -> Values:
+    return np.asarray(values.mean(axis=-1))
+
+
+class Metric(NamedTuple):
+    of: Callable[..., Values]
+    columns: list[str]
+    trivial: dict[str, Any] | None = None  # what the baseline has in those columns
+
+
+METRICS = {
+    "spearman": Metric(spearman, ["graded", "score"]),
+    "f1": Metric(f1, ["binary", "changed"], {"changed": 1.0}),
+    "ari": Metric(_mean, ["ari"], {"ari": lambda words: words["one_sense"]}),
+    "pairs": Metric(correlation_of_sums, MOMENTS),
+    "changed": Metric(_mean, ["changed"]),
+    "new_sense": Metric(_mean, ["new_sense"]),
+}
+_RATED, _PLANTED = ["spearman", "f1", "ari", "pairs"], ["ari", "changed", "new_sense"]
+_WITHOUT_GOLD_SENSES = (CONTROLS, STEADY, CHANGED)
+
+
+class _Estimate(NamedTuple):
+    draws: Values  # The first is of the words as they are.
+    words: int
+
+    def row(self) -> dict[str, Any]:
+        spread = interval(self.draws[1:]) if self.words > 2 else {}
+        return {"value": self.draws[0], "n": self.words} | spread
+
+
+def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
+    """A row with a model in `minus` is a difference. Sets with parts stay out of the mean."""
+    rows, by_set = [], dict[tuple[str, str | None, str], list[_Estimate]]()
+    for own, words in studied:
+        for part, names in own.parts.items():
+            some = {model: table[table.index.isin(names)] for model, table in words.items()}
+            metrics = _PLANTED[part in _WITHOUT_GOLD_SENSES :]
+            for key, estimate in _estimates(some, metrics, own.name):
+                rows.append(_row(own.name, key, estimate) | {"part": part})
+        for key, estimate in () if own.parts else _estimates(words, _RATED, own.name):
+            rows.append(_row(own.name, key, estimate))
+            by_set.setdefault(key, []).append(estimate)
+        rows += (
+            {"set": own.name, "model": f"{model} (published)", "metric": metric, "value": value}
+            for model, figures in own.published.items()
+            for metric, value in figures.items()
+        )
+    for key, estimates in by_set.items():
+        # A mean over fewer sets could not be set beside the other models'.
+        if 1 < len(estimates) == max(len(e) for k, e in by_set.items() if k[2] == key[2]):
+            draws, sizes = zip(*estimates, strict=True)
+            rows.append(_row(POOLED, key, _Estimate(np.mean(draws, axis=0), sum(sizes))))
+    return typed(rows, _COLUMNS)
+
+
+def _row(name: str, key: tuple[str, str | None, str], estimate: _Estimate) -> dict[str, Any]:
+    return dict(zip(("model", "minus", "metric"), key, strict=True), set=name, **estimate.row())
+
+
+def _estimates(
+    words: Words, metrics: list[str], name: str
+) -> Iterator[tuple[tuple[str, str | None, str], _Estimate]]:
+    """Two models are compared on the words that both have, and on the same resamples of them."""
+    for metric in metrics:
+        of, columns, trivial = METRICS[metric]
+        tables = dict(words)
+        if trivial:
+            tables[BASELINE] = next(iter(words.values())).assign(**trivial)
+        tables = {model: table[columns].dropna() for model, table in tables.items()}
+        for a, b in [*((model, None) for model in tables), *combinations(tables, 2)]:
+            shared = tables[a].index.intersection(tables[b or a].index).sort_values()
+            if n := len(shared):
+                drawn = np.random.default_rng(stable_seed(name)).integers(n, size=(RESAMPLES, n))
+                picks = np.vstack([np.arange(n), drawn])
+                first, *second = (
+                    of(*tables[model].loc[shared].to_numpy(float).T[:, picks])
+                    for model in filter(None, (a, b))
+                )
+                if not np.isnan((draws := first - sum(second))[0]):
+                    yield (a, b, metric), _Estimate(draws, n)

@@ -1,0 +1,68 @@
+"""What a finished study says of each word, beside the truth."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from sensedrift.change.ranking import ranking
+from sensedrift.change.timeline import Timeline
+from sensedrift.evaluation.human import rated_pairs
+from sensedrift.evaluation.metrics import ari
+from sensedrift.models.vectors import present, unit
+from sensedrift.spelling import match_names
+from sensedrift.store.frames import typed
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.run import Run
+from sensedrift.text.gold.records import Gold
+
+MOMENTS = ["n", "x", "y", "xx", "yy", "xy"]  # of the ranks of a word's rated pairs
+_COLUMNS = ["graded", "binary", "score", "changed", "ari", "one_sense", "new_sense"]
+
+
+def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
+    """A row for each word of that role. One that is undecided counts as not changed."""
+    config, first, last = plan.config, run.periods[0], run.periods[-1]
+    gold = plan.golds[-1] if plan.golds else Gold("none")
+    a, b = gold.periods or (first, last)
+    rule = run.models[0], config.measure, config.verdict, config.change.fdr
+    ranked = ranking(run.table("scores"), *rule, role)
+    ranked = ranked[(ranked["period_a"] == a) & (ranked["period_b"] == b)].set_index("target")
+    words, change = run.words(role), config.change
+    timeline = Timeline(plan.timeline, change.min_uses, change.sense_limits, bool(config.groups))
+    turns = (timeline.turns(timeline.counts(run.profile(word).senses)) for word in words)
+    truths = {
+        task: {word: values[name] for word, name in match_names(words, values).items()}
+        for task, values in (("graded", gold.graded), ("binary", gold.binary))
+    }
+    table = typed((dict(_senses(run, word)) for word in words), dict.fromkeys(_COLUMNS, "float64"))
+    table = table.set_axis(words).assign(
+        **{task: pd.Series(values, dtype=float) for task, values in truths.items()},
+        score=ranked["score"],
+        changed=ranked["changed"].fillna(0).astype(float),
+        new_sense=[float(any(turn.gained for turn in of_word)) for of_word in turns],
+    )
+    return table.join(_moments(run, words))
+
+
+def _senses(run: Run, word: str) -> Iterator[tuple[str, Any]]:
+    uses = run.gold(word).assign(sense=run.uses(word)["sense"]).dropna(subset="gold_sense")
+    if len(uses := uses.dropna(subset="sense")) > 1:
+        yield "ari", ari(uses["gold_sense"], uses["sense"].astype(int))
+        yield "one_sense", ari(uses["gold_sense"], np.zeros(len(uses), int))
+
+
+def _moments(run: Run, words: list[str]) -> pd.DataFrame:
+    """The pairs are ranked over the whole set, so these sums give Spearman's correlation."""
+    found = []
+    for word in words:
+        pairs, vectors = rated_pairs(run.gold(word)), unit(run.vectors(word, compared=True))
+        pairs = pairs[present(vectors)[pairs["a"]] & present(vectors)[pairs["b"]]]
+        cosines = (vectors[pairs["a"]] * vectors[pairs["b"]]).sum(axis=1)
+        found.append(pd.DataFrame({"word": word, "x": cosines, "y": pairs["median"]}))
+    pairs = pd.concat(found)
+    x, y = rankdata(pairs["x"]), rankdata(pairs["y"])
+    moments = dict(zip(MOMENTS, [np.ones_like(x), x, y, x * x, y * y, x * y], strict=True))
+    return pd.DataFrame(moments).groupby(pairs["word"].to_numpy()).sum()

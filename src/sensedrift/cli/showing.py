@@ -1,0 +1,152 @@
+"""A run's results, for the terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from sensedrift.change.ranking import by_word
+from sensedrift.report.rendering import percent, probability, verdict
+from sensedrift.report.story import Story
+from sensedrift.senses.corrections.effects import effect
+from sensedrift.senses.frequencies import Frequencies
+from sensedrift.senses.profile import UNKNOWN, Example, Profile, Row
+from sensedrift.spelling import match_names
+from sensedrift.study.run import Run
+from sensedrift.terminal import columns
+
+_TOP = 10
+_EFFECTS = {  # the headings of columns of corrections.tsv
+    "target": "target",
+    "sense": "sense",
+    "merged": "merged in",
+    "decided": "you decided",
+    "uses": "sampled",
+    "followed": "of those, followed",
+    "occurrences": "occurrences",
+    "followed_in_all": "of those, followed",
+}
+_Q = "q is the risk that a difference is a fluke, given how many were tested."
+
+
+def top_words(run: Run) -> Iterator[str]:
+    story = _story(run)
+    if len(scored := story.words):
+        yield f"\n{story.headline()} The highest score{'s' * (len(scored) > 1)}:"
+        yield from _table(run, scored.head(_TOP), "target", with_periods=len(run.periods) > 2)
+        yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any()), story.caveat()])
+    words = by_word(story.ranking)
+    if len(skipped := words[words["score"].isna()]):
+        first = skipped.iloc[0]
+        others = f" Other words without one: {len(skipped) - 1}." * (len(skipped) > 1)
+        yield f'"{first.target}" has no score ({first.note}).{others}'
+    if run.record["config"].get("senses") and (run.results / "corrections.tsv").exists():
+        yield from _corrections(run.table("corrections"))
+    if refound := run.record.get("refound"):
+        yield f"Labelled uses that were found again by their words, under new ids: {refound:,}."
+    if excluded := run.record.get("excluded"):
+        yield f"Uses that you excluded: {excluded:,}."
+    yield from (f"Warning: {text}" for text in run.record.get("unmatched", []))
+
+
+def _corrections(effects: pd.DataFrame) -> Iterator[str]:
+    if len(effects):
+        yield "\nWhat your corrections did:"
+        names = effects["sense_name"].fillna("sense " + effects["sense"].astype("str"))
+        shown = effects.assign(sense=names).head(3 * _TOP)[list(_EFFECTS)].dropna(axis="columns")
+        shown = shown.drop(columns=[] if shown["merged"].any() else "merged")
+        yield from columns([[_EFFECTS[name] for name in shown], *shown.to_numpy(object).tolist()])
+        yield from ["corrections.tsv has the other senses."] * (len(effects) > len(shown))
+
+
+def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
+    """Several words are one target where the run has that phrase."""
+    phrase, story = " ".join(words), _story(run)
+    whole = match_names([phrase], [*run.targets, *run.words("planted")]) if words[1:] else {}
+    profiles = list(map(run.profile, [phrase] if whole else words))
+    for place, word in enumerate(profiles):
+        yield from ["\n"] * bool(place)
+        yield from _word_lines(run, story, word)
+
+
+def _story(run: Run) -> Story:
+    return Story(run.table("ranking"), run.record["config"]["change"], bool(run.groups))
+
+
+def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
+    yield (name := word.name.target)
+    own, every = story.ranking[story.ranking["target"] == name], run.frequencies(word)
+    if len(scored := own.dropna(subset="score")):
+        yield story.opening(name, len(scored))
+        yield from _table(run, scored, with_periods=True)
+        yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any())])
+    elif len(own):
+        counts = ", ".join(f"{uses:,} in {period}" for period, uses in word.matches.items())
+        yield f"“{name}” has no score. Its uses: {counts}."
+    yield from (f"  ({note})" for note in own["note"].dropna().unique())
+    for sense in word.shown:
+        yield from _sense(word, sense)
+        if done := effect(word, sense, every):
+            yield f"  {done}"
+        if every:
+            yield from _whole_corpus(every, sense["sense"])
+    if word.other_uses:
+        yield f"\nUses in smaller groups: {word.other_uses}"
+    if word.excluded:
+        yield f"\nUses that you excluded: {len(word.excluded)}"
+    for period, examples in word.strangers().items():
+        unit = "group" if run.groups else "period"
+        yield f"\nIn {period}, least like anything in the other {unit}:"
+        yield from map(_example, examples[:3])
+
+
+def _sense(word: Profile, sense: Row) -> Iterator[str]:
+    yield f"\nSense {sense['sense']} ({word.label(sense)}): {word.spread(sense)}"
+    if sense["unknown"]:
+        yield f"  {UNKNOWN}"
+    yield from _about(sense)
+    for part in sense["subsenses"]:
+        yield f"  Part {part['subsense']} ({word.label(part)}): {word.spread(part)}"
+        yield from (f"  {line}" for line in [*_about(part), *map(_example, word.typical(part)[:3])])
+    if not sense["subsenses"]:
+        yield from map(_example, word.typical(sense))
+    if labelled := word.labelled_as(sense):
+        yield f"  You decided{f' {len(labelled)}, the earliest being' * (len(labelled) > _TOP)}:"
+        yield from map(_example, labelled[:_TOP])
+
+
+def _about(group: Row) -> Iterator[str]:
+    if group["guessed_definition"]:
+        yield f"  The model's guess: {group['guessed_definition']}"
+    if group["context_words"]:
+        yield f"  Near it: {', '.join(group['context_words'])}"
+
+
+def _whole_corpus(every: Frequencies, sense: int) -> Iterator[str]:
+    yield f"  In the whole corpus: {every.total(sense):,}"
+    if candidates := list(every.attestations(sense, "first")):
+        yield "  Candidates for its first use, to be confirmed by reading:"
+    for one in candidates:
+        sure = "by your table" if one["confidence"] == 1 else f"{percent(one['confidence'])} sure"
+        yield f"{_example(one['example'])} {sure}"
+
+
+def _table(run: Run, ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[str]:
+    cells: dict[str, Any] = {name: ranked[name] for name in names}
+    a, b, changed = ("between", "and", "differs") if run.groups else ("from", "to", "changed")
+    if with_periods:
+        cells |= {a: ranked["period_a"], b: ranked["period_b"]}
+    cells |= {
+        "score": ranked["score"].map("{:.3f}".format),
+        changed: map(verdict, ranked["changed"]),
+    }
+    if "probability" in ranked.dropna(axis="columns", how="all"):
+        cells["probability"] = map(percent, ranked["probability"])
+    if "kind" in ranked.dropna(axis="columns", how="all"):
+        cells["kind"] = ranked["kind"].fillna("")
+    cells |= {"q": map(probability, ranked["q"]), "warnings": ranked["warnings"].fillna("")}
+    return columns([list(cells), *zip(*cells.values(), strict=True)])
+
+
+def _example(example: Example) -> str:
+    return f"  - {example.text} ({example.source})"

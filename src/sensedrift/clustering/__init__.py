@@ -1,1 +1,0 @@
-"""Clusterings group a target's uses into senses."""

@@ -1,1 +1,0 @@
-"""The work behind the commands in `cli.py`."""

@@ -1,0 +1,116 @@
+"""The kind `sense_tuned`, which is the recommended one."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sensedrift.config.kinds.interface import View
+from sensedrift.config.kinds.pretrained import Pretrained, Weights
+from sensedrift.config.section import ExistingPath, OneOrMore, Section
+from sensedrift.config.sources import OwnLabels, TargetFile, TextFile
+
+_ENCODERS = {  # for English, and for all other languages
+    "base": ("google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"),
+    "small": (
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ),
+}
+
+
+class Distilling(Section):
+    """[Learning from another model](training.md#a-small-model-from-a-large-one), with no labels."""
+
+    teacher: ExistingPath
+    """The teacher's adapter file."""
+    text: Annotated[list[TextFile], OneOrMore] = Field(min_length=1)
+    """Files in any languages, with a sentence or a paragraph a line. Each is a path, or a `path`
+    and an `encoding`."""
+    words: int = Field(30_000, ge=1, le=1_000_000)
+    """How many words are drawn from each file. Each takes about 2 kB of memory."""
+
+
+class Tuning(Section):
+    """[Training](training.md#a-sense-tuned-model) on SemCor, WordNet and your own labelled uses."""
+
+    epochs: float = Field(1, gt=0, le=100)
+    """Passes over the data. It can be a fraction."""
+    rank: int = Field(16, ge=1, le=256)
+    """The rank of the low-rank adapters."""
+    learning_rate: float = Field(1e-3, gt=0, le=0.1)
+    """The learning rate at its peak."""
+    layers: int | None = Field(None, ge=1)
+    """Keep only so many of the base's layers, which makes the model quicker."""
+    masked: float = Field(0, ge=0, le=1)
+    """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
+    too."""
+    distil: Distilling | None = None
+    """Learn from a teacher, in place of the labels."""
+    leave_out: Annotated[list[TargetFile], OneOrMore] = []
+    """One or more target lists. No label of these words is trained or calibrated on, in any part of
+    speech."""
+    uses: OwnLabels | None = None
+    """Your own uses with senses, in the format `uses` or `wug`, with the keys of `data`. Do not
+    evaluate on their words."""
+    definer: Weights = Weights()
+    """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default
+    `sentence-transformers/all-MiniLM-L6-v2`, or a teacher's own."""
+
+    @model_validator(mode="after")
+    def _labels_or_teacher(self) -> Self:
+        if self.distil and (self.uses or self.masked):
+            raise ValueError("uses and masked are for labels, which distil does not train on.")
+        return self
+
+
+class SenseTuned(Pretrained):
+    """The recommended model: an encoder with an adapter, shipped, your own or trained now."""
+
+    measure = "samd"
+    loader = "sense_encoder"
+    has_cut = True
+
+    kind: Literal["sense_tuned"] = "sense_tuned"
+    size: Literal["base", "small"] = "base"
+    """Picks the default checkpoint. [Small](accuracy.md) is quicker, and less accurate."""
+    view: View | None = None
+    """By default `token` for the English base, else `toklem`."""
+    adapter: ExistingPath | None = None
+    """An adapter's file, which names its own checkpoint. By default the one that is shipped."""
+    train: Tuning | None = None
+    """Train an adapter in this run."""
+    definitions: bool = True
+    """In English, guess each sense's WordNet definition."""
+
+    @model_validator(mode="after")
+    def _one_adapter(self) -> Self:
+        if self.adapter and self.train:
+            raise ValueError("give either an adapter, or the settings to train one.")
+        if self.size == "small" and (
+            self.adapter or self.checkpoint not in (None, *_ENCODERS["small"])
+        ):
+            raise ValueError(
+                "size picks a shipped model. Remove it, or your adapter or checkpoint."
+            )
+        return self
+
+    def default_checkpoint(self, language: str) -> str:
+        return _ENCODERS[self.size][language != "en"]
+
+    def default_view(self, language: str) -> View:
+        """The others would take inflection for meaning."""
+        return "token" if (language, self.size) == ("en", "base") else "toklem"
+
+    def describe(self, language: str) -> str:
+        if self.adapter:
+            own = f"the adapter {self.adapter.name} (Hu et al. 2022)"
+            return f"its vector from {self.encoder}, with {own}"
+        whose = "an adapter" if self.train else f"sensedrift's {self.size} adapter"
+        base = self.checkpoint or self.default_checkpoint(language)
+        distilled = self.train.distil if self.train else base == _ENCODERS["small"][1]
+        how = "distilled from a model that was " * bool(distilled)
+        return (
+            f"its vector from {self.encoder}, with {whose} (Hu et al. 2022) that was {how}trained "
+            "on sense-labelled text, such as SemCor (Miller et al. 1993), to point at the "
+            "definitions of WordNet (Miller 1995)"
+        )

@@ -1,1 +1,0 @@
-"""The table of sentences that every reader yields, and its dates."""

@@ -1,0 +1,1 @@
+"""Running a plan's jobs under Snakemake, here or on a cluster."""

@@ -1,0 +1,34 @@
+"""What earlier jobs made of which input, so that a dry run can tell what the cache has."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sensedrift.store.cache import Cache
+from sensedrift.store.files import recall_json, write_json
+from sensedrift.store.keys import key_of
+from sensedrift.store.manifests import Manifest
+from sensedrift.store.permissions import open_to_group
+from sensedrift.store.store import Task
+
+
+def note(cache: Cache, task: Task, manifest: Manifest) -> None:
+    if file := _file(cache, task, manifest.inputs.values()):
+        entries = [entry.relative_to(cache.folder) for entry in manifest.entries]
+        cache.claim(file)
+        with open_to_group(cache.folder):
+            write_json({"entries": entries, "digest": manifest.folder(Path()).digest}, file)
+        manifest.entries.append(file)
+
+
+def recall(cache: Cache, task: Task, inputs: Iterable[str]) -> dict[str, Any]:
+    """The `entries` and the `digest` of such a job, if the cache still has all that it made."""
+    found = recall_json(file) if (file := _file(cache, task, inputs)) else {}
+    return found if all((cache.folder / own).exists() for own in found.get("entries", [])) else {}
+
+
+def _file(cache: Cache, task: Task, inputs: Iterable[str]) -> Path | None:
+    try:
+        return cache.folder / "jobs" / f"{key_of(task.code, task.given, sorted(inputs))}.json"
+    except TypeError:  # The last stages are given the config with its paths, and cache nothing.
+        return None

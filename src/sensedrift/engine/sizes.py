@@ -1,0 +1,103 @@
+"""How many tokens, words and uses a job will get: counted where they exist, and else guessed."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow.parquet as pq
+
+from sensedrift.config.formats import FORMATS
+from sensedrift.config.schema import USES_PER_PERIOD
+from sensedrift.layout import WORK
+from sensedrift.store import manifests
+from sensedrift.store.manifests import Manifest
+from sensedrift.study.planning.plan import Plan
+
+STORED_TOKEN = 4.5e-6  # MB
+_SOTU_TOKENS = 2_200_000
+_PACKED = {".gz": 3, ".zip": 3, ".tgz": 3, ".bz2": 4, ".xz": 4, ".zst": 3.5, ".parquet": 2.5}
+_TARGET_RATE = 1e-4  # a target's share of the tokens
+
+
+class Load(NamedTuple):
+    """Of some shards. A block of occurrences counts as a word."""
+
+    words: float = 0
+    uses: float = 0
+
+
+@dataclass
+class Sizes:
+    plan: Plan
+    root: Path
+    is_current: Callable[[Manifest], bool] = lambda manifest: True
+    _counted: dict[str, Load] = field(default_factory=dict)
+
+    def tokens(self, source: str, job: int | None = None) -> float:
+        """Of one job that reads the source, or of them all."""
+        groups = self.plan.file_groups[source]
+        if job is None:
+            return sum(self.tokens(source, number) for number in range(len(groups)))
+        if made := self._made(WORK / "corpus" / source / str(job)):
+            return made.size / 2**20 / STORED_TOKEN
+        if not (files := groups[job]):
+            return _SOTU_TOKENS
+        size = sum(self.plan.sizes[str(file)] * _PACKED.get(file.suffix, 1) for file in files)
+        return size / FORMATS[self.plan.source(source).format].token_bytes
+
+    def load(self, shards: Iterable[str]) -> Load:
+        return Load(*map(sum, zip(*map(self._load, shards), strict=True)))
+
+    def _made(self, folder: Path) -> Manifest | None:
+        found = manifests.read(self.root / folder)
+        return found if found and self.is_current(found) else None
+
+    def _load(self, shard: str) -> Load:
+        if shard not in self._counted and (made := self._made(folder := WORK / "uses" / shard)):
+            files = [self.root / folder / name for name in made.files if name.endswith(".parquet")]
+            try:
+                rows = [pq.read_metadata(file).num_rows for file in files]
+            except (OSError, ValueError):  # The run will mend it.
+                return self._guess(shard)
+            self._counted[shard] = Load(len(rows), sum(rows))
+        return self._counted.get(shard) or self._guess(shard)
+
+    def _guess(self, shard: str) -> Load:
+        plan, config = self.plan, self.plan.config
+        kind, shares = shard.rstrip("0123456789"), config.compute.shards
+        number, per_period = shard.removeprefix(kind), config.sample_size or USES_PER_PERIOD
+        match kind:
+            case "sample":
+                return Load(1, 500)
+            case "random":
+                words = config.random_count / shares
+                return Load(words, words * len(plan.periods) * _zipf_mean(30, per_period))
+            case "pseudo" if own := config.pseudowords:
+                words = (len(plan.pairs) or own.count) / shares
+                common = _TARGET_RATE / 10 * self.tokens(str(plan.background))
+                rare = (
+                    common**2 / own.min_uses if plan.pairs else own.min_uses
+                )  # Listed ones drop out.
+                each = min(own.max_uses, common if common > own.min_uses else rare)
+                return Load(words, 2 * words * each)
+            case "relatives" if study := config.compounds:
+                words, uses = self._load(number)
+                return Load(
+                    6 * words, min(study.max_items / shares, 2 * uses) * len(study.settings)
+                )
+            case "labelled":
+                labels = plan.labels_in(number)
+                return Load(len(labels), sum(map(len, labels.values())))
+            case "all":
+                words, uses = self._load(number)
+                uses = max(uses, words * _TARGET_RATE * self.tokens("data"))
+                return Load(2 * words + uses / 2000, uses)
+        words, each = len(plan.shards[number]) + plan.discovered / shares, float(plan.most_uses)
+        return Load(words, words * each)
+
+
+def _zipf_mean(least: float, most: float) -> float:
+    """Of the words that occur so often at least, where no more than `most` uses are taken."""
+    return min(least, most) * (1 + math.log(max(1, most / least)))

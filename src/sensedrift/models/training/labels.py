@@ -1,0 +1,60 @@
+"""Sense-labelled uses, and the folder that holds them with their senses' goals."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sensedrift.marked import Marked
+from sensedrift.models.vectors import Vectors, read_vectors, vectors_table
+from sensedrift.naming import stable_seed
+from sensedrift.spelling import bare
+from sensedrift.store.files import read_header, read_table, write_table
+
+_ONE_IN = 25  # of the lemmas is held out
+
+
+class Labelled(NamedTuple):
+    marked: Marked
+    lemma: str  # in lower case, with spaces
+    sense: str
+    rivals: tuple[str, ...]  # all senses of the lemma in this part of speech, the commonest first
+    coarse: str  # such as noun.artifact
+
+
+def divide(
+    public: list[Labelled], own: list[Labelled], left_out: Iterable[str]
+) -> tuple[list[Labelled], list[Labelled]]:
+    """The uses to train on, and those of held-out lemmas. Neither has a word that is left out."""
+    banned = set(map(bare, left_out))
+    lemmas = {use.lemma for use in public + own if bare(use.lemma) not in banned}
+    held_out = {lemma for lemma in lemmas if stable_seed(lemma) % _ONE_IN == 0}
+    held_out -= {use.lemma for use in own}
+    trained = lemmas - held_out
+    return [u for u in public + own if u.lemma in trained], [
+        u for u in public if u.lemma in held_out
+    ]
+
+
+def write_labelled(uses: list[Labelled], path: Path) -> None:
+    columns = zip(*((*use.marked, *use[1:]) for use in uses), strict=True)
+    names = [*Marked._fields, *Labelled._fields[1:]]
+    write_table(pa.table(dict(zip(names, columns, strict=False))), path)
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    rows = zip(*read_table(path).to_pydict().values(), strict=True)
+    return [Labelled(Marked(*row[:3]), row[3], row[4], tuple(row[5]), row[6]) for row in rows]
+
+
+def write_goals(senses: list[str], goals: Vectors, centre: Vectors, path: Path) -> None:
+    write_table(vectors_table(senses, goals, ""), path, centre=centre.tolist())
+
+
+def read_goals(path: Path) -> tuple[dict[str, Vectors], Vectors]:
+    """Each sense's goal, and the centre that was subtracted from the definitions' vectors."""
+    senses = read_table(path, ["use_id"])["use_id"].to_pylist()
+    centre = np.array(read_header(path)["centre"], np.float32)
+    return dict(zip(senses, read_vectors(path), strict=True)), centre

@@ -1,0 +1,57 @@
+"""word2vec through gensim, trained on a corpus."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from sensedrift.models.type_vectors.store import write_type_vectors
+from sensedrift.models.type_vectors.vocabulary import BREAK, frequent_words, streams
+
+
+@dataclass
+class _Corpus:
+    """gensim wants something that it can iterate once an epoch."""
+
+    folder: Path
+    words: list[str]
+    progress: Callable[[int], None]
+    epoch: int = 0
+
+    def __iter__(self) -> Iterator[list[str]]:
+        self.progress(self.epoch)
+        self.epoch += 1
+        names = np.array(self.words, dtype=object)
+        for stream in streams(self.folder):
+            stream = stream[stream < len(names)]
+            breaks = np.flatnonzero(stream == BREAK)
+            for start, end in zip(breaks[:-1] + 1, breaks[1:], strict=True):
+                if start < end:
+                    yield names[stream[start:end]].tolist()
+
+
+def train(
+    vocabulary_folder: Path,
+    folder: Path,
+    *,
+    dimensions: int,
+    window: int,
+    epochs: int,
+    vocabulary: int,
+    min_count: int,
+    seed: int,
+    workers: int = 1,
+    progress: Callable[[int], None] = lambda epoch: None,
+) -> None:
+    """Skip-gram with negative sampling. With more than one worker, each run differs."""
+    table = frequent_words(vocabulary_folder, vocabulary=vocabulary, min_count=min_count)
+    counts = dict(zip(table["word"].to_pylist(), table["count"].to_pylist(), strict=True))
+    model = Word2Vec(
+        vector_size=dimensions, window=window, min_count=1, sg=1, seed=seed, workers=workers
+    )
+    model.build_vocab_from_freq(counts)
+    corpus = _Corpus(vocabulary_folder, list(counts), progress)
+    model.train(corpus, total_words=sum(counts.values()), epochs=epochs)
+    write_type_vectors(folder, model.wv.index_to_key, model.wv.vectors)

@@ -1,1 +1,0 @@
-"""Jobs, the cache, the lock and the launch. Nothing here imports Snakemake."""

@@ -1,0 +1,1 @@
+"""A word's senses: finding, correcting, describing and counting them."""

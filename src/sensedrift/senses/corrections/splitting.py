@@ -1,0 +1,58 @@
+"""Which of a sense's uses go along with some that the user took out of it."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from sensedrift.models.vectors import Vectors
+from sensedrift.senses.branches import Flags
+from sensedrift.senses.choosing import Labels, means_by
+
+_ROUNDS, _FITTING = 5, 30  # of k-means, and of expectation maximisation
+_PLAIN = 4  # standard deviations between two heaps
+_FEW = 0.1  # of a sense's uses
+
+
+def nearest_mean(points: Vectors, known: Labels) -> Labels:
+    """Each use's group by k-means, which starts from the `known` ones and keeps them."""
+    groups = known
+    for _ in range(_ROUNDS):
+        means = means_by(points[groups >= 0], groups[groups >= 0])
+        nearest = np.argmax(points @ means.T - (means**2).sum(axis=1) / 2, axis=1)
+        groups = np.where(known >= 0, known, nearest)
+    return groups
+
+
+def going_along(points: Vectors, taken: Vectors, fewest: int = 0) -> Flags:
+    """On the line from a sense's mean to that of the `taken` uses, which lie in a heap with those?
+
+    Unless there are plainly two heaps, few go: a user can take more, and cannot see what went.
+    The `fewest` that lie furthest along the line go in any case.
+    """
+    centre, count = points.mean(axis=0), len(taken)
+    axis = (offsets := taken - centre).mean(axis=0)
+    places, end = (points - centre) @ axis, float(axis @ axis)
+    # Each taken use pulls the axis towards itself, so it is placed on that of the others.
+    fair = (count**2 * end - (offsets**2).sum()) / max(1, count * (count - 1))
+    heap = max(fair, end / 2)
+    chances, gap = _two_heaps(places, heap, np.where(places > heap / 2, 0.99, 0.01), most=0.95)
+    if gap <= _PLAIN:
+        chances, _ = _two_heaps(places, heap, np.full(len(places), _FEW), most=0.5)
+        chances *= places > end / 2
+    chances[np.argsort(-places)[: max(0, fewest)]] = 1
+    return np.asarray(chances > 0.5)
+
+
+def _two_heaps(
+    places: Vectors, heap: float, chances: Vectors, most: float
+) -> tuple[Vectors, float]:
+    """Fit two Gaussians of one variance, of which one lies at `heap` and has at `most` a share.
+
+    The results are each place's chance of that one, and their gap in standard deviations.
+    """
+    for _ in range(_FITTING):
+        share = np.clip(chances.mean(), 1e-3, most)
+        other = np.average(places, weights=1 - chances + 1e-9)
+        to_heap, to_other = (places - heap) ** 2, (places - other) ** 2
+        variance = np.mean(chances * to_heap + (1 - chances) * to_other) + 1e-12
+        chances = expit(logit(share) + (to_other - to_heap) / (2 * variance))
+    return chances, float((heap - other) / variance**0.5)

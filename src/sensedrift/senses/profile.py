@@ -1,0 +1,187 @@
+"""A word's senses with their examples, for its page, the terminal and the tables."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import pyarrow as pa
+
+from sensedrift.senses.stored import Described, Keys, Own
+from sensedrift.store.folders import Name
+from sensedrift.text.records import Use
+from sensedrift.uses.tables import USE_SCHEMA, Uses, uses_from
+
+Row = dict[str, Any]
+
+_MOST_SENSES = 12  # of the model's. The user's are all shown.
+_STRAY = 2  # uses, at most
+_STRANGERS = 5  # in a period
+_SIDE, _PHRASE = 160, 16  # characters on each side of a word
+UNKNOWN = "The model does not know this sense. It was found by its contexts, so read the examples."
+
+
+class Example(NamedTuple):
+    left: str
+    word: str
+    right: str
+    source: str  # with its date
+
+    @classmethod
+    def of(cls, use: Use) -> Self:
+        source = [date_of_use(use), use.origin.document, *json.loads(use.origin.metadata).values()]
+        token = use.token
+        return cls(
+            token.left, token.word, token.right, ", ".join(dict.fromkeys(filter(None, source)))
+        )
+
+    @property
+    def text(self) -> str:
+        """Short enough for a line or a cell."""
+        return self.near(_SIDE, "[]")
+
+    def near(self, side: int, marks: str | tuple[str, str] = ("", "")) -> str:
+        left = self.left if len(self.left) <= side else "… " + self.left[-side:].split(" ", 1)[-1]
+        right = (
+            self.right if len(self.right) <= side else self.right[:side].rsplit(" ", 1)[0] + " …"
+        )
+        return " ".join(f"{left}{marks[0]}{self.word}{marks[1]}{right}".split())
+
+
+def date_of_use(use: Use) -> str:
+    first, last, period = use.origin.date
+    return (period or "") if first is None else str(first) if first == last else f"{first}–{last}"
+
+
+class Shown(NamedTuple):
+    """A use with its sense."""
+
+    use: Use
+    row: int | None  # in the sample
+    sense: int | None = None
+    subsense: str | None = None
+    labelled: bool = False
+    typicality: float | None = None
+
+
+@dataclass
+class Profile:
+    name: Name
+    matches: dict[str, int]  # by period, before they were sampled
+    uses: list[Use]  # the sample
+    senses: list[Row]  # the rows from a `Describer`
+    excluded: list[str] = field(default_factory=list)  # ids
+    shuffled: list[str] = field(default_factory=list)  # the periods that have no documents
+    corrected: Own | None = None
+    keys: Keys = field(default_factory=Keys)
+
+    @classmethod
+    def load(cls, uses: Uses, described: Described) -> Self:
+        """Format 1 lacks some columns."""
+        lacking: Row = {
+            "name": None,
+            "unknown": False,
+            "collocates": [],
+            "subsenses": [],
+            "picked": [],
+        }
+        senses = [lacking | row for row in described.table().to_pylist()]
+        sample, header = (uses.name, uses.header.matches, uses.read()), described.header
+        return cls(*sample, senses, header.excluded, uses.header.shuffled, header.own, header.keys)
+
+    @cached_property
+    def shown(self) -> list[Row]:
+        """The largest senses and the user's. Among many uses, one or two are strays."""
+        few = self.senses and self.senses[0]["uses"] < 5
+        largest = [own for own in self.senses if own["uses"] > _STRAY * (not few)][:_MOST_SENSES]
+        numbers = {own["sense"] for own in largest} | {s.sense for s in self.labelled}
+        numbers |= set(self.corrected.touched if self.corrected else ())
+        return [own for own in self.senses if own["name"] or own["sense"] in numbers]
+
+    @property
+    def other_uses(self) -> int:
+        return sum(own["uses"] for own in self.senses) - sum(own["uses"] for own in self.shown)
+
+    @cached_property
+    def members(self) -> list[Row]:
+        return [one | {"sense": own["sense"]} for own in self.senses for one in own["members"]]
+
+    @cached_property
+    def all_uses(self) -> list[Shown]:
+        """The sample without the excluded uses, and then those that were picked by hand."""
+        sample = [Shown(use, row) for row, use in enumerate(self.uses)]
+        for one in self.members:
+            about = (
+                one["sense"],
+                one.get("subsense"),
+                bool(one.get("labelled")),
+                one.get("typicality"),
+            )
+            sample[one["row"]] = Shown(self.uses[one["row"]], one["row"], *about)
+        picked = [
+            Shown(use, None, own["sense"], labelled=True)
+            for own in self.senses
+            if own["picked"]
+            for use in uses_from(pa.Table.from_pylist(own["picked"], USE_SCHEMA))
+        ]
+        excluded = set(self.excluded)
+        return [one for one in sample if one.use.id not in excluded] + picked
+
+    @cached_property
+    def labelled(self) -> list[Shown]:
+        """From the earliest on."""
+        own = (one for one in self.all_uses if one.labelled)
+        return sorted(own, key=lambda one: one.use.origin.date.year or 0)
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {own["sense"]: own["name"] for own in self.senses if own["name"]}
+
+    def example(self, row: int) -> Example:
+        return Example.of(self.uses[row])
+
+    def typical(self, sense: Row) -> list[Example]:
+        return list(map(self.example, sense["typical"]))
+
+    def typical_by_period(self, sense: Row) -> dict[str, list[Example]]:
+        found: dict[str, list[Example]] = {}
+        for row in sense.get("typical_by_period") or sense["typical"]:
+            found.setdefault(str(self.uses[row].period), []).append(self.example(row))
+        return {period: found[period] for period in self.periods if period in found}
+
+    def label(self, sense: Row) -> str:
+        """Something to know a sense or a part by: its name, its collocates, or a phrase."""
+        phrases = (f"“{example.near(_PHRASE)}”" for example in self.typical(sense))
+        collocates = ", ".join(sense["context_words"][:3])
+        return sense.get("name") or collocates or next(phrases, "no sampled use")
+
+    def labelled_as(self, sense: Row) -> list[Example]:
+        return [Example.of(one.use) for one in self.labelled if one.sense == sense["sense"]]
+
+    def spread(self, sense: Row) -> str:
+        counts = dict(sense["periods"])
+        return ", ".join(f"{counts.get(period, 0)} in {period}" for period in self.periods)
+
+    def collocates_by_period(self, sense: Row) -> dict[str, str]:
+        """Only where it has some in more than one."""
+        found: dict[str, list[str]] = {}
+        for own in sense["collocates"]:
+            if own["period"] and own["uses"] > 1:
+                found.setdefault(own["period"], []).append(own["word"])
+        return {period: ", ".join(words) for period, words in found.items() if len(found) > 1}
+
+    @property
+    def periods(self) -> list[str]:
+        return [period for period, count in self.matches.items() if count]
+
+    def strangers(self) -> dict[str, list[Example]]:
+        """For the last period and the first, the uses least like any in the other."""
+        found: dict[Any, dict[str, Example]] = {period: {} for period in reversed(self.periods)}
+        known = [member for member in self.members if member["strangeness"] is not None]
+        if len({round(member["strangeness"], 5) for member in known}) <= 1:
+            return {}  # A model with one vector for a period has none that stands out.
+        for member in sorted(known, key=lambda member: -member["strangeness"]):
+            use = self.uses[member["row"]]
+            if len(found[use.period]) < _STRANGERS:
+                found[use.period].setdefault(use.token.text, Example.of(use))
+        return {period: list(own.values()) for period, own in found.items() if own}

@@ -1,0 +1,116 @@
+"""A sense that the model does not know, and files under one that it does.
+
+Its uses have like contexts, they are all but absent before some time or after it, and the model
+misreads them: what it takes the word to mean is not what the context suggests. A new phrase or
+topic can have all three marks. But its contexts still suggest much the same word as the others do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import xlogy
+
+from sensedrift.models.vectors import Vectors, unit
+from sensedrift.senses.comparing import smoothed
+
+Flags = NDArray[np.bool_]
+Numbers = NDArray[np.integer]
+
+_FEWEST = 5  # uses of such a sense
+_SEARCHED, _CENTRES = 1000, 300  # uses, at most
+_STRAY = 0.1  # of a group's uses may lie on the other side of the time
+_SUSPECT, _MISREAD = 0.9, 0.8  # the most `_fit` of a group that is tried, and of the sense
+_APART = 0.8  # of the cut: the least distance between what its contexts and the others suggest
+_DEALS, _ALPHA = 300, 0.05
+
+
+@dataclass
+class Dating:
+    """For each use, the numbers of its period, in order of time, and of its document."""
+
+    times: Numbers
+    documents: Numbers
+
+    def __getitem__(self, rows: Flags | Numbers) -> "Dating":
+        return Dating(self.times[rows], np.unique(self.documents[rows], return_inverse=True)[1])
+
+
+def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, cut: float, seed: int) -> Flags:
+    """Which uses have it. For most words none does. At the distance `cut`, two senses part."""
+    own, masked, rng = unit(own), unit(masked), np.random.default_rng(seed)
+    some, none = rng.permutation(len(own))[:_SEARCHED], np.zeros(len(own), bool)
+    if len(some) < 2 * _FEWEST or not (
+        found := _strongest(own[some], masked[some], dating[some], rng)
+    ):
+        return none
+    group, (members, time) = none.copy(), found
+    group[some], late = members, dating.times >= time
+    side = late if late[group].mean() > 0.5 else ~late
+    for _ in range(2):
+        group = _nearer(own + masked, group & side, ~group)
+        if (group & side).sum() < _FEWEST or group.all():
+            return none
+    (fit,), (apart,) = _fit(own, masked, group[None]), _apart(masked, group[None])
+    return group if fit < _MISREAD and apart >= _APART * cut else none
+
+
+def _strongest(
+    own: Vectors, masked: Vectors, dating: Dating, rng: np.random.Generator
+) -> tuple[Flags, int] | None:
+    """The likeliest group and its time, unless documents dealt at random often give as strong."""
+    groups = _neighbourhoods(smoothed(masked))
+    groups = groups[_fit(own, masked, groups) < _SUSPECT]
+    times = np.unique(dating.times)[1:]
+    if not (len(groups) and len(times)):
+        return None
+    apart = _apart(masked, groups)
+    of_documents = dating.times[np.unique(dating.documents, return_index=True)[1]]
+    deals = [of_documents, *(rng.permutation(of_documents) for _ in range(_DEALS))]
+    dealt = np.array(deals)[:, dating.documents]
+    strongest, real = np.zeros(len(deals)), []
+    for time in times:
+        strengths = _lopsidedness(groups, dealt >= time) * apart
+        strongest = np.maximum(strongest, strengths.max(axis=1))
+        real.append(strengths[0].copy())
+    if np.mean(strongest >= strongest[0]) > _ALPHA:
+        return None
+    step, group = divmod(int(np.argmax(real)), len(groups))
+    return groups[group], times[step]
+
+
+def _neighbourhoods(points: Vectors) -> Flags:
+    """A row for each group: some use's 5, 7, 10, 14, … nearest, up to half of all."""
+    ranks = np.argsort(np.argsort(-points[:_CENTRES] @ points.T))
+    sizes = np.round(_FEWEST * 2 ** np.arange(0, 10, 0.5))
+    return np.vstack([ranks < size for size in sizes[sizes <= len(points) / 2]])
+
+
+def _lopsidedness(groups: Flags, late: Flags) -> Vectors:
+    """For each deal and group, the log-likelihood ratio of its keeping to one side, if it does."""
+    total, size, all_late = late.shape[1], groups.sum(axis=1), late.sum(axis=1, keepdims=True)
+    inside = late.astype(np.float32) @ groups.T.astype(np.float32)
+    cells = inside, size - inside, all_late - inside, total - size - all_late + inside
+    margins = size, total - size, all_late, total - all_late
+    ratio = sum(xlogy(n, n / total) for n in cells) - sum(xlogy(n, n / total) for n in margins)
+    return np.where(np.minimum(inside, size - inside) <= _STRAY * size, ratio, 0)
+
+
+def _fit(own: Vectors, masked: Vectors, groups: Flags) -> Vectors:
+    """How well a group's two mean vectors agree, as a share of how well the other uses' do."""
+    inside, outside = (_cosines(rows @ own, rows @ masked) for rows in (groups, ~groups))
+    return np.asarray(inside / outside.clip(min=1e-6))
+
+
+def _apart(masked: Vectors, groups: Flags) -> Vectors:
+    """The distance between what a group's contexts suggest and what the other uses' do."""
+    return 1 - _cosines(groups @ masked, ~groups @ masked)
+
+
+def _nearer(points: Vectors, these: Flags, those: Flags) -> Flags:
+    a, b = points[these].mean(axis=0), points[those].mean(axis=0)
+    return np.asarray((points - (a + b) / 2) @ (a - b) > 0)
+
+
+def _cosines(a: Vectors, b: Vectors) -> Vectors:
+    return np.asarray((unit(a) * unit(b)).sum(axis=1))

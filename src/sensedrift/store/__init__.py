@@ -1,0 +1,1 @@
+"""Our own files, and the cache that keeps every result under a key."""

@@ -1,1 +1,0 @@
-"""Our own files: versioned, typed, and written whole or not at all."""

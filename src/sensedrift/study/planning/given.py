@@ -1,0 +1,77 @@
+"""The parts of a job's settings that lie outside the study. In a key, no place counts."""
+
+from pathlib import Path
+from typing import Any
+
+from sensedrift.config.sources import LanguageSettings, Source, Target, source_from
+from sensedrift.store.settings import Settings, UserFile
+from sensedrift.text.dates import Periods
+from sensedrift.text.path_dates import PathDate
+
+
+class Checkpoint(Settings):
+    name: str
+    folder: Path
+    revision: str
+    files: list[UserFile]  # where the folder is the user's own
+    megabytes: float
+
+    def in_key(self) -> str:
+        return self.revision
+
+
+class Hardware(Settings):
+    device: str
+    precision: str
+
+    def in_key(self) -> str:
+        return self.precision
+
+
+class Text(Settings):
+    """Some of a source's files."""
+
+    key: str  # in the config
+    source_keys: dict[str, Any]
+    files: list[UserFile]
+    dates: dict[str, PathDate]  # by name. They depend on the names of the other files too.
+    language: LanguageSettings
+    reader: str  # a digest of its code
+
+    @property
+    def source(self) -> Source:
+        return source_from(self.key, self.source_keys)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self.files]
+
+    def in_key(self) -> object:
+        """Documents are named after their period and their path within the source."""
+        source, named = self.source, []
+        for file in self.files:
+            period, root = source.root_of(file.path)
+            named.append([period, file.path.name, file.path.relative_to(root).as_posix(), file])
+        how = source.model_dump(exclude={"path", "paths", "url", "periods"})
+        return how, named, self.dates, self.language, self.reader
+
+
+class Searched(Settings):
+    """A shard's listed words, and where all their uses are."""
+
+    searched: dict[str, Target]  # by name
+    periods: Periods
+    language: LanguageSettings
+    ready_made: Text | None
+
+    def target(self, name: str) -> Target:
+        """A discovered word is not listed."""
+        return self.searched.get(name) or Target(name=name)
+
+
+class Sampling(Settings):
+    """How uses are drawn."""
+
+    periods: Periods
+    language: LanguageSettings
+    seed: int

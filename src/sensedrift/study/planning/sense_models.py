@@ -1,0 +1,111 @@
+"""What a sense-tuned model stands on: an adapter, or the data to train one."""
+
+from pathlib import Path
+
+from sensedrift.config.kinds.pretrained import Weights
+from sensedrift.config.kinds.sense_tuned import Distilling, SenseTuned, Tuning
+from sensedrift.config.schema import Config
+from sensedrift.errors import InputError
+from sensedrift.layout import PIPELINE
+from sensedrift.models.adapters import read_card
+from sensedrift.spelling import bare
+from sensedrift.study.planning.given import Checkpoint
+from sensedrift.study.planning.inputs import Inputs
+from sensedrift.study.planning.plan import SenseModel
+from sensedrift.study.planning.weights import settle_weights
+from sensedrift.text.files.nltk_data import corpus_files
+from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.formats.entries import source_files
+from sensedrift.text.formats.reading import read_ready_made
+from sensedrift.text.gold.word_lists import read_targets
+from sensedrift.text.language.text import Language
+
+SHIPPED = {
+    base: PIPELINE / "resources" / "adapters" / f"{name}.safetensors"
+    for base, name in {
+        "bert-base-uncased": "english",
+        "xlm-roberta-base": "multilingual",
+        "all-MiniLM-L6-v2": "english_small",
+        "paraphrase-multilingual-MiniLM-L12-v2": "multilingual_small",
+    }.items()
+}
+
+
+def settle_sense_model(
+    name: str, model: SenseTuned, config: Config, inputs: Inputs, warnings: list[str]
+) -> tuple[SenseTuned, Checkpoint, SenseModel]:
+    model = model.model_copy(update={"view": model.view or model.default_view(config.language)})
+    guesses = model.definitions and config.language == "en" and name == config.primary_model
+    if model.train:
+        needed = _training_data(model.train, config, inputs, warnings)
+        definer = model.train.definer
+        if distil := model.train.distil:
+            definer, needed.teacher = _teacher(distil, needed.left_out, inputs)
+        definer, needed.definer = settle_weights(definer, "en", inputs)
+        needed.guesses = guesses
+        inputs.checksum(needed.files)
+        train = model.train.model_copy(update={"definer": definer})
+        model = model.model_copy(update={"train": train})
+        return *settle_weights(model, config.language, inputs), needed
+    needed = SenseModel(
+        adapter=(adapter := model.adapter or shipped_adapter(name, model, config.language))
+    )
+    card = read_card(adapter)
+    inputs.checksum([adapter])
+    if not model.path and model.checkpoint in (None, card.base.checkpoint):
+        base = {
+            "checkpoint": card.base.checkpoint,
+            "revision": model.revision or card.base.revision,
+        }
+        model = model.model_copy(update=base)
+    try:
+        if guesses:
+            needed.corpora = {"wordnet": corpus_files("wordnet")}
+            _, needed.definer = settle_weights(Weights(**card.definer.model_dump()), "en", inputs)
+            needed.guesses = True
+            inputs.checksum(needed.files)
+    except InputError as error:
+        warnings.append(f"senses get no definitions, for want of WordNet or its model.\n{error}")
+    return *settle_weights(model, config.language, inputs), needed
+
+
+def shipped_adapter(name: str, model: SenseTuned, language: str) -> Path:
+    """A folder of the user's is taken for a copy of the language's base. Loading checks that."""
+    base = model.checkpoint or model.default_checkpoint(language)
+    if not (adapter := SHIPPED.get(base.split("/")[-1])):
+        raise InputError(
+            f"models.{name}: sensedrift ships adapters for {', '.join(SHIPPED)}. "
+            f'For {base}, give your own as adapter, or add "train: {{}}" to make one.'
+        )
+    return adapter
+
+
+def _teacher(distil: Distilling, left_out: list[str], inputs: Inputs) -> tuple[Weights, Checkpoint]:
+    """Its definer and its base."""
+    card = read_card(distil.teacher)
+    if seen := set(map(bare, left_out)) & set(map(bare, card.lemmas)):
+        raise InputError(f'train.leave_out: the teacher was trained on "{min(seen)}".')
+    inputs.checksum([distil.teacher, *(text.path for text in distil.text)])
+    _, base = settle_weights(Weights(**card.base.model_dump()), "en", inputs)
+    return Weights(**card.definer.model_dump()), base
+
+
+def _training_data(
+    train: Tuning, config: Config, inputs: Inputs, warnings: list[str]
+) -> SenseModel:
+    inputs.checksum([file.path for file in train.leave_out])
+    lists = (Sheet(file.path, file.encoding, "train.leave_out") for file in train.leave_out)
+    needed = SenseModel(left_out=sorted({t.name for s in lists for t in read_targets(s, warnings)}))
+    if train.uses:
+        needed.own_files = source_files(train.uses, warnings)
+        language = Language(*config.language_settings)
+        found = read_ready_made(train.uses, needed.own_files, language, warnings).values()
+        senses = [use.gold_sense for uses in found for use in uses]
+        if not any(senses):
+            raise InputError("train.uses: no use has a sense. Add a column named sense.")
+        if lacking := sum(not sense for sense in senses):
+            warnings.append(f"train.uses: left out {lacking} uses that have no sense.")
+        if set(needed.own_files) & set(source_files(config.data, [])):
+            warnings.append("the model is trained on the data itself, so its figures flatter it.")
+    needed.corpora = {name: corpus_files(name) for name in ("wordnet", "semcor")}
+    return needed

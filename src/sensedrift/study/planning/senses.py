@@ -1,0 +1,106 @@
+"""The user's labels by target, and the model that reads every occurrence."""
+
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.config.schema import MAX_USES, Config
+from sensedrift.errors import InputError, suggestion
+from sensedrift.layout import RESULTS
+from sensedrift.senses.corrections.joining import in_order
+from sensedrift.senses.corrections.labels import DECIDING, WRITTEN, Act, Label, places
+from sensedrift.senses.corrections.tables import read_senses
+from sensedrift.spelling import fold, loose, match_names, strip_pos
+from sensedrift.study.planning.given import Checkpoint
+from sensedrift.study.planning.inputs import Inputs
+from sensedrift.study.planning.plan import SenseModel
+from sensedrift.study.planning.sense_models import settle_sense_model
+from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.language.text import CAPITALISES_NOUNS
+
+MAX_SENSES = 100  # of one target
+COUNTER = "(occurrences)"  # the small model's name, where it is none of the study's
+
+
+def settle_labels(
+    config: Config, words: list[str], directory: Path, inputs: Inputs, warnings: list[str]
+) -> dict[str, list[Label]]:
+    """Beside discovery, a word that is not listed may yet be found."""
+    tables, typed = defaultdict(list), set[str]()
+
+    @cache
+    def target_of(written: str) -> str:
+        unlisted = _as_discovered(written, config.language) if config.discovery else written
+        return match_names([written], words).get(written, unlisted)
+
+    files = list({file.path: file for file in config.senses}.values())
+    for file, name in zip(files, _names([file.path for file in files]), strict=True):
+        if file.path == (directory / RESULTS / "senses.tsv").resolve():
+            raise InputError(f"senses: each run writes {file.path} anew. Edit and name a copy.")
+        inputs.checksum([file.path])
+        found = read_senses(Sheet(file.path, file.encoding, "senses"), name, target_of, warnings)
+        if all(label.typed for labels in found.values() for label in labels):
+            typed.add(name)
+        for target, labels in found.items():
+            if target in words or config.discovery:
+                tables[target].append(labels)
+            else:
+                warnings.append(f"{not_studied(target, labels)} {suggestion(target, words)}")
+        if not found:
+            warnings.append(f'{name} labels no target. Write your names into its column "sense".')
+    return {word: _within_limits(word, in_order(tables[word], typed)) for word in sorted(tables)}
+
+
+def not_studied(target: str, labels: list[Label]) -> str:
+    acts = [label for label in labels if label.act != Act.TYPICAL] or labels
+    return f'{places(acts)}: "{target}" is not among the words that are studied.'
+
+
+def _names(paths: list[Path]) -> list[str]:
+    """Each file's name, with as many folders as tell it from the others."""
+
+    def endings(path: Path) -> list[str]:
+        return ["/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1)]
+
+    counts = Counter(ending for path in paths for ending in endings(path))
+    return [next(name for name in endings(path) if counts[name] == 1) for path in paths]
+
+
+def _as_discovered(word: str, language: str) -> str:
+    return strip_pos(word) if language in CAPITALISES_NOUNS else loose(word)
+
+
+def _within_limits(target: str, labels: list[Label]) -> list[Label]:
+    making = [label for label in labels if label.act in (*DECIDING, *WRITTEN)]
+    uses = {label.id for label in making}
+    names = {fold(label.sense) for label in making if label.sense}
+    if len(uses) > MAX_USES or len(names) > MAX_SENSES:
+        raise InputError(
+            f'senses: "{target}" has {len(uses):,} labels of {len(names):,} senses. It can '
+            f"have {MAX_USES:,} of {MAX_SENSES}. A few of each sense do, since the rest follow."
+        )
+    return labels
+
+
+def settle_counter(
+    config: Config, inputs: Inputs
+) -> tuple[str | None, tuple[SenseTuned, Checkpoint, SenseModel] | None]:
+    """Its name and, unless it is one of the study's models, all about it."""
+    if not config.occurrences:
+        return None, None
+    small = (
+        name
+        for name, model in config.models.items()
+        if isinstance(model, SenseTuned) and model.size == "small" and not model.train
+    )
+    if name := config.occurrences.model or next(small, None):
+        return name, None
+    model = SenseTuned(size="small", definitions=False)
+    try:
+        return COUNTER, settle_sense_model(COUNTER, model, config, inputs, [])
+    except InputError as error:
+        raise InputError(
+            f"occurrences: {error} To do without that model, set "
+            f'"occurrences: {{model: {config.primary_model}}}".'
+        ) from None

@@ -1,0 +1,28 @@
+"""A pretrained model's files and revision."""
+
+from typing import TypeVar
+
+from sensedrift.config.kinds.pretrained import Weights
+from sensedrift.models.checkpoints import fetch, layer_count, model_files
+from sensedrift.naming import digest
+from sensedrift.store.settings import UserFile
+from sensedrift.study.planning.given import Checkpoint
+from sensedrift.study.planning.inputs import Inputs
+
+W = TypeVar("W", bound=Weights)
+
+
+def settle_weights(model: W, language: str, inputs: Inputs) -> tuple[W, Checkpoint]:
+    if model.path:
+        name, folder, files = model.path.name, model.path, model_files(model.path)
+        revision = digest([file.name for file in files], inputs.checksum(files))
+    else:
+        name, files = model.checkpoint or model.default_checkpoint(language), []
+        folder = fetch(name, model.revision)
+        revision = folder.name
+        model = model.model_copy(update={"checkpoint": name, "revision": revision})
+    layer_count(folder)  # It refuses what is no encoder.
+    size = max(file.stat().st_size for file in model_files(folder)) / 2**20
+    own = [UserFile(path=f, checksum=c) for f, c in zip(files, inputs.checksum(files), strict=True)]
+    found = Checkpoint(name=name, folder=folder, revision=revision, files=own, megabytes=size)
+    return model, found

@@ -1,0 +1,95 @@
+"""WordNet and SemCor, as NLTK keeps them."""
+
+import os
+import shutil
+import socket
+import stat
+import warnings
+from io import StringIO
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+from platformdirs import user_cache_path
+
+from sensedrift.errors import InputError
+from sensedrift.naming import digest
+from sensedrift.store.files import replacing
+
+_TIMEOUT_SECONDS = 15
+
+
+def corpus_files(name: str) -> list[Path]:
+    """From NLTK_DATA or NLTK's other folders. A corpus that is in none is downloaded."""
+    import nltk
+
+    def find() -> Path | None:
+        places = (
+            Path(top, "corpora", name + end) for top in nltk.data.path for end in ("", ".zip")
+        )
+        return next((place.absolute() for place in places if place.exists()), None)
+
+    if not find():
+        patience = socket.getdefaulttimeout()
+        socket.setdefaulttimeout(_TIMEOUT_SECONDS)  # NLTK would wait for ever behind a firewall.
+        try:
+            nltk.download(name, quiet=True, raise_on_error=True, print_error_to=StringIO())
+        except (OSError, ValueError):
+            raise InputError(
+                f"NLTK's corpus {name} cannot be downloaded. Check the network, or fetch it "
+                "on another machine, and name its nltk_data folder in NLTK_DATA."
+            ) from None
+        finally:
+            socket.setdefaulttimeout(patience)
+    found = find() or Path(name)
+    if not _is_readable(name) and found.exists() and _is_trusted(found):
+        found = _own_copy(found)
+        nltk.data.path.insert(0, str(found.parents[1]))
+    if not _is_readable(name):
+        raise InputError(
+            f"NLTK cannot read {found}. It is damaged, or another account can write to it, which "
+            "NLTK refuses. Put a copy of your own in a folder that NLTK_DATA names."
+        )
+    return [found] if found.is_file() else sorted(p for p in found.rglob("*") if p.is_file())
+
+
+def _is_readable(name: str) -> bool:
+    import nltk
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nltk.data.find(f"corpora/{name}/README").open().close()
+    except (OSError, LookupError, ValueError, BadZipFile):
+        return False
+    return True
+
+
+def _is_trusted(corpus: Path) -> bool:
+    """It is the user's or the administrator's, and not open to everyone."""
+    found = [path.stat() for path in (corpus, *corpus.rglob("*"))]
+    return all(s.st_uid in (0, os.getuid()) and not s.st_mode & stat.S_IWOTH for s in found)
+
+
+def _own_copy(corpus: Path) -> Path:
+    """NLTK refuses files that a group can write to, or that have hard links, as conda's are."""
+    top = user_cache_path("sensedrift") / "nltk_data" / digest(corpus)[:12]
+    for file in sorted([corpus] if corpus.is_file() else corpus.rglob("*")):
+        copy = top / "corpora" / file.relative_to(corpus.parent)
+        if file.is_file() and not copy.exists():
+            with replacing(copy) as scratch:
+                shutil.copyfile(file, scratch)
+                scratch.chmod(0o600)
+    for folder in (top, *filter(Path.is_dir, top.rglob("*"))):
+        folder.chmod(0o700)
+    return top / "corpora" / corpus.name
+
+
+def open_corpus(name: str, file: Path) -> Any:
+    """NLTK's reader for the corpus that `file` is a part of."""
+    import nltk
+
+    top = next(folder for folder in file.parents if folder.name == "corpora").parent
+    nltk.data.path[:] = [str(top)]
+    corpus = getattr(nltk.corpus, name)
+    corpus.ensure_loaded()
+    return corpus

@@ -1,0 +1,209 @@
+"""Tables as people save them: CSV, TSV, Excel, JSON Lines or Parquet."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from python_calamine import CalamineError, CalamineWorkbook
+
+from sensedrift.errors import InputError, first_line
+from sensedrift.spelling import column_key
+from sensedrift.text.files.opening import (
+    MAX_LINE_CHARACTERS,
+    File,
+    content_suffix,
+    open_binary,
+    read_lines,
+)
+from sensedrift.text.files.workbooks import refuse_stray_cells
+
+Row = tuple[int, list[str]]  # its number as an editor shows it, and its cells
+
+WORKBOOKS = (".xlsx", ".xls", ".ods")
+_SEPARATORS = "\t;,|"
+_HEADER_WITHIN = 50  # rows
+_TOO_DEEP = "its brackets go too deep. Give a flat row."
+_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
+
+csv.field_size_limit(MAX_LINE_CHARACTERS)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A user's table. `setting` is the config key that names it, for messages."""
+
+    path: File
+    encoding: str | None
+    setting: str
+    trim: bool = True  # Whether a space after the separator is padding. With spans, it counts.
+
+    def error(self, row: int, what: str) -> InputError:
+        return InputError(f"{self.path}, row {row}: {what}")
+
+    def records(
+        self, required: list[str], read: Collection[str] = ()
+    ) -> Iterator[tuple[int, dict[str, str]]]:
+        """The rows below the first one that names any `required` column, by `column_key`.
+
+        Neither those columns nor the others that are `read` may be there twice.
+        """
+        suffix = content_suffix(self.path)
+        unnamed = not suffix and next(self._lines(), "").startswith("{")
+        if unnamed or suffix in (".parquet", ".jsonl", ".ndjson", ".json"):
+            for number, record in self._objects():
+                try:
+                    yield number, {column_key(key): _text(value) for key, value in record.items()}
+                except RecursionError:
+                    raise self.error(number, _TOO_DEEP) from None
+                except UnicodeError:
+                    raise self.error(
+                        number, "a cell holds broken Unicode. Mend or remove it."
+                    ) from None
+            return
+
+        wanted = set(map(column_key, required))
+
+        def header_width(cells: list[str]) -> int:
+            names = [column_key(cell[:200]) for cell in cells if cell.strip()]
+            return 0 if wanted.isdisjoint(names) else len(names)
+
+        rows = self.rows(lambda top: max(map(header_width, top), default=0))
+        top = list(islice(rows, _HEADER_WITHIN))
+        # A title may name a column too, but it fills just one cell.
+        at = max(range(len(top)), key=lambda i: min(2, header_width(top[i][1])), default=0)
+        if not top or not header_width(top[at][1]):
+            found = ", ".join(top[0][1])[:100] if top else "nothing"
+            mappable = self.setting in ("data", "corpus", "reference")
+            raise InputError(
+                f'{self.path}: no column is called "{required[0]}" (the first row has: {found}). '
+                f"Rename the column{f', or name it in {self.setting}.columns' * mappable}."
+            )
+        header = list(map(column_key, top[at][1]))
+        while not header[-1] and content_suffix(self.path) not in WORKBOOKS:
+            header.pop()  # What stands under no name is more likely the rest of a cell.
+        if twice := [k for i, k in enumerate(header) if k in header[:i] and k in {*wanted, *read}]:
+            raise self.error(top[at][0], f'two columns are called "{twice[0]}". Rename one.')
+        for number, cells in chain(top[at + 1 :], rows):
+            if any(map(str.strip, cells[len(header) :])):
+                raise self.error(
+                    number,
+                    f"{len(cells)} cells under {len(header)} columns. "
+                    "Put quotes around text that holds the separator, or name the extra column.",
+                )
+            if [
+                column_key(cell[:200]) for cell in cells[: len(header)]
+            ] != header:  # Joined files repeat it.
+                yield number, dict(zip(header, cells + [""] * len(header), strict=False))
+
+    def rows(self, fitness: Callable[[list[list[str]]], int]) -> Iterator[Row]:
+        """The rows that are not empty, split at the separator whose top rows are fittest."""
+        if content_suffix(self.path) in WORKBOOKS:
+            rows = self._workbook()
+        else:
+            top = [line[:10_000].rstrip("\r\n") for line in islice(self._lines(), _HEADER_WITHIN)]
+            separator = max(
+                _SEPARATORS,
+                key=lambda s: fitness([next(csv.reader([line], delimiter=s), []) for line in top]),
+            )
+            rows = self._delimited(separator)
+        return (row for row in rows if any(map(str.strip, row[1])))
+
+    def _lines(self) -> Iterator[str]:
+        return read_lines(self.path, self.encoding, self.setting)
+
+    def _delimited(self, separator: str) -> Iterator[Row]:
+        if separator == "\t" and _a_row_a_line(self._lines()):
+            # Many TSV files quote nothing, so a quotation mark may be part of the text.
+            for number, line in enumerate(self._lines(), 1):
+                yield number, [_unquote(cell) for cell in line.rstrip("\r\n").split("\t")]
+            return
+        reader = csv.reader(
+            self._lines(), delimiter=separator, skipinitialspace=self.trim, strict=True
+        )
+        number = 0
+        try:
+            for number, cells in enumerate(reader, 1):
+                if separator == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+                    raise self.error(number, "a quotation mark is not closed within its row.")
+                yield number, cells
+        except csv.Error as error:
+            if "field limit" in str(error):
+                what = f"a cell has more than {MAX_LINE_CHARACTERS:,} characters. Split it."
+            else:
+                what = (
+                    'a quotation mark is not closed, one inside quotes is not doubled (""), '
+                    "or something follows the closing one."
+                )
+            raise self.error(number + 1, what) from None
+
+    def _workbook(self) -> Iterator[Row]:
+        try:
+            with open_binary(self.path) as file:
+                refuse_stray_cells(self.path, file)
+                book = CalamineWorkbook.from_filelike(file)
+            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        except CalamineError as error:
+            raise InputError(f"{self.path}: cannot read it: {first_line(error)}.") from None
+        filled = [sheet for sheet in sheets if sheet.height]
+        if len(filled) > 1:
+            names = ", ".join(sheet.name for sheet in filled)
+            raise InputError(f"{self.path} has several sheets ({names}). Save the one to read.")
+        for sheet in filled:
+            for number, cells in enumerate(sheet.to_python(), 1 + (sheet.start or [0])[0]):
+                yield number, list(map(_text, cells))
+
+    def _objects(self) -> Iterable[tuple[int, dict[str, object]]]:
+        if content_suffix(self.path) == ".parquet":
+            try:
+                with open_binary(self.path) as file:
+                    batches = pq.ParquetFile(file).iter_batches(256)
+                    yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+            except pa.ArrowException as error:
+                raise InputError(f"{self.path}: cannot read it: {first_line(error)}") from None
+            return
+        for number, line in enumerate(self._lines(), 1):
+            try:
+                record = json.loads(line) if line.strip() else {}
+            except RecursionError:
+                raise self.error(number, _TOO_DEEP) from None
+            except ValueError:
+                record = None
+            if not isinstance(record, dict):
+                raise self.error(number, "not a JSON object. JSON Lines has one on each line.")
+            if record:
+                yield number, record
+
+
+def _a_row_a_line(lines: Iterable[str]) -> bool:
+    """No cell spans lines if none leaves a quote open, or if all rows have as many tabs."""
+    tabs, ragged, open_quote = 0, False, False
+    for line in filter(str.strip, lines):
+        ragged = ragged or tabs not in (0, line.count("\t"))
+        tabs = tabs or line.count("\t")
+        open_quote = open_quote or any(
+            cell[:1] == '"' and cell.count('"') % 2 for cell in line.split("\t")
+        )
+        if ragged and open_quote:
+            return False
+    return True
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    if isinstance(value, list):
+        return " ".join(map(_text, value))
+    # Through bytes, so that half of a surrogate pair is noticed here.
+    return (
+        value if isinstance(value, bytes) else str("" if value is None else value).encode()
+    ).decode()

@@ -1,0 +1,98 @@
+"""CoNLL-U, dated by `# date = …` or `# year = …` comments, or else by the files' paths."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from conllu import parse_token_and_metadata
+from conllu.exceptions import ParseException
+from conllu.models import TokenList
+
+from sensedrift.config.sources import Source
+from sensedrift.errors import InputError, first_line
+from sensedrift.spelling import nfc
+from sensedrift.text.dates import parse_date
+from sensedrift.text.formats.entries import Entry
+from sensedrift.text.formats.survey import Survey
+from sensedrift.text.language.tags import part_of_speech
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Date, Origin, Sentence, Token
+from sensedrift.text.sentences import Sentences, collect
+
+_FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
+_DATE_KEYS = ("date", "year", "meta::date", "meta::year", "meta::datecreated")
+
+
+def survey(source: Source, entries: Iterable[Entry]) -> Survey:
+    origins, seen = set(), Survey()
+    for document, date, _, text in (b for entry in entries for b in _blocks(source, entry)):
+        origins.add((document, date))
+        seen.see(date, " ".join(_FORM.findall(text)))
+    return seen.with_dates(date for _, date in sorted(origins, key=str))
+
+
+def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
+    def sentences() -> Iterator[Sentence]:
+        for entry in entries:
+            for document, date, number, text in _blocks(source, entry):
+                try:
+                    if date:
+                        yield _sentence(parse_token_and_metadata(nfc(text)), Origin(document, date))
+                except (ParseException, KeyError) as error:
+                    cause = first_line(error)
+                    raise InputError(
+                        f"{entry.file}, near line {number}: not CoNLL-U: {cause}"
+                    ) from None
+
+    return collect(sentences())
+
+
+def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, int, str]]:
+    """Each sentence's document, date, first line's number, and lines."""
+    document, stated = entry.document, None
+    for filled, block in groupby(
+        enumerate(entry.lines(source), 1), lambda row: bool(row[1].strip())
+    ):
+        rows = list(block)
+        comments = [line[1:].partition("=") for _, line in rows if line.startswith("#")]
+        values = {key.strip().lower(): value.strip() for key, _, value in comments}
+        if "newdoc" in values or "newdoc id" in values:
+            document, stated = f"{entry.document}/{values.get('newdoc id') or rows[0][0]}", None
+        for written in (values[key] for key in _DATE_KEYS if key in values):
+            if not (stated := parse_date(written)) and source.undated == "error":
+                raise InputError(
+                    f'{entry.file}, near line {rows[0][0]}: cannot read the date "{written:.40}". '
+                    f'Use a four-digit year, or set "{source.key}.undated: skip".'
+                )
+        if filled and len(rows) > len(comments):
+            text = "".join(line for _, line in rows if not line.startswith("#"))
+            yield document, entry.date(source, stated), rows[0][0], text
+
+
+def _sentence(rows: TokenList, origin: Origin) -> Sentence:
+    """A contraction stays joined if its words spell it (do|n't), and else is split (zu dem)."""
+    words = {row["id"]: row for row in rows if isinstance(row["id"], int)}
+    if len(words) < sum(isinstance(row["id"], int) for row in rows):
+        raise ParseException("token ids repeat. Put an empty line between sentences.")
+    glued = {number for number, row in words.items() if _no_space_after(row)}
+    for row in rows:
+        if isinstance(row["id"], tuple) and row["id"][1] == "-":
+            first, _, last = row["id"]
+            if "".join(words[number]["form"] for number in range(first, last + 1)) == row["form"]:
+                glued.update(range(first, last))
+            if _no_space_after(row):
+                glued.add(last)
+    text = "".join(row["form"] + ("" if number in glued else " ") for number, row in words.items())
+    tokens = [
+        Token(
+            row["form"],
+            row["form"] if row["lemma"] in ("_", "") else row["lemma"],
+            part_of_speech(row["upos"] or "", "universal"),
+        )
+        for row in words.values()
+    ]
+    return Sentence(origin, tokens, text.rstrip(" "))
+
+
+def _no_space_after(row: dict) -> bool:
+    return (row.get("misc") or {}).get("SpaceAfter") == "No"

@@ -1,0 +1,134 @@
+"""Read a source, whatever its format."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from sensedrift.config.formats import FORMATS
+from sensedrift.config.sources import Source
+from sensedrift.naming import digest
+from sensedrift.text.dates import Periods, natural_periods, period_pairs
+from sensedrift.text.formats.entries import entries
+from sensedrift.text.formats.survey import Survey
+from sensedrift.text.gold.judgments import mean_across
+from sensedrift.text.language.alignment import align
+from sensedrift.text.language.excerpts import chosen
+from sensedrift.text.language.text import Language
+from sensedrift.text.language.tokens import tokenize
+from sensedrift.text.path_dates import PathDate
+from sensedrift.text.records import Sentence, Token, Use
+from sensedrift.text.sentences import Sentences, collect
+
+
+def _reader(source: Source) -> ModuleType:
+    return import_module(f"sensedrift.text.formats.{source.format}")
+
+
+def read_corpus(
+    source: Source,
+    files: list[Path],
+    language: Language,
+    dates: Mapping[str, PathDate] | None = None,
+) -> Iterator[Sentences]:
+    """The sentences in a source's files. The text of ready-made uses is a corpus too.
+
+    If the files are only some of the source's, `dates` has what their paths say among all.
+    """
+    if FORMATS[source.format].ready_made:
+        yield from collect(_contexts(read_ready_made(source, files, language), language))
+    else:
+        yield from _reader(source).read(source, entries(source, files, dates), language)
+
+
+def read_ready_made(
+    source: Source, files: list[Path], language: Language, warnings: list[str] | None = None
+) -> dict[str, list[Use]]:
+    """Each target's uses."""
+    found, notes = list(entries(source, files)), [] if warnings is None else warnings
+    return dict(_reader(source).read_uses(source, found, language, notes))
+
+
+def survey(source: Source, files: list[Path], language: Language) -> Survey:
+    module = _reader(source)
+    if FORMATS[source.format].ready_made:
+        result = _survey_ready_made(source, files, language)
+    else:
+        result = module.survey(source, entries(source, files))
+    result.excerpts = {date: chosen(own) for date, own in result.excerpts.items()}
+    if hasattr(module, "golds") and result.dates:
+        periods = list(natural_periods(result.dates))
+        result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)
+    return result
+
+
+def check_where(source: Source, periods: Periods) -> None:
+    """Refuse a `where` that is ambiguous within the periods, if the format can tell."""
+    if source.where and hasattr(module := _reader(source), "refuse_namesakes"):
+        module.refuse_namesakes(source, periods)
+
+
+def _survey_ready_made(source: Source, files: list[Path], language: Language) -> Survey:
+    warnings: list[str] = []
+    uses = read_ready_made(source, files, language, warnings)
+    every = [use for found in uses.values() for use in found]
+    dates = Counter(use.origin.date for use in every)
+    if odd := [use for use in every if not _marks_target(use, language)]:
+        warnings.append(
+            f"{len(odd)} of {len(every)} spans seem to point at something other than their target, "
+            f'such as "{odd[0].token.word}" for "{odd[0].lemma.word}" in {odd[0].id}. '
+            "They are used as given."
+        )
+    rated = {name: found for name, found in uses.items() if any(use.ratings for use in found)}
+    pairs = period_pairs(natural_periods(dates)) if rated else []
+    result = Survey(
+        dates=dates,
+        targets=list(uses),
+        warnings=warnings,
+        most_uses=max(map(len, uses.values()), default=0),
+        has_senses=any(use.gold_sense or use.ratings for use in every),
+        senses={name: _senses_by_period(found) for name, found in rated.items()},
+        compare={name: [mean_across(own, pair) for pair in pairs] for name, own in rated.items()},
+    )
+    for use in every:
+        result.see(use.origin.date, use.token.text)
+    return result
+
+
+def _senses_by_period(uses: list[Use]) -> dict[str, list[str | None]]:
+    senses: dict[str, list[str | None]] = {}
+    for use in uses:
+        senses.setdefault(str(use.period), []).append(use.gold_sense)
+    return senses
+
+
+def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Sentence]:
+    """Each distinct text is a document of its own, so the order of the rows changes nothing."""
+    every = sorted((use for found in uses.values() for use in found), key=lambda u: (u.token, u.id))
+    for text, use in {use.token.text: use for use in every}.items():
+        pairs = align(tokenize(text), use.lemma.text.split(), language)
+        origin = use.origin._replace(document=digest(text))
+        yield Sentence(origin, [Token(form, lemma) for form, lemma in pairs])
+
+
+def _marks_target(use: Use, language: Language) -> bool:
+    """Whether the span is a whole word that could be the lemma, inflected or in an old spelling."""
+    form, neighbours = use.token.word, use.token.left[-1:] + use.token.right[:1]
+    written, wanted = _letters(form), _letters(use.lemma.word)
+    if written != wanted and any(letter.isalpha() for letter in neighbours):
+        return False
+    stem = wanted[:-1] if wanted.endswith(tuple("aeiouy")) else wanted
+    return (
+        len(os.path.commonprefix([written, stem])) >= min(len(stem), 4)
+        or _letters(language.token(form).lemma) == wanted
+        or (len(wanted) > 5 and SequenceMatcher(None, written, wanted).ratio() >= 0.7)
+    )
+
+
+def _letters(word: str) -> str:
+    plain = unicodedata.normalize("NFKD", word.casefold().replace("æ", "ae"))
+    return "".join(filter(str.isalnum, plain))

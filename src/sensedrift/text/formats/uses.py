@@ -1,0 +1,132 @@
+"""Tables with a row for each use: plain ones, and those of Laicher (2020)."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from sensedrift.config.sources import Source
+from sensedrift.errors import InputError
+from sensedrift.marked import Marked
+from sensedrift.naming import digest
+from sensedrift.spelling import column_key, nfc, strip_pos
+from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.formats.entries import Entry
+from sensedrift.text.formats.rows import (
+    cell,
+    check_columns,
+    columns_read,
+    passes,
+    row_date,
+    row_origin,
+)
+from sensedrift.text.language.alignment import align
+from sensedrift.text.language.tags import count_names
+from sensedrift.text.language.text import Language
+from sensedrift.text.records import Date, Use
+
+Record = dict[str, str]
+
+_NO_SENSE = ("", "-1", "−1", "na", "n/a", "nan", "#n/a")
+TIMELESS = "all"  # the one period of uses that have no time
+
+
+def read_uses(
+    source: Source, entries: Iterable[Entry], language: Language, warnings: list[str]
+) -> dict[str, list[Use]]:
+    uses: dict[str, dict[str, Use]] = {}
+    column = source.columns.text or "sentence"
+    read = {*columns_read(source), "target", "period", "span", "start", "end", "sense"}
+    copies: Counter[tuple[str, str]] = Counter()
+    firsts: dict[tuple[str, str, Date], str] = {}
+    for entry in entries:
+        records = list(
+            Sheet(entry.file, source.encoding, source.key, trim=False).records([column], read)
+        )
+        check_columns([column], {key for _, row in records for key in row}, source, str(entry.file))
+        skipped: dict[str, list[int]] = {}
+        for number, record in (row for row in records if passes(row[1], source)):
+            place, text = f"{entry.file}, row {number}", record.get(column_key(column), "")
+            if "target index" in record:
+                target, token, lemma = _thesis_use(record, text, place, language)
+                target = cell(record, source.columns.target, "target") or target
+            else:
+                target, token, lemma = _plain_use(record, text, place, source, language)
+            date = _date(record, entry, place, source)
+            if not token.word or date is None:
+                why = "have no usable date" if token.word else "do not hold their target"
+                skipped.setdefault(why, []).append(number)
+                continue
+            found = uses.setdefault(target, {})
+            stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
+            copies[target, stem] += 1  # The same sentence can be listed twice.
+            name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
+            document = cell(record, source.columns.document, "document")
+            sense = cell(record, None, "sense", "cluster").removesuffix(".0")
+            origin = row_origin(document or stem, date, record, source)
+            at = len(lemma.left.split())
+            names = count_names(record.get("sentence pos", "").split(), at)
+            # An id that different sentences of one date share is their document's.
+            first = firsts.setdefault((target, stem, date), token.text)
+            found[name] = Use(
+                name,
+                origin,
+                token,
+                lemma,
+                None if sense.lower() in _NO_SENSE else sense,
+                names,
+                has_document=bool(document) or first != token.text,
+            )
+        warnings += [
+            f"{entry.name}: left out {len(rows)} rows that {why}, such as row {rows[0]}."
+            for why, rows in skipped.items()
+        ]
+    timeless = {use.period == TIMELESS for found in uses.values() for use in found.values()}
+    if len(timeless) > 1:
+        raise InputError(
+            f"{source.key}: some tables have a column for the period or date, and some not."
+        )
+    return {target: list(found.values()) for target, found in uses.items()}
+
+
+def _date(record: Record, entry: Entry, place: str, source: Source) -> Date | None:
+    """Uses need no time at all. But a table that has a column for it must fill it."""
+    if period := entry.period or cell(record, None, "period", "grouping"):
+        return row_date(record, source, place, period.removesuffix(".0"))
+    if source.columns.date or {"period", "grouping", "year", "date"} & record.keys():
+        return row_date(record, source, place)
+    return Date(period=TIMELESS)
+
+
+def _thesis_use(
+    record: Record, text: str, place: str, language: Language
+) -> tuple[str, Marked, Marked]:
+    words, written = nfc(text).split(), cell(record, None, "target index").removesuffix(".0")
+    if not written.isdecimal() or (index := int(written)) >= len(words):
+        raise InputError(
+            f'{place}: target_index "{written}" is not the position of one of the sentence\'s '
+            f"{len(words)} words, counted from 0."
+        )
+    lemmas = list(map(strip_pos, words))
+    token = lemma = Marked.between(lemmas[:index], lemmas[index], lemmas[index + 1 :])
+    if forms := strip_pos(nfc(record.get("sentence token", ""))).split():
+        pairs = align(forms, lemmas, language)
+        at = [i for i, (_, paired) in enumerate(pairs) if paired][index]
+        forms = [form for form, _ in pairs]
+        token = Marked.between(forms[:at], forms[at] or lemma.word, forms[at + 1 :])
+    return words[index], token, lemma
+
+
+def _plain_use(
+    record: Record, text: str, place: str, source: Source, language: Language
+) -> tuple[str, Marked, Marked]:
+    target = cell(record, source.columns.target, "target", "lemma", "word", "compound")
+    if not target:
+        raise InputError(
+            f"{place}: no target. Fill it in, or name its column in {source.key}.columns.target."
+        )
+    span = cell(record, None, "span") or ":".join(
+        filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
+    )
+    token = (
+        Marked.from_span(text, span, place) if span else language.find(nfc(text), strip_pos(target))
+    )
+    return target, token, language.lemmatized(token, strip_pos(target))

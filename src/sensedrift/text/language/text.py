@@ -1,0 +1,163 @@
+"""Split, tokenise and lemmatise raw text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from statistics import fmean
+
+import sentencex
+import simplemma
+from simplemma.strategies.dictionaries.dictionary_factory import (
+    SUPPORTED_LANGUAGES,
+    DefaultDictionaryFactory,
+)
+
+from sensedrift.errors import InputError
+from sensedrift.marked import Marked
+from sensedrift.text.language.function_words import CLOSED_CLASSES
+from sensedrift.text.language.letters import lower, match_key, plain, standard
+from sensedrift.text.language.markup import without_markup
+from sensedrift.text.language.pages import rejoined, running_text
+from sensedrift.text.language.readings import english_lemma
+from sensedrift.text.language.tokens import is_unspaced, token_spans, tokenize
+from sensedrift.text.records import Date, Origin, Sentence, Token
+
+CAPITALISES_NOUNS = ("de", "lb")
+
+_DICTIONARIES = DefaultDictionaryFactory()
+_DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
+_ENCLOSING = re.compile(r"""["«»‹›“”„‚‘()\[\]]|(?<!\w)['’]|['’](?!\w)""")
+_ORDINAL = re.compile(r"\.(?<=\d\.)(?<!\d{4}\.)(?= (\w+))")
+# These write an ordinal number with a dot.
+_ORDINAL_DOTS = "de lb no nb nn da is fo fi et lv pl cs sk hu sl hr sr bs tr"
+
+
+def has_dictionary(code: str) -> bool:
+    return _DICTIONARY_NAMES.get(code, code) in SUPPORTED_LANGUAGES
+
+
+def known_share(words: list[str], code: str) -> float:
+    """Of the words, in the language's dictionary."""
+    if not has_dictionary(code):
+        return 0
+    return fmean(map(Language(code).knows, words))
+
+
+def _split(paragraph: str, shown: str, code: str) -> Iterator[str]:
+    """The splitter ends no sentence inside quotes or brackets, so it is shown none.
+
+    Otherwise a long speech, or all that follows an unclosed quote, would be one sentence.
+    """
+    start = 0
+    for found in sentencex.get_sentence_boundaries(code, _ENCLOSING.sub(" ", shown)):
+        # Of the marks between two sentences, those after the last space open the next one.
+        end = found["end_index"]
+        blank = len(found["text"]) - len(found["text"].rstrip())
+        if end < len(paragraph):
+            end = paragraph.rfind(" ", end - blank, end) + 1 or end
+        yield paragraph[start:end].strip()
+        start = end
+    yield paragraph[start:].strip()
+
+
+class Language:
+    """The raw-text tools for one language. They count their `repairs` by the texts' dates."""
+
+    def __init__(self, code: str, lemmatize: bool = True) -> None:
+        self.code = code
+        self._dictionary = _DICTIONARY_NAMES.get(code, code) if lemmatize else None
+        if lemmatize and not has_dictionary(code):
+            raise InputError(
+                f'language: there is no lemmatiser for "{code}". Use a code such as en, de or no, '
+                'or set "lemmatize: false" to take words as they are written.'
+            )
+        self.has_dictionary = lemmatize
+        self.repairs = defaultdict[Date, Counter[str]](Counter)
+        self.token = lru_cache(maxsize=500_000)(self._token)
+
+    def _token(self, form: str) -> Token:
+        if self._dictionary is None:
+            return Token(form, form)
+        lemma = simplemma.lemmatize(word := self._looked_up(form), self._dictionary)
+        return Token(form, english_lemma(word, lemma) if self.code == "en" else lemma)
+
+    def knows(self, form: str) -> bool:
+        return bool(
+            self._dictionary and simplemma.is_known(self._looked_up(form), self._dictionary)
+        )
+
+    def _looked_up(self, form: str) -> str:
+        """The dictionary would put a dot on the Turkish I."""
+        word = standard(form, self.code) or form
+        small = lower(word, self.code)
+        return small if small != word.lower() and self.lemma(small) else word
+
+    def lemma(self, form: str) -> str | None:
+        """The dictionary's lemma for exactly this form."""
+        if self._dictionary is None:
+            return None
+        return _DICTIONARIES.get_dictionary(self._dictionary).get(form)
+
+    def noun(self, word: str) -> str | None:
+        """The word as the dictionary spells it, if it is a lemma there that can be a noun."""
+        word = word.capitalize() if self.code in CAPITALISES_NOUNS else word.lower()
+        lemma = self.lemma(word) or ""
+        return word if lemma.replace("ß", "ss") == word.replace("ß", "ss") else None
+
+    def sentences(self, text: str, origin: Origin, lines: str = "wrapped") -> Iterator[Sentence]:
+        """Of raw text, whose `lines` are wrapped, or else are paragraphs or sentences."""
+        repairs = self.repairs[origin.date]
+        text = without_markup(text.replace("\r\n", "\n").replace("\r", "\n"), repairs)
+        if lines == "sentences":
+            return (
+                self.sentence(" ".join(line.split()), origin) for line in plain(text).split("\n")
+            )
+        if lines == "wrapped" and "\n" in text:
+            return self.paragraphs(running_text(text, repairs), origin)
+        return self.paragraphs(text.replace("\n", "\n\n"), origin)
+
+    def paragraphs(self, text: str, origin: Origin) -> Iterator[Sentence]:
+        """A blank line ends a sentence; a single line break does not."""
+        text = rejoined(plain(text), self.knows, self.repairs[origin.date])
+        for paragraph in (" ".join(lines.split()) for lines in re.split(r"\n\s*\n", text)):
+            dotted = self.code in _ORDINAL_DOTS.split()
+            shown = _ORDINAL.sub(self._full_stop, paragraph) if dotted else paragraph
+            for sentence in filter(None, _split(paragraph, shown, self.code)):
+                yield self.sentence(sentence, origin)
+
+    def _full_stop(self, dot: re.Match[str]) -> str:
+        """After a number, only a word that has its capital from a sentence's start shows one."""
+        word, closed = dot[1], CLOSED_CLASSES.get(self.code)
+        if self.code in CAPITALISES_NOUNS:
+            starts = self.knows(word.lower()) and not self.token(word).lemma.istitle()
+        else:
+            starts = not closed
+        return "." if word.istitle() and (starts or (closed and word.lower() in closed[0])) else "x"
+
+    def sentence(self, text: str, origin: Origin) -> Sentence:
+        return Sentence(origin, list(map(self.token, tokenize(text))), text)
+
+    def lemmatized(self, marked: Marked, lemma: str) -> Marked:
+        """The text in lemmas, with `lemma` in the target's place."""
+        left, right = (
+            [self.token(form).lemma for form in tokenize(side)]
+            for side in (marked.left, marked.right)
+        )
+        return Marked.between(left, lemma, right)
+
+    def find(self, text: str, target: str) -> Marked:
+        """The target's first occurrence by form or lemma, or else with other hyphens or spaces.
+
+        Where there is none, the span is empty.
+        """
+        forms, wanted = tokenize(text), [match_key(word, self.code) for word in tokenize(target)]
+        readings = [[match_key(word, self.code) for word in self.token(form)[:2]] for form in forms]
+        spans = token_spans(text, forms)
+        for first in range(len(forms) - len(wanted) + 1 if wanted else 0):
+            if all(word in readings[first + offset] for offset, word in enumerate(wanted)):
+                return Marked(text, spans[first][0], spans[first + len(wanted) - 1][1])
+        loosely = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", target)))
+        whole = loosely if is_unspaced(target) else rf"(?<!\w){loosely}(?:e?s)?(?!\w)"
+        found = re.search(whole, text, re.IGNORECASE)
+        return Marked(text, *found.span()) if found else Marked(text, 0, 0)

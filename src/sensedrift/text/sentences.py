@@ -1,0 +1,200 @@
+"""The sentence table that every reader yields, and its form on disk."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from sensedrift.store.files import read_table, write_table
+from sensedrift.store.folders import Folder
+from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.language.tokens import token_spans
+from sensedrift.text.records import Date, Origin, Sentence, Token
+
+PART_TOKENS = 2_000_000
+MAX_SENTENCE_TOKENS = 1000  # Longer ones are cut into pieces of this length.
+
+_TYPES = pa.schema(dict.fromkeys(Token._fields, pa.string()))
+_ORIGINS = pa.schema(
+    {
+        "document": pa.string(),
+        "year": pa.int32(),
+        "last_year": pa.int32(),
+        "period": pa.string(),
+        "metadata": pa.string(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """A part of a corpus, small enough for memory.
+
+    Each distinct token is spelled out once, so that later stages work on integers.
+    """
+
+    types: pa.Table  # form, lemma, pos
+    tokens: NDArray[np.int32]  # for each token, its row of `types`
+    origins: pa.Table  # document, year, last_year, period, metadata
+    rows: pa.Table  # for each sentence: its row of `origins`, length, text; once stored, offset
+
+    @cached_property
+    def starts(self) -> NDArray[np.int64]:
+        """The first token of each sentence, and then the number of tokens."""
+        return np.concatenate([[0], np.cumsum(self.rows["length"].to_numpy(), dtype=np.int64)])
+
+    def sentence_at(self, positions: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.searchsorted(self.starts, positions, side="right") - 1
+
+    def places(self, positions: NDArray[np.int64]) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+        """A hash of each token's document, and its offset there. No order of input changes them."""
+        sentence = self.sentence_at(positions)
+        offsets = self.rows["offset"].to_numpy()[sentence] + positions - self.starts[sentence]
+        return self._documents[sentence], offsets.astype(np.uint64)
+
+    @cached_property
+    def _documents(self) -> NDArray[np.uint64]:
+        names = np.array(self.origins["document"].to_pylist(), dtype=object)
+        return np.asarray(pd.util.hash_array(names)[self.rows["origin"].to_numpy()])
+
+    def period_numbers(self, periods: Periods) -> NDArray[np.int64]:
+        """For each sentence, which of the periods it lies in, or -1."""
+        return _period_numbers(self.origins, periods)[self.rows["origin"].to_numpy()]
+
+    def value_numbers(self, column: str | None) -> tuple[NDArray[np.intp], list[str]]:
+        """For each sentence, which of a metadata column's values it has. And those values."""
+        stored = self.origins["metadata"].to_pylist()
+        values = np.array([Origin("", metadata=own).value(column) for own in stored], object)
+        numbers, distinct = pd.factorize(values)
+        return numbers[self.rows["origin"].to_numpy()], list(distinct)
+
+    def sentence(self, index: int) -> Sentence:
+        row = self.rows.slice(index, 1).to_pylist()[0]
+        document, *date, metadata = self.origins.slice(row["origin"], 1).to_pylist()[0].values()
+        types = self.types.take(self.tokens[self.starts[index] : self.starts[index + 1]])
+        tokens = list(map(Token, *types.to_pydict().values()))
+        return Sentence(Origin(document, Date(*date), metadata), tokens, row["text"])
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(
+            types=read_table(folder / "types.parquet"),
+            tokens=read_table(folder / "tokens.parquet")["type"].to_numpy(),
+            origins=read_table(folder / "origins.parquet"),
+            rows=read_table(folder / "sentences.parquet"),
+        )
+
+
+def folded(words: pa.Array) -> pa.Array:
+    """Forms or lemmas as they are compared: in lower case, with straight apostrophes."""
+    return pc.replace_substring(pc.utf8_lower(words), "’", "'")
+
+
+def origin_table(origins: Iterable[Origin]) -> pa.Table:
+    rows = [(origin.document, *origin.date, origin.metadata) for origin in origins]
+    return _table(rows, _ORIGINS)
+
+
+def origins_in(part: Path) -> Iterator[Origin]:
+    rows = zip(*read_table(part / "origins.parquet").to_pydict().values(), strict=True)
+    return (Origin(document, Date(*date), metadata) for document, *date, metadata in rows)
+
+
+def tokens_in(part: Path, periods: Periods) -> NDArray[np.int64]:
+    """How many a stored part has in each period. Its text is not read."""
+    rows = read_table(part / "sentences.parquet", ["origin", "length"])
+    period = _period_numbers(read_table(part / "origins.parquet"), periods)[rows["origin"]]
+    return np.bincount(period + 1, rows["length"], len(periods) + 1)[1:].astype(np.int64)
+
+
+def _period_numbers(origins: pa.Table, periods: Periods) -> NDArray[np.int64]:
+    dates = list(map(Date, *origins.select(Date._fields).to_pydict().values()))
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(periods)}
+    of_date = {date: numbers.get(period_of(date, periods), -1) for date in set(dates)}
+    return np.array([of_date[date] for date in dates])
+
+
+def _table(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
+    return pa.table([[row[i] for row in rows] for i in range(len(schema))], schema=schema)
+
+
+def collect(sentences: Iterable[Sentence]) -> Iterator[Sentences]:
+    """Pack a stream of sentences into parts."""
+    stream = (piece for sentence in sentences for piece in _pieces(sentence))
+    while True:
+        types: dict[Token, int] = defaultdict(count().__next__)
+        origins: dict[Origin, int] = defaultdict(count().__next__)
+        tokens, rows = array("i"), []
+        for sentence in stream:
+            tokens.extend(map(types.__getitem__, sentence.tokens))
+            rows.append((origins[sentence.origin], len(sentence.tokens), sentence.text))
+            if len(tokens) >= PART_TOKENS:
+                break
+        if not rows:
+            return
+        schema = pa.schema({"origin": pa.int32(), "length": pa.int32(), "text": pa.string()})
+        yield Sentences(
+            _table(list(types), _TYPES),
+            np.asarray(tokens, dtype=np.int32),
+            origin_table(origins),
+            _table(rows, schema),
+        )
+
+
+def _pieces(sentence: Sentence) -> Iterator[Sentence]:
+    """The sentence, or nothing if it is empty, or its pieces if it is too long."""
+    origin, tokens, text = sentence
+    if len(tokens) > MAX_SENTENCE_TOKENS:
+        spans = token_spans(text, [token.form for token in tokens]) if text else []
+        for first in range(0, len(tokens), MAX_SENTENCE_TOKENS):
+            piece = slice(first, first + MAX_SENTENCE_TOKENS)
+            yield Sentence(
+                origin, tokens[piece], text and text[spans[first][0] : spans[piece][-1][1]]
+            )
+    elif tokens:
+        yield sentence
+
+
+def write_parts(parts: Iterable[Sentences], folder: Path) -> Iterator[int]:
+    """Store each part, with its sentences' token offsets in their documents. Yield its tokens."""
+    seen: Counter[str] = Counter()
+    for number, part in enumerate(parts):
+        documents = part.origins["document"].to_pylist()
+        offsets = []
+        for origin, length in zip(
+            part.rows["origin"].to_pylist(), part.rows["length"].to_pylist(), strict=True
+        ):
+            offsets.append(seen[documents[origin]])
+            seen[documents[origin]] += length
+        tables = {
+            "types": part.types,
+            "tokens": pa.table({"type": part.tokens}),
+            "origins": part.origins,
+            "sentences": part.rows.append_column("offset", pa.array(offsets, pa.int64())),
+        }
+        for name, table in tables.items():
+            write_table(table, folder / f"part-{number:06}" / f"{name}.parquet")
+        yield len(part.tokens)
+
+
+def part_folders(corpus: Iterable[Path]) -> list[Path]:
+    """The stored parts in the folders that ingest wrote."""
+    return [part for folder in corpus for part in sorted(folder.glob("part-*"))]
+
+
+class Corpus(list[Folder]):
+    """The folders that ingest wrote."""
+
+    @property
+    def parts(self) -> list[Path]:
+        return part_folders(folder.path for folder in self)

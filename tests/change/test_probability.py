@@ -1,0 +1,62 @@
+"""The probability that a sense was gained or lost."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cosine
+
+from sensedrift.change.probability import LIKELY, novelty
+from sensedrift.change.probability import probability as of_size
+from sensedrift.senses.comparing import with_masked
+
+LATE, ALONE = np.arange(80) >= 40, np.arange(80)
+
+
+def probability(vectors, late, documents):
+    return of_size(vectors, vectors, late, documents, "base")
+
+
+def uses(senses, seed=0):
+    return np.eye(24)[senses] + 0.1 * np.random.default_rng(seed).normal(size=(len(senses), 24))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_novelty_is_what_loops_give(seed):
+    rng = np.random.default_rng(seed)
+    vectors, documents = rng.normal(size=(80, 4)), rng.integers(8, size=80) + 8 * LATE
+
+    def near(row, side):
+        others = np.flatnonzero((side == LATE) & (documents != documents[row]))
+        return np.mean(sorted(cosine(vectors[row], vectors[other]) for other in others)[:3])
+
+    gaps = np.array([near(row, not LATE[row]) - near(row, LATE[row]) for row in range(80)])
+    expected = max(np.mean(sorted(gaps[side])[-4:]) for side in (LATE, ~LATE))
+    assert novelty(vectors, LATE, documents) == pytest.approx(expected)
+    assert novelty(vectors, ~LATE, documents) == pytest.approx(expected)
+
+
+def test_a_gained_or_lost_sense_is_likely_and_many_steady_senses_are_not():
+    gained, steady = [0] * 72 + [1] * 8, [0, 1, 2, 3] * 20
+    assert probability(uses(gained), LATE, ALONE) > 0.65
+    assert probability(uses(gained[::-1]), LATE, ALONE) > 0.65
+    assert probability(uses(steady), LATE, ALONE) < 0.3
+    assert probability(uses([0] * 80), LATE, ALONE) < 0.3
+
+
+def test_what_one_document_alone_has_is_no_sense():
+    one_book = np.minimum(ALONE, 72)
+    assert probability(uses([0] * 72 + [1] * 8), LATE, one_book) < LIKELY
+
+
+@pytest.mark.parametrize("size", ["base", "small"])
+def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move(size):
+    contexts = uses([0] * 50 + [1] * 30)
+    contexts[50:, 0] += 0.7
+    still, moved = uses([0] * 80) + np.eye(24)[0], uses([0] * 50 + [1] * 30)
+    compared = with_masked(still, contexts)
+    assert novelty(compared, LATE, ALONE) > 0.15
+    assert of_size(compared, still, LATE, ALONE, size) < LIKELY
+    assert of_size(compared, moved, LATE, ALONE, size) > LIKELY
+
+
+def test_a_use_a_period_has_a_probability():
+    assert 0 < probability(uses([0, 0]), LATE[39:41], ALONE[:2]) < LIKELY

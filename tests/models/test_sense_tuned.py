@@ -1,0 +1,229 @@
+"""Training an adapter through the workflow, using it, and the adapters that are shipped."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import transformers
+from browsing import audit, page_of
+from projects import TINY_BERT, documents, small_project, write_csv, write_files
+from safetensors.torch import load_file
+from tiny_wordnet import HELD_OUT, LEMMAS, definition
+
+from sensedrift.errors import InputError
+from sensedrift.marked import Marked
+from sensedrift.models.adapters import layer_of, read_card
+from sensedrift.models.checkpoints import fetch
+from sensedrift.models.pieces import Passage
+from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.senses.clusterings.average import senses_apart
+from sensedrift.spelling import bare
+from sensedrift.study.planning.sense_models import SHIPPED
+from sensedrift.text.files import nltk_data
+
+TRAIN = {
+    "epochs": 25,
+    "learning_rate": 0.01,
+    "leave_out": "unseen.txt",
+    "uses": {"format": "uses", "path": "own.csv"},
+    "definer": {"checkpoint": TINY_BERT},
+}
+TUNED = {"kind": "sense_tuned", "checkpoint": TINY_BERT}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    project = small_project(
+        tmp_path_factory.mktemp("tuned"), models={"m": TUNED | {"train": TRAIN}}
+    )
+    own = [
+        {"target": "hammer", "sentence": "The steel hammer and coal.", "sense": "tool"},
+        {"target": "hammer", "sentence": "A hammer can swim deep.", "sense": "shark"},
+        {"target": "hammer", "sentence": "What a hammer!", "sense": ""},
+    ]
+    write_csv(project.folder / "own.csv", own)
+    write_files(project.folder, {"unseen.txt": "Plant_nn\n"})
+    return project.run()
+
+
+@pytest.fixture(scope="module")
+def adapter(trained):
+    (file,) = (trained.folder / "results" / "adapters").iterdir()
+    return file
+
+
+def test_training_leaves_out_what_it_is_told_to_and_learns_the_rest(trained, adapter):
+    card = read_card(adapter)
+    assert set(card.lemmas) == {*LEMMAS, "hammer"} - {"plant", *HELD_OUT}
+    assert card.training["uses"] == 8 * 2 * (12 + 1) + 2
+    assert "left out 1 uses that have no sense" in trained.output
+    assert card.held_out["sense_accuracy"] > 0.9
+    assert card.held_out["first_sense_accuracy"] == 0.5
+    assert card.held_out[f"ari_at_{card.cut}"] > 0.8
+
+
+def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
+    assert trained.table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
+    by_senses = trained.table("scores").query("measure == 'jsd_average' and role == 'target'")
+    assert by_senses.query("changed == 1")["target"].tolist() == ["plant"]
+    samd = trained.table("scores").query("measure == 'samd' and role == 'target'")["score"]
+    assert trained.table("ranking")["score"].tolist() == sorted(samd, reverse=True)
+    assert set(trained.table("senses")["clustering"]) == {"average"}
+    names = trained.table("sense_names").set_index("target")
+    assert names.loc[["river"], "uses"].tolist() == [40]
+    assert names.loc[["river"], "guessed_definition"].isna().all()
+    guesses = set(names.loc["plant", "guessed_definition"])
+    assert guesses == {definition("plant", "garden"), definition("plant", "factory")}
+    page = next(trained.folder.glob("results/report/words/plant-*")).read_text("utf-8")
+    assert page.count("the model's guess") == page.count('href="../NOTICE.txt"') == 2
+
+
+def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):
+    model = {"kind": "sense_tuned", "adapter": f"results/adapters/{adapter.name}"}
+    again = trained.copy(tmp_path / "p", models={"m": model}).run()
+    differing = [name for name, own in again.tables.items() if own != trained.tables[name]]
+    assert differing == ["models.tsv"]
+    assert again.stage("tune")["jobs"] == 0
+    assert (again.folder / model["adapter"]).read_bytes() == adapter.read_bytes()
+
+
+def test_the_default_kind_goes_from_cold_through_a_rerun_to_a_fresh_runs_bytes(adapter, tmp_path):
+    models = {"m": {"kind": "sense_tuned", "adapter": str(adapter)}}
+    project = small_project(tmp_path / "p", models=models).run()
+    assert project.table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
+    project.config["targets"] += ["hammer"]
+    project.set("data.metadata", ["genre"])
+    assert project.run().computed["embed"] == 1
+    assert project.tables == small_project(tmp_path / "fresh", **project.config).run().tables
+    assert "Nothing to be done" in project.run().output
+
+
+def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapter, tmp_path):
+    distil = {"teacher": str(adapter), "text": ["one.txt", "two.txt"]}
+    train = {"epochs": 30, "learning_rate": 0.01, "layers": 1, "distil": distil}
+    project = small_project(tmp_path, models={"m": TUNED | {"train": train}})
+    lines = [line for row in documents(seed=1) for line in row["text"].split(". ")]
+    write_files(tmp_path, {"one.txt": "\n".join(lines[::2]), "two.txt": "\n".join(lines[1::2])})
+    assert project.run().table("ranking").query("changed == 1")["target"].tolist() == ["plant"]
+    (file,) = (tmp_path / "results" / "adapters").iterdir()
+    assert {layer_of(name) for name in load_file(file)} == {0, None}
+    card = read_card(file)
+    assert (card.training["uses"], card.lemmas) == (0, read_card(adapter).lemmas)
+    assert card.held_out["sense_accuracy"] > 0.8
+
+
+def test_riders_that_share_a_pass_get_what_each_would_get_alone(adapter, tiny_bert):
+    encoder = SenseEncoder(tiny_bert, adapter, device="cpu")
+    plain = Passage(encoder.tokenizer("a green xylophonist grows here")["input_ids"], [[2]])
+    words = [[1], [3, 4, 5], [7]]
+    (shared,) = encoder.read([plain.masking(words, encoder.mask)], encoder.layers)
+    (alone,) = encoder.read([plain.masking([w], encoder.mask) for w in words], encoder.layers)
+    np.testing.assert_allclose(shared, alone[[0, 1, 3, 5]], atol=1e-4)
+
+
+def test_the_merged_model_equals_the_base_with_the_adapter_beside_it(adapter, tiny_bert):
+    weights = {name: tensor.float() for name, tensor in load_file(adapter).items()}
+    model = transformers.AutoModel.from_pretrained(tiny_bert)
+    for name, module in model.named_modules():
+        if f"{name}.up" in weights:
+            down, up = weights[f"{name}.down"], weights[f"{name}.up"]
+            module.register_forward_hook(lambda _, x, y, a=down, b=up: y + x[0] @ a.T @ b.T)
+    encoder = SenseEncoder(tiny_bert, adapter, device="cpu")
+    with torch.no_grad():
+        state = model(**encoder.tokenizer("a green plant grows", return_tensors="pt"))[0][0, 3]
+    found, _ = encoder.embed([Marked.join("a green ", "plant", " grows"), Marked(" ", 0, 1)])
+    expected = weights["head.weight"] @ state + weights["head.bias"]
+    np.testing.assert_allclose(found[0], expected, atol=1e-4)
+    assert np.isnan(found[1]).all()
+
+
+def test_the_masked_copy_equals_an_added_piece_that_sees_all_but_the_target(adapter, tiny_bert):
+    encoder, weights = SenseEncoder(tiny_bert, adapter, device="cpu"), load_file(adapter)
+    ids = [*encoder.tokenizer("a green plant grows")["input_ids"], encoder.tokenizer.mask_token_id]
+    sees = torch.ones(7, 7, dtype=torch.bool)
+    sees[:6, 6] = sees[6, 3] = False
+    state = encoder.model(
+        torch.tensor([ids]), sees[None, None], position_ids=torch.tensor([[*range(6), 3]])
+    )[0][0, 6]
+    texts = [Marked.join("the ", "xylophonist", ""), Marked.join("a green ", "plant", " grows")]
+    expected = weights["head.weight"].float() @ state + weights["head.bias"]
+    np.testing.assert_allclose(encoder.embed(texts)[1][1], expected, atol=1e-4)
+
+
+def test_an_adapter_on_another_base_is_refused(adapter):
+    other = fetch("sentence-transformers/all-MiniLM-L6-v2", None)
+    with pytest.raises(InputError, match="trained on another base"):
+        SenseEncoder(other, adapter, base_digest=read_card(adapter).base_digest, device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"models": {"m": TUNED}}, 'add "train: {}"'),
+        ({"models": {"m": TUNED | {"adapter": "texts.csv"}}}, "is no adapter"),
+        ({"models": {"m": TUNED | {"adapter": "texts.csv", "train": {}}}}, "either an adapter"),
+        ({"models": {"m": TUNED | {"train": {"uses": {"format": "sotu"}}}}}, "uses with senses"),
+        ({"clustering": {"method": "average"}}, "clustering.cut: average linkage needs one"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_any_work(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        small_project(tmp_path, **changes).plan()
+
+
+def test_a_missing_wordnet_is_downloaded_or_else_costs_only_the_definitions(
+    adapter, tiny_nltk, tmp_path, monkeypatch
+):
+    def refuse(*_, **options):
+        raise ValueError("no network")
+
+    monkeypatch.setattr("nltk.data.path", [str(tmp_path / "nltk")])
+    monkeypatch.setattr("nltk.download", refuse)
+    model = {"kind": "sense_tuned", "adapter": str(adapter)}
+    plan = small_project(tmp_path, models={"m": model}).plan()
+    assert plan.warnings[-1].startswith(f"{plan.public_warnings[-1]}\nNLTK's corpus wordnet cannot")
+    assert "no network" not in plan.warnings[-1]
+    assert "senses get no definitions" in plan.public_warnings[-1]
+    assert not plan.sense_models["m"].guesses
+
+    def download(name, **options):
+        (tmp_path / "nltk").mkdir(0o700)
+        shutil.make_archive(
+            tmp_path / "nltk" / "corpora" / name, "zip", tiny_nltk / "corpora", name
+        )
+
+    monkeypatch.setattr("nltk.download", download)
+    assert nltk_data.corpus_files("wordnet") == [tmp_path / "nltk" / "corpora" / "wordnet.zip"]
+
+
+@pytest.mark.parametrize("file", SHIPPED.values(), ids=lambda file: file.stem)
+class TestShippedAdapters:
+    def test_it_is_small_and_tells_a_bank_from_a_bank(self, file):
+        assert file.stat().st_size <= 12_000_000
+        card = read_card(file)
+        folder = fetch(card.base.checkpoint, card.base.revision)
+        encoder = SenseEncoder(folder, file, base_digest=card.base_digest, device="cpu")
+        sides = [
+            ("She paid her wages into the ", " and asked for a loan."),
+            ("The ", " raised its interest rate for savers."),
+            ("We sat on the grassy ", " and watched the river."),
+            ("The boat ran into the muddy ", " of the stream."),
+        ]
+        vectors, _ = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
+        assert senses_apart(vectors, card.cut).tolist() == [0, 0, 1, 1]
+
+    def test_it_was_trained_on_no_evaluation_word(self, file, real_data):
+        words = [folder.name for folder in (real_data / "dwug_en" / "data").iterdir()]
+        words += (real_data / "semeval2020_eng_sample" / "targets.txt").read_text().split()
+        astitch = pd.read_csv(real_data / "compounds" / "astitch_uses_en.tsv", sep="\t", quoting=3)
+        unseen = set(map(bare, [*words, *astitch["compound"]]))
+        lemmas = set(map(bare, read_card(file).lemmas))
+        assert {"plane", "swansong"} < unseen
+        assert "house" in lemmas
+        assert not unseen & lemmas
+
+
+def test_the_pages_with_definitions_and_probabilities_have_no_serious_barrier(trained):
+    audit(trained.folder / "results/report/index.html", page_of(trained, "plant"))

@@ -1,0 +1,82 @@
+"""A chart cuts nothing and invents nothing, unless it says so."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from lxml import etree
+from projects import SVD, documents, small_project, write_csv
+
+from sensedrift.change.timeline import Timeline
+from sensedrift.marked import Marked
+from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, share_chart
+from sensedrift.senses.profile import Profile
+from sensedrift.store.folders import Name
+from sensedrift.text.records import Date, Origin, Use
+
+LOOK = Look("0: a sense", "#000000", "m0 0")
+
+
+def chart(*rows):
+    curves = pd.DataFrame(rows, columns=["sense", "year", "per_million", "high"])
+    svg = frequency_chart("w", 10, curves.assign(uses=3, low=50), {0: LOOK})
+    return svg, etree.fromstring(svg.strip())
+
+
+def test_an_interval_fits_the_axis_or_is_marked_as_cut():
+    svg, _ = chart((0, 1900, 250, 480), (0, 1910, 100, 200))
+    assert ">500</text>" in svg and 'class="cut"' not in svg
+    svg, _ = chart((0, 1900, 250, 6280), (0, 1910, 100, 200))
+    assert svg.count('class="cut"') == 1 and "at most to 6,280" in svg
+
+
+def test_no_line_runs_through_a_decade_without_text_and_senses_left_out_are_counted():
+    svg, tree = chart(*((0, year, 100, 150) for year in (1800, 1810, 1850)), (1, 1800, 9, 9))
+    assert [line.get("points").count(",") for line in tree.iter("{*}polyline")] == [2, 1]
+    assert "A decade without a mark has no text." in svg and "Not drawn: 3 in" in svg
+
+
+def test_a_long_name_of_a_sense_is_marked_as_cut_and_every_method_has_a_line():
+    look = LOOK._replace(name="0: abcdefghi jklmnopqr stuvwxyza bcdefghij")
+    assert "…</text>" in share_chart("w", {"a": Bars(1, [])}, [look], "period", "period")
+    assert len(method_looks(list("abcdefghijkl"))) == 12
+
+
+def test_a_sense_with_five_of_eleven_uses_is_not_yet_to_come():
+    few, many = np.array([[4, 1], [1, 2], [1, 2], [2, 9]]), np.array([[40, 1], [30, 2], [2, 9]])
+    assert list(Timeline(list("abcd"), 3).turns(few)) == []
+    assert [turn.period for turn in Timeline(list("abc"), 3).turns(many) if turn.gained] == ["c"]
+
+
+def test_the_report_says_what_it_leaves_out_and_links_the_words_that_one_period_lacks(tmp_path):
+    project = small_project(tmp_path, models={"svd": SVD}, planted=[], gold={})
+    project.set("data.metadata", ["author"])
+    project.set("targets", ["plant", "radio", "zebra"])
+    rows = [
+        row | {"author": f"author {n}", "text": row["text"] + f" A radio {n}." * (n >= 12)}
+        for n, row in enumerate(documents())
+    ]
+    write_csv(tmp_path / "texts.csv", rows)
+    report = project.run().folder / "results/report"
+    page = next(report.glob("words/plant*")).read_text("utf-8")
+    assert re.search(r"Only the 12 commonest of 2\d values", page)
+    index = etree.HTML((report / "index.html").read_bytes())
+    assert index.xpath("//*[@id='words']//td[2]/a/text()") == ["plant", "radio", "zebra"]
+    (item,) = index.xpath("//*[@id='partial']/following-sibling::details[1]//li")
+    assert (
+        " ".join("".join(item.itertext()).split()) == "radio: 12 uses in the periods, only in late"
+    )
+    assert (report / item[0].get("href")).exists()
+
+
+def test_no_use_is_least_like_the_other_period_where_all_are_equally_far():
+    text = Marked("a word", 2, 6)
+    uses = [Use(str(n), Origin("d", Date(period="ab"[n % 2])), text, text) for n in range(4)]
+
+    def strangers(distances):
+        members = [{"row": row, "strangeness": far} for row, far in enumerate(distances)]
+        senses = [{"sense": 0, "members": members}]
+        return Profile(Name("word", "target"), {"a": 2, "b": 2}, uses, senses).strangers()
+
+    assert strangers([0.3] * 4) == {}
+    assert list(strangers([0.3, 0.3, 0.3, 0.4])) == ["b", "a"]
