@@ -1,4 +1,4 @@
-"""An adapter's file: what makes a base model sense-tuned, and a card that says how it was made."""
+"""An adapter's file: what makes an encoder sense-tuned, and a card that says how it was made."""
 
 from pathlib import Path
 
@@ -36,9 +36,8 @@ def write_adapter(weights: dict[str, np.ndarray], card: Card, path: Path) -> Non
 def read_card(path: Path) -> Card:
     try:
         with safe_open(path, "numpy") as file:
-            return Card(
-                **from_metadata({"sensedrift": (file.metadata() or {})["sensedrift"]}, path)
-            )
+            stored = (file.metadata() or {})["sensedrift"]
+            return Card(**from_metadata({"sensedrift": stored}, path))
     except (SafetensorError, OSError, KeyError, ValueError):
         raise InputError(f"{path} is no adapter of sensedrift's, or it is damaged.") from None
 

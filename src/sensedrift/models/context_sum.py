@@ -19,12 +19,12 @@ def context_words(use: Use, level: str, width: int) -> list[str]:
 def context_sums(
     contexts: list[list[str]], types: TypeVectors, weights: Vectors | None = None
 ) -> Vectors:
-    """`weights` has a value for each row of `types`. A context of unknown words gives NaN."""
+    """Sum each context's type vectors, with `weights` by row of `types`; NaN if none is known."""
     sums = np.full((len(contexts), types.vectors.shape[1]), np.nan, np.float32)
     rows = types.rows([word for words in contexts for word in words])
     ends = np.cumsum([len(words) for words in contexts], dtype=int)
-    for index, found in enumerate(np.split(rows, ends)[:-1]):
-        if len(known := found[found >= 0]):
+    for index, word_rows in enumerate(np.split(rows, ends)[:-1]):
+        if len(known := word_rows[word_rows >= 0]):
             scale = 1 if weights is None else weights[known, None]
             sums[index] = (types.vectors[known] * scale).sum(axis=0)
     return sums

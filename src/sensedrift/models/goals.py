@@ -21,13 +21,13 @@ class Meaning(NamedTuple):
 
 def meaning_of(synset: Any) -> Meaning:
     broader = synset.hypernyms() + synset.instance_hypernyms()
-    return Meaning([synset.definition()], sorted(other.definition() for other in broader))
+    return Meaning([synset.definition()], sorted(hypernym.definition() for hypernym in broader))
 
 
 def goal_vectors(
     meanings: list[Meaning], encoder: "Encoder", centre: Vectors | None = None
 ) -> tuple[Vectors, Vectors]:
-    """Unit vectors, and the centre that was subtracted: by default, the mean of all texts."""
+    """Each meaning's unit vector, and the centre subtracted: by default, the mean of all texts."""
     texts = sorted({text for meaning in meanings for text in meaning.texts + meaning.broader})
     last = (encoder.model.config.num_hidden_layers,)
     (vectors,) = encoder.embed([Marked(text, 0, len(text)) for text in texts], [last])
@@ -35,7 +35,7 @@ def goal_vectors(
     centre = vectors.mean(axis=0) if centre is None else centre
     by_text = dict(zip(texts, unit(vectors - centre), strict=True))
 
-    def mean(some: list[str]) -> Vectors:
-        return unit(sum((by_text[text] for text in some), np.zeros_like(centre)))
+    def mean(group: list[str]) -> Vectors:
+        return unit(sum((by_text[text] for text in group), np.zeros_like(centre)))
 
     return unit(np.array([mean(m.texts) + _BROADER * mean(m.broader) for m in meanings])), centre

@@ -23,7 +23,7 @@ def choose_device(name: str) -> torch.device:
 
 
 def _computes(kind: str) -> bool:
-    """torch counts a GPU that is too old for its build, or for the driver, or taken."""
+    """Test a device: torch also counts a GPU that is taken, or too old for its build or driver."""
     try:
         return bool((torch.ones(2, 2, device=kind) @ torch.ones(2, 2, device=kind)).sum() == 8)
     except (RuntimeError, AssertionError):

@@ -21,11 +21,11 @@ class MarkerEncoder(Encoder):
         self._markers = self.tokenizer(["<t>", "</t>"], add_special_tokens=False)["input_ids"]
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet] | None = None) -> list[Vectors]:
-        """One matrix: the pooling reads the last layer alone."""
+        """Embed the texts as one matrix, since the pooling reads the last layer alone."""
         return super().embed(texts, [(self.model.config.num_hidden_layers,)])
 
     def passages(self, texts: list[Marked]) -> list[Passage]:
-        """Markers go in as ids, so that a `<t>` in the corpus marks nothing."""
+        """Tokenize and mark the texts. Markers go in as ids, so a corpus's `<t>` marks nothing."""
         if self._pooling.lower_case:
             texts = [Marked.join(t.left.lower(), t.word.lower(), t.right.lower()) for t in texts]
         parts = [part for text in texts for part in (text.left, text.word, text.right)]
@@ -35,7 +35,7 @@ class MarkerEncoder(Encoder):
         return [self._marked(*ids[at : at + 3]) for at in range(0, len(parts), 3)]
 
     def _marked(self, left: list[int], word: list[int], right: list[int]) -> Passage:
-        """As in XL-LEXEME, the three are cut into pieces apart. Too long, each side gets half."""
+        """Join three parts, tokenized apart as in XL-LEXEME. If too long, each side gets half."""
         if not word:
             return Passage([], [])
         (opening, closing), most = self._markers, self.max_length - 2

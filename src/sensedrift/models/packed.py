@@ -37,7 +37,7 @@ class Rows:
         self.sources = (self.mask.flatten().cumsum(0) - 1).clamp(min=0)
 
     def padded(self, rows: Tensor, heads: int = 1) -> Tensor:
-        """Padding repeats a real row, which the mask hides."""
+        """Lay the rows out padded. Padding repeats a real row, which the mask hides."""
         spread = rows.index_select(0, self.sources)
         return spread.view(*self.mask.shape, heads, -1).transpose(1, 2)
 
@@ -64,8 +64,8 @@ def packed_states(
     last_rows = Rows(list(map(len, places)), device)
     outputs = Rows([len(output) for passage in batch for output in passage.outputs], device)
     sees = _sight(batch).to(device)
-    own_places = torch.tensor([place for own in places for place in own], device=device)
-    last_sees = sees.take_along_dim(last_rows.padded(own_places[:, None]), dim=2)
+    text_places = torch.tensor([place for in_text in places for place in in_text], device=device)
+    last_sees = sees.take_along_dim(last_rows.padded(text_places[:, None]), dim=2)
 
     def through(
         layer: Any, states: Tensor, rows: Rows, mask: Tensor, keys: Tensor, values: Tensor
@@ -105,9 +105,9 @@ def _sight(batch: list[Passage]) -> Tensor:
     """Which piece attends to which. A rider sees itself, and the text but for its word."""
     longest = max(passage.length for passage in batch)
     sees = torch.zeros(len(batch), 1, longest, longest, dtype=torch.bool)
-    for own, passage in zip(sees.numpy()[:, 0], batch, strict=True):
-        own[:, : (first := len(passage.ids))] = True
+    for grid, passage in zip(sees.numpy()[:, 0], batch, strict=True):
+        grid[:, : (first := len(passage.ids))] = True
         for rider in passage.riders:
             rows = slice(first, first := first + len(rider.ids))
-            own[rows, rows], own[rows, rider.word] = True, False
+            grid[rows, rows], grid[rows, rider.word] = True, False
     return sees

@@ -36,7 +36,7 @@ class Passage(NamedTuple):
 
     @property
     def positions(self) -> list[int]:
-        """What the model is told. A rider that is longer than its word repeats the last one."""
+        """The position ids. A rider that is longer than its word repeats the last one."""
         riding = (
             rider.word[min(i, len(rider.word) - 1)]
             for rider in self.riders
@@ -51,15 +51,15 @@ class Passage(NamedTuple):
 def to_passages(
     tokenizer: PreTrainedTokenizerBase, texts: list[Marked], max_length: int
 ) -> list[Passage]:
-    """A text that is too long is cut to a window centred on its target.
+    """Tokenize the texts, and cut one that is too long to a window centred on its target.
 
     A target that the tokenizer drops leaves a passage without words.
     """
-    result = []
+    passages = []
     for marked, encoding in zip(texts, encode(tokenizer, [t.text for t in texts]), strict=True):
         ids, (target,) = encoding.ids, places_of(encoding, [(marked.start, marked.end)])
         if not target:
-            result.append(Passage([], []))
+            passages.append(Passage([], []))
             continue
         body = [i for i, sequence in enumerate(encoding.sequence_ids) if sequence is not None]
         room = min(len(body), max_length - (len(ids) - len(body)))
@@ -67,23 +67,23 @@ def to_passages(
         first = min(max(centre - room // 2, body[0]), body[-1] + 1 - room)
         window = ids[: body[0]] + ids[first : first + room] + ids[body[-1] + 1 :]
         word = [i - first + body[0] for i in target if first <= i < first + room]
-        result.append(Passage(window, [word]))
-    return result
+        passages.append(Passage(window, [word]))
+    return passages
 
 
 def with_riders(
     tokenizer: PreTrainedTokenizerBase, texts: list[Wanted], max_length: int
 ) -> list[tuple[Passage, list[bool]]]:
-    """Each word rides along as its lemma, and then as a mask, so a text is read once for them all.
+    """Tokenize each text for one pass, in which each word rides as its lemma and then as a mask.
 
-    The flags tell which words do. One that the tokenizer drops, or that lies too far, does not.
+    The flags tell which words ride. One that the tokenizer drops, or that lies too far, does not.
     """
     lemmas = sorted({lemma for text in texts for lemma in text.lemmas})
     pieces = {
-        lemma: [own.ids[place] for place in places_of(own, [(0, 1 + len(lemma))])[0]]
-        for lemma, own in zip(lemmas, encode(tokenizer, [f" {w}" for w in lemmas]), strict=True)
+        lemma: [coded.ids[place] for place in places_of(coded, [(0, 1 + len(lemma))])[0]]
+        for lemma, coded in zip(lemmas, encode(tokenizer, [f" {w}" for w in lemmas]), strict=True)
     }
-    result = []
+    passages = []
     for text, encoding in zip(texts, encode(tokenizer, [t.text for t in texts]), strict=True):
         ids = encoding.ids[:-1][: max_length - 1] + encoding.ids[-1:]
         riders, read = list[Rider](), []
@@ -91,8 +91,8 @@ def with_riders(
             read.append(bool(word and pieces[lemma]) and word[-1] < len(ids) - 1)
             masks = [tokenizer.mask_token_id] * len(word)
             riders += [Rider(pieces[lemma], word), Rider(masks, word)] * read[-1]
-        result.append((Passage(ids, [], tuple(riders)), read))
-    return result
+        passages.append((Passage(ids, [], tuple(riders)), read))
+    return passages
 
 
 def encode(tokenizer: PreTrainedTokenizerBase, texts: list[str]) -> list[Encoding]:

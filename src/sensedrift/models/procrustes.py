@@ -37,25 +37,23 @@ def train_aligned(
             except InputError:  # too few words
                 continue
             trained = TypeVectors.load(raw)
-            words, vectors = (
-                trained.words.to_pylist(),
-                unit(trained.vectors - trained.vectors.mean(0)),
-            )
+            words = trained.words.to_pylist()
+            vectors = unit(trained.vectors - trained.vectors.mean(0))
         if before:
             vectors = aligned(vectors, before.vectors, before.rows(words))
-        (own := folder / str(number)).mkdir()
-        save_type_vectors(own, words, vectors)
-        before = TypeVectors.load(own)
+        (subfolder := folder / str(number)).mkdir()
+        save_type_vectors(subfolder, words, vectors)
+        before = TypeVectors.load(subfolder)
 
 
 def aligned(vectors: Vectors, goal: Vectors, rows: np.ndarray) -> Vectors:
-    """Turned as near to the goal as can be. `rows` has each word's row there, or -1."""
+    """Rotate the vectors as near to the goal as can be. `rows` has each word's row there, or -1."""
     rotation, _ = orthogonal_procrustes(vectors[rows >= 0], goal[rows[rows >= 0]])
     return np.asarray(vectors @ rotation)
 
 
 class Spaces:
-    """Those that `train_aligned` wrote. Each is loaded when it is first needed."""
+    """The vector spaces that `train_aligned` wrote. Each is loaded when it is first needed."""
 
     def __init__(self, folder: Path, periods: list[str], dimensions: int) -> None:
         self._folders = {name: folder / str(number) for number, name in enumerate(periods)}
@@ -63,7 +61,7 @@ class Spaces:
         self._load, self._vector = cache(TypeVectors.load), cache(self._looked_up)
 
     def vectors(self, words: list[tuple[str, str]], *, real: bool) -> tuple[Vectors, str]:
-        """Of each period and lemma, and why any are missing. Only `real` words are in the text."""
+        """Look up (period, lemma) pairs; say why any fail. Only `real` words are in the text."""
         rows = [self._vector(*word) if real else self._missing for word in words]
         why = "is a phrase, or is rare in the period's text" if real else "is not in the text"
         return np.reshape(rows, (len(words), len(self._missing))), f"the word {why}"

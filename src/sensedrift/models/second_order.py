@@ -69,8 +69,8 @@ def second_order(contexts: list[list[str]], types: TypeVectors, seed: int) -> Ve
     """The mean of a use's context words' vectors. Without any, that of its index vectors."""
     vectors = np.full((len(contexts), types.vectors.shape[1]), np.nan, np.float32)
     for row, words in enumerate(contexts):
-        found = types.rows(words)
-        if len(known := found[found >= 0]):
+        word_rows = types.rows(words)
+        if len(known := word_rows[word_rows >= 0]):
             vectors[row] = types.vectors[known].mean(axis=0)
         elif words:
             index = index_vectors(list(map(fold, words)), vectors.shape[1], seed)

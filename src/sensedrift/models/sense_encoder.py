@@ -1,4 +1,4 @@
-"""Use vectors in the space of definitions: a base model, with an adapter merged into it."""
+"""Use vectors in the space of definitions: a pretrained encoder, with an adapter merged into it."""
 
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from sensedrift.naming import digest
 
 
 class SenseEncoder(Encoder):
-    """The merged model costs what its base does, and about one more piece for each use."""
+    """An encoder with an adapter merged in, at no more cost than about one piece for each use."""
 
     def __init__(
         self,
@@ -53,22 +53,22 @@ class SenseEncoder(Encoder):
     def vectors(
         self, texts: list[Marked], layer_sets: list[LayerSet] | None = None
     ) -> tuple[list[Vectors], Vectors | None]:
-        """The uses' vectors and, where the base allows, those that their contexts alone suggest."""
-        own, *masked = self.embed(texts)
-        return [own], masked[0] if masked else None
+        """The uses' vectors and, if the encoder allows, those their contexts alone suggest."""
+        unmasked, *masked = self.embed(texts)
+        return [unmasked], masked[0] if masked else None
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet] | None = None) -> list[Vectors]:
-        """The same in one list."""
-        (found,) = self._of_targets(texts, self.layers, 1 if self.mask is None else 2)
-        return list(found.swapaxes(0, 1))
+        """The uses' vectors and then any masked ones, in one list."""
+        (views,) = self._of_targets(texts, self.layers, 1 if self.mask is None else 2)
+        return list(views.swapaxes(0, 1))
 
     def of_words(self, texts: list[Wanted]) -> Vectors:
-        """An array of all the texts' words by their two vectors by dimensions, from one pass."""
+        """Embed all the texts' words in one pass, as words × two vectors × dimensions."""
         with self._tokenizing:
-            found = with_riders(self.tokenizer, texts, self.max_length)
-        read = np.array([flag for _, flags in found for flag in flags], bool)
+            passages = with_riders(self.tokenizer, texts, self.max_length)
+        read = np.array([flag for _, flags in passages for flag in flags], bool)
         vectors = np.full((len(read), 2, self.width), np.nan, np.float32)
-        (rows,) = self.read([passage for passage, _ in found], self.layers)
+        (rows,) = self.read([passage for passage, _ in passages], self.layers)
         vectors[read] = rows.reshape(-1, 2, self.width)
         return vectors
 

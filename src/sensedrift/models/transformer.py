@@ -24,7 +24,7 @@ _THREADS = torch.get_num_threads()
 
 
 class Encoder:
-    """On a CPU, each batch has one thread, so that no sum's order depends on how many there are."""
+    """A loaded encoder. On a CPU each batch has one thread, so no sum depends on their number."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Encoder:
     def vectors(
         self, texts: list[Marked], layer_sets: list[LayerSet]
     ) -> tuple[list[Vectors], Vectors | None]:
-        """Each layer set's, and the masked view if the model has one."""
+        """Each layer set's vectors, and the masked view if the model has one."""
         return self.embed(texts, layer_sets), None
 
     def embed(self, texts: list[Marked], layer_sets: list[LayerSet]) -> list[Vectors]:
@@ -99,9 +99,9 @@ class Encoder:
 
         @torch.inference_mode()
         def fill(indices: list[int]) -> None:
-            found = self._outputs([passages[index] for index in indices], layer_sets)
+            outputs = self._outputs([passages[index] for index in indices], layer_sets)
             rows = np.concatenate([np.arange(ends[index], ends[index + 1]) for index in indices])
-            results[:, rows] = [states.cpu().numpy() for states in found]
+            results[:, rows] = [states.cpu().numpy() for states in outputs]
 
         list(self._pool.map(fill, _batches(passages, self.batch_pieces)))
         return list(results)
@@ -125,7 +125,7 @@ class Encoder:
 def _refuse_misloaded(
     model: transformers.PreTrainedModel, missing: Iterable[str], folder: Path | str
 ) -> None:
-    """transformers draws missing weights at random, and ignores settings that it has dropped."""
+    """Refuse missing weights, which transformers draws at random, and settings that it ignores."""
     prefix = "" if model.base_model is model else f"{model.base_model_prefix}."
     if lacking := sorted(k for k in missing if k.startswith(prefix) and "pooler" not in k):
         raise InputError(

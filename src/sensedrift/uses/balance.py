@@ -16,7 +16,7 @@ class Cell(NamedTuple):
 
 
 def common_mix(counts: dict[Cell, int]) -> dict[str, float]:
-    """Each value's share. It follows the value's least share in any period."""
+    """Each value's share of the mix, in proportion to its least share in any period."""
     totals = by_period(counts)
     periods = [p for rank, (p, n) in enumerate(totals.most_common()) if n >= _ENOUGH or rank < 2]
     least = {
@@ -29,7 +29,7 @@ def common_mix(counts: dict[Cell, int]) -> dict[str, float]:
 def quotas(
     counts: dict[Cell, int], mix: dict[str, float], limits: dict[str, int]
 ) -> dict[Cell, int]:
-    """The values take turns by Sainte-Laguë's rule, until a period is full or one runs out."""
+    """Deal out places by Sainte-Laguë's rule, until a period is full or a value runs out."""
     taken = Counter[Cell]()
     for period, limit in limits.items():
         turns = (zip(count(0.5 / s, 1 / s), repeat(Cell(period, v))) for v, s in mix.items())
@@ -41,8 +41,8 @@ def quotas(
 
 
 def in_mix(uses: dict[Cell, list[Use]], mix: dict[str, float], limits: dict[str, int]) -> list[Use]:
-    """The first of each cell's."""
-    taken = quotas({cell: len(own) for cell, own in uses.items()}, mix, limits)
+    """Take each cell's first uses, up to its quota."""
+    taken = quotas({cell: len(drawn) for cell, drawn in uses.items()}, mix, limits)
     return [use for cell, quota in taken.items() for use in uses[cell][:quota]]
 
 

@@ -14,7 +14,7 @@ _STEADY = 1 / 3  # of the changes of value that a random order would have
 
 
 def following_periods(origins: Iterable[Origin], periods: Periods) -> Iterator[str]:
-    """The mix of such a column shifts for every word alike, so it says nothing of any one."""
+    """Name the columns that follow the periods. They shift for all words, so say nothing of one."""
     rows = [
         (column, period, origin.date.year, origin.document, fold(value))
         for origin in set(origins)
@@ -24,9 +24,9 @@ def following_periods(origins: Iterable[Origin], periods: Periods) -> Iterator[s
     ]
     table = pd.DataFrame(rows, columns=["column", "period", "year", "document", "value"])
     table["document"] = pd.util.hash_array(table["document"].to_numpy(object))  # A name can tell.
-    for column, own in table.sort_values(list(table)).groupby("column"):
-        values = own["value"]
-        confined = (own.groupby("value")["period"].transform("nunique") == 1).mean()
+    for column, group in table.sort_values(list(table)).groupby("column"):
+        values = group["value"]
+        confined = (group.groupby("value")["period"].transform("nunique") == 1).mean()
         by_chance = (1 - (values.value_counts(normalize=True) ** 2).sum()) * len(values)
         if confined >= _CONFINED or (values != values.shift())[1:].sum() < _STEADY * by_chance:
             yield str(column)

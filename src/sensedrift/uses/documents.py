@@ -21,14 +21,14 @@ _CORPUS_FILE = re.compile(r"(?i)\S*[ck]orpus\S*|corpus \w")
 
 
 def with_few_documents(origins: Iterable[Origin], periods: Periods) -> dict[str, int]:
-    """The periods that have under ten, and how many."""
+    """The number of documents in each period that has under ten."""
     documents: dict[str, set[str]] = {period: set() for period in periods}
     for origin in origins:
         if period := period_of(origin.date, periods):
             documents[period].add(origin.document)
-        if all(len(found) >= _FEW for found in documents.values()):
+        if all(len(names) >= _FEW for names in documents.values()):
             break
-    return {period: len(own) for period, own in documents.items() if len(own) < _FEW}
+    return {period: len(names) for period, names in documents.items() if len(names) < _FEW}
 
 
 def corpus_documents(
@@ -41,9 +41,9 @@ def corpus_documents(
     few = with_few_documents((origin for part in parts for origin in origins_in(part)), periods)
     shuffled = []
     for name in (name for name, documents in few.items() if documents == 1):
-        own = {name: periods[name]}
-        part = Sentences.load(next(part for part in parts if tokens_in(part, own)[0]))
-        shared, by_chance = _shared_by_neighbours(part, part.period_numbers(own) == 0)
+        period = {name: periods[name]}
+        part = Sentences.load(next(part for part in parts if tokens_in(part, period)[0]))
+        shared, by_chance = _shared_by_neighbours(part, part.period_numbers(period) == 0)
         runs_on = shared > _COHESION * by_chance + 2 * by_chance**0.5
         if not runs_on and (by_sentence or by_chance >= _ENOUGH):
             shuffled.append(name)

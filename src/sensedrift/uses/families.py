@@ -28,7 +28,7 @@ def sharing_a_constituent(
     language: Language,
     min_uses: int,
 ) -> list[Target]:
-    shared = {fold(word) for own in compounds for word in (own.modifier, own.head) if word}
+    shared = {fold(word) for target in compounds for word in (target.modifier, target.head) if word}
     if language.code == "en":
         return open_compounds(parts, periods, min_uses, shared)
     return closed_compounds(lexicon, language, min_uses, shared)

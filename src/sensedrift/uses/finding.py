@@ -17,15 +17,15 @@ Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
 
 
 def finder(targets: list[tuple[Target, Target | None]], language: Language) -> Finder:
-    """A target's matches within the word beside it do not count."""
-    spellings = [[(t, patterns(t)) for t in both if t] for both in targets]
-    words = {word for both in spellings for _, phrases in both for p in phrases for word in p}
+    """Build a finder of the targets, which skips matches within the word paired with each."""
+    spellings = [[(t, patterns(t)) for t in pair if t] for pair in targets]
+    words = {word for pair in spellings for _, phrases in pair for p in phrases for word in p}
 
     def find(part: Sentences) -> Iterator[tuple[Positions, Positions]]:
         index = Index(part, words, language)
-        for own, *outside in spellings:
-            starts, lengths = index.find(*own)
-            for first, length in (index.find(*other) for other in outside):
+        for wanted, *outside in spellings:
+            starts, lengths = index.find(*wanted)
+            for first, length in (index.find(*longer) for longer in outside):
                 covered = [first[length > n] + n for n in range(length.max(initial=1))]
                 free = ~np.isin(starts, np.concatenate(covered))
                 starts, lengths = starts[free], lengths[free]
@@ -35,7 +35,7 @@ def finder(targets: list[tuple[Target, Target | None]], language: Language) -> F
 
 
 def use_at(part: Sentences, start: int, length: int, lemma: str) -> Use:
-    """Without a `lemma`, the token keeps its own."""
+    """Build the use at a token. With an empty `lemma`, the token keeps its own."""
     index = int(part.sentence_at(np.asarray(start)))
     sentence, first = part.sentence(index), start - int(part.starts[index])
     stop, offset = first + length, part.rows["offset"][index].as_py() + first
@@ -49,8 +49,7 @@ def use_at(part: Sentences, start: int, length: int, lemma: str) -> Use:
         spans = token_spans(sentence.text, forms[:stop])
         token = Marked(sentence.text, spans[first][0], spans[-1][1])
     in_lemmas = Marked.between(lemmas[:first], lemma, lemmas[stop:])
-    tags = [other.pos for other in sentence.tokens[:first] + sentence.tokens[stop:]]
+    tags = [neighbour.pos for neighbour in sentence.tokens[:first] + sentence.tokens[stop:]]
     names = tags.count("name") if any(tags) else None
-    return Use(
-        f"{sentence.origin.document}#{offset}", sentence.origin, token, in_lemmas, names=names
-    )
+    use_id = f"{sentence.origin.document}#{offset}"
+    return Use(use_id, sentence.origin, token, in_lemmas, names=names)

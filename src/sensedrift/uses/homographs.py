@@ -7,6 +7,7 @@ from sensedrift.text.language.readings import english_forms, english_lemmas, ger
 from sensedrift.text.language.text import Language
 
 _UMLAUTS = str.maketrans("aou", "äöü")
+_LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aou]*$)")
 _GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")
 
 
@@ -17,14 +18,12 @@ def further_forms(word: str, language: Language) -> set[str]:
         return english_forms(key)
     if not word.istitle():
         return set()
-    mutated = re.sub(
-        r"(au|[aou])(?=[^aou]*$)", lambda v: v[0][0].translate(_UMLAUTS) + v[0][1:], key
-    )
+    mutated = _LAST_BACK_VOWEL.sub(lambda v: v[0][0].translate(_UMLAUTS) + v[0][1:], key)
     return {stem + ending for stem in (key, mutated) for ending in _GERMAN_ENDINGS}
 
 
 def belongs(form: str, word: str, code: str, *, by_lemmatiser: bool) -> dict[str, bool]:
-    """Whether the form is the word's, by its part of speech. Under "" is that of all others."""
+    """Whether the form is the word's, by part of speech. The key "" stands for all others."""
     key = match_key(word, code)
     if code == "de":
         is_noun = form.istitle() and not by_lemmatiser

@@ -36,9 +36,8 @@ def count_lemmas(
             ((name, mask & (period >= 0)) for name, mask in traits(part).items()),
         )
         counts = {n: np.bincount(part.tokens[m], minlength=len(part.types)) for n, m in masks}
-        frame = pd.concat(
-            [part.types.select(["lemma", "pos"]).to_pandas(), pd.DataFrame(counts)], axis=1
-        )
+        types = part.types.select(["lemma", "pos"]).to_pandas()
+        frame = pd.concat([types, pd.DataFrame(counts)], axis=1)
         both = pd.concat([total, frame]) if len(total) else frame
         total = both.groupby(["lemma", "pos"], as_index=False).sum()
     return total
@@ -57,7 +56,7 @@ def ordinary_words(lexicon: pd.DataFrame, language: str) -> pd.DataFrame:
 
 
 def random_words(words: pd.DataFrame, *, count: int, seed: int) -> list[str]:
-    """Asking for more words keeps the ones drawn before."""
+    """Draw frequent words at random. Asking for more keeps the ones drawn before."""
     counts = words.groupby("lemma").sum()
     periods = (counts >= RANDOM_MIN_USES).sum(axis=1)
     frequent = counts.index[periods >= max(2, counts.shape[1] / 2)]
@@ -85,7 +84,7 @@ def pairs_for(
     min_uses: int,
     seed: int,
 ) -> list[Pair]:
-    """Those `listed`, or else drawn ones. A part of speech needs a corpus with tags."""
+    """The `listed` pairs, or else drawn ones. A part of speech needs a corpus with tags."""
     pairs = listed or matched_pairs(
         ordinary_words(lexicon, language), count=count, min_uses=min_uses, seed=seed
     )

@@ -27,27 +27,27 @@ Positions = NDArray[np.int64]
 
 def patterns(target: Target) -> list[tuple[str, ...]]:
     """Each spelling as tokens. A tagged corpus may keep "U.S." whole where ours splits it."""
-    found = {
+    phrases = {
         tuple(words)
         for spelling in map(plain, target.spellings)
         for words in (spelling.split(), tokenize(spelling), [spelling])
         if words
     }
-    found |= {cut for spelling in target.spellings for cut in _cuts(spelling)}
+    phrases |= {cut for spelling in target.spellings for cut in _cuts(spelling)}
     if not target.forms:
-        found |= set(_compound_spellings(target))
-    return sorted(found, key=lambda words: (-len(words), words))
+        phrases |= set(_compound_spellings(target))
+    return sorted(phrases, key=lambda words: (-len(words), words))
 
 
 def _cuts(word: str) -> Iterator[tuple[str, ...]]:
-    """A segmenter may cut a Chinese word in two in one sentence, and not in another."""
+    """Yield the ways to cut a Chinese word, which a segmenter may cut in only some sentences."""
     if is_unspaced(word) and " " not in word:
         yield tuple(word)
         yield from ((word[:at], word[at:]) for at in range(1, len(word)))
 
 
 def _compound_spellings(target: Target) -> Iterator[tuple[str, ...]]:
-    """Open, hyphenated and closed. The lemmatiser may not know the last two, or their plurals."""
+    """Open, hyphenated and closed spellings. The lemmatiser may miss the last two, or plurals."""
     name, head = target.name, (target.head or "").lower()
     parts = re.split("[ -]", name)
     if len(parts) == 1 and head and name.lower().endswith(head):
@@ -88,9 +88,9 @@ class Index:
 
     def find(self, target: Target, spellings: list[tuple[str, ...]]) -> tuple[Positions, Positions]:
         """The first token and the length of each match. At one place, the longest wins."""
-        found = [(self._phrase(target, words), len(words)) for words in spellings]
-        starts, first = np.unique(np.concatenate([at for at, _ in found]), return_index=True)
-        return starts, np.concatenate([np.full(len(at), length) for at, length in found])[first]
+        hits = [(self._phrase(target, words), len(words)) for words in spellings]
+        starts, first = np.unique(np.concatenate([at for at, _ in hits]), return_index=True)
+        return starts, np.concatenate([np.full(len(at), length) for at, length in hits])[first]
 
     def _phrase(self, target: Target, words: tuple[str, ...]) -> Positions:
         # The part of speech is that of the last word, the head of an English compound.
@@ -101,14 +101,14 @@ class Index:
         return starts[sentence(starts) == sentence(starts + len(words) - 1)]
 
     def _word(self, word: str, target: Target, pos: str | None, alone: bool = False) -> Positions:
-        """In a phrase, the other words leave no doubt which lemma a form has."""
-        language, found = self._language, [self._positions[:0]]
+        """Find a word's positions. In a phrase, the other words settle which lemma a form has."""
+        language, positions = self._language, [self._positions[:0]]
         if pos and not (self._tagged or self._tags):
             raise InputError(f'targets: "{target.name}" has a pos, but this text has no tags.')
         is_noun = language.code in CAPITALISES_NOUNS and language.noun(word) == word
-        own = self._types.get(match_key(word, language.code), {})
+        direct = self._types.get(match_key(word, language.code), {})
         further = [] if target.forms else [self._types.get(key, {}) for key in self._further[word]]
-        for type_id, token in ChainMap(own, *further).items():
+        for type_id, token in ChainMap(direct, *further).items():
             if (
                 (self._tagged and pos not in (None, token.pos))
                 or (target.case_sensitive and _other_case(token.form, word))
@@ -117,19 +117,19 @@ class Index:
                 or (target.head and _is_participle(token.form, word))
             ):
                 continue
-            by_pos = {"": type_id in own}
+            by_pos = {"": type_id in direct}
             if self._tags and language.has_dictionary and not (target.forms or target.exact_lemma):
-                by_pos = belongs(token.form, word, language.code, by_lemmatiser=type_id in own)
+                by_pos = belongs(token.form, word, language.code, by_lemmatiser=type_id in direct)
             if not alone:
-                by_pos = {"": type_id in own or any(by_pos.values())}
+                by_pos = {"": type_id in direct or any(by_pos.values())}
             if pos and self._tags:
                 tags = (pos, PAST) if pos == "verb" else (pos,)
                 by_pos = {"": False} | {tag: by_pos.get(tag, by_pos[""]) for tag in tags}
-            found.append(self._where(type_id, by_pos))
-        return np.concatenate(found)
+            positions.append(self._where(type_id, by_pos))
+        return np.concatenate(positions)
 
     def _where(self, type_id: int, by_pos: dict[str, bool]) -> Positions:
-        """The tagger is asked only where its answer matters."""
+        """Find a type's positions that `by_pos` admits. The tagger runs only where it matters."""
         first, stop = self._sorted_types.searchsorted(np.array([type_id, type_id + 1], np.int32))
         positions = self._positions[first:stop] if any(by_pos.values()) else self._positions[:0]
         if all(by_pos.values()):
@@ -144,7 +144,7 @@ class Index:
 
 
 def match_keys(words: pa.ChunkedArray, code: str) -> pa.Array:
-    """Most words need no more than Arrow's lower case."""
+    """Compute each word's match key. Most need no more than Arrow's lower case."""
     words = words.combine_chunks()
     odd = pc.match_substring_regex(words, _odd_character(code))
     keys = pa.array([match_key(word, code) for word in words.filter(odd).to_pylist()], pa.string())
@@ -154,23 +154,23 @@ def match_keys(words: pa.ChunkedArray, code: str) -> pa.Array:
 @cache
 def _odd_character(code: str) -> str:
     """A pattern for all but ASCII and the European letters whose key is just their lower case."""
-    known = [own for own in map(chr, range(0x500)) if own.isascii() or own.isalpha()]
+    known = [char for char in map(chr, range(0x500)) if char.isascii() or char.isalpha()]
     simple = (
-        rf"\x{{{ord(own):x}}}"
-        for own, lower in zip(known, pc.utf8_lower(pa.array(known)).to_pylist(), strict=True)
+        rf"\x{{{ord(char):x}}}"
+        for char, lower in zip(known, pc.utf8_lower(pa.array(known)).to_pylist(), strict=True)
         # Some rules hold only at the end of a word that is not ASCII.
-        if match_key(own, code) == lower and match_key(f"字{own}", code) == f"字{lower}"
+        if match_key(char, code) == lower and match_key(f"字{char}", code) == f"字{lower}"
     )
     return f"[^{''.join(simple)}]"
 
 
 def _is_no_noun(token: Token) -> bool:
-    """In German, *würde* is no *Würde*."""
+    """Whether case and tag rule out a noun: in German, *würde* is no *Würde*."""
     return token.form.islower() and token.lemma.islower() and token.pos != "noun"
 
 
 def _is_participle(form: str, word: str) -> bool:
-    """*Gold mined* is no *gold mine*."""
+    """Whether the form adds -ed or -ing to the word: *gold mined* is no *gold mine*."""
     return any(form.lower().endswith(end) and not word.endswith(end) for end in ("ed", "ing"))
 
 

@@ -60,7 +60,7 @@ class Disguise:
         self._pattern = re.compile(rf"(?<![^\W_])({any_form})(?![^\W_])", re.IGNORECASE)
 
     def __call__(self, use: Use, *, mark: bool) -> Use:
-        """With `mark`, the use is the donor's, so its target is rewritten too."""
+        """Rewrite a use. With `mark`, it is the donor's, so its target is rewritten too."""
         left = self._replaced("", use.token.left)
         word = self._form(use.token.word, left) if mark else use.token.word
         token = Marked.join(self._before(left, word), word, self._replaced(word, use.token.right))
@@ -76,12 +76,10 @@ class Disguise:
         return done
 
     def _form(self, written: str, before: str) -> str:
-        form = self._host
-        if written.lower() != self._donor:  # Inflected: take the likest ending.
+        form, lower = self._host, written.lower()
+        if lower != self._donor:  # Inflected: take the likest ending.
             inflected = sorted(set(self._attested) - {form.lower()}) or [form]
-            form = max(
-                inflected, key=lambda f: (_shared_ending(f, written.lower()), self._attested[f])
-            )
+            form = max(inflected, key=lambda f: (_shared_ending(f, lower), self._attested[f]))
         if written.isupper():
             return form.upper()
         # Inside a sentence a capital would be the donor's own, as in "Gothic".
@@ -89,7 +87,7 @@ class Disguise:
         return form[0].upper() + form[1:] if capital else form
 
     def _before(self, text: str, word: str) -> str:
-        """An English "a" or "an" at the text's end is made to fit the word's first letter."""
+        """Fit an English "a" or "an" at the text's end to the word's first letter."""
         ending = "n" if word[0].lower() in "aeiou" else ""
         return re.sub(r"(?i)(?<!\w)(a)n?( )$", rf"\1{ending}\2", text) if self._english else text
 

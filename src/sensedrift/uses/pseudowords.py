@@ -31,15 +31,14 @@ def pseudoword_uses(
         for pair in pairs
         for word in pair[:2]
     ]
-    found = find_uses(parts, targets, periods, language, per_period=max_uses, seed=seed)
+    samples = find_uses(parts, targets, periods, language, per_period=max_uses, seed=seed)
     for pair in pairs:
         words = {
-            word: shuffled(next(found)[1].uses, seed, word)[:max_uses]
+            word: shuffled(next(samples)[1].uses, seed, word)[:max_uses]
             for word in (pair.first, pair.second)
         }
-        if rare := [
-            f"{word} has {len(uses)}" for word, uses in words.items() if len(uses) < min_uses
-        ]:
+        rare = [f"{word} has {len(uses)}" for word, uses in words.items() if len(uses) < min_uses]
+        if rare:
             yield pair, [], f"too few uses: {' and '.join(rare)}; {min_uses} are needed"
             continue
         disguise = Disguise(words[pair.first], words[pair.second], language)

@@ -18,7 +18,7 @@ from sensedrift.uses.search import Search, run_searches
 
 
 class Relatives(NamedTuple):
-    """Those of one compound in one setting."""
+    """The words that are clustered beside one compound in one setting."""
 
     compound: Target
     setting: str
@@ -43,13 +43,13 @@ def read_relatives(folder: Path) -> list[Relatives]:
 def choose_relatives(
     compounds: list[Target], sizes: dict[str, dict[str, int]], nouns: list[Target], study: Compounds
 ) -> Iterator[Relatives]:
-    """`sizes` has each compound's uses by period, and `nouns` the corpus's own compounds.
+    """Choose each compound's relatives, and their quotas, in each setting.
 
-    The quotas shrink alike where a setting would have more than `max_items`, but the relatives
-    can always have half of those.
+    `sizes` has each compound's uses by period, and `nouns` the corpus's own compounds. The quotas
+    shrink alike where a setting would exceed `max_items`, but the relatives can always have half.
     """
-    own = sum(sum(size.values()) for size in sizes.values())
-    room = max(study.max_items // 2, study.max_items - own)
+    taken = sum(sum(size.values()) for size in sizes.values())
+    room = max(study.max_items // 2, study.max_items - taken)
     for setting in (name for name in study.settings if name != "compounds"):
         part, _, family = setting.partition("_")
         families = defaultdict(list)
@@ -58,9 +58,8 @@ def choose_relatives(
         words: dict[str, list[Target]] = {}
         for compound in compounds:
             constituent = getattr(compound, part)
-            members = [
-                n for n in families[fold(constituent or "")] if bare(n.name) != bare(compound.name)
-            ]
+            sharing = families[fold(constituent or "")]
+            members = [noun for noun in sharing if bare(noun.name) != bare(compound.name)]
             if family:
                 words[compound.name] = members if len(members) >= study.family_min_members else []
             else:
@@ -76,12 +75,12 @@ def choose_relatives(
 def relative_uses(
     wanted: list[Relatives], parts: list[Path], periods: Periods, language: Language, seed: int
 ) -> Iterator[list[Use]]:
-    """A word's uses leave out those within the compound."""
+    """Sample the uses of each group of relatives, leaving out those within its compound."""
     searches = [
         Search(word, relatives.quota, outside=relatives.compound)
         for relatives in wanted
         for word in relatives.words
     ]
-    found = run_searches(parts, searches, periods, language, seed=seed)
+    samples = run_searches(parts, searches, periods, language, seed=seed)
     for relatives in wanted:
-        yield [use for _ in relatives.words for use in next(found).uses]
+        yield [use for _ in relatives.words for use in next(samples).uses]

@@ -34,24 +34,24 @@ def first_distinct(uses: list[Use], limit: int) -> tuple[list[Use], int]:
 
 
 def _compared(use: Marked) -> str:
-    """A running head has no full stop, and its page number does not count."""
+    """The text to compare, less a page number at either end: a running head has no full stop."""
     text = (use.left[-_WINDOW:] + use.word + use.right[:_WINDOW]).lower()
     return " ".join(text.strip(" 0123456789").split())
 
 
-def _same_words(one: str, other: str) -> bool:
-    own, theirs = (re.findall(r"[^\W\d]+", text) for text in (one, other))
-    new, gone = set(own) - set(theirs), list(set(theirs) - set(own))
+def _same_words(first: str, second: str) -> bool:
+    words, earlier = (re.findall(r"[^\W\d]+", text) for text in (first, second))
+    new, gone = set(words) - set(earlier), list(set(earlier) - set(words))
     changed = sum(
         not process.extractOne(word, gone, scorer=fuzz.ratio, score_cutoff=_MISREAD)
         for word in new
         if len(word) > 2
     )
-    return changed <= len(own) // _WORDS_A_CHANGE
+    return changed <= len(words) // _WORDS_A_CHANGE
 
 
 def _same_place(a: Marked, b: Marked) -> bool:
-    """Two uses in one sentence are no copies of each other. A copy may start or end elsewhere."""
+    """Whether the targets stand at the same place. A copy may start or end elsewhere."""
     if a.text == b.text:
         return a.start == b.start
     sides = (a.left[-_WINDOW:], b.left[-_WINDOW:]), (a.right[:_WINDOW], b.right[:_WINDOW])

@@ -32,7 +32,7 @@ def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 def sentence_lots(part: Sentences, seed: int) -> NDArray[np.uint64]:
-    """One for all the words of a sentence, so that their samples share it. Copies draw the same."""
+    """Draw a lot for each sentence, which all its words' samples share. Copies draw the same."""
     forms = pd.util.hash_array(part.types["form"].to_numpy())[part.tokens]
     places = np.arange(len(forms)) - np.repeat(part.starts[:-1], part.rows["length"])
     sums = np.add.reduceat(mix(forms + places.astype(np.uint64)), part.starts[:-1])
@@ -58,6 +58,6 @@ def sample_ready_made(
         if period := period_of(use.origin.date, periods):
             cell = Cell(period, use.origin.value(balance))
             cells.setdefault(cell, []).append(use.in_period(period))
-    counts = {cell: len(own) for cell, own in cells.items()}
+    counts = {cell: len(members) for cell, members in cells.items()}
     kept = in_mix(cells, common_mix(counts), dict.fromkeys(periods, per_period or len(uses)))
     return Sample(kept, dict.fromkeys(periods, 0) | by_period(counts))

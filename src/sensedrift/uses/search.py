@@ -58,11 +58,9 @@ def find_uses(
 ) -> Iterator[tuple[str, Sample]]:
     """Each target's name and uses, in order. They depend on no other target."""
     limits, spent = dict.fromkeys(periods, per_period), spent or {}
-    searches = [
-        Search(target, limits, None, spent.get(target.name, {}), enough) for target in targets
-    ]
-    found = run_searches(parts, searches, periods, language, seed=seed, balance=balance)
-    return zip((target.name for target in targets), found, strict=True)
+    searches = [Search(t, limits, None, spent.get(t.name, {}), enough) for t in targets]
+    samples = run_searches(parts, searches, periods, language, seed=seed, balance=balance)
+    return zip((target.name for target in targets), samples, strict=True)
 
 
 def run_searches(
@@ -83,9 +81,9 @@ def run_searches(
     most = max((sum(search.limits.values()) for search in searches), default=0)
     batch = max(1, _USES_AT_ONCE // max(1, most))
     for first in range(0, len(searches), batch):
-        some = slice(first, first + batch)
-        found = _distinct(parts, hits[some], matches[some], searches[some])
-        for (uses, copies), counts in zip(found, matches[some], strict=True):
+        span = slice(first, first + batch)
+        distinct = _distinct(parts, hits[span], matches[span], searches[span])
+        for (uses, copies), counts in zip(distinct, matches[span], strict=True):
             yield Sample(uses, dict.fromkeys(periods, 0) | by_period(counts), copies)
 
 
@@ -98,24 +96,24 @@ def _distinct(
     todo = list(map(quotas, matches, mixes, (search.limits for search in searches)))
     for reach in (1.25, _SPARE):
         wanted = [
-            {cell: own[cell][: int(reach * limit) + 2] for cell, limit in left.items()}
-            for own, left in zip(hits, todo, strict=True)
+            {cell: by_cell[cell][: int(reach * limit) + 2] for cell, limit in left.items()}
+            for by_cell, left in zip(hits, todo, strict=True)
         ]
         fetched = _fetch(parts, wanted, [search.target.lemma for search in searches])
-        every = zip(fetched, hits, searches, mixes, chosen, todo, strict=True)
-        for uses, lots, search, shares, own, left in every:
+        rows = zip(fetched, hits, searches, mixes, chosen, todo, strict=True)
+        for uses, lots, search, shares, by_cell, left in rows:
             for cell, drawn in uses.items():
                 kept, repeats = first_distinct(drawn, left[cell])
                 if len(kept) == left[cell] or len(drawn) == len(lots[cell]):
                     del left[cell]
                 if cell.period in search.spent:
                     unread = {use.id for use in drawn[: (lots[cell]["lot"] < _SPENT).sum()]}
-                    others = [use for use in kept if use.id in unread]
-                    kept = others if len(others) >= search.enough * shares[cell.value] else kept
-                own[cell] = kept, repeats
-    for own, shares, search in zip(chosen, mixes, searches, strict=True):
-        sample = in_mix({cell: uses for cell, (uses, _) in own.items()}, shares, search.limits)
-        yield sample, dict(by_period({cell: copies for cell, (_, copies) in own.items()}))
+                    fresh = [use for use in kept if use.id in unread]
+                    kept = fresh if len(fresh) >= search.enough * shares[cell.value] else kept
+                by_cell[cell] = kept, repeats
+    for by_cell, shares, search in zip(chosen, mixes, searches, strict=True):
+        sample = in_mix({cell: uses for cell, (uses, _) in by_cell.items()}, shares, search.limits)
+        yield sample, dict(by_period({cell: copies for cell, (_, copies) in by_cell.items()}))
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:
@@ -142,7 +140,7 @@ def _draw(
 ) -> tuple[list[Hits], list[Counter[Cell]]]:
     """For each sample, the matches with the lowest lots, and how many in all.
 
-    Uses that chose a word would flatter its test. So they come last.
+    Uses that discovery read to choose a word would flatter its test, so they come last.
     """
     matches = [Counter[Cell]() for _ in samples]
     hits: list[Hits] = [{} for _ in samples]
@@ -152,20 +150,20 @@ def _draw(
         value_number, values = part.value_numbers(balance)
         cell_number = part.period_numbers(periods) * len(values) + value_number
         lots = sentence_lots(part, seed) if any(sample.spent for sample in samples) else None
-        every = zip(samples, hits, matches, find(part), strict=True)
-        for (name, limits, spent), kept, counts, (starts, lengths) in every:
-            in_cell, found = cell_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
-            found["lot"] = mix(np.add(*part.places(starts)))
-            found["part"], found["start"], found["length"] = number, starts, lengths
+        rows = zip(samples, hits, matches, find(part), strict=True)
+        for (name, limits, spent), kept, counts, (starts, lengths) in rows:
+            in_cell, matched = cell_number[part.sentence_at(starts)], np.empty(len(starts), _HIT)
+            matched["lot"] = mix(np.add(*part.places(starts)))
+            matched["part"], matched["start"], matched["length"] = number, starts, lengths
             for index in np.unique(in_cell[in_cell >= 0]):
                 cell = Cell(period := names[index // len(values)], values[index % len(values)])
-                counts[cell] += len(new := found[in_cell == index])
+                counts[cell] += len(new := matched[in_cell == index])
                 new["lot"] = mix(new["lot"] ^ np.uint64(stable_seed(seed, name, period)))
                 if lots is not None and period in spent:
                     read = lots[part.sentence_at(new["start"])] <= np.uint64(spent[period])
                     new["lot"] = (new["lot"] >> np.uint64(1)) | (_SPENT * read)
-                both = np.concatenate([kept.get(cell, new[:0]), new])
-                kept[cell] = both[np.argsort(both["lot"])[: limits[period]]]
+                merged = np.concatenate([kept.get(cell, new[:0]), new])
+                kept[cell] = merged[np.argsort(merged["lot"])[: limits[period]]]
     return hits, matches
 
 
@@ -176,10 +174,10 @@ def _fetch(parts: list[Path], hits: list[Hits], lemmas: list[str]) -> list[dict[
         for cell, kept in by_cell.items():
             for rank, (_, number, start, length) in enumerate(kept.tolist()):
                 wanted[number].append((which, cell, rank, start, length))
-    uses: list[dict[Cell, dict[int, Use]]] = [{cell: {} for cell in own} for own in hits]
+    uses: list[dict[Cell, dict[int, Use]]] = [{cell: {} for cell in cells} for cells in hits]
     for number, places in wanted.items():
         part = Sentences.load(parts[number])
         for which, cell, rank, start, length in places:
             use = use_at(part, start, length, lemmas[which])
             uses[which][cell][rank] = use.in_period(cell.period)
-    return [{cell: [own[n] for n in sorted(own)] for cell, own in one.items()} for one in uses]
+    return [{cell: [at[n] for n in sorted(at)] for cell, at in cells.items()} for cells in uses]

@@ -24,24 +24,24 @@ def near_spellings(
             for key in _less_a_letter(_sound(spelling)):
                 targets_near[key].add(target.name)
     by_name = {target.name: target.spellings for target in targets}
-    found: dict[str, dict[str, int]] = defaultdict(dict)
+    near: dict[str, dict[str, int]] = defaultdict(dict)
     for lemma, count in lemmas[lemmas > 0].sort_values(ascending=False, kind="stable").items():
         keys = _less_a_letter(_sound(lemma)) if is_letters(lemma) and len(lemma) < 50 else set()
         for name in {name for key in keys & targets_near.keys() for name in targets_near[key]}:
-            own = by_name[name]
-            likely = _sound(lemma) in map(_sound, own) or not language.lemma(lemma)
-            likely = likely or lemma in (language.token(word).lemma for word in own)
-            if likely and match_key(lemma, code) not in (match_key(word, code) for word in own):
-                found[name][lemma] = int(count)
-    return found
+            known = by_name[name]
+            likely = _sound(lemma) in map(_sound, known) or not language.lemma(lemma)
+            likely = likely or lemma in (language.token(word).lemma for word in known)
+            if likely and match_key(lemma, code) not in (match_key(word, code) for word in known):
+                near[name][lemma] = int(count)
+    return near
 
 
 def _sound(word: str) -> str:
-    """Without accents, and without the letters in which old spellings differ most."""
+    """Strip a word of accents, and merge the letters in which old spellings differ most."""
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))
     return letters.replace("th", "t").translate(_OLD_LETTERS)
 
 
 def _less_a_letter(word: str) -> set[str]:
-    """Two words share one of these if a letter is added, dropped, changed or moved."""
+    """The word and its deletions. Two share one if a letter is added, dropped, changed or moved."""
     return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}

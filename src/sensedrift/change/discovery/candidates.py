@@ -74,6 +74,6 @@ def candidates(
     number = word.str.contains(r"\d") | word.isin(closed.numbers if closed else ())
     function_word = ~number & (function_word | (word.str.len() < 2))
     wanted = word.map(lambda lemma: lemma[:1].isalnum()) & frequent
-    for kind, found in ("function_words", function_word), ("numbers", number), ("names", name):
-        wanted &= ~found | (kind in keep)
+    for kind, is_kind in ("function_words", function_word), ("numbers", number), ("names", name):
+        wanted &= ~is_kind | (kind in keep)
     return word.mask(capital, word.str.capitalize())[wanted].head(MAX_CANDIDATES)

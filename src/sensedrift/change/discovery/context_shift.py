@@ -25,9 +25,8 @@ def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[n
     sums, best = sums.reshape(*uses.shape, -1), np.zeros(uses.shape[-1])
     for cut in range(1, len(uses)):
         n = np.stack([uses[:cut].sum(axis=0), uses[cut:].sum(axis=0)])
-        known = (n.sum(axis=1) >= min_uses).all(axis=0) & (n >= min_uses / _LEAST_HALF).all(
-            axis=(0, 1)
-        )
+        known = (n.sum(axis=1) >= min_uses).all(axis=0)
+        known &= (n >= min_uses / _LEAST_HALF).all(axis=(0, 1))
         if known.sum() > 1:
             totals = np.stack([sums[:cut].sum(axis=0), sums[cut:].sum(axis=0)])
             means = totals[:, :, known].astype(np.float64) / n[:, :, known, None]
@@ -64,7 +63,7 @@ def _shifts(means: Vectors) -> NDArray[np.float64]:
     ridge = (0.1 * ordinary.diagonal().mean() + 1e-12) * np.eye(len(ordinary))
     _, directions = eigh(words.T @ words, ordinary + ridge)
     early, late = means = means @ directions[:, len(directions) // 2 :]
-    own = means.prod(axis=1).sum(axis=-1).clip(0)
+    square = means.prod(axis=1).sum(axis=-1).clip(0)
     shared = (early.mean(axis=0) * late.mean(axis=0)).sum(axis=-1)
-    widened, narrowed = (own - shared) / (own + _DAMPING * np.median(own) + 1e-12)
+    widened, narrowed = (square - shared) / (square + _DAMPING * np.median(square) + 1e-12)
     return np.asarray(np.maximum(widened, _NARROWING * narrowed))

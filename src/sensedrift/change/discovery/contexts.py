@@ -34,7 +34,7 @@ class Contexts(NamedTuple):
 def count_contexts(
     parts: list[Path], periods: Periods, lemmas: pd.DataFrame, words: pd.Index, *, seed: int
 ) -> Contexts:
-    """`lemmas` is the corpus's table of them, and `words` are the candidates among those."""
+    """Count the neighbours of `words`, the candidates in the corpus's table of `lemmas`."""
     context_words = lemmas.index[:CONTEXT_WORDS]
     chance = _MOST_USES / lemmas.loc[words, range(len(periods))].clip(lower=_MOST_USES).to_numpy()
     shape = len(periods), 2, len(words)
@@ -57,10 +57,10 @@ def count_contexts(
         places = [*enumerate(NEAR), *((len(NEAR), d) for d in range(-_WINDOW, _WINDOW + 1) if d)]
         cells = []
         for slot, distance in places:
-            other = (at + distance).clip(0, len(word) - 1)
-            seen = (other - at == distance) & (sentence[other] == sentence[at])
-            seen &= context[other] >= 0
-            cells.append([rows[seen], slot * CONTEXT_WORDS + context[other[seen]]])
+            near = (at + distance).clip(0, len(word) - 1)
+            seen = (near - at == distance) & (sentence[near] == sentence[at])
+            seen &= context[near] >= 0
+            cells.append([rows[seen], slot * CONTEXT_WORDS + context[near[seen]]])
         row, column = np.hstack(cells).astype(np.int32)
         counts += csr_array((np.ones(len(row), np.float32), (row, column)), shape=counts.shape)
     return Contexts(counts, uses.reshape(shape))

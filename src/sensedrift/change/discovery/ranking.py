@@ -12,7 +12,7 @@ _DEVIATION = 1.4826  # times the median absolute deviation, in a normal distribu
 
 
 def ranked(words: pd.DataFrame) -> pd.DataFrame:
-    """By the `SIGNALS` if the words were read, or else by their `context_shift`.
+    """Rank the words by the `SIGNALS` if they were read, or else by their `context_shift`.
 
     A word's `shift` is its greater signal, since a change of one kind need not show in the other.
     """

@@ -41,14 +41,14 @@ def draw(
     for number, part in enumerate(map(Sentences.load, parts)):
         word = words.index.get_indexer(folded(part.types["lemma"]).to_pandas())[part.tokens]
         lower = part.types["form"].to_pandas().str.islower().to_numpy()[part.tokens]
-        other = np.where(small[word], traits(part)["capital"] & (not keep_names), lower)
+        odd_case = np.where(small[word], traits(part)["capital"] & (not keep_names), lower)
         sentence = part.sentence_at(token := np.flatnonzero(word >= 0))
-        found = pd.DataFrame({"word": word[token], "part": number, "token": token}).assign(
+        matches = pd.DataFrame({"word": word[token], "part": number, "token": token}).assign(
             period=part.period_numbers(periods)[sentence],
             lot=sentence_lots(part, seed)[sentence],
-            usual=~other[token],
+            usual=~odd_case[token],
         )
-        kept = [lowest(pd.concat([*kept, found[found["period"] >= 0]]), [*cell, "usual"])]
+        kept = [lowest(pd.concat([*kept, matches[matches["period"] >= 0]]), [*cell, "usual"])]
     (uses,) = kept
     uses = uses[uses["usual"] | (uses.groupby(cell)["usual"].transform("sum") < _LEAST)]
     return lowest(uses, cell).sort_values(["part", "token"], ignore_index=True)
@@ -63,11 +63,11 @@ def with_text(
     for _, uses in drawn.groupby("part"):
         part, tokens = Sentences.load(parts[uses["part"].iloc[0]]), uses["token"].to_numpy()
         forms, rows = part.types["form"].to_numpy(), list[tuple[str, int, int]]()
-        for sentence, own in groupby(tokens, part.sentence_at):
+        for sentence, group in groupby(tokens, part.sentence_at):
             first, stop = part.starts[sentence], part.starts[sentence + 1]
             written = forms[part.tokens[first:stop]].tolist()
             text = part.rows["text"][sentence].as_py() or " ".join(written)
-            rows += _passages(text, token_spans(text, written), [token - first for token in own])
+            rows += _passages(text, token_spans(text, written), [token - first for token in group])
         yield uses.join(pd.DataFrame(rows, uses.index, ["text", "start", "end"])).assign(
             document=np.where(by_sentence[uses["period"]], uses["lot"], part.places(tokens)[0]),
             lemma=words.to_numpy()[uses["word"]],
@@ -77,7 +77,7 @@ def with_text(
 def _passages(
     text: str, spans: list[tuple[int, int]], places: list[int]
 ) -> Iterator[tuple[str, int, int]]:
-    """Words that are near each other share one."""
+    """Yield each word's passage and its span there. Words near each other share a passage."""
     groups = [places[:1]]
     for place in places[1:]:
         if place - groups[-1][-1] > 2 * _SIDE or place - groups[-1][0] > _REACH:

@@ -25,7 +25,7 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
 
     They are NaN if no time has the `fewest` uses, from two documents, on each side.
     """
-    centres, found = _centres(words, periods), np.full((len(words), 2), np.nan)
+    centres, scores = _centres(words, periods), np.full((len(words), 2), np.nan)
     maps = list(_maps(words, centres))
     for number, (vectors, times, documents) in enumerate(words):
         vectors, (to_own, whiten) = vectors - centres[times], maps[number % _FOLDS]
@@ -33,9 +33,9 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
         for time in np.unique(times)[1:]:
             late = times >= time
             if all(s.sum() >= fewest and len(set(documents[s])) > 1 for s in (~late, late)):
-                both = sense_shift(vectors, late, documents), misfit(fit, late, documents)
-                found[number] = np.fmax(found[number], both)
-    return found
+                at_cut = sense_shift(vectors, late, documents), misfit(fit, late, documents)
+                scores[number] = np.fmax(scores[number], at_cut)
+    return scores
 
 
 def sense_shift(vectors: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
@@ -44,14 +44,15 @@ def sense_shift(vectors: Vectors, late: NDArray[np.bool_], documents: NDArray[np
     That lies in the products of uses from one document, so those are left out.
     """
     points = vectors.reshape(len(vectors), -1)
-    (early, square), (later, other) = (_moments(points[s], documents[s]) for s in (~late, late))
-    return float((square + other) / 2 - early @ later)
+    early_mean, early_square = _moments(points[~late], documents[~late])
+    late_mean, late_square = _moments(points[late], documents[late])
+    return float((early_square + late_square) / 2 - early_mean @ late_mean)
 
 
 def _moments(points: Vectors, documents: NDArray[np.integer]) -> tuple[Vectors, float]:
     """The weighted mean, and the mean product of two uses from different documents."""
-    own, weights = np.unique(documents, return_inverse=True)[1], _weights(documents)
-    members = csr_array((weights, (own, np.arange(len(own)))))
+    document, weights = np.unique(documents, return_inverse=True)[1], _weights(documents)
+    members = csr_array((weights, (document, np.arange(len(document)))))
     sums, sizes = members @ points, members.sum(axis=1)
     total = sums.sum(axis=0)
     square = (total @ total - (sums**2).sum()) / (sizes.sum() ** 2 - sizes @ sizes)
@@ -72,9 +73,9 @@ def _worst(values: Vectors, weights: Vectors) -> float:
 
 
 def _weights(documents: NDArray[np.integer]) -> Vectors:
-    """A document's n uses count as √n, so that one book cannot speak for its time."""
-    _, own, counts = np.unique(documents, return_inverse=True, return_counts=True)
-    return np.asarray(counts[own] ** -0.5)
+    """Weigh a document's n uses as √n in all, so that one book cannot speak for its time."""
+    _, document, counts = np.unique(documents, return_inverse=True, return_counts=True)
+    return np.asarray(counts[document] ** -0.5)
 
 
 def _centres(words: Sequence[Read], periods: int) -> Vectors:
@@ -95,22 +96,21 @@ def _maps(words: Sequence[Read], centres: Vectors) -> Iterator[tuple[Vectors, Ve
     sums, counts = np.zeros((_FOLDS, 3, width, width)), np.zeros(_FOLDS)
     for number, (vectors, times, _) in enumerate(words):
         if len(vectors):
-            own, masked = (vectors - centres[times]).swapaxes(0, 1)
-            mean = own.mean(axis=0)
+            unmasked, masked = (vectors - centres[times]).swapaxes(0, 1)
+            mean = unmasked.mean(axis=0)
             sums[number % _FOLDS, 0] += masked.T @ masked / len(masked)
             sums[number % _FOLDS, 1:] += np.outer(masked.mean(axis=0), mean), np.outer(mean, mean)
             counts[number % _FOLDS] += 1
     for left_out, count in zip(sums, counts.sum() - counts, strict=True):
-        of_masked, across, of_own = sums.sum(axis=0) - left_out
+        of_masked, across, of_means = sums.sum(axis=0) - left_out
         of_masked, prior = _ridged(of_masked, _MASKED_RIDGE), _PRIOR_WORDS / max(1, count)
         slope = np.linalg.solve(of_masked, across)
         slope += prior * np.trace(across) / np.trace(of_masked) * np.eye(width)
-        values, axes = np.linalg.eigh(_ridged(of_own, _OWN_RIDGE + prior))
+        values, axes = np.linalg.eigh(_ridged(of_means, _OWN_RIDGE + prior))
         whiten = axes / np.sqrt(values)
         yield (slope @ whiten).astype(np.float32), whiten.astype(np.float32)
 
 
 def _ridged(covariance: Vectors, share: float) -> Vectors:
-    return np.asarray(
-        covariance + (share * covariance.diagonal().mean() + 1e-12) * np.eye(len(covariance))
-    )
+    ridge = share * covariance.diagonal().mean() + 1e-12
+    return np.asarray(covariance + ridge * np.eye(len(covariance)))

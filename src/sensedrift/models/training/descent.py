@@ -42,11 +42,7 @@ class Descent:
         self._optimizer = torch.optim.AdamW(self._weights.values(), fused=True)
 
     def run(
-        self,
-        steps: int,
-        batch: Callable[[int], list[T]],
-        length: Callable[[T], int],
-        loss: Loss[T],
+        self, steps: int, batch: Callable[[int], list[T]], length: Callable[[T], int], loss: Loss[T]
     ) -> None:
         weights, last_save = list(self._weights.values()), time.monotonic()
 
@@ -59,11 +55,12 @@ class Descent:
             for step in range(self._resume(), steps):
                 self._optimizer.zero_grad()
                 total = weight = 0.0
-                for found, more, heavier in pool.map(gradients, self._parts(batch(step), length)):
-                    for parameter, gradient in zip(weights, found, strict=True):
+                parts = self._parts(batch(step), length)
+                for grads, part_total, part_weight in pool.map(gradients, parts):
+                    for parameter, gradient in zip(weights, grads, strict=True):
                         earlier = parameter.grad
                         parameter.grad = gradient if earlier is None else earlier.add_(gradient)
-                    total, weight = total + more, weight + heavier
+                    total, weight = total + part_total, weight + part_weight
                 self._step(weight, min((step + 1) / (_WARM_UP * steps), 1 - step / steps))
                 self.progress(f"step {step + 1} of {steps}, loss {total / weight:.2f}")
                 if self.saved and time.monotonic() - last_save >= SAVE_SECONDS:
@@ -105,8 +102,8 @@ class Descent:
     def _save(self, path: Path, step: int) -> None:
         state = {"step": torch.tensor(step)}
         for name, parameter in self._weights.items():
-            own = {"value": parameter.detach(), **self._optimizer.state[parameter]}
-            state |= {f"{name}/{key}": tensor.contiguous() for key, tensor in own.items()}
+            tensors = {"value": parameter.detach(), **self._optimizer.state[parameter]}
+            state |= {f"{name}/{key}": tensor.contiguous() for key, tensor in tensors.items()}
         with replacing(path) as scratch:
             save_file(state, scratch, as_metadata())
             follow_umask(scratch)

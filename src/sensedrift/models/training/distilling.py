@@ -28,7 +28,7 @@ def distil(
         raise InputError("train.distil: it needs a base like BERT or RoBERTa.")
     tokenizer, device = student.encoder.tokenizer, student.model.device
     passages = passages_for(lessons, tokenizer, student.mask, student.encoder.max_length)
-    counts = Counter(one.text[a:b].lower() for one in lessons for a, b in one.words)
+    counts = Counter(lesson.text[a:b].lower() for lesson in lessons for a, b in lesson.words)
     numbers = list(passages)
     steps = batches([passage.length for passage in passages.values()], epochs, seed)
 

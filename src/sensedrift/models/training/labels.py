@@ -25,17 +25,16 @@ class Labelled(NamedTuple):
 
 
 def divide(
-    public: list[Labelled], own: list[Labelled], left_out: Iterable[str]
+    public: list[Labelled], custom: list[Labelled], left_out: Iterable[str]
 ) -> tuple[list[Labelled], list[Labelled]]:
     """The uses to train on, and those of held-out lemmas. Neither has a word that is left out."""
     banned = set(map(bare, left_out))
-    lemmas = {use.lemma for use in public + own if bare(use.lemma) not in banned}
+    lemmas = {use.lemma for use in public + custom if bare(use.lemma) not in banned}
     held_out = {lemma for lemma in lemmas if stable_seed(lemma) % _ONE_IN == 0}
-    held_out -= {use.lemma for use in own}
+    held_out -= {use.lemma for use in custom}
     trained = lemmas - held_out
-    return [u for u in public + own if u.lemma in trained], [
-        u for u in public if u.lemma in held_out
-    ]
+    training = [use for use in public + custom if use.lemma in trained]
+    return training, [use for use in public if use.lemma in held_out]
 
 
 def write_labelled(uses: list[Labelled], path: Path) -> None:

@@ -28,7 +28,7 @@ class _Gapped(NamedTuple):
 
 
 def sentences_for(steps: int, batch: int) -> int:
-    """How many a training needs. A longer one goes through them again."""
+    """How many sentences a training needs. A longer one goes through them again."""
     return min(300_000, 2000 + steps * batch // 20)  # A sentence has about 20 pieces.
 
 
@@ -36,9 +36,8 @@ def adapt(
     encoder: Encoder, texts: list[Marked], descent: Descent, *, steps: int, batch: int, seed: int
 ) -> dict[int, float]:
     """Train the encoder in place. The loss on held-out sentences is by step: the first and last."""
-    distinct = sorted(
-        {t.text: t for t in sorted(texts)}.values(), key=lambda t: stable_seed(seed, t)
-    )
+    by_text = {marked.text: marked for marked in sorted(texts)}
+    distinct = sorted(by_text.values(), key=lambda marked: stable_seed(seed, marked))
     sentences = [p.ids for p in to_passages(encoder.tokenizer, distinct, _MAX_PIECES) if p.ids]
     if encoder.tokenizer.mask_token_id is None or len(sentences) < 10:
         raise InputError("adapt: it needs a masked language model, and ten different sentences.")
@@ -48,8 +47,8 @@ def adapt(
     size = max(1, round(batch / np.mean(list(map(len, sentences)))))
 
     def take(step: int) -> list[_Gapped]:
-        some = [sentences[i % len(sentences)] for i in range(step * size, (step + 1) * size)]
-        return _gapped(some, encoder, np.random.default_rng([seed, step]))
+        chosen = [sentences[i % len(sentences)] for i in range(step * size, (step + 1) * size)]
+        return _gapped(chosen, encoder, np.random.default_rng([seed, step]))
 
     def length(gapped: _Gapped) -> int:
         return gapped.passage.length
@@ -63,17 +62,17 @@ def adapt(
 def _gapped(
     sentences: list[list[int]], encoder: Encoder, rng: np.random.Generator
 ) -> list[_Gapped]:
-    """As for BERT: of the chosen pieces, 80% are masked, 10% replaced at random, and 10% kept."""
-    tokenizer, found = encoder.tokenizer, []
+    """Choose gaps as for BERT: 80% are masked, 10% replaced at random, and 10% kept."""
+    tokenizer, gapped = encoder.tokenizer, []
     special, mask, pieces = tokenizer.all_special_ids, tokenizer.mask_token_id, len(tokenizer)
     for ids in map(np.array, sentences):
         if len(ordinary := np.flatnonzero(~np.isin(ids, special))):
             gaps = np.sort(rng.choice(ordinary, max(1, round(_MASKED * len(ordinary))), False))
             answers, lots = ids[gaps], rng.random(len(gaps))
-            others = rng.integers(pieces, size=len(gaps))
-            ids[gaps] = np.select([lots < 0.8, lots < 0.9], [mask, others], answers)
-            found.append(_Gapped(Passage(ids.tolist(), gaps[:, None].tolist()), answers.tolist()))
-    return found
+            random_ids = rng.integers(pieces, size=len(gaps))
+            ids[gaps] = np.select([lots < 0.8, lots < 0.9], [mask, random_ids], answers)
+            gapped.append(_Gapped(Passage(ids.tolist(), gaps[:, None].tolist()), answers.tolist()))
+    return gapped
 
 
 def _loss(model: PreTrainedModel, part: list[_Gapped]) -> tuple[Tensor, float]:

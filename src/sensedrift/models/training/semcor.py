@@ -15,7 +15,7 @@ _QUOTES = {"``": '"', "''": '"'}
 
 
 def semcor_uses(semcor: Any, wordnet: Any) -> Iterator[Labelled]:
-    """From the two parts of SemCor in which all content words are labelled. Names are left out."""
+    """Yield the uses, less names, of SemCor's two parts in which all content words are labelled."""
     by_key = {lemma.key(): lemma for synset in wordnet.all_synsets() for lemma in synset.lemmas()}
     for file in semcor.fileids():
         for sentence in semcor.xml(file).iter("s") if not file.startswith("brownv") else ():
@@ -28,20 +28,20 @@ def semcor_uses(semcor: Any, wordnet: Any) -> Iterator[Labelled]:
 
 
 def example_uses(wordnet: Any) -> Iterator[Labelled]:
-    """Of the lemmas that have several senses."""
+    """Yield the uses in WordNet's examples, for the lemmas that have several senses."""
     for synset in wordnet.all_synsets():
         lemmas = {lemma.name().lower().replace("_", " "): lemma for lemma in synset.lemmas()}
         for text in synset.examples():
-            for found in re.finditer(r"[\w-]+", text):
-                word = found[0].lower()
+            for match in re.finditer(r"[\w-]+", text):
+                word = match[0].lower()
                 lemma = lemmas.get(word) or lemmas.get(wordnet.morphy(word, _pos(synset)))
                 if lemma:
-                    use = _labelled(Marked(text, *found.span()), lemma, wordnet)
+                    use = _labelled(Marked(text, *match.span()), lemma, wordnet)
                     yield from [use] if len(use.rivals) > 1 else []
 
 
 def own_uses(by_target: dict[str, list[Use]]) -> Iterator[Labelled]:
-    """Those that have a sense."""
+    """Yield the user's uses that have a gold sense."""
     for target, uses in sorted(by_target.items()):
         senses = {use.gold_sense: f"{target}: {use.gold_sense}" for use in uses if use.gold_sense}
         rivals = tuple(sorted(senses.values()))
@@ -51,21 +51,20 @@ def own_uses(by_target: dict[str, list[Use]]) -> Iterator[Labelled]:
 
 
 def _labelled(marked: Marked, lemma: Any, wordnet: Any) -> Labelled:
-    rivals = [other.synset().name() for other in wordnet.lemmas(lemma.name(), _pos(lemma.synset()))]
+    rivals = [rival.synset().name() for rival in wordnet.lemmas(lemma.name(), _pos(lemma.synset()))]
     name, sense = lemma.name().lower().replace("_", " "), lemma.synset().name()
-    return Labelled(
-        marked, name, sense, tuple(dict.fromkeys([*rivals, sense])), lemma.synset().lexname()
-    )
+    senses = tuple(dict.fromkeys([*rivals, sense]))
+    return Labelled(marked, name, sense, senses, lemma.synset().lexname())
 
 
 def _pos(synset: Any) -> str:
     return str(synset.pos().replace("s", "a"))  # Satellites are adjectives too.
 
 
-def meanings_of(uses: list[Labelled], own: list[Labelled], wordnet: Any) -> dict[str, Meaning]:
-    """Of the uses' senses and their rivals. The user's `own` senses have no definition."""
+def meanings_of(uses: list[Labelled], custom: list[Labelled], wordnet: Any) -> dict[str, Meaning]:
+    """The meanings of the uses' senses and rivals. The user's `custom` ones have no definition."""
     texts = defaultdict(list)
-    for use in own:
+    for use in custom:
         texts[use.sense].append(use.marked.text)
     return {
         sense: Meaning(texts[sense], []) if sense in texts else meaning_of(wordnet.synset(sense))

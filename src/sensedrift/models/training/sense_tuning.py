@@ -35,27 +35,27 @@ def tune(
     masked: float,
     seed: int,
 ) -> None:
-    """`masked` is the share of the targets whose masked copy is trained as well."""
+    """Train the student. `masked` is the share of targets whose masked copy is trained too."""
     senses = sorted({sense for use in uses for sense in use.rivals})
     device, rows = student.model.device, {sense: row for row, sense in enumerate(senses)}
     matrix = torch.tensor(np.array([goals[s] for s in senses]), dtype=torch.float32, device=device)
     counts, sentences = Counter(use.sense for use in uses), _sentences(student.encoder, uses)
-    steps = batches([one.passage.length for one in sentences], epochs, seed)
+    steps = batches([sentence.passage.length for sentence in sentences], epochs, seed)
 
     def batch(step: int) -> list[_Sentence]:
         rng, mask = np.random.default_rng([seed, step]), student.encoder.tokenizer.mask_token_id
-        found = [_hiding(sentences[index], mask, rng) for index in steps[step]]
-        return found if student.mask is None else [_riding(s, mask, masked, rng) for s in found]
+        drawn = [_hiding(sentences[index], mask, rng) for index in steps[step]]
+        return drawn if student.mask is None else [_riding(s, mask, masked, rng) for s in drawn]
 
     def loss(part: list[_Sentence]) -> tuple[Tensor, float]:
-        labels = [label for one in part for label in one.labels]
-        logits = SHARPNESS * (student([one.passage for one in part]) @ matrix.T).float()
-        own = torch.zeros(logits.shape, dtype=torch.bool)
+        labels = [label for sentence in part for label in sentence.labels]
+        logits = SHARPNESS * (student([sentence.passage for sentence in part]) @ matrix.T).float()
+        is_rival = torch.zeros(logits.shape, dtype=torch.bool)
         for index, label in enumerate(labels):
-            own[index, [rows[sense] for sense in label.rivals]] = True
+            is_rival[index, [rows[sense] for sense in label.rivals]] = True
         truth = torch.tensor([rows[label.sense] for label in labels], device=device)
-        among_own = logits.masked_fill(~own.to(device), -torch.inf)
-        losses = cross_entropy(among_own, truth, reduction="none")
+        among_rivals = logits.masked_fill(~is_rival.to(device), -torch.inf)
+        losses = cross_entropy(among_rivals, truth, reduction="none")
         losses = losses + _AMONG_ALL * cross_entropy(logits, truth, reduction="none")
         weights = torch.tensor([counts[label.sense] ** -0.5 for label in labels], device=device)
         return losses @ weights, float(weights.sum())
@@ -64,12 +64,12 @@ def tune(
 
 
 def _sentences(encoder: Encoder, uses: list[Labelled]) -> list[_Sentence]:
-    """Uses that share a sentence share its pass."""
+    """Group the uses by sentence, so that they share its pass."""
     words, labels = defaultdict[tuple[int, ...], list[list[int]]](list), defaultdict(list)
     for first in range(0, len(uses), 5000):
-        some = uses[first : first + 5000]
-        found = to_passages(encoder.tokenizer, [use.marked for use in some], encoder.max_length)
-        for passage, use in zip(found, some, strict=True):
+        chunk = uses[first : first + 5000]
+        passages = to_passages(encoder.tokenizer, [use.marked for use in chunk], encoder.max_length)
+        for passage, use in zip(passages, chunk, strict=True):
             if passage.words:
                 words[tuple(passage.ids)] += passage.words
                 labels[tuple(passage.ids)].append(use)

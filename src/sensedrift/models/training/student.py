@@ -34,7 +34,7 @@ class _Adapted(nn.Module):
 
 
 class Student(nn.Module):
-    """It keeps the first `layers` of the encoder, or all."""
+    """A frozen encoder with adapters and a head. It keeps the first `layers`, or all."""
 
     def __init__(
         self, encoder: Encoder, width: int, *, rank: int, layers: int | None, seed: int
@@ -65,11 +65,11 @@ class Student(nn.Module):
 
     def weights(self) -> dict[str, np.ndarray]:
         """The head, and for each adapted map the two matrices whose product is added to it."""
-        found: dict[str, Tensor] = {"head.weight": self.head.weight, "head.bias": self.head.bias}
+        tensors: dict[str, Tensor] = {"head.weight": self.head.weight, "head.bias": self.head.bias}
         for name, adapter in self._adapters.items():
-            found[f"{name}.down"] = adapter.down.weight
-            found[f"{name}.up"] = _ADAPTER_SCALE * adapter.up.weight
-        return {name: tensor.detach().half().cpu().numpy() for name, tensor in found.items()}
+            tensors[f"{name}.down"] = adapter.down.weight
+            tensors[f"{name}.up"] = _ADAPTER_SCALE * adapter.up.weight
+        return {name: tensor.detach().half().cpu().numpy() for name, tensor in tensors.items()}
 
 
 def batches(lengths: Sequence[int], epochs: float, seed: int) -> list[list[int]]:

@@ -21,7 +21,7 @@ _MASKED = 0.2  # of the words
 
 
 class Lesson(NamedTuple):
-    """The teacher has a vector for each of the words, and then for each of the masked ones."""
+    """A text for which the teacher has a vector for each word, and then for each masked one."""
 
     text: str
     words: list[tuple[int, int]]  # spans of characters
@@ -54,13 +54,13 @@ def _lessons_in(line: str, rng: np.random.Generator) -> Iterator[Lesson]:
 def passages_for(
     lessons: list[Lesson], tokenizer: PreTrainedTokenizerBase, mask: int, max_length: int
 ) -> dict[int, Passage]:
-    """By the lessons' numbers. One that is too long, or loses a word here, has none."""
-    found = {}
+    """Tokenize the lessons, by number. One that is too long, or loses a word, is left out."""
+    passages = {}
     for number, encoding in enumerate(encode(tokenizer, [lesson.text for lesson in lessons])):
         places, words = places_of(encoding, lessons[number].spans), len(lessons[number].words)
         if all(places) and len(encoding.ids) <= max_length:
-            found[number] = Passage(encoding.ids, places[:words]).masking(places[words:], mask)
-    return found
+            passages[number] = Passage(encoding.ids, places[:words]).masking(places[words:], mask)
+    return passages
 
 
 def teach(teacher: SenseEncoder, lessons: list[Lesson], path: Path) -> None:

@@ -30,7 +30,7 @@ _ENCODINGS = dict.fromkeys(["column", "count"], "DELTA_BINARY_PACKED")
 
 
 def write_blocks(folder: Path, edges: list[int], blocks: Iterable[csr_array]) -> None:
-    """Block `i` has the rows from `edges[i]` up to `edges[i + 1]`."""
+    """Write the blocks. Block `i` has the rows from `edges[i]` up to `edges[i + 1]`."""
     pieces = ([block.indices, block.data] for block in blocks)
     write_pieces(pieces, folder / f"cells-{edges[0]:08}.parquet", _ENCODINGS, edges=edges)
 
@@ -43,9 +43,9 @@ class Matrix:
     """The blocks of all jobs."""
 
     def __init__(self, folders: list[Path]) -> None:
-        rows = [read_table(folder / "rows.parquet") for folder in folders]
-        self._cells = np.sum([own["cells"].to_numpy() for own in rows], axis=0)
-        self.totals = np.sum([own["total"].to_numpy() for own in rows], axis=0)
+        tables = [read_table(folder / "rows.parquet") for folder in folders]
+        self._cells = np.sum([table["cells"].to_numpy() for table in tables], axis=0)
+        self.totals = np.sum([table["total"].to_numpy() for table in tables], axis=0)
         self.blocks: dict[range, Callable[[], csr_array]] = {}
         files = [file for folder in folders for file in folder.glob("cells-*.parquet")]
         for file in sorted(files, key=lambda file: file.name):
@@ -62,7 +62,7 @@ class Matrix:
         return ((rows.start, read()) for rows, read in self.blocks.items())
 
     def in_key(self) -> list[str]:
-        """It is the same however the matrix is cut."""
+        """Digests of the counts, which are the same however the matrix is cut."""
         columns, counts = hashlib.sha256(), hashlib.sha256()
         for _, block in self:
             columns.update(block.indices.data)

@@ -67,7 +67,7 @@ def _room(frequencies: Ints, window: int) -> Ints:
 
 
 def _slot_type(frequencies: Ints, window: int) -> np.dtype[np.unsignedinteger]:
-    """One that no count can overflow."""
+    """An integer type that no count can overflow."""
     return np.dtype(np.uint32 if 2 * window * frequencies.max() < 2**32 else np.uint64)
 
 
@@ -114,9 +114,9 @@ class Tally:
         return from_cells(counts, columns, cells, self._size)
 
     def _share(self, work: Callable[[Ints], None], rows: range) -> None:
-        own = np.asarray(rows) - self._first
+        offsets = np.asarray(rows) - self._first
         with ThreadPoolExecutor(self._threads) as pool:
-            list(pool.map(work, np.array_split(own, self._threads)))
+            list(pool.map(work, np.array_split(offsets, self._threads)))
 
 
 @njit(cache=True, nogil=True)
@@ -157,16 +157,16 @@ def _tally(
 
 @njit(cache=True, nogil=True)
 def _positions(stream: Stream, mine: NDArray[np.bool_], first: int, rows: int) -> Ints:
-    """Where those words stand, word by word, so that a row stays in the processor's cache."""
-    found, count = np.empty(len(stream), np.uint32), 0
+    """Find the words that are `mine`, word by word, so that a row stays in the CPU's cache."""
+    positions, count = np.empty(len(stream), np.uint32), 0
     places = np.zeros(rows + 1, np.int64)
     for position, word in enumerate(stream):
         if np.uint64(word - first) < np.uint64(rows) and mine[word - first]:
-            found[count] = position
+            positions[count] = position
             count += 1
             places[word - first + 1] += 1
     places, ordered = np.cumsum(places), np.empty(count, np.uint64)
-    for position in found[:count]:
+    for position in positions[:count]:
         ordered[places[stream[position] - first]] = position
         places[stream[position] - first] += 1
     return ordered
@@ -176,14 +176,14 @@ def _positions(stream: Stream, mine: NDArray[np.bool_], first: int, rows: int) -
 def _measure(starts: Ints, ends: Ints, slots: Ints, size: int, cells: Ints, rows: Ints) -> None:
     last_row = np.full(size, -1, np.int32)  # that had the column
     for row in rows:
-        found = 0
+        nonzero = 0
         if starts[row + 1] - starts[row] <= size:  # a list
             for column in slots[starts[row] : ends[row]]:
-                found += last_row[column] != row
+                nonzero += last_row[column] != row
                 last_row[column] = row
         else:
-            found = int(np.count_nonzero(slots[starts[row] : starts[row] + size]))
-        cells[row] = found
+            nonzero = int(np.count_nonzero(slots[starts[row] : starts[row] + size]))
+        cells[row] = nonzero
 
 
 @njit(cache=True, nogil=True)
@@ -209,9 +209,9 @@ def _emit(
         else:
             sums = slots[starts[row] : starts[row] + size]
             for group in range(len(touched)):
-                bits, own = 0, sums[group * 64 : group * 64 + 64]
-                for bit in range(len(own)):
-                    bits |= int(own[bit] != 0) << bit
+                bits, chunk = 0, sums[group * 64 : group * 64 + 64]
+                for bit in range(len(chunk)):
+                    bits |= int(chunk[bit] != 0) << bit
                 touched[group] = bits
         cell = np.uint64(places[row])
         for group in range(len(touched)):
@@ -225,7 +225,7 @@ def _emit(
 
 @njit(cache=True, nogil=True)
 def _lowest_bit(bits: int) -> int:
-    """Its place. The compiler knows this loop for the instruction that counts set bits."""
+    """The lowest set bit's place. The compiler turns this loop into a popcount instruction."""
     below, place = np.uint64((bits & -bits) - 1), 0
     while below:
         below &= below - np.uint64(1)

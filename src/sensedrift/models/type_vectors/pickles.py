@@ -48,7 +48,7 @@ class _Model(_Value):
 
 
 class _NumberType(_Value):
-    """A forged one would make NumPy take the file's bytes for pointers."""
+    """A stand-in for dtypes. A forged one would make NumPy take the file's bytes for pointers."""
 
     def __init__(self, code: object, *_: object) -> None:
         if str(code)[:1] not in "biufO":

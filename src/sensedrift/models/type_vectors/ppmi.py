@@ -25,7 +25,7 @@ def ppmi(counts: csr_array, totals: Ints, column_totals: Ints, *, alpha: float =
 
 
 def ppmi_blocks(counts: Matrix, *, alpha: float) -> Blocks:
-    """The counts are symmetric, so row sums are column sums."""
+    """Readers of the blocks as PPMI. The counts are symmetric, so row sums are column sums."""
 
     def weighted(rows: range, read: Callable[[], csr_array]) -> csr_array:
         return ppmi(read(), counts.totals[rows], counts.totals, alpha=alpha)
@@ -39,9 +39,9 @@ def _weights(
 ) -> Floats:
     """Each count's logarithm, less those of its row and its column, and at least zero."""
     weights = np.empty(len(counts), np.float32)
-    for row, own in enumerate(of_row):
+    for row, row_log in enumerate(of_row):
         for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             count = counts[cell]
             log = _LOGS[count] if count < len(_LOGS) else np.log(count)
-            weights[cell] = max(log - own - of_column[np.uint64(columns[cell])], 0.0)
+            weights[cell] = max(log - row_log - of_column[np.uint64(columns[cell])], 0.0)
     return weights

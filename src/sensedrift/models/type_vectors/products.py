@@ -25,7 +25,7 @@ _CACHE_LINE = 64  # bytes
 
 
 def product(blocks: Blocks, vectors: Dense, threads: int) -> Dense:
-    """A times the vectors."""
+    """Multiply A, the matrix in `blocks`, by the vectors."""
     rows: list[Dense] = []
     sweep(_multiplied(blocks, vectors), [lambda piece: rows.append(piece[1])], threads)
     return np.vstack(rows)[:, : vectors.shape[1]]
@@ -36,8 +36,8 @@ def gram_product(blocks: Blocks, vectors: Dense, threads: int) -> Dense:
 
     def add(first: int, total: Dense, piece: Multiplied) -> None:
         block, rows = piece
-        own = _aligned(rows[:, first : first + LANES])
-        _multiply(block.indptr, block.indices, block.data, own, total, transposed=True)
+        lanes = _aligned(rows[:, first : first + LANES])
+        _multiply(block.indptr, block.indices, block.data, lanes, total, transposed=True)
 
     totals = {first: _zeros(len(vectors), LANES) for first in range(0, vectors.shape[1], LANES)}
     sweep(_multiplied(blocks, vectors), [partial(add, *pair) for pair in totals.items()], threads)
@@ -64,7 +64,7 @@ def _aligned(vectors: Dense) -> Dense:
 
 
 def _zeros(rows: int, width: int) -> Dense:
-    """They start where a cache line does."""
+    """A matrix of zeros that starts where a cache line does."""
     raw = np.zeros(4 * rows * width + _CACHE_LINE, np.uint8)
     return np.ndarray((rows, width), np.float32, raw, -raw.ctypes.data % _CACHE_LINE)
 
@@ -80,17 +80,17 @@ def _multiply(
     """
     tile = _RUN * len(by_row) * len(by_column) // max(len(values), 1)
     width, reached = np.uint64(by_row.shape[1]), starts[:-1].astype(np.uint64)
-    rows, others = by_row.reshape(-1), by_column.reshape(-1)
+    row_values, column_values = by_row.reshape(-1), by_column.reshape(-1)
     for limit in range(tile, len(by_column) + tile, tile):
         for row in range(len(reached)):
-            cell, end, own = reached[row], np.uint64(starts[row + 1]), np.uint64(row) * width
+            cell, end, row_at = reached[row], np.uint64(starts[row + 1]), np.uint64(row) * width
             while cell < end and columns[cell] < limit:
-                other, value = np.uint64(columns[cell]) * width, values[cell]
+                column_at, value = np.uint64(columns[cell]) * width, values[cell]
                 if transposed:
                     for lane in range(width):
-                        others[other + lane] += value * rows[own + lane]
+                        column_values[column_at + lane] += value * row_values[row_at + lane]
                 else:
                     for lane in range(width):
-                        rows[own + lane] += value * others[other + lane]
+                        row_values[row_at + lane] += value * column_values[column_at + lane]
                 cell += np.uint64(1)
             reached[row] = cell

@@ -13,7 +13,7 @@ _MOST_PIECES = 4  # in memory at once
 def sweep(
     readers: Sequence[Callable[[], T]], workers: Sequence[Callable[[T], object]], threads: int
 ) -> None:
-    """Each piece is read once, and each worker sees all pieces in their order."""
+    """Read each piece once, and pass all pieces to each worker in their order."""
 
     def work(worker: Callable[[T], object]) -> None:
         for piece in pieces:

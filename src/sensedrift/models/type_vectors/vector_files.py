@@ -38,13 +38,13 @@ def convert(path: Path, folder: Path, *, encoding: str, unicode_errors: str) -> 
 
 
 def _unpacked(vectors: KeyedVectors) -> Loaded:
-    """gensim leaves None at the end for each word that the file repeats."""
+    """The words and vectors, less the None that gensim appends for each repeated word."""
     words = [str(word) for word in vectors.index_to_key if word is not None]
     return words, vectors.vectors[: len(words)]
 
 
 def _binary(path: Path) -> Loaded:
-    """A space ends a word there, so one within a word shifts the bytes after it."""
+    """Read word2vec's binary format. A space ends a word, so one within shifts the later bytes."""
     loaded = KeyedVectors.load_word2vec_format(str(path), binary=True, encoding="latin-1")
     words, vectors = _unpacked(loaded)
     sound = (vectors.max(axis=1) < _LARGEST) & (vectors.min(axis=1) > -_LARGEST)
@@ -58,7 +58,7 @@ def _binary(path: Path) -> Loaded:
 
 
 def _text(path: Path) -> Loaded:
-    """A line's last numbers are its vector, so its word may have spaces."""
+    """Read the text format. A line's last numbers are its vector, so its word may have spaces."""
     with open_binary(path) as file:
         top = [line.split() for line in (file.readline(2**20), file.readline(2**20))]
         has_header = len(top[0]) == 2 and all(map(bytes.isdigit, top[0]))

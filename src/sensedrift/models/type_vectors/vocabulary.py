@@ -49,9 +49,8 @@ def build_vocabulary(
     keys = word_keys(spellings)
     words = pa.table({"word": keys, "n": counts}).drop_null().filter(pc.field("n") > 0)
     words = words.group_by("word").aggregate([("n", "sum")]).rename_columns({"n_sum": "count"})
-    words = words.select(["word", "count"]).sort_by(
-        [("count", "descending"), ("word", "ascending")]
-    )
+    order = [("count", "descending"), ("word", "ascending")]
+    words = words.select(["word", "count"]).sort_by(order)
     ranks = pc.index_in(keys, words["word"]).fill_null(-1).to_numpy()
     holding, sentences = np.zeros(len(words), np.int64), 0
 
@@ -118,7 +117,7 @@ def frequent_words(folder: Path, *, vocabulary: int, min_count: int) -> pa.Table
 
 
 def inverse_document_frequency(folder: Path, words: pa.ChunkedArray) -> NDArray[np.float32]:
-    """A sentence counts as a document. A word that the corpus lacks counts as seen once."""
+    """Each word's IDF, with sentences as documents. A word that the corpus lacks counts once."""
     known = read_table(folder / "words.parquet")
     seen = known["sentences"].take(pc.index_in(word_keys(words), known["word"])).fill_null(1)
     total = read_header(folder / "words.parquet")["sentences"]

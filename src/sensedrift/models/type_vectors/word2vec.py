@@ -13,7 +13,7 @@ from sensedrift.models.type_vectors.vocabulary import BREAK, frequent_words, str
 
 @dataclass
 class _Corpus:
-    """gensim wants something that it can iterate once an epoch."""
+    """The sentences as lists of words, which gensim can iterate once an epoch."""
 
     folder: Path
     words: list[str]
