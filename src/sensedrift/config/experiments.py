@@ -64,7 +64,7 @@ class Layers(Section):
 
     @property
     def variants(self) -> dict[str, list[int]]:
-        """Each set is a model of its own, by this name."""
+        """The layer sets, by the name of the model that each one makes."""
         return {f"{self.model} [{' '.join(map(str, layers))}]": layers for layers in self.sets}
 
 

@@ -29,7 +29,7 @@ def _in_order(periods: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]
 
 
 def _years(given: Any) -> Any:
-    """`1840-1859`, with or without brackets, is `[1840, 1859]`."""
+    """Read `1840-1859`, with or without brackets, as `[1840, 1859]`."""
     text = given[0] if isinstance(given, list) and len(given) == 1 else given
     span = re.fullmatch(r"(\d+) *[-–—] *(\d+)", str(text))
     return span.groups() if span else given

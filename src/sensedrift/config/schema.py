@@ -253,7 +253,7 @@ class Config(Section):
 
     @property
     def unit(self) -> str:
-        """What readers are told is compared."""
+        """The reader's word for what is compared: "group" or "period"."""
         return "group" if self.groups else "period"
 
     @property
@@ -298,12 +298,12 @@ class Config(Section):
 
     @property
     def added_measures(self) -> list[str]:
-        """A plugin's measure is scored only where it is asked for."""
+        """A plugin's measure, if one is asked for. Only then is it scored."""
         return [] if self.measure in MEASURES else [self.measure]
 
     @property
     def verdict(self) -> str:
-        """A key that belongs to one verdict picks it. Only such a key does without the test."""
+        """What decides `changed`. A verdict's own key picks it; only such a key skips the test."""
         change = self.change
         if change.verdict or self.deviations[self.primary_model]:
             return change.verdict or self.measure
@@ -320,12 +320,12 @@ class Config(Section):
 
     @property
     def random_count(self) -> int:
-        """The plan settles it."""
+        """The number of random words, which the plan settles."""
         return self.random_words or 0
 
     @property
     def percentiles_by_vocabulary(self) -> bool:
-        """Unless the verdict rests on those among random words."""
+        """Whether percentiles are among the vocabulary: never if the verdict needs random words."""
         if not self.discovery or self.verdict == "significance":
             return False
         return self.discovery.by == "meaning" or not self.random_count
@@ -337,7 +337,7 @@ class Config(Section):
 
     @property
     def main_models(self) -> dict[str, Model]:
-        """All but those that the comparison of layers adds."""
+        """All models but those that the comparison of layers adds."""
         variants = self.layers.variants if self.layers else {}
         return {name: model for name, model in self.models.items() if name not in variants}
 
@@ -351,13 +351,13 @@ class Config(Section):
     @property
     def pseudoword_models(self) -> list[str]:
         names = (self.pseudowords.models or list(self.main_models)) if self.pseudowords else []
-        return (
-            [*names, *self.layers.variants] if self.layers and self.layers.model in names else names
-        )
+        if self.layers and self.layers.model in names:
+            return [*names, *self.layers.variants]
+        return names
 
     @property
     def deviations(self) -> dict[str, float]:
-        """By model."""
+        """`change.deviations` for each model."""
         given = self.change.deviations
         return {
             name: given.get(name, 0) if isinstance(given, dict) else given for name in self.models

@@ -65,9 +65,7 @@ class Source(Section):
     `tei` the `author` and `title`."""
     where: dict[str, Annotated[list[str], OneOrMore]] = {}
     """Keeps only the rows with these values, in any letter case: `{genre: [editorial]}`."""
-    groups: str | None = Field(
-        None, repr=False
-    )  # The plan copies the top level's, for the readers.
+    groups: str | None = Field(None, repr=False)  # The plan copies the top level's, for readers.
     undated: Literal["error", "skip", "keep"] = "error"
     """What to do with a document without a usable date. `skip` leaves it out, and `keep` uses it
     for type vectors only. Either gives a warning with the count."""
@@ -109,10 +107,10 @@ class Source(Section):
             accepted: tuple[str, ...] = ("dataset", "version", "url", "path")
         elif not self.format:
             raise ValueError(f"give a dataset, or a format: {', '.join(FORMATS)}.")
-        elif "path" in (accepted := FORMATS[self.format].keys) and bool(self.path) == bool(
-            self.paths
-        ):
-            raise ValueError(f"the format {self.format} needs a path, or else paths by period.")
+        else:
+            accepted = FORMATS[self.format].keys
+            if "path" in accepted and bool(self.path) == bool(self.paths):
+                raise ValueError(f"the format {self.format} needs a path, or else paths by period.")
         for key in self.model_dump(exclude_defaults=True):
             if key not in ("format", "undated", "periods", "groups", *accepted):
                 raise ValueError(
@@ -138,7 +136,7 @@ class Source(Section):
 
     @property
     def title(self) -> str:
-        """What a reader is told."""
+        """The source's name as a reader is told it."""
         if self.format == "sotu":
             return "the State of the Union addresses"
         return " and ".join(path.name for path in self.paths.values()) or self.name
@@ -220,13 +218,13 @@ class Target(Section):
     @field_validator("forms", mode="before")
     @classmethod
     def _split_forms(cls, given: Any) -> Any:
-        return (
-            list(filter(str.strip, re.split("[,;|]", given))) if isinstance(given, str) else given
-        )
+        if isinstance(given, str):
+            return list(filter(str.strip, re.split("[,;|]", given)))
+        return given
 
     @property
     def searched(self) -> Self:
-        """Without what plays no part in finding its uses."""
+        """The target without the keys that play no part in finding its uses."""
         return self.model_copy(update={"cut": None})
 
     @property
@@ -266,14 +264,14 @@ class TextFile(Section):
 
 
 def tables_in(files: list[TextFile]) -> list[TextFile]:
-    """With a folder's tables in its place. A spreadsheet program leaves lock files there."""
-    found = []
+    """Replace each folder with its tables, skipping a spreadsheet program's lock files."""
+    tables = []
     for file in files:
         inside = sorted(file.path.glob("[!.~]*")) if file.path.is_dir() else [file.path]
         if file.path.is_dir() and (odd := [p for p in inside if p.suffix.lower() not in _SHEETS]):
             raise ValueError(f"{odd[0]} is no table. Keep only tables of senses in that folder.")
-        found += [file.model_copy(update={"path": path}) for path in inside]
-    return found
+        tables += [file.model_copy(update={"path": path}) for path in inside]
+    return tables
 
 
 class Planted(Section):

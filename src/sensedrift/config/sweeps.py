@@ -15,7 +15,7 @@ class Sweep(NamedTuple):
 
 
 def expanded(given: dict[str, Any]) -> dict[str, Any]:
-    """A config with cells in place of its sweeps. As `primary`, a sweep means its first cell."""
+    """Replace a config's sweeps with their cells. As `primary`, a sweep means its first cell."""
     models, sweeps = dict[str, Any](), dict(given.get("sweeps") or {})
     for name, model in given["models"].items():
         if not (isinstance(model, dict) and "sweep" in model):
@@ -28,8 +28,8 @@ def expanded(given: dict[str, Any]) -> dict[str, Any]:
             for key, value in zip(values, chosen, strict=True):
                 cell = _with(cell, key.split("."), value)
             words = (f"{key}={_word(value)}" for key, value in zip(values, chosen, strict=True))
-            models[own := f"{name}[{' '.join(words)}]"] = cell
-            sweep.cells[own] = list(map(_word, chosen))
+            models[cell_name := f"{name}[{' '.join(words)}]"] = cell
+            sweep.cells[cell_name] = list(map(_word, chosen))
     primary = given.get("primary")
     if isinstance(primary, str) and primary in sweeps:
         primary = next(iter(sweeps[primary][1]))
@@ -49,9 +49,9 @@ def _values(name: str, sweep: Any) -> dict[str, list[Any]]:
         raise ValueError(
             f"models.{name}.sweep: give keys with their values, as in {{seed: [0, 1]}}."
         )
-    values = {key: own if isinstance(own, list) else [own] for key, own in flat(sweep)}
-    for key, own in values.items():
-        if not own or len(set(map(_word, own))) < len(own):
+    values = {key: tried if isinstance(tried, list) else [tried] for key, tried in flat(sweep)}
+    for key, tried in values.items():
+        if not tried or len(set(map(_word, tried))) < len(tried):
             raise ValueError(f"models.{name}.sweep.{key}: list one value or more, each once.")
     if (cells := prod(map(len, values.values()))) > MAX_CELLS:
         raise ValueError(f"models.{name}.sweep: that is {cells:,} models. The most is {MAX_CELLS}.")
@@ -59,12 +59,12 @@ def _values(name: str, sweep: Any) -> dict[str, list[Any]]:
 
 
 def _with(settings: Any, steps: list[str], value: Any) -> Any:
-    own = settings if isinstance(settings, dict) else {}
-    return own | {steps[0]: _with(own.get(steps[0]), steps[1:], value)} if steps else value
+    section = settings if isinstance(settings, dict) else {}
+    return section | {steps[0]: _with(section.get(steps[0]), steps[1:], value)} if steps else value
 
 
 def _word(value: Any) -> str:
-    """A name is published, so it has no path from the root."""
+    """A value as part of a cell's name. Names are published, so a full path is cut to its end."""
     if isinstance(value, list):
         return "+".join(map(_word, value))
     text = value if isinstance(value, str) else json.dumps(value, default=str).replace('"', "")

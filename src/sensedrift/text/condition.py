@@ -24,10 +24,11 @@ _MOST_WORDS = 50_000  # are looked up, evenly spread over a part
 _ENOUGH = 2000  # tokens, to tell a period's condition by
 _LONG = 8  # tokens. A shorter sentence recurs in any text.
 _MORE_UNKNOWN, _TIMES = 5, 4  # points; and of the rarer punctuation or capitals
+_COUNTED = ["tokens", "sentences", "marks", "capitals", "looked up", "unknown", "repeats"]
 
 
 def write_repairs(repairs: dict[Date, Counter[str]], folder: Path) -> None:
-    rows = [[date, dict(+own)] for date, own in repairs.items() if +own]
+    rows = [[date, dict(+counts)] for date, counts in repairs.items() if +counts]
     write_json({"repairs": rows}, folder / _REPAIRS)
 
 
@@ -37,8 +38,8 @@ def condition(corpus: Corpus, periods: Periods, language: Language) -> pd.DataFr
     sizes = np.array([tokens_in(part, periods) for part in parts]).reshape(-1, len(periods))
     counts = {period: Counter[str]() for period in periods}
     for number, period in enumerate(periods):
-        own = np.flatnonzero(sizes[:, number])
-        for index in own[:: max(1, len(own) // _MOST_PARTS)][:_MOST_PARTS]:
+        indices = np.flatnonzero(sizes[:, number])
+        for index in indices[:: max(1, len(indices) // _MOST_PARTS)][:_MOST_PARTS]:
             part = Sentences.load(parts[index])
             counts[period].update(_counts(part, part.period_numbers(periods) == number, language))
     n = pd.DataFrame(list(counts.values()), list(periods), _COUNTED, dtype=float)
@@ -55,20 +56,12 @@ def condition(corpus: Corpus, periods: Periods, language: Language) -> pd.DataFr
     return table.round(1).join(_repairs(corpus, periods)).rename_axis("period").reset_index()
 
 
-_COUNTED = ["tokens", "sentences", "marks", "capitals", "looked up", "unknown", "repeats"]
-
-
 def _counts(part: Sentences, chosen: np.ndarray, language: Language) -> dict[str, int]:
-    lengths, forms = (
-        part.rows["length"].to_numpy(),
-        np.array(part.types["form"].to_pylist(), object),
-    )
-    inside = np.repeat(chosen, lengths)
-    tokens = part.tokens[inside]
-    every, spread = (
-        np.bincount(own, minlength=len(forms))
-        for own in (tokens, tokens[:: len(tokens) // _MOST_WORDS + 1])
-    )
+    lengths = part.rows["length"].to_numpy()
+    forms = np.array(part.types["form"].to_pylist(), object)
+    tokens = part.tokens[np.repeat(chosen, lengths)]
+    every = np.bincount(tokens, minlength=len(forms))
+    spread = np.bincount(tokens[:: len(tokens) // _MOST_WORDS + 1], minlength=len(forms))
     # Names are in no dictionary, so only words in lower case are looked up.
     looked_up = [
         t for t in np.flatnonzero(spread) if is_letters(forms[t]) and not forms[t][0].isupper()
@@ -89,18 +82,17 @@ def _counts(part: Sentences, chosen: np.ndarray, language: Language) -> dict[str
 
 
 def _repairs(corpus: Corpus, periods: Periods) -> pd.DataFrame:
-    found = {period: Counter[str]() for period in periods}
+    totals = {period: Counter[str]() for period in periods}
     for folder in corpus:
-        for date, own in recall_json(folder / _REPAIRS).get("repairs", []):
+        for date, counts in recall_json(folder / _REPAIRS).get("repairs", []):
             if period := period_of(Date(*date), periods):
-                found[period].update(own)
-    return (
-        pd.DataFrame(list(found.values()), list(periods)).fillna(0).astype(int).sort_index(axis=1)
-    )
+                totals[period].update(counts)
+    table = pd.DataFrame(list(totals.values()), list(periods))
+    return table.fillna(0).astype(int).sort_index(axis=1)
 
 
 def differences(table: pd.DataFrame, pair: tuple[str, str]) -> Iterator[str]:
-    """Those between two periods that are enough to make unchanged words differ."""
+    """Describe the differences between two periods that are enough to make stable words differ."""
     rows = table.set_index("period").reindex(list(pair))
     if not (rows["tokens"] >= _ENOUGH).all():
         return

@@ -90,7 +90,7 @@ def _years(text: str) -> Date | None:
 
 
 def _full_range(short: re.Match[str]) -> str:
-    """1850-99, 1850s-60s and 1899-00 are ranges. 1850-03 is a month."""
+    """Write out a short range. 1850-99, 1850s-60s and 1899-00 are ranges; 1850-03 is a month."""
     century, first, decade, last = short.groups()
     if (first, last) == ("99", "00"):
         return f"{century}{first}-{int(century) + 1}{last}"
@@ -112,7 +112,7 @@ def period_of(date: Date, periods: Periods) -> str | None:
 
 
 def period_pairs(periods: Iterable[str], grouped: bool = False) -> list[tuple[str, str]]:
-    """Each period with the next, and the first with the last. Groups go each with each."""
+    """Pair each period with the next, and the first with the last. Groups form every pair."""
     names = list(periods)
     if grouped:
         return list(combinations(names, 2))
@@ -148,8 +148,8 @@ def natural_periods(dates: Counter[Date]) -> Periods:
 
 
 def _in_order(years: dict[str, list[int]]) -> list[str]:
-    """By the periods' documents, or else by the numbers that their names start with."""
+    """Sort periods by their documents' years, or else by the numbers that start their names."""
     if all(years.values()):
         return sorted(years, key=lambda name: (min(years[name]), name))
-    numbers = {name: int(found[0]) for name in years if (found := re.match(r"\d+", name))}
+    numbers = {name: int(digits[0]) for name in years if (digits := re.match(r"\d+", name))}
     return sorted(years, key=numbers.__getitem__) if len(numbers) == len(years) else list(years)

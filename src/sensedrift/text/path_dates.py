@@ -50,7 +50,7 @@ class _Number(NamedTuple):
 
     @property
     def year(self) -> int:
-        """0 if it cannot be one."""
+        """The year that the number stands for, or 0 if it cannot be one."""
         return int(self.digits[:4]) if _YEAR.fullmatch(self.digits) else 0
 
     @property
@@ -80,7 +80,7 @@ def fits_any(pattern: str, paths: Iterable[str]) -> bool:
 
 
 def _expression(pattern: str) -> re.Pattern[str]:
-    """A pattern fits whole names, as far inside the path as it can. Endings may be left off."""
+    """Compile a pattern to fit whole names, as deep in the path as it can. Endings are optional."""
     pieces = re.split(r"(YYYY|YY|\?|\*)", re.sub(r"\*+", "*", pattern.strip("/")))
     body = "".join(_PLACEHOLDERS.get(piece) or re.escape(piece) for piece in pieces)
     return re.compile(rf"(?i)(?:.*/)?{body}(?:\.[a-z]\w*)*(?:/|$)")
@@ -99,7 +99,7 @@ def _ending_in(year: int, digits: int) -> int:
 
 
 def _innermost(dates: dict[str, PathDate]) -> PathDate:
-    """A name's years must lie within its folder's. A zip's count only where there are no others."""
+    """The innermost name's date, which must lie within its folder's. A zip's is a last resort."""
     dated = [name for name in dates if dates[name].date]
     dated = [name for name in dated if not name.lower().endswith(".zip")] or dated[-1:]
     if not dated:
@@ -108,9 +108,8 @@ def _innermost(dates: dict[str, PathDate]) -> PathDate:
     for name in dated[1:]:
         inner = dates[name]
         assert inner.date and outer.date
-        (first, last), (start, end) = (
-            (date.year or 0, date.last_year or 0) for date in (inner.date, outer.date)
-        )
+        first, last = inner.date.year or 0, inner.date.last_year or 0
+        start, end = outer.date.year or 0, outer.date.last_year or 0
         if inner.may_end_early and last > end:
             inner, last = inner._replace(date=Date(first, first)), first
         if first < start or last > end:

@@ -21,7 +21,7 @@ class Origin(NamedTuple):
     metadata: str = "{}"  # JSON
 
     def value(self, column: str | None) -> str:
-        """Of a metadata column, as it is compared. It is empty where there is none."""
+        """A metadata column's value as it is compared, or "" where there is none."""
         return fold(self.written(column)) if column else ""
 
     def written(self, column: str) -> str:
@@ -29,7 +29,7 @@ class Origin(NamedTuple):
 
 
 class Token(NamedTuple):
-    """The form or the lemma is empty where a corpus's two versions do not line up."""
+    """A word or mark. Its form or lemma is empty where a corpus's two versions do not line up."""
 
     form: str
     lemma: str
@@ -37,7 +37,7 @@ class Token(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """Without a `text`, the sentence is its forms with spaces between them."""
+    """A sentence's tokens. Without a `text`, it reads as its forms with spaces between them."""
 
     origin: Origin
     tokens: list[Token]

@@ -45,17 +45,16 @@ class PerUse(ModelKind):
     """[Standardise](methods.md#models) each dimension of the vectors."""
 
     def load(self) -> Embed:
-        """It is called once in a job, and only if a target is not cached."""
+        """Load the model. This is called once in a job, and only if a target is not cached."""
         raise NotImplementedError
 
     def fingerprint(self) -> str:
-        """Of any code outside sensedrift that it runs."""
+        """A fingerprint of any code outside sensedrift that the model runs."""
         return ""
 
     @property
     def files(self) -> list[Path]:
-        """Those that its keys name. What is in them counts as its settings do."""
+        """The files that the model's keys name. Their contents count as its settings do."""
         paths = [value for _, value in self if isinstance(value, Path)]
-        return [
-            file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file()
-        ]
+        contents = (file for path in paths for file in sorted([path, *path.rglob("*")]))
+        return [file for file in contents if file.is_file()]

@@ -27,7 +27,7 @@ class Plugin(PerUse):
         return name
 
     def load(self) -> Embed:
-        """A config's values are text, so they are converted to the types that the plugin names."""
+        """Load the plugin, converting the config's text values to the types that it names."""
         try:
             embed: Embed = validate_call(plugins.load("models", self.name))(**self.options)
         except ValidationError as error:

@@ -51,13 +51,11 @@ class Pretrained(Weights, ModelKind):
 
     @property
     def layer_set(self) -> list[int]:
-        """Empty where the kind has no choice of layers."""
+        """The layers to average, or none where the kind has no choice of layers."""
         return []
 
     @property
     def encoder(self) -> str:
         name = self.path.name if self.path else f"{self.checkpoint}, revision {self.revision:.8}"
-        cited = next(
-            (f" ({work})" for part, work in _WORKS.items() if part in f"/{self.checkpoint}"), ""
-        )
-        return f"{name}{cited}, which read {_VIEWS[self.view or 'token']}"
+        works = (f" ({work})" for part, work in _WORKS.items() if part in f"/{self.checkpoint}")
+        return f"{name}{next(works, '')}, which read {_VIEWS[self.view or 'token']}"

@@ -86,9 +86,8 @@ class SenseTuned(Pretrained):
     def _one_adapter(self) -> Self:
         if self.adapter and self.train:
             raise ValueError("give either an adapter, or the settings to train one.")
-        if self.size == "small" and (
-            self.adapter or self.checkpoint not in (None, *_ENCODERS["small"])
-        ):
+        is_custom = self.adapter or self.checkpoint not in (None, *_ENCODERS["small"])
+        if self.size == "small" and is_custom:
             raise ValueError(
                 "size picks a shipped model. Remove it, or your adapter or checkpoint."
             )
@@ -98,13 +97,13 @@ class SenseTuned(Pretrained):
         return _ENCODERS[self.size][language != "en"]
 
     def default_view(self, language: str) -> View:
-        """The others would take inflection for meaning."""
+        """`token` for the English base. The other models would take inflection for meaning."""
         return "token" if (language, self.size) == ("en", "base") else "toklem"
 
     def describe(self, language: str) -> str:
         if self.adapter:
-            own = f"the adapter {self.adapter.name} (Hu et al. 2022)"
-            return f"its vector from {self.encoder}, with {own}"
+            adapter = f"the adapter {self.adapter.name} (Hu et al. 2022)"
+            return f"its vector from {self.encoder}, with {adapter}"
         whose = "an adapter" if self.train else f"sensedrift's {self.size} adapter"
         base = self.checkpoint or self.default_checkpoint(language)
         distilled = self.train.distil if self.train else base == _ENCODERS["small"][1]

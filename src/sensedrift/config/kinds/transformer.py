@@ -37,8 +37,8 @@ class Transformer(Pretrained):
         return self.layers
 
     def default_checkpoint(self, language: str) -> str:
-        own = {"en": "uncased", "de": "german-cased"}.get(language, "multilingual-cased")
-        return f"google-bert/bert-base-{own}"
+        variant = {"en": "uncased", "de": "german-cased"}.get(language, "multilingual-cased")
+        return f"google-bert/bert-base-{variant}"
 
     def describe(self, language: str) -> str:
         adapted = f", after {self.adapt.steps} steps of adaptation" if self.adapt else ""

@@ -32,10 +32,8 @@ class Word2Vec(TypeVectorModel):
         """The vector file, and any arrays that gensim saved beside it."""
         if not self.path:
             return []
-        return [
-            self.path,
-            *sorted(self.path.parent.glob(f"{glob.escape(self.path.name)}.*.np[yz]")),
-        ]
+        arrays = self.path.parent.glob(f"{glob.escape(self.path.name)}.*.np[yz]")
+        return [self.path, *sorted(arrays)]
 
     def describe(self, language: str) -> str:
         trained = f"{self.epochs} epochs of word2vec's skip-gram with {self.space}"

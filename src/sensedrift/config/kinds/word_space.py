@@ -23,7 +23,7 @@ class WordSpace(ModelKind):
 
     @property
     def space(self) -> str:
-        """Its size in words, for the methods paragraph."""
+        """The space's size, as a phrase for the methods paragraph."""
         return (
             f"{self.dimensions} dimensions and a window of {self.window} words, for up to "
             f"{self.vocabulary:,} words that occur at least {self.min_count} times"

@@ -65,26 +65,26 @@ def _download(url: str, scratch: Path, path: Path) -> None:
 
 
 def _check(file: Path, origin: str, official: str, note: Path) -> bool:
-    """Whether the checksum is the publisher's. Without that, the first copy sets it."""
+    """Verify the MD5, and say whether it is the publisher's. If not, the first copy sets it."""
     noted, status = recall_json(note), file.stat()
     stamp = [status.st_ino, status.st_size, status.st_mtime_ns]
     if noted.get("stamp") == stamp:
         return bool(noted["published"])
     with file.open("rb") as stream:
-        found = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+        md5 = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
     published = noted["md5"] if noted.get("published") else _published_md5(official)
-    if found != (wanted := published or noted.get("md5", found)):
+    if md5 != (wanted := published or noted.get("md5", md5)):
         whose = "its publisher gives" if published else f"{note} has for the first copy"
         raise InputError(
-            f"{origin} has the MD5 checksum {found}, and {whose} {wanted}. It is damaged, or "
+            f"{origin} has the MD5 checksum {md5}, and {whose} {wanted}. It is damaged, or "
             f"another file. Fetch it anew from {official}."
         )
-    write_json({"md5": found, "published": bool(published), "stamp": stamp}, note)
+    write_json({"md5": md5, "published": bool(published), "stamp": stamp}, note)
     return bool(published)
 
 
 def _published_md5(url: str) -> str | None:
-    """From Zenodo's record of the file. It has used two sets of names for the fields."""
+    """The MD5 in Zenodo's record of the file. Zenodo has used two sets of names for the fields."""
     import requests
 
     if not (parts := _ZENODO_FILE.fullmatch(url)):

@@ -20,17 +20,16 @@ _TIMEOUT_SECONDS = 15
 
 
 def corpus_files(name: str) -> list[Path]:
-    """From NLTK_DATA or NLTK's other folders. A corpus that is in none is downloaded."""
+    """A corpus's files, from NLTK_DATA or NLTK's other folders, or else downloaded."""
     import nltk
 
     def find() -> Path | None:
-        places = (
-            Path(top, "corpora", name + end) for top in nltk.data.path for end in ("", ".zip")
-        )
+        folders = (Path(top, "corpora") for top in nltk.data.path)
+        places = (folder / (name + end) for folder in folders for end in ("", ".zip"))
         return next((place.absolute() for place in places if place.exists()), None)
 
     if not find():
-        patience = socket.getdefaulttimeout()
+        timeout = socket.getdefaulttimeout()
         socket.setdefaulttimeout(_TIMEOUT_SECONDS)  # NLTK would wait for ever behind a firewall.
         try:
             nltk.download(name, quiet=True, raise_on_error=True, print_error_to=StringIO())
@@ -40,17 +39,17 @@ def corpus_files(name: str) -> list[Path]:
                 "on another machine, and name its nltk_data folder in NLTK_DATA."
             ) from None
         finally:
-            socket.setdefaulttimeout(patience)
-    found = find() or Path(name)
-    if not _is_readable(name) and found.exists() and _is_trusted(found):
-        found = _own_copy(found)
-        nltk.data.path.insert(0, str(found.parents[1]))
+            socket.setdefaulttimeout(timeout)
+    corpus = find() or Path(name)
+    if not _is_readable(name) and corpus.exists() and _is_trusted(corpus):
+        corpus = _own_copy(corpus)
+        nltk.data.path.insert(0, str(corpus.parents[1]))
     if not _is_readable(name):
         raise InputError(
-            f"NLTK cannot read {found}. It is damaged, or another account can write to it, which "
+            f"NLTK cannot read {corpus}. It is damaged, or another account can write to it, which "
             "NLTK refuses. Put a copy of your own in a folder that NLTK_DATA names."
         )
-    return [found] if found.is_file() else sorted(p for p in found.rglob("*") if p.is_file())
+    return [corpus] if corpus.is_file() else sorted(p for p in corpus.rglob("*") if p.is_file())
 
 
 def _is_readable(name: str) -> bool:
@@ -65,13 +64,13 @@ def _is_readable(name: str) -> bool:
 
 
 def _is_trusted(corpus: Path) -> bool:
-    """It is the user's or the administrator's, and not open to everyone."""
-    found = [path.stat() for path in (corpus, *corpus.rglob("*"))]
-    return all(s.st_uid in (0, os.getuid()) and not s.st_mode & stat.S_IWOTH for s in found)
+    """Whether the corpus is the user's or the administrator's, and not writable by everyone."""
+    statuses = [path.stat() for path in (corpus, *corpus.rglob("*"))]
+    return all(s.st_uid in (0, os.getuid()) and not s.st_mode & stat.S_IWOTH for s in statuses)
 
 
 def _own_copy(corpus: Path) -> Path:
-    """NLTK refuses files that a group can write to, or that have hard links, as conda's are."""
+    """Copy a corpus to the cache. NLTK refuses group-writable or hard-linked (conda's) files."""
     top = user_cache_path("sensedrift") / "nltk_data" / digest(corpus)[:12]
     for file in sorted([corpus] if corpus.is_file() else corpus.rglob("*")):
         copy = top / "corpora" / file.relative_to(corpus.parent)

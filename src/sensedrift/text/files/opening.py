@@ -33,7 +33,7 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfil
 
 
 def content_name(name: str) -> PurePosixPath:
-    """`a.csv` for `a.csv.gz`."""
+    """The name without its compression suffix: `a.csv` for `a.csv.gz`."""
     path = PurePosixPath(name)
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
 
@@ -79,11 +79,11 @@ def undecodable(file: File, encoding: str | None, setting: str) -> InputError:
 
 
 def encoding_of(sample: bytes, named: str) -> str:
-    """Files in UTF-8 often lie among those in the encoding that the user has named."""
+    """UTF-8 if the sample is that, or else the `named` encoding. A corpus often mixes the two."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(sample, cp_isolation=["utf_8"], threshold=9, preemptive_behaviour=False)
-    return "utf-8" if found and not sample.isascii() else named
+    as_utf8 = from_bytes(sample, cp_isolation=["utf_8"], threshold=9, preemptive_behaviour=False)
+    return "utf-8" if as_utf8 and not sample.isascii() else named
 
 
 def _first_beyond_ascii(file: File) -> bytes:

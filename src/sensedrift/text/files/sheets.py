@@ -61,9 +61,8 @@ class Sheet:
                 except RecursionError:
                     raise self.error(number, _TOO_DEEP) from None
                 except UnicodeError:
-                    raise self.error(
-                        number, "a cell holds broken Unicode. Mend or remove it."
-                    ) from None
+                    what = "a cell holds broken Unicode. Mend or remove it."
+                    raise self.error(number, what) from None
             return
 
         wanted = set(map(column_key, required))
@@ -77,10 +76,10 @@ class Sheet:
         # A title may name a column too, but it fills just one cell.
         at = max(range(len(top)), key=lambda i: min(2, header_width(top[i][1])), default=0)
         if not top or not header_width(top[at][1]):
-            found = ", ".join(top[0][1])[:100] if top else "nothing"
+            first = ", ".join(top[0][1])[:100] if top else "nothing"
             mappable = self.setting in ("data", "corpus", "reference")
             raise InputError(
-                f'{self.path}: no column is called "{required[0]}" (the first row has: {found}). '
+                f'{self.path}: no column is called "{required[0]}" (the first row has: {first}). '
                 f"Rename the column{f', or name it in {self.setting}.columns' * mappable}."
             )
         header = list(map(column_key, top[at][1]))
@@ -95,9 +94,8 @@ class Sheet:
                     f"{len(cells)} cells under {len(header)} columns. "
                     "Put quotes around text that holds the separator, or name the extra column.",
                 )
-            if [
-                column_key(cell[:200]) for cell in cells[: len(header)]
-            ] != header:  # Joined files repeat it.
+            # Joined files repeat the header.
+            if [column_key(cell[:200]) for cell in cells[: len(header)]] != header:
                 yield number, dict(zip(header, cells + [""] * len(header), strict=False))
 
     def rows(self, fitness: Callable[[list[list[str]]], int]) -> Iterator[Row]:
@@ -180,7 +178,7 @@ class Sheet:
 
 
 def _a_row_a_line(lines: Iterable[str]) -> bool:
-    """No cell spans lines if none leaves a quote open, or if all rows have as many tabs."""
+    """Whether no cell spans lines: none leaves a quote open, or all rows have as many tabs."""
     tabs, ragged, open_quote = 0, False, False
     for line in filter(str.strip, lines):
         ragged = ragged or tabs not in (0, line.count("\t"))
@@ -203,7 +201,7 @@ def _text(value: object) -> str:
         return "" if value != value else str(value).removesuffix(".0")
     if isinstance(value, list):
         return " ".join(map(_text, value))
+    if isinstance(value, bytes):
+        return value.decode()
     # Through bytes, so that half of a surrogate pair is noticed here.
-    return (
-        value if isinstance(value, bytes) else str("" if value is None else value).encode()
-    ).decode()
+    return "" if value is None else str(value).encode().decode()

@@ -12,7 +12,7 @@ _FILLED = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
 def refuse_stray_cells(path: File, file: IO[bytes]) -> None:
-    """Only `.xlsx` can be large enough for that, and sparse."""
+    """Refuse a huge, nearly empty sheet. Only `.xlsx` can be that large and sparse."""
     if zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as book:
             for name in (n for n in book.namelist() if re.match(r"xl/worksheets/[^/]+$", n)):

@@ -1,4 +1,4 @@
-"""A reader for each format in `sections/formats.py`.
+"""A reader for each format in `config/formats.py`.
 
 A corpus's module has `survey(source, entries)` and `read(source, entries, language)`, which yields
 `Sentences`. One for ready-made uses has `read_uses(source, entries, language, warnings)`. Either

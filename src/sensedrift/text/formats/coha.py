@@ -47,16 +47,15 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 if _is_tagged(top):
                     yield from _tagged(chain(top, lines), origin)
                 else:
-                    for passage in chain.from_iterable(
-                        map(_BREAK_IN_TEXT.split, chain(top, lines))
-                    ):
-                        yield from language.sentences(passage, origin)
+                    for line in chain(top, lines):
+                        for passage in _BREAK_IN_TEXT.split(line):
+                            yield from language.sentences(passage, origin)
 
     return collect(sentences())
 
 
 def _is_tagged(top: list[str]) -> bool:
-    """Tagged rows are mostly a few short cells. The plain-text versions have long lines."""
+    """Whether most rows are a few short cells. The plain-text versions have long lines."""
     rows = [line for line in top if line.strip() and not _ID.match(line)]
     return 2 * sum(bool(_TAGGED.fullmatch(row)) for row in rows) > len(rows)
 
@@ -72,7 +71,7 @@ def _texts(source: Source, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Or
 
 
 def _tagged(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
-    """CCOHA marks the end of a sentence. COHA does not, so there its punctuation has to."""
+    """Group tagged rows into sentences, by CCOHA's end marks or by COHA's punctuation."""
     tokens: list[Token] = []
     marks_ends = False
     for row in chain(map(_row, lines), ["<p>"]):

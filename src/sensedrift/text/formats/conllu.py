@@ -25,7 +25,7 @@ _DATE_KEYS = ("date", "year", "meta::date", "meta::year", "meta::datecreated")
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
     origins, seen = set(), Survey()
-    for document, date, _, text in (b for entry in entries for b in _blocks(source, entry)):
+    for document, date, _, text in (block for entry in entries for block in _blocks(source, entry)):
         origins.add((document, date))
         seen.see(date, " ".join(_FORM.findall(text)))
     return seen.with_dates(date for _, date in sorted(origins, key=str))
@@ -39,10 +39,8 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                     if date:
                         yield _sentence(parse_token_and_metadata(nfc(text)), Origin(document, date))
                 except (ParseException, KeyError) as error:
-                    cause = first_line(error)
-                    raise InputError(
-                        f"{entry.file}, near line {number}: not CoNLL-U: {cause}"
-                    ) from None
+                    place = f"{entry.file}, near line {number}"
+                    raise InputError(f"{place}: not CoNLL-U: {first_line(error)}") from None
 
     return collect(sentences())
 
@@ -50,9 +48,8 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, int, str]]:
     """Each sentence's document, date, first line's number, and lines."""
     document, stated = entry.document, None
-    for filled, block in groupby(
-        enumerate(entry.lines(source), 1), lambda row: bool(row[1].strip())
-    ):
+    lines = enumerate(entry.lines(source), 1)
+    for filled, block in groupby(lines, lambda row: bool(row[1].strip())):
         rows = list(block)
         comments = [line[1:].partition("=") for _, line in rows if line.startswith("#")]
         values = {key.strip().lower(): value.strip() for key, _, value in comments}
@@ -70,7 +67,7 @@ def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, in
 
 
 def _sentence(rows: TokenList, origin: Origin) -> Sentence:
-    """A contraction stays joined if its words spell it (do|n't), and else is split (zu dem)."""
+    """Build a sentence. A contraction is split (zu dem) unless its words spell it (do|n't)."""
     words = {row["id"]: row for row in rows if isinstance(row["id"], int)}
     if len(words) < sum(isinstance(row["id"], int) for row in rows):
         raise ParseException("token ids repeat. Put an empty line between sentences.")

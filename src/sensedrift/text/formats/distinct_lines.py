@@ -35,10 +35,10 @@ def distinct_lines(block: bytes | memoryview) -> tuple[NDArray[np.int32], bytes]
 def _up_to_newline(word: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The word's bytes up to and with its first newline, and their number; or all, and 0."""
     differs = word ^ _NEWLINES
-    found = (differs - _ONES) & ~differs & _HIGH_BITS
-    if not found:
+    newlines = (differs - _ONES) & ~differs & _HIGH_BITS
+    if not newlines:
         return word, np.uint64(0)
-    kept = found ^ (found - _ONE)
+    kept = newlines ^ (newlines - _ONE)
     return word & kept, ((kept & _ONES) * _ONES) >> np.uint64(56)  # The product sums the bytes.
 
 

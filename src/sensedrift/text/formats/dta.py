@@ -39,9 +39,8 @@ def _is_tabs(entry: Entry) -> bool:
 
 def _date(source: Source, entry: Entry) -> Date | None:
     if _is_tabs(entry):
-        header = takewhile(
-            lambda line: line.startswith("%%") or not line.strip(), entry.lines(source)
-        )
+        lines = entry.lines(source)
+        header = takewhile(lambda line: line.startswith("%%") or not line.strip(), lines)
         dates = (line.partition("=")[2] for line in header if line.startswith(f"{_DDC}meta.date_="))
     else:
         # The book's date is in its source description. The other one is the digital edition's.

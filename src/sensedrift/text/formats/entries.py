@@ -45,7 +45,7 @@ class Entry(NamedTuple):
         return read_lines(self.file, source.encoding or default_encoding, source.key)
 
     def date(self, source: Source, stated: Date | None = None) -> Date | None:
-        """From the config, or as the file states it, or from its path. None means: leave it out."""
+        """The date from the config, the file's own statement or its path. None leaves it out."""
         if self.period:
             return (stated or self.in_path.date or Date())._replace(period=self.period)
         if date := stated or self.in_path.date:
@@ -74,18 +74,17 @@ def source_files(source: Source, warnings: list[str]) -> list[Path]:
     """The files on disk that hold the source, in a fixed order."""
     files = []
     for root in source.roots.values():
-        found = sorted(_walk(root)) if root.is_dir() else [root]
-        held = {file: _held(source, root, file) for file in found}
-        if not any(wanted for entries in held.values() for _, _, wanted in entries):
+        paths = sorted(_walk(root)) if root.is_dir() else [root]
+        held = {file: _held(source, root, file) for file in paths}
+        members = list(chain.from_iterable(held.values()))
+        if not (names := [name for _, name, wanted in members if wanted]):
             suffixes = ", ".join(filter(None, FORMATS[source.format].suffixes))
             raise InputError(
                 f"{root} has nothing for the format {source.format} to read ({suffixes})."
             )
-        files += [file for file in found if any(wanted for _, _, wanted in held[file])]
-        _refuse_copies(
-            [name for entries in held.values() for _, name, wanted in entries if wanted], root
-        )
-        others = [name for entries in held.values() for _, name, wanted in entries if not wanted]
+        files += [file for file in paths if any(wanted for _, _, wanted in held[file])]
+        _refuse_copies(names, root)
+        others = [name for _, name, wanted in members if not wanted]
         if others and not FORMATS[source.format].layout:
             warnings.append(
                 f"{source.key}: left out {len(others)} files that the format {source.format} does "
@@ -97,7 +96,7 @@ def source_files(source: Source, warnings: list[str]) -> list[Path]:
 def entries(
     source: Source, files: list[Path], dates: Mapping[str, PathDate] | None = None
 ) -> Iterator[Entry]:
-    """What the format reads in the source's files. Only some of them need the `dates` of all."""
+    """The files and zip members that the format reads. A subset needs the `dates` of all files."""
     if dates is None:
         by_file = dates_in_paths(source, files).values()
         dates = {name: date for names in by_file for name, date in names.items()}
@@ -125,7 +124,7 @@ def dates_in_paths(source: Source, files: list[Path]) -> dict[Path, dict[str, Pa
 
 
 def _refuse_copies(names: list[str], root: Path) -> None:
-    """A file beside its packed copy, or a zip beside what it unpacks to, would count twice."""
+    """Refuse a file beside its packed copy, or a zip beside its contents: they'd count twice."""
     plain = {str(content_name(name)): name for name in names}
     for name in names:
         bare = str(content_name(name))
@@ -136,18 +135,18 @@ def _refuse_copies(names: list[str], root: Path) -> None:
 
 
 def _walk(root: Path) -> Iterator[Path]:
-    """Links are followed, but never into a folder that is read anyway, nor above one."""
+    """Yield a folder's files. Links are followed, but not into or above a folder already read."""
     seen = [root.resolve()]
     for folder, folders, names in os.walk(root, followlinks=True):
         for name in sorted(folders):
             # A run may keep its results inside the corpus's folder.
             path = Path(folder, name)
-            passed = not _is_content(name) or any((path / sign).exists() for sign in _RESULTS)
-            if not passed and path.is_symlink():
+            skip = not _is_content(name) or any((path / sign).exists() for sign in _RESULTS)
+            if not skip and path.is_symlink():
                 real = path.resolve()
-                passed = any(real.is_relative_to(own) or own.is_relative_to(real) for own in seen)
-                seen += [] if passed else [real]
-            if passed:
+                skip = any(real.is_relative_to(top) or top.is_relative_to(real) for top in seen)
+                seen += [] if skip else [real]
+            if skip:
                 folders.remove(name)
         folders.sort()
         yield from (Path(folder, name) for name in names if _is_content(name))
@@ -174,6 +173,7 @@ def _held(source: Source, root: Path, file: Path) -> list[tuple[File, str, bool]
 
 
 def _is_read(file: File, suffixes: tuple[str, ...]) -> bool:
-    """A Reddit dump has no ending but `.zst`."""
-    own = content_suffix(file)
-    return (own in suffixes or (own or file.suffix) in suffixes) and not _ABOUT.match(file.name)
+    """Whether the format reads the file, by its suffix. A Reddit dump has none but `.zst`."""
+    suffix = content_suffix(file)
+    fits = suffix in suffixes or (suffix or file.suffix) in suffixes
+    return fits and not _ABOUT.match(file.name)

@@ -49,8 +49,8 @@ def read_ready_made(
     source: Source, files: list[Path], language: Language, warnings: list[str] | None = None
 ) -> dict[str, list[Use]]:
     """Each target's uses."""
-    found, notes = list(entries(source, files)), [] if warnings is None else warnings
-    return dict(_reader(source).read_uses(source, found, language, notes))
+    tables, notes = list(entries(source, files)), [] if warnings is None else warnings
+    return dict(_reader(source).read_uses(source, tables, language, notes))
 
 
 def survey(source: Source, files: list[Path], language: Language) -> Survey:
@@ -59,7 +59,7 @@ def survey(source: Source, files: list[Path], language: Language) -> Survey:
         result = _survey_ready_made(source, files, language)
     else:
         result = module.survey(source, entries(source, files))
-    result.excerpts = {date: chosen(own) for date, own in result.excerpts.items()}
+    result.excerpts = {date: chosen(texts) for date, texts in result.excerpts.items()}
     if hasattr(module, "golds") and result.dates:
         periods = list(natural_periods(result.dates))
         result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)
@@ -75,26 +75,26 @@ def check_where(source: Source, periods: Periods) -> None:
 def _survey_ready_made(source: Source, files: list[Path], language: Language) -> Survey:
     warnings: list[str] = []
     uses = read_ready_made(source, files, language, warnings)
-    every = [use for found in uses.values() for use in found]
-    dates = Counter(use.origin.date for use in every)
-    if odd := [use for use in every if not _marks_target(use, language)]:
+    all_uses = [use for rows in uses.values() for use in rows]
+    dates = Counter(use.origin.date for use in all_uses)
+    if odd := [use for use in all_uses if not _marks_target(use, language)]:
         warnings.append(
-            f"{len(odd)} of {len(every)} spans seem to point at something other than their target, "
-            f'such as "{odd[0].token.word}" for "{odd[0].lemma.word}" in {odd[0].id}. '
+            f"{len(odd)} of {len(all_uses)} spans seem to point at something other than their "
+            f'target, such as "{odd[0].token.word}" for "{odd[0].lemma.word}" in {odd[0].id}. '
             "They are used as given."
         )
-    rated = {name: found for name, found in uses.items() if any(use.ratings for use in found)}
+    rated = {name: rows for name, rows in uses.items() if any(use.ratings for use in rows)}
     pairs = period_pairs(natural_periods(dates)) if rated else []
     result = Survey(
         dates=dates,
         targets=list(uses),
         warnings=warnings,
         most_uses=max(map(len, uses.values()), default=0),
-        has_senses=any(use.gold_sense or use.ratings for use in every),
-        senses={name: _senses_by_period(found) for name, found in rated.items()},
-        compare={name: [mean_across(own, pair) for pair in pairs] for name, own in rated.items()},
+        has_senses=any(use.gold_sense or use.ratings for use in all_uses),
+        senses={name: _senses_by_period(rows) for name, rows in rated.items()},
+        compare={name: [mean_across(rows, pair) for pair in pairs] for name, rows in rated.items()},
     )
-    for use in every:
+    for use in all_uses:
         result.see(use.origin.date, use.token.text)
     return result
 
@@ -107,9 +107,9 @@ def _senses_by_period(uses: list[Use]) -> dict[str, list[str | None]]:
 
 
 def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Sentence]:
-    """Each distinct text is a document of its own, so the order of the rows changes nothing."""
-    every = sorted((use for found in uses.values() for use in found), key=lambda u: (u.token, u.id))
-    for text, use in {use.token.text: use for use in every}.items():
+    """Make each distinct text a document of its own, so the order of the rows changes nothing."""
+    by_text = sorted((use for rows in uses.values() for use in rows), key=lambda u: (u.token, u.id))
+    for text, use in {use.token.text: use for use in by_text}.items():
         pairs = align(tokenize(text), use.lemma.text.split(), language)
         origin = use.origin._replace(document=digest(text))
         yield Sentence(origin, [Token(form, lemma) for form, lemma in pairs])

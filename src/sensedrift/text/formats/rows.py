@@ -90,18 +90,17 @@ def passes(record: dict[str, str], source: Source) -> bool:
 
 
 def row_origin(document: str, date: Date, record: dict[str, str], source: Source) -> Origin:
-    """Its group takes the place of a period."""
+    """A row's origin, in which its group takes the place of a period."""
     if source.groups:
         date = date._replace(period=cell(record, source.groups) or None)
-    return Origin(
-        document, date, json.dumps({name: cell(record, name) for name in source.metadata})
-    )
+    metadata = {name: cell(record, name) for name in source.metadata}
+    return Origin(document, date, json.dumps(metadata))
 
 
 def row_date(
     record: dict[str, str], source: Source, place: str, period: str | None = None
 ) -> Date | None:
-    """None means: leave the row out. In a file of a known `period`, it needs no date."""
+    """A row's date, or None to leave the row out. In a file of a known `period`, it needs none."""
     written = cell(record, source.columns.date, "year", "date", "created_utc")
     date = parse_date(written)
     if period:
@@ -119,9 +118,8 @@ def row_date(
 
 def columns_read(source: Source) -> set[str]:
     chosen = filter(None, source.columns.model_dump().values())
-    return set(
-        map(column_key, ["year", "date", "document", *chosen, *source.metadata, *source.where])
-    )
+    columns = ["year", "date", "document", *chosen, *source.metadata, *source.where]
+    return set(map(column_key, columns))
 
 
 def check_columns(needed: list[str], seen: set[str], source: Source, name: str) -> None:

@@ -67,29 +67,29 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 
 @lru_cache(maxsize=500_000)
 def _token(form: str | None, lemma: str) -> Token:
-    """Without a token version, the lemma is the form too."""
+    """A token from a tagged lemma. Without a token version, the lemma is the form too."""
     bare, pos = split_pos(lemma)
     return Token(bare if form is None else form, bare, pos)
 
 
 def _versions(source: Source, entries: Iterable[Entry]) -> list[tuple[str, Entry, Entry | None]]:
     """Each lemma file, with its period and its token version."""
-    found: dict[str, dict[str, list[Entry]]] = {}
+    corpora: dict[str, dict[str, list[Entry]]] = {}
     for entry in entries:
         if place := _CORPUS_FILE.search(entry.name):
-            found.setdefault(place[1], {"lemma": [], "token": []})[place[2]].append(entry)
-    if len(found) < 2:
+            corpora.setdefault(place[1], {"lemma": [], "token": []})[place[2]].append(entry)
+    if len(corpora) < 2:
         raise InputError(
             f"{source.path} is no SemEval folder: it lacks corpus1/lemma or corpus2/lemma."
         )
-    for period, versions in found.items():
+    for period, versions in corpora.items():
         if len(versions["token"]) not in (0, len(versions["lemma"])):
             raise InputError(
                 f"{source.path}: {period}/token and {period}/lemma differ in their files."
             )
     return [
         (period, lemma, token)
-        for period, versions in found.items()
+        for period, versions in corpora.items()
         for lemma, token in zip_longest(versions["lemma"], versions["token"])
     ]
 

@@ -31,9 +31,9 @@ class Survey:
             gather(self.excerpts.setdefault(date, []), text)
 
     def with_dates(self, dates: Iterable[Date | None]) -> Self:
-        """From each document's date, with None for one that is left out for want of a date."""
-        found = list(dates)
-        skipped = found.count(None)
+        """Count the documents' dates. None is a document that is left out for want of a date."""
+        all_dates = list(dates)
+        skipped = all_dates.count(None)
         warnings = [f"left out {skipped} documents that have no usable date."] if skipped else []
-        counts = Counter(date for date in found if date is not None)
+        counts = Counter(date for date in all_dates if date is not None)
         return replace(self, dates=counts, warnings=warnings)

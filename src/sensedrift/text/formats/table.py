@@ -21,9 +21,8 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 
 def _tables(source: Source, entries: Iterable[Entry]) -> Iterator[Table]:
     for entry in entries:
-        records = Sheet(entry.file, source.encoding, source.key).records(
-            [source.columns.text or "text"], columns_read(source)
-        )
+        sheet = Sheet(entry.file, source.encoding, source.key)
+        records = sheet.records([source.columns.text or "text"], columns_read(source))
         # Each of several tables may number its rows from 1.
         prefix = "" if entry.file == source.path else f"{entry.document}/"
         yield Table(str(entry.file), records, prefix, entry.period)

@@ -39,16 +39,16 @@ _SOURCES = (  # of a date, best first. The header's other dates are those of dig
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
     check_columns([], {"author", "title"}, source, "tei")
-    dates, seen, others = [], Survey(), 0
+    dates, seen, not_tei = [], Survey(), 0
     for entry in entries:
         texts = _texts(entry)
-        others += not texts
+        not_tei += not texts
         for text, origin in _documents(source, entry, texts):
             dates.append(origin and origin.date)
             seen.see(dates[-1], " ".join(_running_text(text, Counter()).split()))
-    found = seen.with_dates(dates)
-    found.warnings += [f"left out {others} XML files that hold no TEI text."] * bool(others)
-    return found
+    result = seen.with_dates(dates)
+    result.warnings += [f"left out {not_tei} XML files that hold no TEI text."] * bool(not_tei)
+    return result
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
@@ -62,17 +62,17 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 
 
 def _texts(entry: Entry) -> list[Element]:
-    """Without namespaces. Nothing outside the file is ever opened."""
+    """A file's TEI elements, without namespaces. Nothing outside the file is ever opened."""
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     with open_binary(entry.file) as file:
         try:
             root = etree.fromstring(file.read(), parser)
         except etree.XMLSyntaxError as error:
             raise InputError(f"{entry.file} is not whole XML: {first_line(error)}.") from None
-    declared = root.getroottree().docinfo.internalDTD
-    own = {entity.name: entity.content for entity in declared.iterentities()} if declared else {}
+    dtd = root.getroottree().docinfo.internalDTD
+    defined = {entity.name: entity.content for entity in dtd.iterentities()} if dtd else {}
     for entity in list(root.iter(etree.Entity)):
-        if (text := own.get(entity.name, html5.get(f"{entity.name};"))) is None:
+        if (text := defined.get(entity.name, html5.get(f"{entity.name};"))) is None:
             raise InputError(f"{entry.file}: {entity.text} is defined outside it. Write it out.")
         entity.tail = text + (entity.tail or "")
     etree.strip_tags(root, etree.Entity)
@@ -110,7 +110,7 @@ def _date(text: Element) -> Date | None:
 
 
 def _bodies(text: Element, repairs: Counter[str]) -> list[Element]:
-    """With their asides removed, and the edited reading of each `choice`."""
+    """A text's bodies, with their asides removed and the edited reading of each `choice`."""
     bodies = text.xpath("text//body[not(ancestor::body)]")
     for body in bodies:
         repairs["notes and other asides removed"] += sum(1 for _ in body.iter(*_ASIDES))
@@ -136,9 +136,8 @@ def _running_text(text: Element, repairs: Counter[str]) -> str:
             ):
                 pieces.append("\0")
             pieces.append((element.text if event == "start" else element.tail) or "")
-    joined = re.sub(
-        rf"[-¬⸗∣]?\s*+{_GLUE}[\s{_GLUE}∣]*", "", re.sub(r"\s*\n\s*", "\n", "".join(pieces))
-    )
+    joined = re.sub(r"\s*\n\s*", "\n", "".join(pieces))
+    joined = re.sub(rf"[-¬⸗∣]?\s*+{_GLUE}[\s{_GLUE}∣]*", "", joined)
     return joined.replace("\0", "\n\n")
 
 

@@ -31,9 +31,9 @@ def survey(source: Source, entries: Iterable[Entry]) -> Survey:
             seen.see(date, without_markup(text, Counter()))
         else:
             empty += 1
-    found = seen.with_dates(dates)
-    found.warnings += [f"left out {empty} files that are empty."] * bool(empty)
-    return found
+    result = seen.with_dates(dates)
+    result.warnings += [f"left out {empty} files that are empty."] * bool(empty)
+    return result
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
@@ -60,7 +60,7 @@ def _book(lines: Iterator[str], repairs: Counter[str]) -> Iterator[str]:
 
 
 def _passages(lines: Iterable[str], kind: str) -> Iterator[str]:
-    """Many pages at a time. An endless paragraph is cut where a sentence seems to end."""
+    """Join lines into passages of many pages. An endless paragraph is cut at a likely full stop."""
     passage, size = [], 0
     for line in lines:
         passage.append(line)

@@ -38,10 +38,8 @@ def survey(source: Source, entries: Iterable[Entry]) -> Survey:
                 f"{entry.file} is no vertical text: it has no line with <text> or <s>."
             )
         dates.append(entry.date(source))
-        forms = _FORM.findall(
-            top.decode(opening.encoding_of(top, source.encoding or "latin-1"), "replace")
-        )
-        seen.see(dates[-1], " ".join(forms))
+        text = top.decode(opening.encoding_of(top, source.encoding or "latin-1"), "replace")
+        seen.see(dates[-1], " ".join(_FORM.findall(text)))
     return seen.with_dates(dates)
 
 
@@ -61,7 +59,7 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
 
 
 def _blocks(entry: Entry) -> Iterator[bytes | memoryview]:
-    """Whole lines and, where the file marks them, whole sentences."""
+    """Read blocks of whole lines and, where the file marks them, whole sentences."""
     with opening.open_binary(entry.file) as file:
         rest = file.read(3).removeprefix(b"\xef\xbb\xbf")
         while len(block := rest + file.read(BLOCK_BYTES)) > len(rest):
@@ -75,16 +73,15 @@ def _blocks(entry: Entry) -> Iterator[bytes | memoryview]:
 
 
 def _parse(block: bytes | memoryview, encoding: str, document: str, date: Date) -> Sentences:
-    """`document` is the one that is open where the block starts."""
+    """Parse a block into sentences. `document` is the one that is open where the block starts."""
     from sensedrift.text.formats.distinct_lines import distinct_lines  # Planning needs no numba.
 
     line_ids, text = distinct_lines(block)
     columns = _columns(text.decode(opening.encoding_of(text, encoding)).encode(), 4)
     is_token, opens_text, ends_sentence = _kinds(*columns[:2])
     types, type_ids = _types(*(column.filter(is_token) for column in columns))
-    tokens = np.append(type_ids, np.int32(-1))[np.where(is_token, np.cumsum(is_token) - 1, -1)][
-        line_ids
-    ]
+    line_types = np.append(type_ids, np.int32(-1))[np.where(is_token, np.cumsum(is_token) - 1, -1)]
+    tokens = line_types[line_ids]
 
     markup = np.flatnonzero(tokens < 0)
     tokens_before, markup_ids = markup - np.arange(len(markup)), line_ids[markup]
@@ -97,15 +94,14 @@ def _parse(block: bytes | memoryview, encoding: str, document: str, date: Date) 
 
     openings = opens_text[markup_ids]
     tags = columns[0].take(markup_ids[openings]).to_pylist()
-    names = [document, *(found[1] if (found := _TEXT_ID.search(tag)) else document for tag in tags)]
+    names = [document, *(match[1] if (match := _TEXT_ID.search(tag)) else document for tag in tags)]
     rows = {
         "origin": np.searchsorted(tokens_before[openings], starts[:-1], "right").astype(np.int32),
         "length": np.diff(starts).astype(np.int32),
         "text": pa.nulls(len(starts) - 1, pa.string()),
     }
-    return Sentences(
-        types, tokens, origin_table(Origin(name, date) for name in names), pa.table(rows)
-    )
+    origins = origin_table(Origin(name, date) for name in names)
+    return Sentences(types, tokens, origins, pa.table(rows))
 
 
 def _columns(text: bytes, count: int) -> list[pa.Array]:
@@ -141,17 +137,12 @@ def _types(
     parsed = pc.ascii_is_decimal(rest)
     if pc.any(parsed).as_py():
         tag, lemma = pc.if_else(parsed, lemma, tag), pc.if_else(parsed, tag, lemma)
-        ids = (
-            pc.binary_join_element_wise(form, tag, lemma, "\t")
-            .dictionary_encode()
-            .indices.to_numpy()
-        )
+        joined = pc.binary_join_element_wise(form, tag, lemma, "\t")
+        ids = joined.dictionary_encode().indices.to_numpy()
         first = np.unique(ids, return_index=True)[1]
         form, tag, lemma = form.take(first), tag.take(first), lemma.take(first)
     tag = tag.dictionary_encode()
-    pos = pa.array(
-        [part_of_speech(name, "penn") for name in tag.dictionary.to_pylist()], pa.string()
-    )
+    names = tag.dictionary.to_pylist()
+    pos = pa.array([part_of_speech(name, "penn") for name in names], pa.string())
     lemma = pc.if_else(pc.is_in(lemma, pa.array(["", "<unknown>"])), form, lemma)
-    types = pa.table({"form": form, "lemma": lemma, "pos": pos.take(tag.indices)})
-    return types, ids
+    return pa.table({"form": form, "lemma": lemma, "pos": pos.take(tag.indices)}), ids

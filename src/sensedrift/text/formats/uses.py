@@ -38,9 +38,8 @@ def read_uses(
     copies: Counter[tuple[str, str]] = Counter()
     firsts: dict[tuple[str, str, Date], str] = {}
     for entry in entries:
-        records = list(
-            Sheet(entry.file, source.encoding, source.key, trim=False).records([column], read)
-        )
+        sheet = Sheet(entry.file, source.encoding, source.key, trim=False)
+        records = list(sheet.records([column], read))
         check_columns([column], {key for _, row in records for key in row}, source, str(entry.file))
         skipped: dict[str, list[int]] = {}
         for number, record in (row for row in records if passes(row[1], source)):
@@ -55,7 +54,7 @@ def read_uses(
                 why = "have no usable date" if token.word else "do not hold their target"
                 skipped.setdefault(why, []).append(number)
                 continue
-            found = uses.setdefault(target, {})
+            by_id = uses.setdefault(target, {})
             stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
             copies[target, stem] += 1  # The same sentence can be listed twice.
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
@@ -66,29 +65,23 @@ def read_uses(
             names = count_names(record.get("sentence pos", "").split(), at)
             # An id that different sentences of one date share is their document's.
             first = firsts.setdefault((target, stem, date), token.text)
-            found[name] = Use(
-                name,
-                origin,
-                token,
-                lemma,
-                None if sense.lower() in _NO_SENSE else sense,
-                names,
-                has_document=bool(document) or first != token.text,
-            )
+            has_document = bool(document) or first != token.text
+            gold = None if sense.lower() in _NO_SENSE else sense
+            by_id[name] = Use(name, origin, token, lemma, gold, names, has_document=has_document)
         warnings += [
             f"{entry.name}: left out {len(rows)} rows that {why}, such as row {rows[0]}."
             for why, rows in skipped.items()
         ]
-    timeless = {use.period == TIMELESS for found in uses.values() for use in found.values()}
+    timeless = {use.period == TIMELESS for by_id in uses.values() for use in by_id.values()}
     if len(timeless) > 1:
         raise InputError(
             f"{source.key}: some tables have a column for the period or date, and some not."
         )
-    return {target: list(found.values()) for target, found in uses.items()}
+    return {target: list(by_id.values()) for target, by_id in uses.items()}
 
 
 def _date(record: Record, entry: Entry, place: str, source: Source) -> Date | None:
-    """Uses need no time at all. But a table that has a column for it must fill it."""
+    """A use's date. It needs none, but a table that has a column for it must fill it."""
     if period := entry.period or cell(record, None, "period", "grouping"):
         return row_date(record, source, place, period.removesuffix(".0"))
     if source.columns.date or {"period", "grouping", "year", "date"} & record.keys():
@@ -126,7 +119,6 @@ def _plain_use(
     span = cell(record, None, "span") or ":".join(
         filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
     )
-    token = (
-        Marked.from_span(text, span, place) if span else language.find(nfc(text), strip_pos(target))
-    )
-    return target, token, language.lemmatized(token, strip_pos(target))
+    lemma = strip_pos(target)
+    token = Marked.from_span(text, span, place) if span else language.find(nfc(text), lemma)
+    return target, token, language.lemmatized(token, lemma)

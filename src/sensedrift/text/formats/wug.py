@@ -42,19 +42,19 @@ def read_uses(
             f"{source.path} is no WUG folder: it lacks data/<word>/uses.csv or <word>_uses.csv."
         )
     uses: dict[str, list[Use]] = {}
-    judged, strays, clustered, isolated = _tables(entries, _JUDGMENTS), 0, 0, 0
-    unmarked = 0
+    judged = _tables(entries, _JUDGMENTS)
+    unmarked = strays = clustered = isolated = 0
     for target, file in tables.items():
-        found: dict[str, Use] = {}
+        by_id: dict[str, Use] = {}
         columns = ["identifier", "grouping", "context", "indexes_target_token"]
         for place, row in _rows(file, source, columns):
             if not (use := _use(row, place, strip_pos(target), language)):
                 unmarked += 1
                 continue
-            if found.setdefault(use.id, use) is not use:
+            if by_id.setdefault(use.id, use) is not use:
                 raise InputError(f'{place}: the identifier "{use.id}" is used twice.')
         given = list(_judgments(judged[target], source)) if target in judged else []
-        judgments = [one for one in given if one.first in found and one.second in found]
+        judgments = [pair for pair in given if pair.first in by_id and pair.second in by_id]
         strays += len(given) - len(judgments)
         if target in clusters:
             rows = _rows(clusters[target], source, ["identifier", "cluster"])
@@ -68,7 +68,7 @@ def read_uses(
         rated = ratings(judgments)
         uses[target] = [
             use._replace(gold_sense=senses.get(name), ratings=tuple(rated.get(name, ())))
-            for name, use in found.items()
+            for name, use in by_id.items()
         ]
     if unmarked:
         warnings.append(f"left out {unmarked} uses whose span is empty, and that lack their word.")
@@ -136,20 +136,20 @@ def golds(
     source: Source, entries: list[Entry], periods: list[str], warnings: list[str]
 ) -> list[Gold]:
     pairs = {f"{a}_{b}": (a, b) for a, b in permutations(periods, 2)}
-    found: dict[tuple[str, str], Gold] = {}
+    by_pair: dict[tuple[str, str], Gold] = {}
     for file in _tables(entries, _STATS).values():
         for place, row in _rows(file, source, ["lemma", "grouping"]):
             if row["grouping"] not in pairs:
                 continue
             a, b = sorted(pairs[row["grouping"]], key=periods.index)
-            gold = found.setdefault((a, b), Gold(source.name, periods=(a, b)))
+            gold = by_pair.setdefault((a, b), Gold(source.name, periods=(a, b)))
             for column, values in ("change_graded", gold.graded), ("change_binary", gold.binary):
                 if row.get(column, "").lower() not in ("", "nan"):
                     try:
                         values[tidy(row["lemma"])] = float(row[column])
                     except ValueError:
                         raise InputError(f"{place}: {column} is not a number.") from None
-    return list(found.values())
+    return list(by_pair.values())
 
 
 def _use(row: dict[str, str], place: str, lemma: str, language: Language) -> Use | None:
@@ -177,14 +177,14 @@ def _tables(entries: list[Entry], pattern: re.Pattern[str]) -> dict[str, Entry]:
 
     DURel's own download is flat. A set may bring another one along, under `misc/`.
     """
-    found: dict[bool, dict[str, Entry]] = {True: {}, False: {}}
+    by_opt: dict[bool, dict[str, Entry]] = {True: {}, False: {}}
     for entry in entries:
         path = f"/{entry.document}"
         if (fit := pattern.search(path)) and "/misc/" not in path[: fit.start() + 1]:
-            first = found["/opt/" in fit[0]].setdefault(tidy(fit[1] or fit[2]), entry)
+            first = by_opt["/opt/" in fit[0]].setdefault(tidy(fit[1] or fit[2]), entry)
             if first is not entry:
                 raise InputError(f"{first.file} and {entry.file} are the same table. Keep one.")
-    return found[True] or found[False]
+    return by_opt[True] or by_opt[False]
 
 
 def _rows(entry: Entry, source: Source, needed: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -199,7 +199,7 @@ def _rows(entry: Entry, source: Source, needed: list[str]) -> Iterator[tuple[str
 def _records(
     entry: Entry, source: Source, needed: list[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """As published, they have tabs and no quoting. Saved by a spreadsheet, they are any table."""
+    """A table's rows: tab-separated and unquoted as published, or as a spreadsheet saved them."""
     lines = enumerate(entry.lines(source), 1)
     rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in lines if line.strip()]
     header = list(map(column_key, rows.pop(0)[1] if rows else []))

@@ -22,21 +22,21 @@ class Compositionality(NamedTuple):
 
 
 def read_compositionality(sheet: Sheet) -> dict[str, Compositionality]:
-    """By the compound's bare name."""
-    found: dict[str, Compositionality] = {}
+    """Read the ratings, by the compound's bare name."""
+    ratings: dict[str, Compositionality] = {}
     for number, name, cells in _rows(sheet):
         values = [value for cell in cells if (value := number_in([cell])) is not None]
         if len(values) < len(cells) or not bare(name):
             raise sheet.error(number, "expected a compound and its three mean ratings.")
-        if found.setdefault(bare(name), Compositionality(*values)) != tuple(values):
+        if ratings.setdefault(bare(name), Compositionality(*values)) != tuple(values):
             raise sheet.error(number, f'"{name}" already has other ratings.')
-    if not found:
+    if not ratings:
         raise InputError(f"{sheet.path} lists no ratings.")
-    return found
+    return ratings
 
 
 def _rows(sheet: Sheet) -> Iterator[tuple[int, str, list[str]]]:
-    """Reddy's file has spaces between its numbers, and after its first word."""
+    """Each row's number, compound and ratings. Spaces part Reddy's numbers, and the two words."""
     rows = [(number, " ".join(cells).split()) for number, cells in filled_rows(sheet)]
     for top, (_, words) in enumerate(rows):
         header = list(map(bare, words))

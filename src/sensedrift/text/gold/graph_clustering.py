@@ -16,7 +16,7 @@ def loss(edges: Edges, clusters: dict[str, int]) -> float:
 
 
 def correlation_clusters(nodes: list[str], edges: Edges, *, seed: int) -> dict[str, int]:
-    """The best of several local searches. Cluster 0 is the largest."""
+    """Cluster the nodes by the best of several local searches. Cluster 0 is the largest."""
     nodes, rng = sorted(nodes), random.Random(seed)
     number = {node: index for index, node in enumerate(nodes)}
     graph: _Graph = [{} for _ in nodes]
@@ -46,22 +46,22 @@ def _descend(graph: _Graph, labels: list[int], rng: random.Random) -> list[int]:
         return labels
     merged: _Graph = [defaultdict(float) for _ in set(labels)]
     for node, neighbours in enumerate(graph):
-        for other, weight in neighbours.items():
-            if labels[node] != labels[other]:
-                merged[labels[node]][labels[other]] += weight
+        for neighbour, weight in neighbours.items():
+            if labels[node] != labels[neighbour]:
+                merged[labels[node]][labels[neighbour]] += weight
     above = _descend(merged, list(range(len(merged))), rng)
     return _moved(graph, [above[label] for label in labels], rng)
 
 
 def _moved(graph: _Graph, labels: list[int], rng: random.Random) -> list[int]:
-    """Each node goes where it is pulled most, or else stands alone. Labels then count from 0."""
+    """Move each node to the cluster that pulls most, or to a new one. Labels then count from 0."""
     labels, fresh = list(labels), len(graph)
     waiting = dict.fromkeys(rng.sample(range(len(graph)), len(graph)))
     while waiting:
         node, _ = waiting.popitem()
         pull = {labels[node]: 0.0, fresh: 0.0}
-        for other, weight in graph[node].items():
-            pull[labels[other]] = pull.get(labels[other], 0) + weight
+        for neighbour, weight in graph[node].items():
+            pull[labels[neighbour]] = pull.get(labels[neighbour], 0) + weight
         if (best := max(pull, key=pull.__getitem__)) != labels[node]:
             labels[node], fresh = best, fresh + 1
             waiting |= dict.fromkeys(graph[node])

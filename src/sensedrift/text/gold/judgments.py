@@ -23,22 +23,22 @@ def ratings(judgments: list[Judgment]) -> dict[str, list[Rating]]:
     for *pair, annotator, value in judgments:
         if value and pair[0] != pair[1]:
             values[tuple(sorted(pair))][annotator].append(value)
-    found = defaultdict(list)
+    by_use = defaultdict(list)
     for (first, second), by_annotator in sorted(values.items()):
-        each = list(map(median, by_annotator.values()))
-        found[first].append(Rating(second, median(each), fmean(each)))
-    return found
+        medians = list(map(median, by_annotator.values()))
+        by_use[first].append(Rating(second, median(medians), fmean(medians)))
+    return by_use
 
 
 def judged_senses(judgments: list[Judgment], *, seed: int) -> dict[str, str]:
-    """A use has none if it has no rated pair, or half or more of its judgments are undecided."""
+    """Cluster uses into senses, except those with no rated pair or at least half undecided."""
     balance = Counter[str]()
     for judgment in judgments:
         balance.update(dict.fromkeys(judgment[:2], 1 if judgment.value else -1))
     edges = {
         (first, rating.other): rating.median - RELATED
-        for first, found in ratings(judgments).items()
-        for rating in found
+        for first, rated in ratings(judgments).items()
+        for rating in rated
     }
     nodes = {use for pair in edges for use in pair if balance[use] > 0}
     edges = {pair: weight for pair, weight in edges.items() if nodes.issuperset(pair)}

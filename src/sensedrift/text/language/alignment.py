@@ -33,7 +33,7 @@ def align(forms: list[str], lemmas: list[str], language: Language) -> list[tuple
 
 
 def _in_step(forms: list[str], lemmas: list[str], language: Language) -> bool:
-    """One pair with unlike initials is an irregular word. Two in a row are a shift."""
+    """Whether the two line up. One pair of unlike initials is irregular; two in a row, a shift."""
     unlike = (
         lemma[0].lower() not in (form[0].lower(), language.token(form).lemma[:1].lower())
         for form, lemma in zip(forms, lemmas, strict=True)

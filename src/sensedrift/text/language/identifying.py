@@ -29,7 +29,7 @@ def _identifier() -> Any:
 
 
 class Specimen:
-    """Some of a period's text."""
+    """A sample of a period's text, and the language that it is identified as."""
 
     def __init__(self, text: str) -> None:
         self.words = [word for word in tokenize(plain(text)) if is_letters(word)]
@@ -52,7 +52,7 @@ class Specimen:
 
 
 def language_of(specimens: Iterable[Specimen]) -> str:
-    """The one whose dictionary knows the periods best. English, where there is too little text."""
+    """The language whose dictionary knows the periods best, or English if text is too scarce."""
     clear = [specimen for specimen in specimens if specimen.language != _NO_LANGUAGE]
     if not (named := list(dict.fromkeys(specimen.language for specimen in clear))):
         return "en"

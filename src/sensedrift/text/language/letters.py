@@ -29,8 +29,8 @@ _SHARP_S_COUNTS = {"masse", "massen", "busse", "bussen", "floss", "flosse", "sch
 
 
 def plain(text: str) -> str:
-    """Composed characters, and no ligature, long s or soft hyphen."""
-    return _TYPESET.sub(lambda found: _untypeset(found[1] or ""), nfc(text))
+    """The text with composed characters, and no ligature, long s or soft hyphen."""
+    return _TYPESET.sub(lambda match: _untypeset(match[1] or ""), nfc(text))
 
 
 def _untypeset(letter: str) -> str:
@@ -38,7 +38,7 @@ def _untypeset(letter: str) -> str:
 
 
 def standard(word: str, code: str) -> str:
-    """In the letters that a dictionary of today has."""
+    """The word in the letters that a dictionary of today has."""
     if word.isascii():
         return word
     word = _OPTIONAL.sub("", unicodedata.normalize("NFKC", word)).translate(_EVERYWHERE)
@@ -53,12 +53,12 @@ def lower(word: str, code: str) -> str:
 
 @lru_cache(maxsize=500_000)
 def match_key(word: str, code: str) -> str:
-    """What a target and a token must share."""
+    """The spelling that a target and a token must share to match."""
     key = lower(standard(word, code), code).replace("ς", "σ")
     return key if (blunt := key.replace("ß", "ss")) in _SHARP_S_COUNTS else blunt
 
 
 def is_letters(word: str, fewest: int = 1) -> bool:
-    """Vowel signs count as letters. In Chinese and the like, two are always enough."""
+    """Whether a word is `fewest` or more letters or vowel signs. In Chinese and the like, 2 do."""
     long = len(word) >= fewest or (len(word) > 1 and is_unspaced(word))
     return long and (word.isalpha() or bool(_LETTERS.fullmatch(word)))

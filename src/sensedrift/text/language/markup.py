@@ -21,7 +21,7 @@ _GARBLED = re.compile("[ÃÂâÐÑÅÄÎÏ][\x80-\xbfŒ-ƒˆ˜–-›€™]")
 
 
 def without_markup(text: str, repairs: Counter[str]) -> str:
-    """A tag has attributes or is closed, so `a < b` and `<laughter>` stay."""
+    """Undo tags, entities and mojibake. `a < b` and a bare, unclosed `<laughter>` are no tags."""
     if "<" in text:
         closed = {name.lower() for name in _CLOSED.findall(text)}
 

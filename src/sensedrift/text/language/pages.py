@@ -22,7 +22,7 @@ _MAYBE_UNSPACED = re.compile("[\u0e00-\u17ff\u3000-\u9fff]")
 
 
 def running_text(text: str, repairs: Counter[str]) -> str:
-    """Afterwards, a blank line is the end of a paragraph or a heading."""
+    """Remove running heads and line spacing, so that a blank line ends a paragraph or heading."""
     lines = text.split("\n")
     heads = _running_heads(lines)
     repairs["running heads and page numbers removed"] += len(heads)
@@ -49,7 +49,7 @@ def _is_heading(line: str, following: str) -> bool:
 
 
 def _spacing(lines: list[str], gaps: list[int]) -> int:
-    """The blank lines after each line of a typescript. Paragraphs would be longer, and end."""
+    """Count the blank lines after each line of a typescript. Paragraphs are longer, and end."""
     usual = int(median(gaps)) if len(gaps) > 3 else 0
     wrapped = usual and median(map(len, lines)) <= _WIDEST
     return usual if wrapped and fmean(bool(_ENDS.search(line)) for line in lines) < 0.5 else 0
@@ -68,29 +68,29 @@ def _running_heads(lines: list[str]) -> set[int]:
                 places[bare[at]].append(at)
                 numbers[bare[at]] += [int(number[1] or number[2])] if number else []
     heads = set()
-    for words, own in places.items():
-        if len(own) < _PAGES:
+    for words, positions in places.items():
+        if len(positions) < _PAGES:
             continue
-        gaps = [b - a for a, b in pairwise(own)]
+        gaps = [b - a for a, b in pairwise(positions)]
         page, rises = median(gaps), sum(a < b for a, b in pairwise(numbers[words]))
         regular = int(page) in _PAGE_LINES and fmean(abs(g / page - 1) < 0.2 for g in gaps) > 0.75
         numbered = page > 1 and rises > 0.75 * len(gaps) and " " in words
-        fed = fmean("\f" in "".join(lines[max(0, at - 2) : at + 2]) for at in own) > 0.75
+        fed = fmean("\f" in "".join(lines[max(0, at - 2) : at + 2]) for at in positions) > 0.75
         if numbered or fed or (regular and (rises or words.isupper())):
-            heads.update(own)
+            heads.update(positions)
     return heads
 
 
 def rejoined(text: str, is_known: Callable[[str], bool], repairs: Counter[str]) -> str:
-    """A hyphen before a break goes if the word is known without it, and not with it."""
+    """Join words cut at a break. The hyphen goes if the word is known without it, and not with."""
 
-    def join(found: regex.Match[str]) -> str:
-        mark, gap, first, last = found.groups()
+    def join(match: regex.Match[str]) -> str:
+        mark, gap, first, last = match.groups()
         at_line_end, closed = "\n" in gap, is_known(first + last)
         if last in _CONJUNCTIONS and not (closed and at_line_end):
-            return found[0]
+            return match[0]
         if not (at_line_end or (closed and last.islower())) or (gap.count("\n") > 1 and not closed):
-            return found[0]
+            return match[0]
         # An old print has words that no dictionary knows, but these marks say enough.
         soft = mark == "¬" or (mark != "-" and last.islower())
         repairs["words joined across a break"] += 1

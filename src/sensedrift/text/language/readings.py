@@ -37,26 +37,26 @@ def pos_at(forms: tuple[str, ...], index: int, code: str) -> str:
 
 
 def english_lemmas(form: str) -> dict[str, tuple[str, ...]]:
-    """By part of speech, and for a verb's `past` apart: that of *see* is not the verb *saw*."""
+    """A form's lemmas by part of speech, with `past` apart: that of *see* is not the verb *saw*."""
     import lemminflect
 
     form = form.lower()
-    found = {
+    by_pos = {
         pos: lemmas
         for tag, lemmas in lemminflect.getAllLemmas(form).items()
         if (pos := part_of_speech(tag, "universal"))
     }
     # Rare readings yield to the usual one: *worse* is not *wrong*, and *leaves* are not *leave*.
-    usual = {pos: lemmas if pos == "noun" else lemmas[:1] for pos, lemmas in found.items()}
+    usual = {pos: lemmas if pos == "noun" else lemmas[:1] for pos, lemmas in by_pos.items()}
     if leaf := tuple(lemma for lemma in usual.get("noun", ()) if lemma.endswith(("f", "fe"))):
         usual["noun"] = leaf
-    if verbs := found.get("verb"):
+    if verbs := by_pos.get("verb"):
         usual |= {PAST: verbs[:1], "verb": (form,) if form in verbs else verbs[:1]}
     return usual
 
 
 def english_lemma(form: str, proposed: str) -> str:
-    """The lemmatiser errs with some known forms. It has *growe* for *growing*, for one."""
+    """Correct the lemmatiser's errors with known forms, such as *growe* for *growing*."""
     if proposed.lower() == form.lower() or form.lower() in CLOSED_CLASSES["en"].function_words:
         return proposed
     known = english_lemmas(form)

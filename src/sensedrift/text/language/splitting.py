@@ -22,18 +22,18 @@ def splits(word: str, language: Language) -> list[Split]:
     """The ways to read a word as a compound, the likeliest first."""
     if len(parts := re.split(r"[ -]+(?=[^ -]+$)", word)) == 2:
         return [Split(modifier_of(parts[0], language), parts[1])]
-    found = []
+    candidates = []
     for cut in range(3, len(word) - 1):
         if head := language.noun(word[cut:]):
             for doubt, modifier in _modifiers(word[:cut], language):
                 # Short words turn up by chance, so of two sound splits the evener is likelier.
                 shorter = min(len(head), cut)
-                found.append((doubt - min(shorter, 5), cut, Split(modifier, head)))
-    return list(dict.fromkeys(split for *_, split in sorted(found)))
+                candidates.append((doubt - min(shorter, 5), cut, Split(modifier, head)))
+    return list(dict.fromkeys(split for *_, split in sorted(candidates)))
 
 
 def propose(word: str, language: Language) -> Split | None:
-    """For a word that is known to be a compound, so its modifier need not be a known word."""
+    """The likeliest split of a known compound, whose modifier need not be a known word."""
     heads = ((cut, language.noun(word[cut:])) for cut in range(3, len(word) - 3))
     guesses = (Split(word[:cut], head) for cut, head in heads if head)
     return next(chain(splits(word, language), guesses), None)
@@ -47,7 +47,7 @@ def modifier_of(written: str, language: Language) -> str:
 
 
 def _modifiers(written: str, language: Language) -> Iterator[tuple[float, str]]:
-    """The words that it can stand for, each with how doubtful that is."""
+    """The words that a compound's first part can stand for, each with how doubtful that is."""
     links = [""] if language.code == "en" else ["", *_LINKS]
     for rank, link in enumerate(links):
         stem = written.removesuffix(link)

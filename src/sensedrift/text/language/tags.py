@@ -23,28 +23,19 @@ _PREFIXES = {
         "adv": "adverb",
     },
 }
-_UNIVERSAL = {
-    *_PREFIXES["universal"],
-    "adp",
-    "cconj",
-    "det",
-    "num",
-    "part",
-    "pron",
-    "punct",
-    "sconj",
-}
+_OTHER_UNIVERSAL = ("adp", "cconj", "det", "num", "part", "pron", "punct", "sconj")
+_UNIVERSAL = {*_PREFIXES["universal"], *_OTHER_UNIVERSAL}
 
 
 @cache
 def part_of_speech(tag: str, tagset: str) -> str:
-    """An ambiguous tag such as `jj_nn1` counts as its first, likelier reading."""
+    """A tag's part of speech. An ambiguous `jj_nn1` counts as its first, likelier reading."""
     tag = tag.lower() * (tag.lower() != "null")
     return next((pos for prefix, pos in _PREFIXES[tagset].items() if tag.startswith(prefix)), "")
 
 
 def any_part_of_speech(tags: str, language: str) -> str:
-    """Of a tag in an unnamed tagset, alone or among features, as in `UPosTag=NOUN|Case=Nom`."""
+    """The part of speech in any tagset, alone or among features, as in `UPosTag=NOUN|Case=Nom`."""
     for word in re.findall("[A-Za-z]+", tags):
         if word.lower() in _UNIVERSAL:
             return part_of_speech(word, "universal")
@@ -54,14 +45,11 @@ def any_part_of_speech(tags: str, language: str) -> str:
 
 
 def count_names(tags: list[str], target: int) -> int | None:
-    """The proper names beside the target, in tags of any of these tagsets."""
+    """Count the proper names beside the target, in tags of any of these tagsets."""
     others = (
         tag.lower().rpartition("_")[2] if tag[-1:].isupper() else tag.lower()
         for index, tag in enumerate(tags)
         if index != target
     )
-    return (
-        sum(tag == "ne" or tag.startswith(("np", "nnp", "propn")) for tag in others)
-        if tags
-        else None
-    )
+    names = sum(tag == "ne" or tag.startswith(("np", "nnp", "propn")) for tag in others)
+    return names if tags else None

@@ -38,22 +38,22 @@ def has_dictionary(code: str) -> bool:
 
 
 def known_share(words: list[str], code: str) -> float:
-    """Of the words, in the language's dictionary."""
+    """The share of the words that are in the language's dictionary."""
     if not has_dictionary(code):
         return 0
     return fmean(map(Language(code).knows, words))
 
 
 def _split(paragraph: str, shown: str, code: str) -> Iterator[str]:
-    """The splitter ends no sentence inside quotes or brackets, so it is shown none.
+    """Split into sentences, hiding quotes and brackets, inside which the splitter ends none.
 
     Otherwise a long speech, or all that follows an unclosed quote, would be one sentence.
     """
     start = 0
-    for found in sentencex.get_sentence_boundaries(code, _ENCLOSING.sub(" ", shown)):
+    for sentence in sentencex.get_sentence_boundaries(code, _ENCLOSING.sub(" ", shown)):
         # Of the marks between two sentences, those after the last space open the next one.
-        end = found["end_index"]
-        blank = len(found["text"]) - len(found["text"].rstrip())
+        end = sentence["end_index"]
+        blank = len(sentence["text"]) - len(sentence["text"].rstrip())
         if end < len(paragraph):
             end = paragraph.rfind(" ", end - blank, end) + 1 or end
         yield paragraph[start:end].strip()
@@ -88,7 +88,7 @@ class Language:
         )
 
     def _looked_up(self, form: str) -> str:
-        """The dictionary would put a dot on the Turkish I."""
+        """The spelling to look a form up by. The dictionary would put a dot on the Turkish I."""
         word = standard(form, self.code) or form
         small = lower(word, self.code)
         return small if small != word.lower() and self.lemma(small) else word
@@ -106,19 +106,18 @@ class Language:
         return word if lemma.replace("ß", "ss") == word.replace("ß", "ss") else None
 
     def sentences(self, text: str, origin: Origin, lines: str = "wrapped") -> Iterator[Sentence]:
-        """Of raw text, whose `lines` are wrapped, or else are paragraphs or sentences."""
+        """Split raw text, whose `lines` are wrapped, or else are paragraphs or sentences."""
         repairs = self.repairs[origin.date]
         text = without_markup(text.replace("\r\n", "\n").replace("\r", "\n"), repairs)
         if lines == "sentences":
-            return (
-                self.sentence(" ".join(line.split()), origin) for line in plain(text).split("\n")
-            )
+            sentences = (" ".join(line.split()) for line in plain(text).split("\n"))
+            return (self.sentence(sentence, origin) for sentence in sentences)
         if lines == "wrapped" and "\n" in text:
             return self.paragraphs(running_text(text, repairs), origin)
         return self.paragraphs(text.replace("\n", "\n\n"), origin)
 
     def paragraphs(self, text: str, origin: Origin) -> Iterator[Sentence]:
-        """A blank line ends a sentence; a single line break does not."""
+        """Split text into sentences. A blank line ends one; a single line break does not."""
         text = rejoined(plain(text), self.knows, self.repairs[origin.date])
         for paragraph in (" ".join(lines.split()) for lines in re.split(r"\n\s*\n", text)):
             dotted = self.code in _ORDINAL_DOTS.split()
@@ -127,7 +126,7 @@ class Language:
                 yield self.sentence(sentence, origin)
 
     def _full_stop(self, dot: re.Match[str]) -> str:
-        """After a number, only a word that has its capital from a sentence's start shows one."""
+        """Keep a number's dot if the next word owes its capital to a sentence's start, else "x"."""
         word, closed = dot[1], CLOSED_CLASSES.get(self.code)
         if self.code in CAPITALISES_NOUNS:
             starts = self.knows(word.lower()) and not self.token(word).lemma.istitle()
@@ -140,10 +139,8 @@ class Language:
 
     def lemmatized(self, marked: Marked, lemma: str) -> Marked:
         """The text in lemmas, with `lemma` in the target's place."""
-        left, right = (
-            [self.token(form).lemma for form in tokenize(side)]
-            for side in (marked.left, marked.right)
-        )
+        left = [self.token(form).lemma for form in tokenize(marked.left)]
+        right = [self.token(form).lemma for form in tokenize(marked.right)]
         return Marked.between(left, lemma, right)
 
     def find(self, text: str, target: str) -> Marked:
@@ -159,5 +156,5 @@ class Language:
                 return Marked(text, spans[first][0], spans[first + len(wanted) - 1][1])
         loosely = r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", target)))
         whole = loosely if is_unspaced(target) else rf"(?<!\w){loosely}(?:e?s)?(?!\w)"
-        found = re.search(whole, text, re.IGNORECASE)
-        return Marked(text, *found.span()) if found else Marked(text, 0, 0)
+        match = re.search(whole, text, re.IGNORECASE)
+        return Marked(text, *match.span()) if match else Marked(text, 0, 0)

@@ -20,7 +20,7 @@ _ELIDED = re.compile(r"(?i)\b(?:[cdjlmnst]|qu|un|[dn]ell|d?all|sull)['â€™](?=[aÃ
 
 
 def tokenize(text: str) -> list[str]:
-    """Each token is an exact slice of the text."""
+    """Cut a text into tokens, each an exact slice of it."""
     if text.isascii() or not _BEYOND_LATIN.search(text):
         return _tokens(text)
     # The tokeniser would end a word at most scripts' vowel signs, so it is shown letters for them.
