@@ -23,10 +23,10 @@ def gained_or_lost(
 def absent_and_established(
     counts: np.ndarray, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For counts with a row for each period and a column for each sense.
+    """Flag the senses that are absent, and those that are established, in each period (a row).
 
-    `limits` are the most uses for the one and the fewest for the other. By default they grow with
-    the period's sample, as they do for Word Usage Graphs, whose `sizes` include noise.
+    `limits` are an absent sense's most uses and an established one's fewest. By default they grow
+    with the period's sample, as they do for Word Usage Graphs, whose `sizes` include noise.
     """
     n = np.reshape(sizes or counts.sum(axis=1), (-1, 1))
     scaled = np.clip(np.round(0.01 * n), 1, 3), np.clip(np.round(0.1 * n), 3, 5)
@@ -49,9 +49,8 @@ def apply_thresholds(
     by_random = random.transform("count") >= MIN_RANDOM_WORDS
 
     def yardstick(statistic: str, **keywords: int) -> pd.Series:
-        return random.transform(statistic, **keywords).where(
-            by_random, peers.transform(statistic, **keywords)
-        )
+        of_peers = peers.transform(statistic, **keywords)
+        return random.transform(statistic, **keywords).where(by_random, of_peers)
 
     open_rows = scores["rule"].isna() & scores["score"].notna()
     decided = open_rows & (yardstick("count") > 1)
@@ -71,13 +70,10 @@ def apply_thresholds(
 
 def by_threshold(scores: pd.DataFrame, model: str, deviations: dict[str, float]) -> pd.DataFrame:
     """A tested model's verdicts as they would be without the test, to compare it with others."""
-    own = (scores["model"] == model) & ~scores["measure"].str.startswith("jsd_")
-    undecided = scores.assign(**{name: scores[name].mask(own) for name in ("changed", "rule")})
-    return scores.assign(
-        changed=apply_thresholds(undecided, deviations=deviations)["changed"].where(
-            own, scores["changed"]
-        )
-    )
+    of_model = (scores["model"] == model) & ~scores["measure"].str.startswith("jsd_")
+    undecided = scores.assign(**{name: scores[name].mask(of_model) for name in ("changed", "rule")})
+    changed = apply_thresholds(undecided, deviations=deviations)["changed"]
+    return scores.assign(changed=changed.where(of_model, scores["changed"]))
 
 
 def with_note(notes: pd.Series, more: pd.Series | str) -> pd.Series:

@@ -43,7 +43,7 @@ def by_chance(name: str, vectors: Vectors, late: int, documents: Documents) -> f
 
 
 def deals(late: int, documents: Documents) -> Iterator[NDArray[np.bool_]]:
-    """Which uses are late, when whole documents are dealt at random until `late` uses are.
+    """Yield which uses are late, when whole documents are dealt at random until `late` uses are.
 
     Only the last document is cut, so that the periods keep their sizes.
     """
@@ -54,7 +54,7 @@ def deals(late: int, documents: Documents) -> Iterator[NDArray[np.bool_]]:
 
 
 def chance_at_any_size(vectors: Vectors) -> float:
-    """What stands in a score for the chance level of this sample."""
+    """The chance level that a score takes in place of its own sample's."""
     return _AT_ANY_SIZE * spread(vectors)
 
 

@@ -20,7 +20,7 @@ UNTESTABLE = "not tested: the model has one vector for a whole period"
 
 
 def document_numbers(uses: Sequence[Use], by_sentence: Collection[str] = ()) -> Documents:
-    """In the periods that go `by_sentence`, each sentence counts as a document."""
+    """Number each use's document. In the periods `by_sentence`, each sentence counts as one."""
     keys = [
         (u.period, u.token.text if u.period in by_sentence else u.origin.document) for u in uses
     ]
@@ -37,18 +37,18 @@ def stratum_numbers(uses: Sequence[Use], balance: str | None) -> Strata:
 
 
 def document_strata(strata: Strata, documents: Documents) -> Strata:
-    """Each document's, in the order of `document_means`."""
+    """Each document's stratum, in the order of `document_means`."""
     return strata[np.unique(documents, return_index=True)[1]]
 
 
 def shuffled_within(strata: Strata, rng: np.random.Generator, times: int) -> NDArray[np.intp]:
-    """Each row is a permutation in which everything stays in its stratum."""
+    """Random permutations, one a row, in which everything stays in its stratum."""
     orders = np.tile(np.arange(len(strata)), (times, 1))
-    for own in (strata == stratum for stratum in np.unique(strata)):
-        orders[:, own] = rng.permuted(orders[:, own], axis=1)
+    for members in (strata == stratum for stratum in np.unique(strata)):
+        orders[:, members] = rng.permuted(orders[:, members], axis=1)
     return orders
 
 
 def dealt_for_chance(uses: Sequence[Use], few: dict[str, int]) -> Documents:
-    """A period with too `few` documents to deal them goes by its sentences."""
+    """Number the documents to deal. A period with too `few` of them goes by its sentences."""
     return document_numbers(uses, [period for period, n in few.items() if n < MIN_DOCUMENTS])

@@ -26,7 +26,7 @@ _AT_ONCE = 1000  # rows of distances
 def probability(
     compared: Vectors, own: Vectors, late: Flags, documents: Documents, size: str
 ) -> float:
-    """Give it from the `compared` vectors, and the word's `own` without the masked view."""
+    """The probability of change, from the `compared` vectors and the `own`, unmasked ones."""
     intercept, slope = _LOG_ODDS[size]
     return float(expit(intercept + slope * evidence(compared, own, late, documents)))
 
@@ -60,11 +60,11 @@ def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:
 
 def _distances(points: Vectors, side: Flags, documents: Documents) -> Vectors:
     """Each use's mean distance to its nearest on that `side`, in other documents. Or else NaN."""
-    found, others, count = [], points[side].T, min(_NEAREST, side.sum())
+    means, on_side, count = [], points[side].T, min(_NEAREST, side.sum())
     for first in range(0, len(points), _AT_ONCE):
         rows = slice(first, first + _AT_ONCE)
         same = documents[rows, None] == documents[side]
-        distances = np.where(same, np.inf, 1 - points[rows] @ others)
+        distances = np.where(same, np.inf, 1 - points[rows] @ on_side)
         nearest = np.partition(distances, count - 1)[:, :count]
-        found.append(np.ma.masked_invalid(nearest).mean(axis=1).filled(np.nan))
-    return np.concatenate(found)
+        means.append(np.ma.masked_invalid(nearest).mean(axis=1).filled(np.nan))
+    return np.concatenate(means)

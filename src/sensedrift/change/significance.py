@@ -27,7 +27,7 @@ _DIRECTIONS = 32
 
 
 def most_tests(tests: int) -> int:
-    """A bound that grows in large steps, so that more targets seldom change it."""
+    """An upper bound on the tests. It grows in large steps, so more targets seldom change it."""
     return _FEWEST_TESTS * 2 ** max(0, math.ceil(math.log2(max(1, tests) / _FEWEST_TESTS)))
 
 
@@ -39,7 +39,7 @@ def change_p(
     tests: int = 1000,
     strata: Strata | None = None,
 ) -> float:
-    """How often documents that are dealt into the periods at random differ as much as they do."""
+    """The p-value: how often documents dealt into the periods at random differ as much as now."""
     if np.ptp(unit(vectors), axis=0).max() < 1e-6:
         return 1.0
     places = neighbourhoods(vectors, rng)
@@ -112,6 +112,6 @@ def permutation_p(
 
 
 def least_p(early: Strata, late: Strata) -> float:
-    """What these documents can give at best. Periods of one make can also swap."""
+    """The least p that these documents can give. Periods with equal strata can also swap."""
     a, b = Counter(early.tolist()), Counter(late.tolist())
-    return (1 + (a == b)) / math.prod(math.comb(a[own] + b[own], a[own]) for own in a)
+    return (1 + (a == b)) / math.prod(math.comb(a[s] + b[s], a[s]) for s in a)

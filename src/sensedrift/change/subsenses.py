@@ -16,7 +16,7 @@ _MOST = 3  # parts of a sense
 
 @dataclass
 class Splitter:
-    """Each array has a row for each use."""
+    """Divides senses into parts that differ by period. Each array has a row for each use."""
 
     points: Vectors
     times: Labels  # the number of its period
@@ -26,7 +26,7 @@ class Splitter:
 
     def parts(self, senses: Labels) -> Labels:
         """Each use's part of its sense. In a sense that stays whole it is -1."""
-        found = np.full(len(senses), -1)
+        parts = np.full(len(senses), -1)
         for sense in np.unique(senses[senses >= 0]):
             todo, done = list[Labels]([np.flatnonzero(senses == sense)]), list[Labels]()
             while todo and len(todo + done) < _MOST:
@@ -35,10 +35,10 @@ class Splitter:
                 else:
                     todo += sorted([rows[inside], rows[~inside]], key=len)
             for number, rows in enumerate(todo + done):
-                found[rows] = number
-            own = senses == sense
-            found[own] = by_size(found[own]) if found[own].any() else -1
-        return found
+                parts[rows] = number
+            members = senses == sense
+            parts[members] = by_size(parts[members]) if parts[members].any() else -1
+        return parts
 
     def _moved(self, rows: Labels) -> Flags | None:
         """The most distinct of the branches that beat the best of nearly every deal."""
@@ -49,10 +49,9 @@ class Splitter:
         times = np.unique(self.times[rows][first], return_inverse=True)[1]
         orders = shuffled_within(document_strata(self.strata[rows], documents), self.rng, _DEALS)
         deals = np.vstack([times, times[orders]])[:, documents]
-        everyone = _counts(deals, times.max() + 1)
-        ratios = np.array(
-            [_unevenness(_counts(deals[:, g], times.max() + 1), everyone) for g in groups]
-        )
+        everyone = _counts(deals, periods := times.max() + 1)
+        inside = (_counts(deals[:, group], periods) for group in groups)
+        ratios = np.array([_unevenness(counts, everyone) for counts in inside])
         as_high = (ratios.max(axis=0) >= ratios[:, :1] - 1e-9).mean(axis=1)
         apart = 1 - (unit(groups @ points) * unit(~groups @ points)).sum(axis=1)
         strength = ratios[:, 0] * apart * (as_high <= _ALPHA)
@@ -60,7 +59,7 @@ class Splitter:
 
 
 def _counts(deals: Labels, periods: int) -> Labels:
-    """A row for each deal, and a column for each period."""
+    """Count the uses, with a row for each deal and a column for each period."""
     cells = deals + periods * np.arange(len(deals))[:, None]
     return np.bincount(cells.ravel(), minlength=periods * len(deals)).reshape(-1, periods)
 
@@ -68,8 +67,8 @@ def _counts(deals: Labels, periods: int) -> Labels:
 def _unevenness(inside: Labels, everyone: Labels) -> Vectors:
     """The log-likelihood ratio of a group's having a share of its own in each period."""
 
-    def fit(some: Labels, all_: Labels) -> Vectors:
-        rest = all_ - some
-        return np.asarray((xlogy(some, some) + xlogy(rest, rest) - xlogy(all_, all_)).sum(axis=1))
+    def fit(part: Labels, whole: Labels) -> Vectors:
+        rest = whole - part
+        return np.asarray((xlogy(part, part) + xlogy(rest, rest) - xlogy(whole, whole)).sum(axis=1))
 
-    return fit(inside, everyone) - fit(*(own.sum(1, keepdims=True) for own in (inside, everyone)))
+    return fit(inside, everyone) - fit(*(n.sum(1, keepdims=True) for n in (inside, everyone)))

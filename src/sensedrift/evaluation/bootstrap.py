@@ -29,6 +29,6 @@ def estimate_mean(values: Values, *, seed: int) -> dict[str, Any]:
 
 
 def interval(draws: Values) -> dict[str, float]:
-    """Draws on which the metric is undefined are left out."""
+    """The central 95% of the draws, without those on which the metric is undefined."""
     low, high = np.nanpercentile(draws, [2.5, 97.5])
     return {"ci_low": low, "ci_high": high}

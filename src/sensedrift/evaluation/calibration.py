@@ -35,8 +35,8 @@ def calibrate(
         )
 
     def agreement(cut: float) -> float:
-        found = (ari([uses[i].coarse for i in g], senses_apart(vectors[g], cut)) for g in groups)
-        return float(np.mean(list(found)))
+        scores = (ari([uses[i].coarse for i in g], senses_apart(vectors[g], cut)) for g in groups)
+        return float(np.mean(list(scores)))
 
     by_cut = {cut: agreement(cut) for cut in CUTS}
     best = [cut for cut in CUTS if by_cut[cut] == max(by_cut.values())]

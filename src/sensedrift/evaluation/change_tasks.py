@@ -19,7 +19,7 @@ def evaluate_change(
 ) -> Iterator[Row]:
     scores = scores[(scores["period_a"] == periods[0]) & (scores["period_b"] == periods[1])]
     scores = scores.sort_values("target", kind="stable")
-    targets = scores["target"].unique().tolist()
+    targets, scope = scores["target"].unique().tolist(), ":".join(periods)
     tasks = [
         ("graded", gold.graded, "score", [spearman], _random_ranking),
         ("binary", gold.binary, "changed", [f1, accuracy], _constant_answers),
@@ -27,12 +27,7 @@ def evaluate_change(
     for task, values, column, metrics, baselines in tasks:
         if not values:
             continue
-        shared = {
-            "task": task,
-            "gold": gold.name,
-            "scope": ":".join(periods),
-            "n_gold": len(values),
-        }
+        shared = {"task": task, "gold": gold.name, "scope": scope, "n_gold": len(values)}
         rows = scores.assign(truth=scores["target"].map(match_names(targets, values)).map(values))
         for (model, measure), group in rows.groupby(["model", "measure"]):
             truth, predicted = group[["truth", column]].dropna().to_numpy(float).T
@@ -45,7 +40,7 @@ def evaluate_change(
 
 
 def _random_ranking(truth: Values, seed: int) -> Iterator[Row]:
-    """By symmetry its mean is 0. The interval holds 95% of random rankings."""
+    """The random baseline. By symmetry its mean is 0. The interval holds 95% of rankings."""
     if len(set(truth)) > 1:
         rankings = np.random.default_rng(seed).random((RESAMPLES, len(truth)))
         row = {"method": "random", "metric": "spearman", "value": 0.0, "n": len(truth)}

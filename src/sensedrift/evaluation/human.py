@@ -27,7 +27,7 @@ def rated_pairs(uses: pd.DataFrame) -> pd.DataFrame:
 
 
 def sense_change(early: list[str | None], late: list[str | None]) -> dict[str, float]:
-    """From each use's sense, which is None for noise. Empty if a period has nothing but noise."""
+    """Measure change from each use's sense (None for noise). Empty if a period is all noise."""
     numbers, _ = pd.factorize(pd.Series([*early, *late], dtype="str"))
     a, b = (period[period >= 0] for period in np.split(numbers, [len(early)]))
     if not (len(a) and len(b)):
@@ -49,5 +49,5 @@ def human_measures(uses: pd.DataFrame, early: str, late: str) -> dict[str, Any]:
 
     means = {"mu_e": mean(early, early), "mu_l": mean(late, late), "mu_c": mean(early, late)}
     senses = (uses["gold_sense"][period == name].tolist() for name in (early, late))
-    found = means | {"delta_l": means["mu_l"] - means["mu_e"]} | sense_change(*senses)
-    return dict.fromkeys(COLUMNS, np.nan) | found
+    measures = means | {"delta_l": means["mu_l"] - means["mu_e"]} | sense_change(*senses)
+    return dict.fromkeys(COLUMNS, np.nan) | measures

@@ -12,19 +12,19 @@ Values = NDArray[np.float64]
 
 
 def spearman(gold: Values, predicted: Values) -> Values:
-    """NaN where either side is constant."""
+    """Spearman's rank correlation. NaN where either side is constant."""
     a, b = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (gold, predicted))
     return _ratio((a * b).sum(axis=-1), np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1)))
 
 
 def correlation_of_sums(*moments: Values) -> Values:
-    """Pearson's, from each target's count and its sums of x, y, x², y² and xy."""
+    """Pearson's correlation, from each target's count and its sums of x, y, x², y² and xy."""
     n, x, y, xx, yy, xy = (moment.sum(axis=-1) for moment in moments)
     return _ratio(n * xy - x * y, np.sqrt(((n * xx - x * x) * (n * yy - y * y)).clip(0)))
 
 
 def f1(gold: Values, predicted: Values) -> Values:
-    """For the class "changed". NaN where neither side has a changed word."""
+    """F1 for the class "changed". NaN where neither side has a changed word."""
     return _ratio(2 * (gold * predicted).sum(axis=-1), (gold + predicted).sum(axis=-1))
 
 

@@ -25,7 +25,7 @@ class Assigned(NamedTuple):
 
 
 class Assigner:
-    """Each use gets one of the model's senses, and then goes through the user's `steps`.
+    """Gives each use one of the model's senses, and then takes it through the user's `steps`.
 
     So a merge moves no other use, and a split takes only from the sense that it divides.
     """
@@ -45,8 +45,8 @@ class Assigner:
         ]
         points = points[present(points)]
         self._known = points[:: len(points) // _MOST_COMPARED + 1]
-        others = self._known @ self._known.T - 2 * np.eye(len(self._known))
-        self._usual = np.sort(others.max(axis=1, initial=-1))
+        cosines = self._known @ self._known.T - 2 * np.eye(len(self._known))
+        self._usual = np.sort(cosines.max(axis=1, initial=-1))
 
     def __call__(self, own: Vectors, masked: Vectors | None, settled: list[int | None]) -> Assigned:
         """Each use's sense, unless that is `settled`, and the confidence in it."""
@@ -81,7 +81,7 @@ class Assigner:
         return senses, followed, chances
 
     def _familiar(self, points: Vectors) -> Vectors:
-        """It is under 1 for a use that is further from the known ones than nearly all of those."""
+        """Each use's familiarity: under 1 if it is further from the known uses than nearly all."""
         rank = 1 + self._usual.searchsorted((points @ self._known.T).max(axis=1))
         return np.asarray((rank / (len(self._usual) + 1) / _STRANGEST).clip(max=1))
 
@@ -101,7 +101,7 @@ class _Fork:
             self._model = LogisticRegression(C=_LOOSENESS, max_iter=1000).fit(points, goals)
 
     def odds(self, points: Vectors) -> Vectors:
-        """A column for each goal."""
+        """Each use's probability of each goal, with a column for each goal."""
         if len(self.goals) == 1:
             return np.ones((len(points), 1))
         return np.asarray(self._model.predict_proba(points))

@@ -16,12 +16,12 @@ def branches(points: Vectors) -> Flags:
     """A row for each sizable branch of Ward's tree, with the unit vectors that lie in it."""
     if (n := len(points)) < 2 * _FEWEST:
         return np.zeros((0, n), bool)
-    some = points[:: -(-n // _IN_THE_TREE)]
-    inside = list(np.eye(len(some), dtype=bool))
-    for a, b in linkage(some, "ward")[:-1, :2].astype(int):
+    leaves = points[:: -(-n // _IN_THE_TREE)]
+    inside = list(np.eye(len(leaves), dtype=bool))
+    for a, b in linkage(leaves, "ward")[:-1, :2].astype(int):
         inside.append(inside[a] | inside[b])
-    found = np.array(inside)
-    if len(some) < n:
-        found = found[:, np.argmax(points @ some.T, axis=1)]
-    smaller = np.minimum(found.sum(axis=1), n - found.sum(axis=1))
-    return np.asarray(found[smaller >= max(_FEWEST, _SMALLEST * n)])
+    groups = np.array(inside)
+    if len(leaves) < n:
+        groups = groups[:, np.argmax(points @ leaves.T, axis=1)]
+    smaller = np.minimum(groups.sum(axis=1), n - groups.sum(axis=1))
+    return np.asarray(groups[smaller >= max(_FEWEST, _SMALLEST * n)])

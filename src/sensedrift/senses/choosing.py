@@ -37,7 +37,7 @@ def by_silhouette(
 
 
 def sums_by(points: Vectors, labels: Labels, count: int = 0) -> Vectors:
-    """A row for each label, and at least `count` rows."""
+    """Sum the points by label, into at least `count` rows."""
     sums = np.zeros((max(count, labels.max(initial=-1) + 1), points.shape[1]))
     np.add.at(sums, labels, points)
     return sums
@@ -49,6 +49,6 @@ def means_by(points: Vectors, labels: Labels, count: int = 0) -> Vectors:
 
 
 def by_size(labels: Labels) -> Labels:
-    """Sense 0 is the commonest."""
+    """Renumber the senses by size, so that sense 0 is the commonest."""
     _, first, inverse, counts = np.unique(labels, True, True, True)
     return np.argsort(np.lexsort((first, -counts)))[inverse]

@@ -33,16 +33,16 @@ class Collocates:
             self._all.update(self._words(left + right, lemmas.word))
 
     def of(self, rows: Iterable[int]) -> list[dict[str, Any]]:
-        """By Dunning's log-likelihood. Words that occur once only fill up a short list."""
+        """Rank the collocates by Dunning's G². Words seen once only fill up a short list."""
         here = Counter(word for row in rows for word in self._near[row])
         counts, totals = np.array(list(here.values())), np.array([self._all[w] for w in here])
         ratios = log_likelihood(counts, here.total(), totals, self._all.total())
         ranked = sorted(zip(here, ratios, strict=True), key=lambda w: (here[w[0]] < 2, -w[1]))
-        found = [{"word": w, "uses": here[w], "log_likelihood": g} for w, g in ranked if g >= 0]
-        return found[: np.clip(sum(own["uses"] > 1 for own in found), _FEWEST, _MOST)]
+        words = [{"word": w, "uses": here[w], "log_likelihood": g} for w, g in ranked if g >= 0]
+        return words[: np.clip(sum(row["uses"] > 1 for row in words), _FEWEST, _MOST)]
 
     def _words(self, lemmas: Iterable[str], target: str) -> list[str]:
-        """Each counts once in a use."""
+        """The distinct content words among a use's lemmas, without the target."""
         return [
             word
             for word in dict.fromkeys(lemmas)

@@ -18,9 +18,10 @@ _LEVELS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)  # of confidence
 
 
 def tallies(rows: pd.DataFrame) -> list[Tally]:
-    """Uses come in bursts, so the variance takes the documents for what is drawn."""
-    own = rows[rows["sense"] >= 0].groupby(["sense", "year", "document"], dropna=False).size()
-    sums = pd.DataFrame({"uses": own, "variance": own**2}).groupby(level=[0, 1], dropna=False).sum()
+    """Count each sense's uses by year. They come in bursts, so the variance goes by documents."""
+    counts = rows[rows["sense"] >= 0].groupby(["sense", "year", "document"], dropna=False).size()
+    table = pd.DataFrame({"uses": counts, "variance": counts**2})
+    sums = table.groupby(level=[0, 1], dropna=False).sum()
     return [
         Tally(sense=sense, year=None if pd.isna(year) else year, uses=uses, variance=variance)
         for (sense, year), uses, variance in sums.itertuples()
@@ -28,13 +29,13 @@ def tallies(rows: pd.DataFrame) -> list[Tally]:
 
 
 def candidates(rows: pd.DataFrame) -> Iterator[tuple[str, int]]:
-    """The earliest of a sense are likeliest to be errors, so each next one has to be surer."""
+    """Yield possible first and last uses. The outermost are often errors, so each next is surer."""
     dated = rows[(rows["sense"] >= 0) & rows["year"].notna()]
-    for _, own in dated.groupby("sense"):
+    for _, group in dated.groupby("sense"):
         for kind, column in ("first", "year"), ("last", "last_year"):
-            left = own.sort_values([column, "confidence"], ascending=[kind == "first", False])
+            ranked = group.sort_values([column, "confidence"], ascending=[kind == "first", False])
             chosen: list[int] = []
             for level in _LEVELS:
-                sure = left[(left["confidence"] >= level) & ~left.index.isin(chosen)]
+                sure = ranked[(ranked["confidence"] >= level) & ~ranked.index.isin(chosen)]
                 chosen += sure.index[:1].tolist()
-            yield from ((kind, row) for row in left.index[left.index.isin(chosen)])
+            yield from ((kind, row) for row in ranked.index[ranked.index.isin(chosen)])

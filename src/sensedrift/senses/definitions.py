@@ -19,7 +19,7 @@ _LIKELY = 2 / 3
 
 @dataclass
 class Dictionary:
-    """The `definer` and the `centre` must be those that the model was trained with."""
+    """WordNet's entries as vectors. The `definer` and `centre` must be those used in training."""
 
     wordnet: Any
     definer: "Encoder"
@@ -36,6 +36,6 @@ class Dictionary:
 
 
 def likeliest(definitions: list[str], cosines: Vectors) -> str | None:
-    """The odds are those that the model was trained to give, beside that of none fitting."""
+    """The likely definition, if any, by the model's trained odds beside those of none fitting."""
     chances = softmax(SHARPNESS * np.append(cosines, _NONE))[:-1]
     return definitions[chances.argmax()] if chances.max() >= _LIKELY else None

@@ -59,7 +59,7 @@ class Describer:
     def table(self) -> pa.Table:
         """A row for each sense. One of the user's may have no use in the sample."""
         names = self.own.names if self.own else [None] * (self.senses.max(initial=-1) + 1)
-        return pa.Table.from_pylist([self._sense(*own) for own in enumerate(names)], _SCHEMA)
+        return pa.Table.from_pylist([self._sense(*pair) for pair in enumerate(names)], _SCHEMA)
 
     def _sense(self, sense: int, name: str | None) -> dict[str, Any]:
         rows, labelled = np.flatnonzero(self.senses == sense), self.own.labelled if self.own else {}
@@ -70,6 +70,7 @@ class Describer:
         for row in rows.tolist():
             by_period.setdefault(self.uses[row].period, []).append(row)
         picked = [use for use in self.picked if labelled.get(use.id) == sense]
+        members = zip(rows.tolist(), parts, self._typicality(rows), strict=True)
         return self._group(rows, guess) | {
             "sense": sense,
             "name": name,
@@ -88,9 +89,7 @@ class Describer:
                 self._places[row]
                 | {"subsense": letters.get(part), "labelled": self.uses[row].id in labelled}
                 | {"typicality": typicality}
-                for row, part, typicality in zip(
-                    rows.tolist(), parts, self._typicality(rows), strict=True
-                )
+                for row, part, typicality in members
             ],
             "picked": uses_table(picked).to_pylist() if picked else [],
         }
@@ -102,13 +101,13 @@ class Describer:
         return {
             "uses": len(rows),
             "periods": sorted(Counter(str(self.uses[row].period) for row in rows).items()),
-            "context_words": [own["word"] for own in self._collocates.of(rows)],
+            "context_words": [word["word"] for word in self._collocates.of(rows)],
             "guessed_definition": define and define(centre),
             "typical": self._typical(rows)[:_TYPICAL_USES],
             "typical_by_period": [
                 row
-                for own in self.periods
-                for row in self._typical(rows[periods == own])[:_IN_A_PERIOD]
+                for period in self.periods
+                for row in self._typical(rows[periods == period])[:_IN_A_PERIOD]
             ],
         }
 
@@ -118,7 +117,7 @@ class Describer:
         return directions @ directions.sum(axis=0) / max(1, len(rows))
 
     def _typical(self, rows: Labels) -> list[int]:
-        """From the most typical on, and each sentence once."""
+        """Sort the rows from the most typical on, with each sentence once."""
         first: dict[str, int] = {}
         for row in rows[np.argsort(-self._typicality(rows), kind="stable")]:
             first.setdefault(self.uses[row].token.text, row)
@@ -130,14 +129,13 @@ class Describer:
 
     @cached_property
     def _places(self) -> dict[int, dict[str, Any]]:
-        """Only the word's first period and its last are set against each other."""
+        """Each use's place on the map, and its strangeness between the first and last periods."""
         known = np.flatnonzero(self.senses >= 0)
         order = np.array([self.periods.index(str(self.uses[row].period)) for row in known])
         early, late = order == order.min(), order == order.max()
         far = strangeness(self.vectors[known], early & ~late, late)
+        points = flat_map(self.vectors[known])
         return {
             row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(gap) else gap}
-            for row, (x, y), gap in zip(
-                known.tolist(), flat_map(self.vectors[known]), far, strict=True
-            )
+            for row, (x, y), gap in zip(known.tolist(), points, far, strict=True)
         }

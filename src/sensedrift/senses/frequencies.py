@@ -34,7 +34,7 @@ class Frequencies:
         return list(self.by_year.to_dict("records"))
 
     def total(self, sense: int | None = None) -> int:
-        return sum(own.uses for own in self.counted.tallies if sense in (None, own.sense))
+        return sum(tally.uses for tally in self.counted.tallies if sense in (None, tally.sense))
 
     def curves(self) -> tuple[int, pd.DataFrame]:
         """The years in a step, and each step's rates with their 95% intervals.
@@ -52,14 +52,14 @@ class Frequencies:
         return step, _with_rates(sums).assign(low=low * scale, high=high * scale).reset_index()
 
     def attestations(self, sense: int | None = None, kind: str | None = None) -> Iterator[Row]:
-        for own in self.counted.attestations:
-            if sense in (None, own.sense) and kind in (None, own.kind):
-                (first, last, _), example = own.use.origin.date, Example.of(own.use)
-                yield dict(own) | {
-                    "year": first if own.kind == "first" else last,
-                    "use_id": own.use.id,
-                    "document": own.use.origin.document,
-                    "text": own.use.token.text,
+        for entry in self.counted.attestations:
+            if sense in (None, entry.sense) and kind in (None, entry.kind):
+                (first, last, _), example = entry.use.origin.date, Example.of(entry.use)
+                yield dict(entry) | {
+                    "year": first if entry.kind == "first" else last,
+                    "use_id": entry.use.id,
+                    "document": entry.use.origin.document,
+                    "text": entry.use.token.text,
                     "example": example,
                 }
 

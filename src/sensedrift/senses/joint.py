@@ -64,11 +64,10 @@ def joint_senses(
 
 
 def _describe(word: Items, seed: int) -> pd.DataFrame:
-    """Rated uses rank first, then the relatives', which have a quota, then the targets' others."""
+    """Tabulate uses. Rated ones rank first, then relatives', which have a quota, then the rest."""
     ids, ratings = word.uses["use_id"].to_pylist(), word.uses["ratings"].to_pylist()
-    rated = {
-        name for id, own in zip(ids, ratings, strict=True) for r in own for name in (id, r["other"])
-    }
+    pairs = zip(ids, ratings, strict=True)
+    rated = {name for id, of_use in pairs for rating in of_use for name in (id, rating["other"])}
     return pd.DataFrame(
         {
             "target": pd.Series([word.target] * len(ids), dtype="str"),

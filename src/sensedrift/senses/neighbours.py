@@ -11,7 +11,7 @@ _AT_ONCE = 1000  # rows of distances
 
 
 def neighbour_graph(vectors: Vectors) -> csr_array:
-    """Each of n rows has a 1 for its √n nearest others. It takes two rows or more."""
+    """A graph in which each of n rows has a 1 for its √n nearest others. It needs n ≥ 2."""
     points, n = unit(vectors.astype(np.float32)), len(vectors)
     k, nearest = math.isqrt(n - 1), []
     for first in range(0, n, _AT_ONCE):

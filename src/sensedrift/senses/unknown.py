@@ -37,15 +37,15 @@ class Dating:
 
 
 def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, cut: float, seed: int) -> Flags:
-    """Which uses have it. For most words none does. At the distance `cut`, two senses part."""
+    """Flag the uses of an unknown sense. Most words have none. Two senses part at the `cut`."""
     own, masked, rng = unit(own), unit(masked), np.random.default_rng(seed)
-    some, none = rng.permutation(len(own))[:_SEARCHED], np.zeros(len(own), bool)
-    if len(some) < 2 * _FEWEST or not (
-        found := _strongest(own[some], masked[some], dating[some], rng)
-    ):
+    rows, none = rng.permutation(len(own))[:_SEARCHED], np.zeros(len(own), bool)
+    if len(rows) < 2 * _FEWEST:
         return none
-    group, (members, time) = none.copy(), found
-    group[some], late = members, dating.times >= time
+    if not (best := _strongest(own[rows], masked[rows], dating[rows], rng)):
+        return none
+    group, (members, time) = none.copy(), best
+    group[rows], late = members, dating.times >= time
     side = late if late[group].mean() > 0.5 else ~late
     for _ in range(2):
         group = _nearer(own + masked, group & side, ~group)

@@ -33,7 +33,7 @@ _CHOICE = ["criterion", *_CELL, "k", "best"]
 
 @dataclass
 class CompoundStudy:
-    """Change is measured from the first period to the last."""
+    """The tables about compounds. Change is measured from the first period to the last."""
 
     uses: dict[str, pd.DataFrame]  # by compound
     sense_files: dict[tuple[str, str], Path]  # by model and setting
@@ -53,16 +53,15 @@ class CompoundStudy:
                 continue
             for k, silhouette in header["silhouettes"].items():
                 names = {"model": model, "setting": setting, "k": int(k), "items": header["items"]}
-                found = {target: columns[k] for target, columns in senses.items()}
-                rows.append(names | self._agreement(found) | {"silhouette": silhouette})
+                labels = {target: columns[k] for target, columns in senses.items()}
+                rows.append(names | self._agreement(labels) | {"silhouette": silhouette})
         for name, answer in ("one_sense", np.zeros), ("all_apart", np.arange):
-            found = {target: answer(len(uses), dtype=int) for target, uses in self.uses.items()}
-            if agreement := self._agreement(found):
+            labels = {target: answer(len(uses), dtype=int) for target, uses in self.uses.items()}
+            if agreement := self._agreement(labels):
                 rows.append({"model": "baseline", "setting": name} | agreement)
         types = dict.fromkeys(_CELL, "str") | dict.fromkeys(["k", "items"], "Int64")
-        return typed(
-            rows, types | dict.fromkeys([*METRICS, "silhouette"], "float64") | {"note": "str"}
-        )
+        types |= dict.fromkeys([*METRICS, "silhouette"], "float64") | {"note": "str"}
+        return typed(rows, types)
 
     @cached_property
     def clustered(self) -> list[str]:
@@ -88,7 +87,7 @@ class CompoundStudy:
         return pd.concat(chosen, ignore_index=True)
 
     def summary(self) -> pd.DataFrame:
-        """For each model over the settings, and each setting over the models, at their best k."""
+        """The range and mean at the best k: of each model over the settings, and the reverse."""
         tables = [
             self.choices.groupby(["criterion", by], sort=False)["value"]
             .agg(["min", "max", "mean"])
@@ -104,10 +103,8 @@ class CompoundStudy:
     def measures(self) -> pd.DataFrame:
         """Each compound's internal and external measures, under each of the choices."""
         columns = [*_CHOICE, "target", *INTERNAL, *EXTERNAL, "note"]
-        table = pd.DataFrame(list(self._measures()), columns=columns)
-        return table.astype(
-            {"target": "str", "note": "str"} | dict.fromkeys(INTERNAL + EXTERNAL, "float64")
-        )
+        types = {"target": "str", "note": "str"} | dict.fromkeys(INTERNAL + EXTERNAL, "float64")
+        return pd.DataFrame(list(self._measures()), columns=columns).astype(types)
 
     def correlations(self) -> pd.DataFrame:
         rows = []
@@ -123,15 +120,14 @@ class CompoundStudy:
     def senses(self) -> Iterator[pd.DataFrame]:
         """Each use's cluster under the best choices."""
         for choice in self.choices.query("best == 1")[_CHOICE[:-1]].to_dict("records"):
-            for target, found in self._senses(choice["model"], choice["setting"]).items():
-                sense = pd.Series(found[str(choice["k"])], dtype="Int64")
+            for target, by_k in self._senses(choice["model"], choice["setting"]).items():
+                sense = pd.Series(by_k[str(choice["k"])], dtype="Int64")
                 rows = self.uses[target][["use_id", "period"]].assign(**choice, target=target)
-                yield rows[[*choice, "target", "use_id", "period"]].assign(
-                    sense=sense.mask(sense < 0)
-                )
+                rows = rows[[*choice, "target", "use_id", "period"]]
+                yield rows.assign(sense=sense.mask(sense < 0))
 
     def _senses(self, model: str, setting: str) -> dict[str, dict[str, np.ndarray]]:
-        """By compound and k. A use that was not clustered has -1."""
+        """Each use's cluster, by compound and k. A use that was not clustered has -1."""
         table = read_frame(self.sense_files[model, setting]).drop(columns="use_id")
         rows = table.groupby(table.pop("target")).indices
         columns = {k: labels.fillna(-1).to_numpy(int) for k, labels in table.items()}
@@ -144,13 +140,13 @@ class CompoundStudy:
             for target, uses in self.uses.items()
         }
 
-    def _agreement(self, found: dict[str, np.ndarray]) -> dict[str, float]:
-        rows = [row for t in found for row in joint_agreement(*self._gold[t], found[t])]
+    def _agreement(self, labels: dict[str, np.ndarray]) -> dict[str, float]:
+        rows = [row for t in labels for row in joint_agreement(*self._gold[t], labels[t])]
         means = {}
         for metric in METRICS:
-            if own := [r for r in rows if r["metric"] == metric and not np.isnan(r["value"])]:
-                weights = [row["weight"] for row in own]
-                means[metric] = np.average([row["value"] for row in own], weights=weights)
+            if scored := [r for r in rows if r["metric"] == metric and not np.isnan(r["value"])]:
+                weights = [row["weight"] for row in scored]
+                means[metric] = np.average([row["value"] for row in scored], weights=weights)
         return means
 
     def _measures(self) -> Iterator[Row]:
@@ -158,9 +154,8 @@ class CompoundStudy:
             return
         early, late = self.periods[0], self.periods[-1]
         scores = self.scores[(self.scores["period_a"] == early) & (self.scores["period_b"] == late)]
-        score, note = (
-            scores.set_index(["model", "target", "measure"])[["score", "note"]].to_dict().values()
-        )
+        scores = scores.set_index(["model", "target", "measure"])
+        score, note = scores["score"].to_dict(), scores["note"].to_dict()
         related = {(row.target, row.setting) for row in self.relatives.itertuples() if row.uses}
         external = {t: human.human_measures(uses, early, late) for t, uses in self.uses.items()}
         for choice in self.choices[_CHOICE].to_dict("records"):
@@ -169,17 +164,13 @@ class CompoundStudy:
             for target, senses in self._senses(model, setting).items():
                 row = choice | external[target] | {"target": target}
                 row |= {name: score[model, target, name] for name in ("prt", "apd")}
-                found, period = senses[str(choice["k"])], self.uses[target]["period"].to_numpy()
-                a, b = (found[(period == name) & (found >= 0)] for name in (early, late))
-                notes = [
-                    note[model, target, "apd"],
-                    pd.notna(row["apd"])
-                    and not (len(a) and len(b))
-                    and "no use of a period was clustered",
-                    setting != "compounds"
-                    and (target, setting) not in related
-                    and "it has no relatives",
-                ]
+                labels, period = senses[str(choice["k"])], self.uses[target]["period"].to_numpy()
+                a, b = (labels[(period == name) & (labels >= 0)] for name in (early, late))
+                notes = [note[model, target, "apd"]]
+                if pd.notna(row["apd"]) and not (len(a) and len(b)):
+                    notes.append("no use of a period was clustered")
+                if setting != "compounds" and (target, setting) not in related:
+                    notes.append("it has no relatives")
                 yield row | {
                     "note": "; ".join(text for text in notes if isinstance(text, str)) or None,
                     "jsd": jsd(a, b) if len(a) and len(b) and pd.notna(row["apd"]) else np.nan,
@@ -188,10 +179,10 @@ class CompoundStudy:
                 }
 
 
-def relatives_table(found: Iterable[tuple[Relatives, list[Use]]]) -> pd.DataFrame:
+def relatives_table(relatives: Iterable[tuple[Relatives, list[Use]]]) -> pd.DataFrame:
     """A row for each compound, setting and relative, or one without a word where there is none."""
     rows: list[tuple[str, str, str | None, int]] = []
-    for (compound, setting, words, _), uses in found:
+    for (compound, setting, words, _), uses in relatives:
         counts = Counter(use.lemma.word for use in uses)
         names = [word.name for word in words]
         rows += [(compound.name, setting, name, counts[name]) for name in names]

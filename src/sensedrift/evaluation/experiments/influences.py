@@ -13,6 +13,7 @@ from sensedrift.evaluation.experiments.tables import figures
 from sensedrift.evaluation.experiments.words import ModelledWord
 from sensedrift.evaluation.metrics import acc
 from sensedrift.naming import stable_seed
+from sensedrift.senses.choosing import Labels
 from sensedrift.spelling import is_word
 from sensedrift.text.language.text import CAPITALISES_NOUNS
 from sensedrift.text.language.tokens import tokenize
@@ -20,19 +21,18 @@ from sensedrift.text.records import Use
 
 
 def position(use: Use) -> str:
-    """Punctuation does not count."""
-    return (
-        "first" if not is_word(use.token.left) else "middle" if is_word(use.token.right) else "last"
-    )
+    """Whether the word is first, last or in the middle. Punctuation does not count."""
+    if not is_word(use.token.left):
+        return "first"
+    return "middle" if is_word(use.token.right) else "last"
 
 
 def names(use: Use) -> int:
-    """0, 1 or more. Without tags, a name is a capitalised word inside the sentence."""
+    """Count the names: 0, 1 or more. Without tags, they are the capitalised inner words."""
     if use.names is not None:
         return min(use.names, 2)
-    left, right = (
-        list(filter(is_word, tokenize(side))) for side in (use.token.left, use.token.right)
-    )
+    left = list(filter(is_word, tokenize(use.token.left)))
+    right = list(filter(is_word, tokenize(use.token.right)))
     return min(sum(word.istitle() and len(word) > 1 for word in left[1:] + right), 2)
 
 
@@ -60,7 +60,7 @@ def influences(
     seed: int,
     language: str = "en",
 ) -> pd.DataFrame:
-    """Means over models, clusterings and periods, and then over words."""
+    """Each factor's agreement, averaged over models, clusterings and periods, then over words."""
     rows = [row for word in words for row in _word_rows(word, models, seed, language)]
     cells = pd.DataFrame(rows, columns=["target", "row", "model", "value"])
     by_word = cells.groupby(["row", "model", "target"], sort=False)["value"].mean()
@@ -83,9 +83,8 @@ def _word_rows(
         for name in (name for name, model in models.items() if factor.sways(model)):
             rng = np.random.default_rng(stable_seed(seed, word.name, row, name))
             for group in _clusterings(table, senses[name], jointly=row == "period"):
-                for column, value in _agreements(
-                    group[row], group["sense"].to_numpy(), rng
-                ).items():
+                agreements = _agreements(group[row], group["sense"].to_numpy(), rng)
+                for column, value in agreements.items():
                     yield {"target": word.name, "row": row, "model": column, "value": value}
             for group in _clusterings(table.dropna(subset="gold"), senses[name], jointly=False):
                 value = acc(group["gold"], group["sense"])
@@ -103,10 +102,10 @@ def _clusterings(
         yield from (group for _, group in rows.groupby("period" if apart else lambda _: 0))
 
 
-def _agreements(factor: pd.Series, found: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
-    """`random` labels are equally likely. `shuffled` ones keep the clusters' sizes."""
+def _agreements(factor: pd.Series, senses: Labels, rng: np.random.Generator) -> dict[str, float]:
+    """ACC of the senses, of equally likely `random` ones, and of `shuffled` ones of their sizes."""
     return {
-        "influence": acc(factor, found),
-        "random": acc(factor, rng.integers(len(set(found)), size=len(found))),
-        "shuffled": acc(factor, rng.permutation(found)),
+        "influence": acc(factor, senses),
+        "random": acc(factor, rng.integers(len(set(senses)), size=len(senses))),
+        "shuffled": acc(factor, rng.permutation(senses)),
     }

@@ -23,11 +23,10 @@ def scale(vectors: Vectors) -> Vectors:
 
 
 def use_map(word: ModelledWord, model: str, clustering: str, *, seed: int) -> pd.DataFrame:
-    """A pseudoword shows its first run with the true number of senses."""
+    """Map a word's uses. A pseudoword shows its first run with the true number of senses."""
     vectors, senses = word.vectors(model), word.senses(model)
-    rows = np.sort(
-        np.random.default_rng(seed).permutation(np.flatnonzero(present(vectors)))[:MOST_POINTS]
-    )
+    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(present(vectors)))
+    rows = np.sort(shuffled[:MOST_POINTS])
     points = word.uses().rename(columns={"gold_sense": "gold"})
     column = next(name for name in (clustering, "ward", "run_0") if name in senses)
     points["predicted"] = senses[column].astype("Int64")

@@ -20,7 +20,7 @@ class Result(NamedTuple):
 
 @dataclass
 class Experiments:
-    """An experiment is handed only the words and scores that it needs."""
+    """A method for each experiment. It is handed only the words and scores that it needs."""
 
     config: Config
     periods: list[str]
@@ -35,9 +35,8 @@ class Experiments:
             raise InputError(lacking)
         result: Result = getattr(self, name)()
         if name in self.config.published:
-            return result._replace(
-                table=tables.beside_published(result.table, self.config.published[name])
-            )
+            table = tables.beside_published(result.table, self.config.published[name])
+            return result._replace(table=table)
         return result
 
     def pseudowords(self) -> Result:
@@ -65,22 +64,16 @@ class Experiments:
         return Result(rows[["model", "measure", "role", "target", "score", "threshold", "rule"]])
 
     def influences(self) -> Result:
-        config = self.config
-        return Result(
-            influences.influences(
-                self.targets,
-                config.main_models,
-                gold=config.data.name,
-                seed=config.seed,
-                language=config.language,
-            )
+        config, gold = self.config, self.config.data.name
+        table = influences.influences(
+            self.targets, config.main_models, gold=gold, seed=config.seed, language=config.language
         )
+        return Result(table)
 
     def layers(self) -> Result:
         models = list(self.config.layers.variants) if self.config.layers else []
-        details = tables.pseudoword_details(
-            self.merged, [m for m in models if m in self.config.pseudoword_models]
-        )
+        with_pseudowords = [m for m in models if m in self.config.pseudoword_models]
+        details = tables.pseudoword_details(self.merged, with_pseudowords)
         parts = [
             tables.pseudowords(details, seed=self.config.seed).query("row == 'ari'"),
             self._senses(models).query("row in ['ari ward', 'ari one_sense']"),

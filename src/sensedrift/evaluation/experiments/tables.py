@@ -36,15 +36,11 @@ def pseudoword_details(words: list[ModelledWord], models: list[str]) -> pd.DataF
         gold = word.uses()["gold_sense"]
         for model in models:
             runs = word.senses(model).drop(columns="use_id").assign(gold=gold).dropna()
-            row = {
-                "target": word.name,
-                "model": model,
-                "n": len(runs),
-                "note": word.uses_file.header.note,
-            }
+            note = word.uses_file.header.note
+            row = {"target": word.name, "model": model, "n": len(runs), "note": note}
             truth = runs.pop("gold")
             if truth.nunique() < 2:
-                row["note"] = row["note"] or "it has no two senses to tell apart"
+                row["note"] = note or "it has no two senses to tell apart"
             for metric in (ari, acc) if truth.nunique() > 1 else ():
                 values = [metric(truth, labels) for _, labels in runs.items()]
                 row |= {metric.__name__: np.mean(values), f"{metric.__name__}_sd": np.std(values)}
@@ -67,7 +63,7 @@ def pseudowords(details: pd.DataFrame, *, seed: int) -> pd.DataFrame:
 def sense_clustering(
     words: list[ModelledWord], models: list[str], *, gold: str, seed: int
 ) -> pd.DataFrame:
-    """Table 4: each period is clustered alone."""
+    """Table 4: the agreement with gold senses, when each period is clustered alone."""
     agreements = [
         row
         for word in words
@@ -122,8 +118,7 @@ def ratings(words: list[ModelledWord], periods: list[str]) -> pd.DataFrame:
 
 
 def beside_published(table: pd.DataFrame, published: dict[str, dict[str, float]]) -> pd.DataFrame:
-    """`published` has a value by row and model."""
-    values = [
-        published.get(row, {}).get(model) for row, model in table[["row", "model"]].to_numpy()
-    ]
+    """Add a column of the `published` values, which are given by row and model."""
+    cells = table[["row", "model"]].to_numpy()
+    values = [published.get(row, {}).get(model) for row, model in cells]
     return table.assign(published=pd.Series(values, table.index, "float64"))

@@ -25,7 +25,7 @@ def senses(
 
 
 def senses_apart(vectors: Vectors, cut: float) -> Labels:
-    """Nothing sets the number of senses, so there can be one, and a sense can be small."""
+    """Cut the tree at a distance. So there can be just one sense, and a sense can be small."""
     if len(vectors) < 2:
         return np.zeros(len(vectors), dtype=int)
     vectors = unit(vectors.astype(np.float64))
@@ -54,7 +54,7 @@ def settled(points: Vectors, labels: Labels, cut: float) -> Labels:
 
 
 def without_strays(points: Vectors, labels: Labels) -> Labels:
-    """The uses of tiny groups join the nearest sense."""
+    """Move the uses of tiny groups to the nearest sense."""
     sizes = np.bincount(labels)
     senses = np.flatnonzero(sizes >= min(_FEWEST, _SMALLEST * len(labels), sizes.max()))
     nearest = senses[np.argmax(points @ unit(sums_by(points, labels)[senses]).T, axis=1)]

@@ -33,7 +33,7 @@ class Reference(NamedTuple):
 
 
 class Search:
-    """It is offered a word's uses, and keeps the best for each reference."""
+    """Keeps the best match for each reference, among the uses of a word that it is offered."""
 
     def __init__(self, references: list[Reference], language: Language) -> None:
         self._references, self._language = references, language
@@ -41,11 +41,11 @@ class Search:
 
     @property
     def unsure(self) -> list[Reference]:
-        """Those that are not yet found under their own ids."""
-        return [one for one in self._references if self._best.get(one, ((), {}))[0] != _SURE]
+        """The references that are not yet found under their own ids."""
+        return [ref for ref in self._references if self._best.get(ref, ((), {}))[0] != _SURE]
 
     def candidates(self, reference: Reference) -> list[Use]:
-        """More than one means that nothing tells them apart."""
+        """The uses that match best. More than one means that nothing tells them apart."""
         return list(self._best[reference][1].values()) if reference in self._best else []
 
     def by_id(self, uses: Iterable[Use]) -> None:
@@ -57,7 +57,7 @@ class Search:
                 self._keep(reference, (True, is_there, True), use)
 
     def by_words(self, uses: Iterable[Use]) -> None:
-        wanted = [(one, one.quote) for one in self.unsure if one.quote]
+        wanted = [(ref, ref.quote) for ref in self.unsure if ref.quote]
         ours, exact, uses = [_letters(quote) for _, quote in wanted], defaultdict(list), iter(uses)
         for number, letters in enumerate(ours):
             exact[letters].append(number)
@@ -118,7 +118,7 @@ def _is_cut(old: list[str], new: list[str], step: int) -> bool:
 
 
 def _is_respelled(old: list[str], new: list[str], language: Language) -> bool:
-    """No number becomes another, and no word, but for one inner letter as in "colour"."""
+    """Whether only spelling differs: no number, nor a word but for an inner letter ("colour")."""
     a, b = _bare("".join(old)), _bare("".join(new))
     numbers, distance = [regex.findall(r"\d+", text) for text in (a, b)], OSA.distance(a, b)
     if all(numbers) and numbers[0] != numbers[1]:
@@ -131,17 +131,17 @@ def _is_respelled(old: list[str], new: list[str], language: Language) -> bool:
 
 
 def _modern(letters: str) -> str:
-    """Without the commonest differences between old and new spelling, as in "Rath" and "bey"."""
+    """Level the commonest differences between old and new spelling, as in "Rath" and "bey"."""
     return letters.replace("th", "t").translate(str.maketrans("yjv", "iiu"))
 
 
 def _is_word(word: str, language: Language) -> bool:
-    """Without a dictionary, any run of letters may be one."""
+    """Whether it is a known word. Without a dictionary, any run of letters may be one."""
     return word.isalpha() and (not has_dictionary(language.code) or language.knows(word))
 
 
 def _bare(text: str) -> str:
-    """Without what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
+    """Strip what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
     return regex.sub(r"[^\p{L}\p{N}]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
@@ -158,6 +158,6 @@ def _letters(quote: Quote) -> tuple[str, str, str]:
 def _are_near(
     rows: list[tuple[str, str, str]], columns: list[tuple[str, str, str]], side: int
 ) -> np.ndarray:
-    """A quick look at the letters next to the target. An empty side is near nothing."""
-    a, b = [one[side][:_NEAR] for one in rows], [one[side][:_NEAR] or " " for one in columns]
+    """Flag the pairs with like letters next to the target. An empty side is near nothing."""
+    a, b = [text[side][:_NEAR] for text in rows], [text[side][:_NEAR] or " " for text in columns]
     return process.cdist(a, b, scorer=fuzz.ratio, score_cutoff=_WORTH_A_LOOK, dtype=np.uint8) > 0

@@ -25,12 +25,11 @@ class Effect(NamedTuple):
 
 
 def effect(word: Profile, sense: Row, every: Frequencies | None) -> Effect | None:
-    """None for a sense that no act was about."""
+    """Count what the user's acts did to a sense. None if no act was about it."""
     if not (acts := word.corrected) or (number := sense["sense"]) not in acts.touched:
         return None
     decided = list(acts.labelled.values()).count(number)
     followed = len({member["row"] for member in sense["members"]}.intersection(acts.followed))
     in_all = (every.total(number), every.counted.followed.get(number, 0)) if every else ()
-    return Effect(
-        number, sense["uses"], decided, followed, max(0, acts.origins[number] - 1), *in_all
-    )
+    merged = max(0, acts.origins[number] - 1)
+    return Effect(number, sense["uses"], decided, followed, merged, *in_all)

@@ -17,7 +17,7 @@ _MOST_READ = 100  # of one act
 
 
 def as_use(label: Label, target: Target, language: Language) -> Use | None:
-    """A definition is read after its word. An example has the word, perhaps in brackets."""
+    """Make a use of a definition, read after its word, or of an example, which may bracket it."""
     lemma, text = strip_pos(target.lemma), plain(label.text)
     if label.act == Act.DEFINITION:
         marked = Marked.join("", lemma, f": {text}")
@@ -28,7 +28,7 @@ def as_use(label: Label, target: Target, language: Language) -> Use | None:
 
 
 def to_read(labels: list[Label], sampled: set[str]) -> Iterator[Label]:
-    """Those beyond the sample that need a vector. More of one act would teach little."""
+    """The labels beyond the sample that need a vector. More of one act would teach little."""
     counts = Counter[tuple[str, ...]]()
     for label in sorted(labels, key=lambda label: digest(label.id)):
         if label.id and label.id not in sampled and label.act != Act.EXCLUDE:
@@ -40,4 +40,5 @@ def _marked(text: str, spellings: list[str], language: Language) -> Marked:
     for marks in re.finditer(r"\[([^\[\]]+)\]", text):
         if any(language.find(marks[1], spelling).word for spelling in spellings):
             return Marked.join(text[: marks.start()], marks[1], text[marks.end() :])
-    return max((language.find(text, own) for own in spellings), key=lambda one: bool(one.word))
+    matches = (language.find(text, spelling) for spelling in spellings)
+    return max(matches, key=lambda match: bool(match.word))

@@ -15,7 +15,7 @@ Further = tuple[int, int, int]  # a use's row, the sense that it teaches about, 
 
 
 class Grouping:
-    """Senses change only by `merge`, `divide` and `decide`, and only `divide` takes uses along.
+    """Senses that change only by `merge`, `divide` and `decide`. Only `divide` takes uses along.
 
     The rows are the sample's, and then those of further uses. A use without a sense has -1.
     """
@@ -37,11 +37,11 @@ class Grouping:
         self._centres: tuple[Labels, Vectors] | None = None
 
     def note(self, text: str, *labels: Label) -> None:
-        """Something that the user is to be told about these rows."""
+        """Record something that the user is to be told about these rows."""
         self.notes.append((labels, text))
 
     def new_sense(self, *, needs_uses: bool = False) -> int:
-        """Unless it `needs_uses`, it is listed even if it gets none."""
+        """Add a sense and return it. Unless it `needs_uses`, it is listed even if it gets none."""
         self._emptied |= {self.count} if needs_uses else set()
         self.count += 1
         return self.count - 1
@@ -63,7 +63,7 @@ class Grouping:
         return row < len(self.senses)
 
     def rows_of(self, uses: Iterable[str]) -> list[int]:
-        """Of those that have a vector."""
+        """The rows of those uses that have a vector."""
         return [self.rows[use] for use in uses if use in self.rows]
 
     def members(self, sense: int) -> Labels:
@@ -91,7 +91,7 @@ class Grouping:
         return int(senses[np.argmax(centres @ self.points[row])]) if len(senses) else -1
 
     def decide(self, senses: dict[str, int]) -> None:
-        """By id. It moves those uses alone."""
+        """Give these uses, by id, their senses. No other use moves."""
         self.touched |= {*map(self.home, senses), *senses.values()}
         self.decided |= senses
         for use, sense in senses.items():
@@ -99,7 +99,7 @@ class Grouping:
                 self.senses[row], self.followed[row], self._centres = sense, False, None
 
     def merge(self, source: int, goal: int) -> None:
-        """The goal keeps its name, or else gets the source's."""
+        """Merge `source` into `goal`, which keeps its name, or else gets the source's."""
         if source == goal:
             return
         self.senses[self.senses == source], self._centres = goal, None
@@ -111,19 +111,16 @@ class Grouping:
 
     def divide(self, senses: Labels, further: Iterable[Further]) -> None:
         """Give the sample new senses. Its uses and the `further` ones will teach the others."""
-        changed, lessons = senses != self.senses, defaultdict[int, dict[int, int]](dict)
+        changed, taught = senses != self.senses, defaultdict[int, dict[int, int]](dict)
         for row, source, goal in further:
-            lessons[source][row] = goal
+            taught[source][row] = goal
         divisions = []
-        for source in sorted({*self.senses[changed].tolist(), *lessons}):
-            rows = self.members(source)
-            goals = dict(zip(rows.tolist(), senses[rows].tolist(), strict=True)) | lessons[source]
-            if set(goals.values()) != {source}:
-                divisions.append(
-                    Division(
-                        source=source, rows=list(goals), goals=list(goals.values()), follows=True
-                    )
-                )
+        for source in sorted({*self.senses[changed].tolist(), *taught}):
+            members = self.members(source).tolist()
+            by_row = dict(zip(members, senses[members].tolist(), strict=True)) | taught[source]
+            rows, goals = list(by_row), list(by_row.values())
+            if set(goals) != {source}:
+                divisions.append(Division(source=source, rows=rows, goals=goals, follows=True))
         self.touched |= {*self.senses[changed].tolist(), *senses[changed].tolist()}
         self.followed |= changed
         self.senses, self._centres = senses, None

@@ -12,7 +12,7 @@ _MOST_NAMED = 20  # uses in one warning
 
 
 def in_order(tables: list[list[Label]], typed: set[str]) -> list[Label]:
-    """A page saves every act that it knew, so its order holds, and other tables come after.
+    """Order the acts. A page saves all that it knew, so its order holds, and other tables follow.
 
     Its copy of a table only marks that table's place, unless that is no longer among the `typed`.
     """
@@ -39,7 +39,7 @@ def in_order(tables: list[list[Label]], typed: set[str]) -> list[Label]:
 def in_force(
     labels: list[Label], lost: set[Label], target: str, warnings: list[str]
 ) -> list[Label]:
-    """Without what was undone, what an export only repeats, and what a later table overrules.
+    """Drop what was undone, what an export only repeats, and what a later table overrules.
 
     The id of a `lost` label may be another use's by now, so it meets only other lost ones.
     """
@@ -60,10 +60,10 @@ def in_force(
     return [label for label in standing if label not in overruled]
 
 
-def _without_repeats(standing: list[Label], every: list[Label], lost: set[Label]) -> list[Label]:
+def _without_repeats(standing: list[Label], labels: list[Label], lost: set[Label]) -> list[Label]:
     """Drop an export's rows that only echo another table, or what has been undone since."""
     kept, said, withdrawn = set(standing), defaultdict[str, set[str]](set), set[str]()
-    for label in (label for label in every if not label.exported and label not in lost):
+    for label in (label for label in labels if not label.exported and label not in lost):
         if label not in kept or label.act == Act.EXCLUDE:
             withdrawn |= {label.id, label.sense} - {""}
         if label.act in DECIDING:
@@ -80,7 +80,7 @@ def _without_repeats(standing: list[Label], every: list[Label], lost: set[Label]
 
 
 def _turn(label: Label) -> tuple[str, str]:
-    """A typed table is applied whole, and a page's acts one by one."""
+    """The key of the rows that apply together: a whole typed table, or one act of a page."""
     return label.table, label.act_id * (not label.table)
 
 
@@ -93,7 +93,7 @@ def _says(label: Label) -> str:
 
 
 def _subject(label: Label) -> str:
-    """The use or the text that it rules on. Acts on whole senses are compared as they apply."""
+    """The use or text that a label rules on. Acts on whole senses are compared as they apply."""
     return label.id * (label.act in (*DECIDING, *WRITTEN) and not label.exported)
 
 
@@ -108,7 +108,7 @@ def _refuse_doubles(labels: list[Label]) -> None:
 
 
 def _disagreements(labels: list[Label]) -> Iterator[tuple[Label, Label]]:
-    """With the last word on a subject. One that a page gave in view of the other corrects it."""
+    """Pair labels with a last word that differs, unless a page gave that in view of them."""
     last = {_subject(label): label for label in labels}
     for label in filter(_subject, labels):
         later = last[_subject(label)]

@@ -20,13 +20,13 @@ def typical_of(ids: list[str]) -> list[str]:
 
 
 def model_keys(ids: list[str], senses: list[int]) -> Keys:
-    """The keys of one grouping share their first part."""
+    """Make a key for each of the model's senses. Those of one grouping share their first part."""
     members = defaultdict(list)
     for use, sense in zip(ids, senses, strict=True):
         if sense >= 0:
             members[sense].append(use)
-    first = f"{MODELS}{digest(ids, senses)[:8]}"
-    keys = {f"{first}.{sense}": sense for sense in sorted(members)}
+    prefix = f"{MODELS}{digest(ids, senses)[:8]}"
+    keys = {f"{prefix}.{sense}": sense for sense in sorted(members)}
     return Keys(senses=keys, typical={key: typical_of(members[keys[key]]) for key in keys})
 
 

@@ -15,7 +15,7 @@ _SHOWN = 8  # words on each side, in a message
 
 
 class Act(StrEnum):
-    """In the order in which a table that the user typed is applied."""
+    """The kinds of act, in the order in which a table that the user typed is applied."""
 
     TYPICAL = "typical"  # The use shows which sense a key stands for. It decides nothing.
     EXAMPLE = "example"
@@ -35,7 +35,7 @@ DECIDING = (Act.LABEL, Act.SPLIT, Act.MOVE, Act.EXCLUDE)
 
 
 class Quote(NamedTuple):
-    """What a use is known by when its id has changed."""
+    """A use's words and origin, by which it is known when its id has changed."""
 
     left: str
     word: str
@@ -57,9 +57,9 @@ class Quote(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A sense's number changes from run to run, so a row points at a sense by a key.
+    """A row of a table. It points at a sense by a key, because numbers change from run to run.
 
-    That is the id of the act that made the sense, its `name_key`, or the goal of typical rows.
+    The key is the id of the act that made the sense, its `name_key`, or the goal of typical rows.
     """
 
     act: Act
@@ -84,7 +84,7 @@ class Label(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Of its use, or of the use that its example or definition is read as."""
+        """The id of its use, or of the use that its example or definition is read as."""
         return f"{self.act} {digest(self.text)}" if self.act in WRITTEN else self.text
 
     @property
@@ -98,7 +98,7 @@ class Label(NamedTuple):
         return not self.holders or self.holders[0] in earlier.holders
 
     def cells(self) -> dict[str, str]:
-        """As a table has them. The empty ones are left out."""
+        """The row's cells by column, without the empty ones."""
         cells = {
             "sense_act": str(self.act),
             "sense": self.sense,
@@ -124,12 +124,12 @@ COLUMNS = [
 
 
 def name_key(name: str) -> str:
-    """The same for all spellings of a name. A letter comes first, or it may pass for a number."""
+    """A key for all spellings of a name. A letter comes first, or it may pass for a number."""
     return f"n{digest(fold(name))[:10]}"
 
 
 def places(labels: Iterable[Label]) -> str:
-    """Such as "a.csv, rows 2, 5"."""
+    """Name the labels' files and rows, such as "a.csv, rows 2, 5"."""
     rows: dict[str, set[int]] = {}
     for label in labels:
         rows.setdefault(label.file, set()).add(label.row)

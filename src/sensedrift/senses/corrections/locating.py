@@ -17,7 +17,7 @@ RESHAPED = (
 
 
 class Locator:
-    """While the senses are as the user saw them, a key's typical uses all lie in one."""
+    """Finds a key's sense. While senses are as the user saw them, its typical uses lie in one."""
 
     def __init__(self, grouping: Grouping, labels: list[Label]) -> None:
         self._grouping, self._typical = grouping, defaultdict[str, list[str]](list)
@@ -28,14 +28,14 @@ class Locator:
                 self._typical[label.goal].append(label.id)
 
     def senses(self, key: str) -> list[int]:
-        """The likeliest first."""
+        """The senses that a key may stand for, the likeliest first."""
         return [self._grouping.keys[key]] if key in self._grouping.keys else list(self._votes(key))
 
     def sense(self, key: str) -> int:
         return next(iter(self.senses(key)), -1)
 
     def home(self, label: Label) -> int:
-        """Where its use is. What the user saw counts for more than a guess from its vector."""
+        """The sense of a label's use. What the user saw outweighs a guess from its vector."""
         grouping, seen = self._grouping, self.senses(label.source)
         home, row = grouping.home(label.id), grouping.rows.get(label.id)
         is_known = label.table and row is not None and grouping.is_sampled(row)
@@ -45,9 +45,9 @@ class Locator:
         """Make one sense of each of their keys that has this start, by joining and dividing."""
         users = {key: label for label in labels for key in (label.source, label.goal)}
         keys = [key for key in users if key.startswith(start) and key not in self._grouping.keys]
-        for first in dict.fromkeys(map(grouping_of, keys)):
-            votes = {key: self._votes(key) for key in self._typical if grouping_of(key) == first}
-            if first.startswith(EXPORTS):
+        for prefix in dict.fromkeys(map(grouping_of, keys)):
+            votes = {key: self._votes(key) for key in self._typical if grouping_of(key) == prefix}
+            if prefix.startswith(EXPORTS):
                 self._add_unshared(votes)
             held = {sense for key in votes.keys() - self._odd for sense in votes[key]}
             for key in self._odd.intersection(votes):  # They say nothing of the uses around them.
@@ -71,7 +71,7 @@ class Locator:
         return {sense: count for sense, count in votes if sense >= 0 and 2 * count >= votes[0][1]}
 
     def _add_unshared(self, votes: dict[str, dict[int, int]]) -> None:
-        """An export's sense may have been merged with a small one, where no other key has uses."""
+        """Add votes where no other key has uses: an export's sense may include a small one."""
         homes = {key: Counter(map(self._grouping.home, self._typical[key])) for key in votes}
         totals = sum(homes.values(), Counter[int]())
         for key, counts in homes.items():

@@ -17,7 +17,7 @@ from sensedrift.spelling import fold
 
 
 class Moving:
-    """Examples and definitions go by the `cut` and the `plain` vectors, not the masked ones."""
+    """Moves uses. Examples and definitions go by the `cut` and the `plain`, unmasked vectors."""
 
     def __init__(
         self, grouping: Grouping, locator: Locator, plain: Vectors, cut: float | None
@@ -25,19 +25,18 @@ class Moving:
         self._grouping, self._locator, self._plain, self._cut = grouping, locator, plain, cut
 
     def move(self, labels: list[Label]) -> None:
-        """An export may repeat a decision under any name that its sense has had."""
+        """Move just these uses. An export may repeat a decision under any name its sense had."""
         grouping = self._grouping
-        earlier = {one.id: grouping.decided.get(one.id, -1) for one in labels if one.exported}
-        labels = [one for one in labels if not grouping.has_had(earlier.get(one.id, -1), one.sense)]
+        earlier = {row.id: grouping.decided.get(row.id, -1) for row in labels if row.exported}
+        labels = [row for row in labels if not grouping.has_had(earlier.get(row.id, -1), row.sense)]
         for label, goal in (goals := self._goals(labels)):
             if label.exported and earlier[label.id] not in (-1, goal):
-                grouping.note(
-                    "this disagrees with an earlier table about its use, and counts", label
-                )
+                text = "this disagrees with an earlier table about its use, and counts"
+                grouping.note(text, label)
         grouping.decide({label.id: goal for label, goal in goals})
 
     def split(self, labels: list[Label]) -> None:
-        """Each sense gives up the uses that are like those that were taken out of it."""
+        """Take from each sense the uses that are like those that were taken out of it."""
         goals = self._goals(labels)
         for goal in dict.fromkeys(goal for _, goal in goals):
             sources, shares = defaultdict(list), {}
@@ -48,7 +47,7 @@ class Moving:
             self._grouping.decide(dict.fromkeys(chain.from_iterable(sources.values()), goal))
 
     def draw(self, labels: list[Label]) -> None:
-        """Every other sense gives up the uses that are like the decided ones, or else like all."""
+        """Take from every other sense the uses that are like the decided ones, or else like all."""
         grouping = self._grouping
         for label in labels:
             goal = self._locator.sense(label.goal) if label.goal else self._named(label.sense)
@@ -73,12 +72,12 @@ class Moving:
         grouping.decide({label.id: goal for label, goal in goals})
 
     def look_up(self, labels: list[Label], every: list[Label]) -> None:
-        """Examples and definitions draw the uses that fit them, from any sense."""
+        """Let examples and definitions draw the uses that fit them, from any sense."""
         grouping, goals = self._grouping, self._goals(labels)
         written = [(label.id, goal) for label, goal in goals if label.id in grouping.rows]
         if not written or not len(rows := np.flatnonzero(grouping.senses >= 0)):
             return
-        beside = [one for one in every if (one.table, one.act) == (labels[0].table, Act.LABEL)]
+        beside = [row for row in every if (row.table, row.act) == (labels[0].table, Act.LABEL)]
         uses = dict(written) | {label.id: goal for label, goal in self._goals(beside)}
         known = {grouping.rows[use]: goal for use, goal in uses.items() if use in grouping.rows}
         senses, members = np.unique(list(known.values()), return_inverse=True)
@@ -86,15 +85,15 @@ class Moving:
         entries = unit(sums_by(plain[list(known)], members))
         is_written = np.isin(senses, [goal for _, goal in written])
         entry = looked_up(plain[rows], grouping.senses[rows], entries, is_written, self._cut)
-        going, found = (entry >= 0) & (grouping.pinned()[rows] < 0), grouping.senses.copy()
-        found[rows[going]] = senses[entry[going]]
+        going, assigned = (entry >= 0) & (grouping.pinned()[rows] < 0), grouping.senses.copy()
+        assigned[rows[going]] = senses[entry[going]]
         further = [(grouping.rows[use], grouping.home(use), goal) for use, goal in written]
-        grouping.divide(found, further)
+        grouping.divide(assigned, further)
 
     def _take_along(
         self, goal: int, sources: dict[int, list[str]], shares: dict[int, float]
     ) -> None:
-        """From each source, the uses that are listed for it and their like.
+        """Move to the goal, from each source, the uses that are listed for it and their like.
 
         In another sample few of those may be there, so at least the same share of it goes.
         """
@@ -114,7 +113,7 @@ class Moving:
         grouping.touched.add(goal)
 
     def _goals(self, labels: list[Label]) -> list[tuple[Label, int]]:
-        """The sense that each gives to: by its key, or else by its name, which may make one."""
+        """Pair each label with its goal, found by key or else by name, which may make a sense."""
         grouping, goals = self._grouping, []
         keyed = {key: self._locator.sense(key) for key in {label.goal for label in labels}}
         for label in labels:

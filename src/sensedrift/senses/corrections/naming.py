@@ -11,14 +11,14 @@ CROSSED = "one merges a sense that the other names or merges, and neither knew o
 
 
 class Naming:
-    """Acts on one sense that knew nothing of each other are noted."""
+    """Renames and merges senses, and notes acts on one sense that knew nothing of each other."""
 
     def __init__(self, grouping: Grouping, locator: Locator) -> None:
         self._grouping, self._locator = grouping, locator
         self._merges: list[Label] = []
 
     def rename(self, labels: list[Label]) -> None:
-        """In a typed table, one name for two senses merges them."""
+        """Name the senses. In a typed table, one name for two senses merges them."""
         grouping = self._grouping
         repeated = set(filter(self._is_repeated, labels))
         seen = {label.source for label in repeated}
@@ -56,11 +56,10 @@ class Naming:
                 self._merges.append(label)
 
     def finish(self) -> None:
-        """A name is one sense."""
+        """Merge the senses that still share a name, and note it."""
         for labels in self._join_namesakes(set(map(self._grouping.name_of, self._grouping.left()))):
-            self._grouping.note(
-                f'two senses are called "{labels[0].sense}", so they are merged', *labels
-            )
+            text = f'two senses are called "{labels[0].sense}", so they are merged'
+            self._grouping.note(text, *labels)
 
     def _is_repeated(self, label: Label) -> bool:
         """Whether it is the name that an export gave its sense."""
@@ -85,13 +84,13 @@ class Naming:
                 self._grouping.note(text, earlier, label)
 
     def _compare_merges(self, senses: set[int], label: Label) -> None:
-        """A typed table cannot say what it knew."""
+        """Note merges of these senses that the act did not know of. A typed table cannot say."""
         for merge in self._merges if not label.table else ():
             if self._locator.sense(merge.goal) in senses and not label.knows(merge):
                 self._grouping.note(CROSSED, merge, label)
 
     def _join_namesakes(self, names: set[str]) -> list[list[Label]]:
-        """For each name that several senses had, the acts that gave it."""
+        """Merge the senses that share a name. For each such name, return the acts that gave it."""
         grouping, joined = self._grouping, []
         for name in sorted(names - {""}):
             if len(senses := sorted(grouping.left().intersection(grouping.named(name)))) > 1:

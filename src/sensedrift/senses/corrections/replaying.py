@@ -20,7 +20,7 @@ from sensedrift.senses.stored import Division, Keys, Own, SensesHeader
 
 
 class Replay:
-    """`ids` are of the sample's uses, which have `clusters`, and then of further ones.
+    """Applies acts to uses. `ids` are the sample's, which have `clusters`, and then further ones.
 
     An act depends on those before it and on no later one. Exclusions change no other use's sense.
     """
@@ -56,7 +56,7 @@ class Replay:
 
     @property
     def senses(self) -> Labels:
-        """Of the sample, and not yet numbered by commonness."""
+        """The sample's senses, not yet numbered by commonness."""
         return self._grouping.senses
 
     def outcome(self, clustering: str) -> tuple[Labels, SensesHeader]:
@@ -72,11 +72,11 @@ class Replay:
             excluded=excluded,
             followed=np.flatnonzero(grouping.followed & (senses >= 0)).tolist(),
             touched=[number for sense, number in numbers.items() if sense in grouping.touched],
-            origins=[[grouping.keys[key] for key in self._typical].count(one) for one in numbers],
-            namings=[[(one.act_id, one.sense) for one in grouping.namings[s]] for s in numbers],
+            origins=[[grouping.keys[key] for key in self._typical].count(s) for s in numbers],
+            namings=[[(act.act_id, act.sense) for act in grouping.namings[s]] for s in numbers],
         )
         first = {key: sense for key, sense in grouping.born.items() if grouping.keys[key] == sense}
-        keys = first | grouping.keys
+        keys = {key: numbers[s] for key, s in (first | grouping.keys).items() if s in numbers}
         numbering = [
             Division(source=sense, rows=[], goals=[number], follows=False)
             for sense, number in numbers.items()
@@ -84,18 +84,15 @@ class Replay:
         places = {label: place for place, label in enumerate(self._labels)}
         header = SensesHeader(
             own=own,
-            keys=Keys(
-                senses={key: numbers[sense] for key, sense in keys.items() if sense in numbers},
-                typical=self._typical,
-            ),
+            keys=Keys(senses=keys, typical=self._typical),
             read=grouping.ids[len(senses) :],
             steps=[*grouping.steps, numbering],
-            notes=[([places[one] for one in labels], text) for labels, text in grouping.notes],
+            notes=[([places[label] for label in labels], text) for labels, text in grouping.notes],
         )
         return np.array([numbers.get(sense, -1) for sense in senses.tolist()], int), header
 
 
 def _step(label: Label) -> tuple[str, Act, str, bool]:
-    """A typed table's rows of one kind act together."""
+    """The key of the rows that act together, such as a typed table's rows of one kind."""
     act = Act.EXAMPLE if label.act in WRITTEN else label.act
     return label.table, act, label.act_id * (not label.table), label.exported and act == Act.MOVE

@@ -13,7 +13,7 @@ _MOST_QUOTED = 10  # changed sentences in a warning
 
 
 def references_of(label: Label, memory: Memory) -> list[Reference]:
-    """A row without its sentence has those that the study remembers."""
+    """The references to a row's use. Without a sentence, it has those that the study remembers."""
     if not label.is_use:
         return []
     quotes = [label.quote] if label.quote else memory.meanings(label)
@@ -22,7 +22,7 @@ def references_of(label: Label, memory: Memory) -> list[Reference]:
 
 @dataclass
 class Resolved:
-    """Labels are added in their order."""
+    """A word's labels, each tied to today's use or lost. They are added in their order."""
 
     target: str
     known: dict[str, Use]  # by id: the uses that references lead to, and the table's own texts
@@ -32,9 +32,9 @@ class Resolved:
     _former: dict[Label, Reference] = field(default_factory=dict)
 
     def add(self, label: Label, references: list[Reference]) -> None:
-        found = [self.candidates[reference] for reference in references]
-        ids = {use for some in found for use in some}
-        if len(ids) == 1 and all(found):
+        matches = [self.candidates[reference] for reference in references]
+        ids = {use for match in matches for use in match}
+        if len(ids) == 1 and all(matches):
             use = self.known[ids.pop()]
             label = label._replace(text=use.id, quote=Quote.of(use))
             self._former[label] = references[0]

@@ -23,7 +23,7 @@ def nearest_mean(points: Vectors, known: Labels) -> Labels:
 
 
 def going_along(points: Vectors, taken: Vectors, fewest: int = 0) -> Flags:
-    """On the line from a sense's mean to that of the `taken` uses, which lie in a heap with those?
+    """Flag the uses in a heap with the `taken` ones, on the line from the sense's mean to theirs.
 
     Unless there are plainly two heaps, few go: a user can take more, and cannot see what went.
     The `fewest` that lie furthest along the line go in any case.
@@ -51,8 +51,8 @@ def _two_heaps(
     """
     for _ in range(_FITTING):
         share = np.clip(chances.mean(), 1e-3, most)
-        other = np.average(places, weights=1 - chances + 1e-9)
-        to_heap, to_other = (places - heap) ** 2, (places - other) ** 2
-        variance = np.mean(chances * to_heap + (1 - chances) * to_other) + 1e-12
-        chances = expit(logit(share) + (to_other - to_heap) / (2 * variance))
-    return chances, float((heap - other) / variance**0.5)
+        rest = np.average(places, weights=1 - chances + 1e-9)
+        to_heap, to_rest = (places - heap) ** 2, (places - rest) ** 2
+        variance = np.mean(chances * to_heap + (1 - chances) * to_rest) + 1e-12
+        chances = expit(logit(share) + (to_rest - to_heap) / (2 * variance))
+    return chances, float((heap - rest) / variance**0.5)

@@ -32,12 +32,12 @@ class Anchor(NamedTuple):
 
 
 def spread(grouping: Grouping, anchors: list[Anchor]) -> None:
-    """A group whose labels agree takes their sense, and one whose labels differ is divided.
+    """Give a group whose labels agree their sense, and divide one whose labels differ.
 
     No use leaves a group that has none of the `anchors`, or goes to a sense that has none there.
     """
     if not (grouping.senses >= 0).any():
-        grouping.divide(grouping.senses, [(one.row, -1, one.sense) for one in anchors])
+        grouping.divide(grouping.senses, [(a.row, -1, a.sense) for a in anchors])
     elif anchors := [anchor for anchor in anchors if anchor.home >= 0]:
         spreading = _Spreading(grouping, anchors)
         senses, wholes = spreading.senses()
@@ -80,22 +80,22 @@ class _Spreading:
         likeness, wholes = self._likeness * self.open[self._groups], dict[int, int]()
         likeness *= self._speaks[self._groups] | (likeness > _VERY_LIKE)
         best, is_like = likeness.argmax(axis=1), likeness.max(axis=1) > _LIKE
-        found, free = np.where(is_like, best, self._groups), self._pinned < 0
+        goals, free = np.where(is_like, best, self._groups), self._pinned < 0
         for group in np.unique(self._groups).tolist():
-            own, voices = self._groups == group, np.flatnonzero(self._speaks[group])
+            members, voices = self._groups == group, np.flatnonzero(self._speaks[group])
             if not self.open[group].any():
-                free[own] = False
+                free[members] = False
             elif len(voices) > 1 and self._is_named[group] and group not in self._names:
-                found[own], free[own] = self._split_off(group, voices), False
+                goals[members], free[members] = self._split_off(group, voices), False
             elif len(voices) <= 1:
-                stays = own & (~is_like | np.isin(best, voices))
-                found[stays], free[stays] = group, False
+                stays = members & (~is_like | np.isin(best, voices))
+                goals[stays], free[stays] = group, False
                 if len(voices) and voices[0] != group:
-                    found[stays & (extent := self._extent(group, voices[0]))] = voices[0]
-                    wholes |= {group: int(voices[0])} if extent[own].all() else {}
+                    goals[stays & (extent := self._extent(group, voices[0]))] = voices[0]
+                    wholes |= {group: int(voices[0])} if extent[members].all() else {}
         senses = self.grouping.senses.copy()
-        found = np.where(self._pinned < 0, found, self._pinned)
-        senses[self._known] = self._settled(found, free, likeness)
+        goals = np.where(self._pinned < 0, goals, self._pinned)
+        senses[self._known] = self._settled(goals, free, likeness)
         return senses, wholes
 
     @cached_property
@@ -109,7 +109,7 @@ class _Spreading:
 
     @cached_property
     def _speaks(self) -> Flags:
-        """By group and sense. A lone label only moves its use to a sense that has more."""
+        """The senses each group backs. A lone label only moves its use to a sense with more."""
         votes = self._counts(self._is_sure | self._is_inside)
         named = np.intersect1d(np.flatnonzero(self._is_named), self._groups)
         votes[named, named] += 2
@@ -124,55 +124,56 @@ class _Spreading:
 
     def _extent(self, group: int, name: int) -> Flags:
         """All of a group, or the branch in which its labels lie if that is no chance."""
-        own, here = self._groups == group, (self._names == name) & (self._homes == group)
-        nearest = np.argmax(self._anchors[here] @ self._points[own].T, axis=1)
-        parts = np.vstack([found := branches(self._points[own]), ~found])
+        members, here = self._groups == group, (self._names == name) & (self._homes == group)
+        nearest = np.argmax(self._anchors[here] @ self._points[members].T, axis=1)
+        parts = np.vstack([inside := branches(self._points[members]), ~inside])
         shares = np.where(parts[:, nearest].all(axis=1), parts.mean(axis=1), 1)
         if len(parts) and len(parts) * shares.min() ** here.sum() < _CHANCE:
-            own[own] = parts[shares.argmin()]
-        return np.asarray(own)
+            members[members] = parts[shares.argmin()]
+        return np.asarray(members)
 
     def _split_off(self, group: int, voices: Labels) -> Labels:
-        """A sense that was only named has no label to weigh the others against."""
-        points, found = self._points[own := self._groups == group], self._pinned[own].copy()
+        """Split `voices` off a sense that was only named and has no label to weigh against them."""
+        members = self._groups == group
+        points, goals = self._points[members], self._pinned[members].copy()
         for name in voices[voices != group]:
-            if len(rest := np.flatnonzero(found < 0)):
+            if len(rest := np.flatnonzero(goals < 0)):
                 taken = self._anchors[(self._names == name) & (self._homes == group)]
-                found[rest[going_along(points[rest], taken)]] = name
-        return np.where(found < 0, group, found)
+                goals[rest[going_along(points[rest], taken)]] = name
+        return np.where(goals < 0, group, goals)
 
-    def _settled(self, found: Labels, free: Flags, choices: Vectors) -> Labels:
+    def _settled(self, goals: Labels, free: Flags, choices: Vectors) -> Labels:
         """Correlation clustering, in which uses that are like one sense attract each other too."""
-        likeness, total, ones = self._likeness, self._likeness.sum(axis=1), np.ones(len(found))
+        likeness, total, ones = self._likeness, self._likeness.sum(axis=1), np.ones(len(goals))
         # Two uses attract each other by the product of one's `mine` and the other's `theirs`.
         theirs = np.column_stack([self._points, ones, likeness, total])
         by_distance = self._points / self._unit, ones * (_NEAR - 1 / self._unit)
         by_labels = (_AGREEMENT + _DISAGREEMENT) * likeness, -_DISAGREEMENT * total
         mine = np.column_stack([*by_distance, *by_labels])
-        sums = sums_by(theirs, found, self.grouping.count)
+        sums = sums_by(theirs, goals, self.grouping.count)
         for _ in range(_ROUNDS):
             for row in np.flatnonzero(free):
-                sums[found[row]] -= theirs[row]
+                sums[goals[row]] -= theirs[row]
                 senses = np.append(self._groups[row], np.flatnonzero(choices[row]))
-                found[row] = senses[np.argmax(sums[senses] @ mine[row])]
-                sums[found[row]] += theirs[row]
-        return found
+                goals[row] = senses[np.argmax(sums[senses] @ mine[row])]
+                sums[goals[row]] += theirs[row]
+        return goals
 
     @cached_property
     def _likeness(self) -> Vectors:
-        """Of each use to each of the user's senses, by a Gaussian process. Far from all it is 0."""
-        some = _in_turns(self._names)
-        homes = np.where(self._is_sure | self._is_inside, self._homes, -1)[some]
+        """Each use's likeness to each of the user's senses (a Gaussian process); 0 far from all."""
+        kept = _in_turns(self._names)
+        homes = np.where(self._is_sure | self._is_inside, self._homes, -1)[kept]
 
         def kernel(points: Vectors, groups: Labels) -> Vectors:
-            near = np.exp((points @ self._anchors[some].T - 1) / (_NEAR * self._unit))
+            near = np.exp((points @ self._anchors[kept].T - 1) / (_NEAR * self._unit))
             same = (groups[:, None] == homes) & (homes >= 0)
             return np.asarray((1 - _SAME_GROUP) * near + _SAME_GROUP * same)
 
-        among = kernel(self._anchors[some], homes) + _NOISE * np.eye(len(some))
-        weights = np.linalg.solve(among, (senses := np.eye(self.grouping.count))[self._names[some]])
-        found = (kernel(self._points, self._groups) @ weights).clip(0)
-        return np.where(self._pinned[:, None] < 0, found, senses[self._pinned])
+        among = kernel(self._anchors[kept], homes) + _NOISE * np.eye(len(kept))
+        weights = np.linalg.solve(among, (senses := np.eye(self.grouping.count))[self._names[kept]])
+        likeness = (kernel(self._points, self._groups) @ weights).clip(0)
+        return np.where(self._pinned[:, None] < 0, likeness, senses[self._pinned])
 
     @cached_property
     def _is_inside(self) -> Flags:
@@ -197,8 +198,8 @@ class _Spreading:
 
 
 def _in_turns(senses: Labels) -> Labels:
-    """Where there are too many, a rare sense keeps its labels."""
+    """Pick from the senses in turns, so that a rare one keeps its labels if there are too many."""
     turns = np.zeros(len(senses))
-    for own in (senses == sense for sense in np.unique(senses)):
-        turns[own] = np.random.default_rng(0).permutation(own.sum())
+    for members in (senses == sense for sense in np.unique(senses)):
+        turns[members] = np.random.default_rng(0).permutation(members.sum())
     return np.argsort(turns, kind="stable")[:_MOST_COMPARED]

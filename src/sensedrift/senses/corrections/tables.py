@@ -67,7 +67,7 @@ class _Row(NamedTuple):
 
     @property
     def was_decided(self) -> bool:
-        """Before it was exported."""
+        """Whether the user had decided its sense before it was exported."""
         return bool(self.sense) and not self.typed and fold(self.source) == "user"
 
     def label(self, act: Act, sense: str = "") -> Label:
@@ -82,21 +82,21 @@ class _Row(NamedTuple):
 def read_senses(
     sheet: Sheet, name: str, target_of: Callable[[str], str], warnings: list[str]
 ) -> dict[str, list[Label]]:
-    """By the `target_of` what is written there. The table is known by its `name`."""
+    """Read the labels, by the `target_of` each row's word. The table is known by its `name`."""
     words, complaints = defaultdict(list), defaultdict[str, list[int]](list)
     for row in _rows(sheet, warnings):
         if why := _fault(row):
             complaints[f"not used, {why}"].append(row.number)
         elif row.target:
             words[target_of(row.target)].append(row)
-    found = {}
+    by_target = {}
     for target, rows in words.items():
         typed = _Typed([row for row in rows if not row.act_id], name, complaints)
         saved = sorted((row for row in rows if row.act_id), key=_saved_place)
         if labels := [*map(_saved, saved), *typed.labels()]:
-            found[target] = [label._replace(file=name) for label in labels]
+            by_target[target] = [label._replace(file=name) for label in labels]
     warnings += [f"{name}, {listed(rows)}: {why}." for why, rows in complaints.items() if rows]
-    return found
+    return by_target
 
 
 def _rows(sheet: Sheet, warnings: list[str]) -> Iterator[_Row]:
@@ -133,7 +133,7 @@ def _rows(sheet: Sheet, warnings: list[str]) -> Iterator[_Row]:
 
 
 def _whole(cell: str) -> str:
-    """A column of numbers with a gap in it is often saved as 1.0, 2.0, …"""
+    """Drop a trailing ".0". A column of numbers with a gap is often saved as 1.0, 2.0, …"""
     return cell[:-2] if cell[-2:] in (".0", ",0") and cell[:-2].isdecimal() else cell
 
 
@@ -160,12 +160,12 @@ def _fault(row: _Row) -> str:
 
 
 def _saved_place(row: _Row) -> int:
-    """The order of acts matters, and the user may have sorted the rows."""
+    """The row's place among the saved acts, whose order matters. The user may have sorted them."""
     return int(place) if (place := _whole(row.act_row)).isdecimal() else row.number
 
 
 def _saved(row: _Row) -> Label:
-    """A name that was typed over the page's counts for more than the key beside it."""
+    """Read a row that a page saved. A name typed over the page's outweighs the key beside it."""
     is_retyped = row.sense_act in DECIDING and row.sense != nfc(row.act_name)
     act = Act.EXCLUDE if row.use_id and fold(row.sense) == Act.EXCLUDE else Act(row.sense_act)
     return row.label(act, row.sense * (act != Act.EXCLUDE))._replace(
@@ -188,12 +188,12 @@ class _Typed:
         for row in rows:
             if row.model_sense and row.use_id:
                 self._numbered[row.model_sense].append(row)
-        self._typical = {number: _typical(own) for number, own in self._numbered.items()}
+        self._typical = {number: _typical(group) for number, group in self._numbered.items()}
         ids = sorted((row.use_id, number) for number, rows in self._typical.items() for row in rows)
         self._keys = {number: f"{EXPORTS}{digest(ids)[:8]}.{number}" for number in self._numbered}
 
     def labels(self) -> list[Label]:
-        """A sense keeps its first spelling. Rows that say the same thing are one act."""
+        """The rows as labels. A sense keeps its first spelling, and rows that agree are one act."""
         labels = [label for row in self._rows for label in self._of(row)] + list(self._renames())
         self._point_out_filling()
         if any(label.source or label.goal for label in labels):
@@ -237,7 +237,7 @@ class _Typed:
                 yield from [row.label(act, row.typed)._replace(source=was)] * bool(text)
 
     def _renames(self) -> Iterator[Label]:
-        """Each `sense_name` of a number. Only the run can tell which the export had there.
+        """Yield a rename for each `sense_name` of a number. Only the run knows the export's own.
 
         The rarest is likeliest to be typed, so it comes last. A name goes with its decided rows,
         if the user has changed all of those.
@@ -265,20 +265,20 @@ class _Typed:
 
 
 def _turn(label: Label) -> float:
-    """What an export repeats is put back before anything new is decided."""
+    """A label's place in the order. What an export repeats comes before any new decision."""
     order = list(Act).index
     return order(Act.LABEL) - 0.5 if label.exported and label.act == Act.MOVE else order(label.act)
 
 
 def _act_id(label: Label) -> str:
-    """It outlasts other edits of the table, so that what a page has undone stays undone."""
+    """An id that outlasts other edits of the table, so that what a page undid stays undone."""
     text = label.text * (label.act in WRITTEN)
     number = label.source.partition(".")[2] * (label.act == Act.RENAME)
     return f"t{digest(label.act, fold(label.sense), label.goal, text, number)[:10]}"
 
 
 def _typical(rows: list[_Row]) -> list[_Row]:
-    """Of one number. Those that are moved out are odd ones, and sampled ones need no reading."""
+    """Pick one number's typical rows. Those moved out are odd, and sampled ones need no reading."""
 
     def oddness(row: _Row) -> tuple[bool, bool]:
         is_moved = row.typed.isdecimal() or fold(row.typed) == Act.EXCLUDE
