@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from scipy.special import logit
@@ -24,8 +23,7 @@ from sensedrift.evaluation.metrics import ari
 from sensedrift.layout import PLAN
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import safe_name
-from sensedrift.report.experiment_charts import svg
-from sensedrift.report.rendering import BLUE, GREY
+from sensedrift.report.charts import interval_chart
 from sensedrift.senses.clustering import clusterings_table, with_unknown
 from sensedrift.senses.unknown import Dating
 from sensedrift.study.planning.plan import Plan
@@ -70,24 +68,18 @@ def fitted(table: pd.DataFrame) -> LogisticRegression:
     return model
 
 
-def reliability(table: pd.DataFrame) -> alt.LayerChart:
+def reliability(table: pd.DataFrame) -> str:
+    """Chart the share of words that changed. The diamond is the probability that was given."""
     bins = table.groupby(pd.cut(table["probability"], 5), observed=True).agg(
         probability=("probability", "mean"), changed=("binary", "sum"), words=("binary", "size")
     )
     tests = [binomtest(int(row.changed), row.words) for row in bins.itertuples()]
     bins[["share", "low", "high"]] = [(test.statistic, *test.proportion_ci()) for test in tests]
     print(bins.round(2).to_string(index=False))
-    scale = alt.Scale(domain=[0, 1])
-    x = alt.X("probability:Q", title="Probability given", scale=scale, axis={"format": "%"})
-    y = alt.Y("share:Q", title="Changed, by people's judgments", scale=scale, axis={"format": "%"})
-    points = alt.Chart(bins.reset_index(drop=True), width=260, height=260).encode(x, y)
-    diagonal = alt.Chart(pd.DataFrame({"probability": [0, 1], "share": [0, 1]})).encode(x, y)
-    return alt.layer(
-        diagonal.mark_line(color=GREY, strokeDash=[4, 4]),
-        points.mark_rule(color=BLUE).encode(y="low:Q", y2="high:Q"),
-        points.mark_circle(color=BLUE, size=70, opacity=1),
-        points.mark_text(dx=14).encode(text="words:Q"),
-    )
+    names = {"share": "value", "low": "ci_low", "high": "ci_high", "probability": "published"}
+    captions = [f"{row.words} words given {row.probability:.0%}" for row in bins.itertuples()]
+    rows = bins.rename(columns=names).assign(caption=captions, model="", n=bins["words"])
+    return interval_chart(rows, "Words that changed, by their probability", "Share that changed")
 
 
 def main(folder: str, model: str) -> None:
@@ -108,8 +100,7 @@ def main(folder: str, model: str) -> None:
     constant = np.full(len(table), table["binary"].mean())
     ours, flat = (brier_score_loss(table["binary"], p) for p in (table["probability"], constant))
     print(f"Brier score {ours:.3f} on {len(table)} words; a constant gets {flat:.3f}")
-    chart = svg(reliability(table), "Words that changed, by their probability")
-    Path(folder, "reliability.svg").write_text(chart, "utf-8")
+    Path(folder, "reliability.svg").write_text(reliability(table), "utf-8")
     final = fitted(table)
     print(f"On all sets: intercept {final.intercept_[0]:.2f}, slope {final.coef_[0, 0]:.2f}")
 

@@ -68,7 +68,6 @@ dependencies:
   - conda-forge::wheel=0.48.0=pyhd8ed1ab_0
   - conda-forge::zstd=1.5.7=hb78ec9c_7
   - pip:  # Where conda has brought another version, this one replaces it.
-      - altair==6.4.0
       - annotated-doc==0.0.7
       - annotated-types==0.8.0
       - anyio==4.16.0

@@ -4,12 +4,15 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from lxml import etree
-from projects import SVD, documents, small_project, write_csv
+from projects import HOSTILE, SVD, documents, small_project, write_csv
 
 from sensedrift.change.timeline import Timeline
 from sensedrift.marked import Marked
 from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, share_chart
+from sensedrift.report.experiment_charts import count_chart, map_chart, table_chart, threshold_chart
+from sensedrift.report.rendering import BLUE, GREY, ORANGE
 from sensedrift.senses.profile import Profile
 from sensedrift.store.folders import Name
 from sensedrift.text.records import Date, Origin, Use
@@ -40,6 +43,52 @@ def test_a_long_name_of_a_sense_is_marked_as_cut_and_every_method_has_a_line():
     look = LOOK._replace(name="0: abcdefghi jklmnopqr stuvwxyza bcdefghij")
     assert "…</text>" in share_chart("w", {"a": Bars(1, [])}, [look], "period", "period")
     assert len(method_looks(list("abcdefghijkl"))) == 12
+
+
+def experiment_rows(count, **columns):
+    """Equal rows, with the columns of all the experiments' charts."""
+    names = dict.fromkeys(["row", "model", "gold"], HOSTILE)
+    numbers = dict.fromkeys(["value", "ci_low", "ci_high", "score", "threshold", "x", "y"], 0.0)
+    others = {"n": 5, "senses": 1, "role": "target", "rule": "above_target_mean"}
+    return pd.DataFrame(names | numbers | others | columns, index=range(count))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rows: table_chart(rows, HOSTILE),
+        lambda rows: threshold_chart(rows, "apd", HOSTILE),
+        lambda rows: count_chart(rows, HOSTILE),
+        lambda rows: map_chart(rows, "gold", HOSTILE, ""),
+    ],
+    ids=["table", "threshold", "count", "map"],
+)
+def test_an_experiments_chart_escapes_its_text_and_takes_no_rows_one_row_or_equal_rows(draw):
+    assert draw(experiment_rows(0)) == ""
+    for count in 1, 3:
+        tree = etree.fromstring(svg := draw(experiment_rows(count)).strip())
+        assert [*map(tree.get, ["role", "aria-label", "data-name"])] == ["img", HOSTILE, HOSTILE]
+        assert "<img" not in svg and not re.search(r'\bnan\b|\binf\b|=""|"M ', svg)
+
+
+def test_a_baseline_is_grey_and_a_published_figure_is_a_diamond_on_the_axis():
+    rows = experiment_rows(2, model=["bert", "baseline"], published=[1.4, None])
+    tree = etree.fromstring((svg := table_chart(rows, "t")).strip())
+    assert [dot.get("fill") for dot in tree.iter("{*}circle")] == [BLUE, GREY]
+    assert svg.count(ORANGE) == 1 and ">1.5</text>" in svg
+
+
+def test_a_threshold_above_every_score_is_on_the_axis_and_the_legend_has_the_roles_drawn():
+    rows = experiment_rows(2, role=["random", "target"], score=[0.1, 0.2], threshold=0.55)
+    svg = threshold_chart(rows, "apd", "t")
+    assert "stroke-dasharray" in svg and ">0.6</text>" in svg and svg.count('class="bar"') == 2
+    assert re.findall(">(random|target|planted)<", svg) == ["random", "target"]
+    assert "stroke-dasharray" not in threshold_chart(rows.assign(rule="senses"), "apd", "t")
+
+
+def test_a_map_gives_rare_and_missing_senses_one_look():
+    svg = map_chart(experiment_rows(14, gold=[*"aabbccddeeffg", None]), "gold", "t", "")
+    assert ">other or none<" in svg and ">g<" not in svg and svg.count(GREY) == 2 + 1
 
 
 def test_a_sense_with_five_of_eleven_uses_is_not_yet_to_come():

@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.shares import Share
-from sensedrift.report.rendering import BLUE, GREY, PALETTE, render
+from sensedrift.report.rendering import BLUE, GREY, ORANGE, PALETTE, render
 from sensedrift.senses.profile import Profile
 
+SQUARE, _DIAMOND = "m-4-4h8v8h-8z", "m0-6l5 6l-5 6l-5-6z"
 # A circle, a square, triangles, a diamond and crosses, so that colour is never the only sign.
 _SHAPES = (
     "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
-    "m-4-4h8v8h-8z",
+    SQUARE,
     "m0-5.5l5.2 9.5h-10.4z",
-    "m0-6l5 6l-5 6l-5-6z",
+    _DIAMOND,
     "m-2-5h4v3h3v4h-3v3h-4v-3h-3v-4h3z",
     "m0 5.5l5.2-9.5h-10.4z",
     "m0-2l3-3l2 2l-3 3l3 3l-2 2l-3-3l-3 3l-2-2l3-3l-3-3l2-2z",
@@ -129,13 +130,22 @@ def round_ticks(low: float, high: float, least: float) -> list[float]:
 
 
 def metric_chart(evaluation: pd.DataFrame, metric: str, title: str) -> str:
-    """Each model and method's value with its interval. Baselines are grey."""
-    rows = evaluation.dropna(subset="value")
-    rows = rows.assign(
-        caption=rows["model"] + ": " + rows["method"],
-        colour=(rows["model"] == "baseline").map({True: GREY, False: BLUE}),
-    )
-    least = min(0, np.floor(2 * rows[["value", "ci_low"]].min().min()) / 2)
+    """Each model and method's value of a metric."""
+    axis = {"spearman": "Spearman's correlation", "f1": "F1", "ari": "Adjusted Rand index"}[metric]
+    captions = evaluation["model"] + ": " + evaluation["method"]
+    return interval_chart(evaluation.assign(caption=captions), title, axis)
+
+
+def interval_chart(rows: pd.DataFrame, title: str, axis: str = "") -> str:
+    """Each caption's value with its interval. Baselines are grey, and `published` is a diamond."""
+    if not len(rows := rows.dropna(subset="value")):
+        return ""
+    figures = rows.filter(["value", "ci_low", "ci_high", "published"]).round(6)
     return render(
-        "intervals.svg", rows=rows, metric=metric, title=title, ticks=np.arange(least, 1.1, 0.5)
+        "intervals.svg",
+        rows=rows.assign(colour=np.where(rows["model"] == "baseline", GREY, BLUE)),
+        title=title,
+        axis=axis,
+        ticks=round_ticks(min(0, figures.min().min()), max(1, figures.max().max()), 0.5),
+        published=Look("published", ORANGE, _DIAMOND),
     )

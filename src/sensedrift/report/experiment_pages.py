@@ -107,12 +107,13 @@ def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]
             yield Section([charts.threshold_chart(rows, measure, heading)])
     elif name == "plots":
         for (target, model), points in table.groupby(["target", "model"], sort=False):
-            known, heading = points.dropna(subset="gold"), f"{target}, by {model}"
+            known, note = points.dropna(subset="gold"), ""
             if len(known):
                 pair = known["gold"], known["predicted"]
-                heading += f": ARI {ari(*pair):.2f}, ACC {acc(*pair):.2f}"
+                note = f"ARI {ari(*pair):.2f}, ACC {acc(*pair):.2f}"
             columns = ["gold", "predicted"] if len(known) else ["predicted"]
-            yield Section([charts.map_chart(points, own, f"{heading} ({own})") for own in columns])
+            titles = {column: f"{target}, by {model} ({column})" for column in columns}
+            yield Section([charts.map_chart(points, *titled, note) for titled in titles.items()])
     elif name == "ratings":
         yield from [Section([], table)] if len(table) else []
     elif name == "adaptation":
@@ -122,8 +123,7 @@ def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]
         yield from [Section([charts.count_chart(table, title)])] if len(table) else []
     else:
         for gold, rows in table.dropna(subset="value").groupby("gold", sort=False):
-            heading = f"{title}, against {gold} ({rows['n'].max()} words)"
-            yield Section([charts.bar_chart(rows, heading)], _wide(rows))
+            yield Section([charts.table_chart(rows, f"{title}, against {gold}")], _wide(rows))
 
 
 def _wide(rows: pd.DataFrame) -> pd.DataFrame:
