@@ -2,7 +2,6 @@
 
 import platform
 import re
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from sensedrift.config.sources import Source
-from sensedrift.layout import PIPELINE
 from sensedrift.text.formats.reading import read_corpus
 from sensedrift.text.language.text import Language
 from sensedrift.text.sentences import part_folders, write_parts
@@ -26,15 +24,6 @@ def state_of_the_union() -> Iterator[tuple[Path, list[Path]]]:
         folder = Path(name)
         list(write_parts(read_corpus(Source(format="sotu"), [], Language("en")), folder))
         yield folder, part_folders([folder])
-
-
-@contextmanager
-def checkout(commit: str) -> Iterator[Path]:
-    """Another commit of this repository. With its `src` in PYTHONPATH, the command runs that."""
-    with tempfile.TemporaryDirectory() as name:
-        archive = subprocess.check_output(["git", "archive", commit], cwd=PIPELINE)
-        subprocess.run(["tar", "-x", "-C", name], input=archive, check=True)
-        yield Path(name)
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[T, float]:

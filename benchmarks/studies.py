@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from sensedrift.layout import PIPELINE
 from sensedrift.store.tsv import read_tsv
 from sensedrift.text.language.readings import english_lemmas
 from sensedrift.text.language.text import Language
@@ -39,16 +38,16 @@ class Run(NamedTuple):
         return f"{self.seconds:.0f} s{ranked}, {self.peak_mb} MB"
 
 
-def run(folder: Path, config: dict, *options: str, source: Path = PIPELINE) -> Run:
+def run(folder: Path, config: dict, *options: str) -> Run:
     (results := folder / "results").parent.mkdir(parents=True, exist_ok=True)
     if results.exists() and "senses" not in config:
         sys.exit(f"{results} is there already, and its cache would flatter the time.")
     config = config | {"compute": {"precision": "float32", "device": "cpu"}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     command = [Path(sys.executable).with_name("sensedrift"), "run", "config.yaml", *options]
-    started, variables = time.time(), os.environ | {"PYTHONPATH": str(source / "src")}
+    started = time.time()
     with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"It failed. See {folder / 'log'}.")
