@@ -25,6 +25,3 @@ rule all:
         rules.evaluate.output,
         rules.report.output,
         rules.record.output,
-
-
-DRIVER.finish_rules()

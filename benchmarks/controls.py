@@ -24,7 +24,7 @@ from sensedrift.change.significance import change_p
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.senses.clustering import with_unknown
 from sensedrift.senses.clusterings import average
-from sensedrift.senses.comparing import read_compared, with_masked
+from sensedrift.senses.comparing import compared, with_masked
 from sensedrift.senses.unknown import Dating
 from sensedrift.store.files import read_table
 
@@ -84,7 +84,7 @@ def dealt_anew(results: Path, texts: pd.DataFrame, seed: int, whole: bool) -> It
     """Each target's p."""
     rng = np.random.default_rng(seed + 1)
     for stored, uses in redealt(results, texts, rng):
-        uses = uses[has := present(vectors := read_compared(stored.path))]
+        uses = uses[has := present(vectors := compared(stored))]
         units = pd.factorize(uses["document" if whole else "use_id"])[0]
         yield change_p(vectors[has], units, uses["late"].to_numpy(), rng)
 

@@ -18,7 +18,7 @@ import sensedrift
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import document_numbers
-from sensedrift.models.vectors import Vectors, read_masked, read_vectors
+from sensedrift.models.vectors import Vectors
 from sensedrift.senses.comparing import with_masked
 from sensedrift.text.records import Use
 from sensedrift.uses.tables import Uses

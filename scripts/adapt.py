@@ -6,9 +6,9 @@ import pyarrow as pa
 
 from sensedrift.config.kinds.transformer import Adaptation, Transformer
 from sensedrift.store.files import write_table
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.dates import ANY_TIME
@@ -42,18 +42,18 @@ def settings(plan: Plan, encoder: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, job, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, store, given, corpus)
 
 
-def build(folder: Path, job: Job, given: Given, corpus: Corpus) -> None:
+def build(folder: Path, store: Store, given: Given, corpus: Corpus) -> None:
     import torch
 
     from sensedrift.models.training.descent import Descent
     from sensedrift.models.training.masked import adapt, sentences_for
     from sensedrift.models.transformer import Encoder
 
-    budget, saved = given.budget, job.unfinished(given, corpus)
+    budget, saved = given.budget, store.unfinished(build, given, corpus)
     wanted = sentences_for(budget.steps, budget.batch)
     uses = random_uses(corpus.parts, {ANY_TIME: None}, per_period=wanted, seed=given.seed)
     torch.manual_seed(given.seed)  # A checkpoint may lack its head, which is then drawn.
@@ -63,10 +63,10 @@ def build(folder: Path, job: Job, given: Given, corpus: Corpus) -> None:
     descent = Descent(
         encoder.model,
         budget.learning_rate,
-        job.threads,
+        store.threads,
         given.hardware.precision,
         saved,
-        job.report,
+        store.report,
     )
     texts = [use.view(given.view) for use in uses]
     losses = adapt(encoder, texts, descent, steps=budget.steps, batch=budget.batch, seed=given.seed)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from sensedrift.config.kinds.procrustes import Procrustes
 from sensedrift.models.procrustes import train_aligned
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.dates import Periods
 from sensedrift.text.sentences import Corpus
@@ -26,10 +26,10 @@ def settings(plan: Plan, model: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, job, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, store, given, corpus)
 
 
-def build(folder: Path, job: Job, given: Given, corpus: Corpus) -> None:
+def build(folder: Path, store: Store, given: Given, corpus: Corpus) -> None:
     keys = given.skip_gram.model_dump(exclude={"kind", "seed"})
-    train_aligned(corpus.parts, given.periods, folder, job.report, seed=given.seed, **keys)
+    train_aligned(corpus.parts, given.periods, folder, store.report, seed=given.seed, **keys)

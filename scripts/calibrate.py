@@ -7,10 +7,9 @@ from safetensors.numpy import load_file
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.adapters import ADAPTER, Card, Release, read_card, write_adapter
 from sensedrift.models.training.labels import read_goals, read_labelled
-from sensedrift.store.cache import link
-from sensedrift.store.folders import Folder, Output
+from sensedrift.store.folders import PUBLISHED, Folder
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware
 from sensedrift.study.planning.plan import Plan
 
@@ -18,9 +17,9 @@ TITLE = "Calibrating"
 
 
 class Calibration(Settings):
-    base: Checkpoint
+    encoder: Checkpoint
     hardware: Hardware
-    releases: tuple[Release, Release]  # of the base and the definer
+    releases: tuple[Release, Release]  # of the encoder and the definer
     training: dict[str, float]
     teacher: UserFile | None
 
@@ -32,13 +31,13 @@ class Given(Settings):
 
 def settings(plan: Plan, model: str) -> Given:
     name, train = plan.model_names[model], plan.model_of(model, SenseTuned).train
-    base, definer = plan.checkpoints[name], plan.sense_models[name].definer
+    encoder, definer = plan.checkpoints[name], plan.sense_models[name].definer
     assert train and definer
     calibration = Calibration(
-        base=base,
+        encoder=encoder,
         hardware=plan.hardware,
         releases=(
-            Release(checkpoint=base.name, revision=base.revision),
+            Release(checkpoint=encoder.name, revision=encoder.revision),
             Release(checkpoint=definer.name, revision=definer.revision),
         ),
         training={"seed": plan.seed_of(model)}
@@ -50,17 +49,20 @@ def settings(plan: Plan, model: str) -> Given:
     return Given(calibration=calibration, file_name=f"{model}.safetensors")
 
 
-def main(job: Job, given: Given, out: Output, labels: Folder, tuned: Folder) -> None:
-    job.folder(out, build, job, given.calibration, labels, tuned)
-    link(out / ADAPTER, out.published(f"adapters/{given.file_name}"))
+def main(store: Store, given: Given, labels: Folder, tuned: Folder) -> Folder:
+    made = store.folder(build, store, given.calibration, labels, tuned)
+    published = {f"{PUBLISHED}/adapters/{given.file_name}": made.files[ADAPTER]}
+    return Folder(made.path, made.files | published)
 
 
-def build(folder: Path, job: Job, given: Calibration, labels: Folder, tuned: Folder) -> None:
+def build(folder: Path, store: Store, given: Calibration, labels: Folder, tuned: Folder) -> None:
     from sensedrift.evaluation.calibration import calibrate
     from sensedrift.models.sense_encoder import SenseEncoder
 
     weights, uses = tuned / "weights.safetensors", read_labelled(labels / "held_out.parquet")
-    encoder = SenseEncoder(given.base.folder, weights, threads=job.threads, **dict(given.hardware))
+    encoder = SenseEncoder(
+        given.encoder.folder, weights, threads=store.threads, **dict(given.hardware)
+    )
     goals, centre = read_goals(labels / "goals.parquet")
     cut, figures = calibrate(uses, encoder.embed([use.marked for use in uses])[0], goals)
     trained = read_labelled(labels / "training.parquet")

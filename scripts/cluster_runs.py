@@ -4,11 +4,12 @@ import pyarrow as pa
 
 from sensedrift.models.vectors import UseVectors
 from sensedrift.senses.stored import Senses, SensesHeader
-from sensedrift.store.folders import Out, Shard
+from sensedrift.store.folders import Files, placed
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
+from sensedrift.study.looping import word_by_word
 from sensedrift.study.planning.plan import Plan
-from sensedrift.uses.tables import Uses
+from sensedrift.study.word import Word
 
 TITLE = "Clustering"
 
@@ -23,12 +24,14 @@ def settings(plan: Plan, model: str, shard: str) -> Given:
     return Given(runs=plan.config.pseudowords.runs, seed=plan.seed_of(model))
 
 
-def main(
-    job: Job, given: Given, out: Out[Senses], uses: Shard[Uses], vectors: Shard[UseVectors]
-) -> None:
-    for file in job.each(vectors):
-        senses = set(uses[file.name].column("gold_sense")) - {None}
-        job.cached(out[file.name], cluster, given, file, len(senses))
+def main(store: Store, given: Given, words: list[Word]) -> Files:
+    return runs(store, words, given)
+
+
+@word_by_word
+def runs(store: Store, word: Word, given: Given) -> Files:
+    senses = set(word.sample.column("gold_sense")) - {None}
+    return placed([store.cached(Senses, word.name, cluster, given, word.embedded, len(senses))])
 
 
 def cluster(given: Given, vectors: UseVectors, k: int) -> tuple[pa.Table, SensesHeader]:

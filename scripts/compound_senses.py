@@ -4,10 +4,11 @@ from pathlib import Path
 
 from sensedrift.models.vectors import UseVectors
 from sensedrift.store.files import write_table
-from sensedrift.store.folders import Output, Shard
+from sensedrift.store.folders import Folder, Role
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
 from sensedrift.uses.tables import Uses
 
 
@@ -33,25 +34,23 @@ def settings(plan: Plan, model: str, setting: str) -> Given:
     return Given(grid=grid, setting=setting)
 
 
-def main(
-    job: Job, given: Given, out: Output, uses: Shard[Uses], vectors: Shard[UseVectors]
-) -> None:
-    words = [(u, vectors[u.name]) for u in uses if u.name.role in ("target", given.setting)]
-    job.folder(out, build, job, given.grid, words)
+def main(store: Store, given: Given, words: list[Word]) -> Folder:
+    files = [(w.sample, w.embedded) for w in words if w.name.role in (Role.TARGET, given.setting)]
+    return store.folder(build, store, given.grid, files)
 
 
-def build(folder: Path, job: Job, grid: Grid, words: list[tuple[Uses, UseVectors]]) -> None:
+def build(folder: Path, store: Store, grid: Grid, words: list[tuple[Uses, UseVectors]]) -> None:
     from sensedrift.senses.joint import Items, joint_senses
 
     items = [
         Items(
-            uses.name.target if uses.name.role == "target" else None,
+            uses.name.target if uses.name.role == Role.TARGET else None,
             uses.table(["use_id", "ratings"]),
             vectors.read(),
         )
         for uses, vectors in words
     ]
     table, details = joint_senses(
-        items, senses=grid.senses, max_items=grid.max_items, seed=grid.seed, progress=job.report
+        items, senses=grid.senses, max_items=grid.max_items, seed=grid.seed, progress=store.report
     )
     write_table(table, folder / "senses.parquet", **details)

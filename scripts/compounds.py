@@ -5,14 +5,14 @@ from sensedrift.config.compounds import Compounds
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
 from sensedrift.store.code import templates_digest
-from sensedrift.store.folders import Folder, Name, Output, Shard
+from sensedrift.store.folders import Folder, Output, Role
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
 from sensedrift.store.tsv import write_tsv
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word, words_in
 from sensedrift.text.gold.compositionality import Compositionality
 from sensedrift.uses.relatives import read_relatives
-from sensedrift.uses.tables import GOLD_COLUMNS, Uses
+from sensedrift.uses.tables import GOLD_COLUMNS
 
 TITLE = "Experiment: compounds"
 
@@ -38,22 +38,21 @@ def settings(plan: Plan) -> Given:
 
 
 def main(
-    job: Job,
     given: Given,
     out: Output,
-    uses: Shard[Uses],
+    words: list[Word],
     senses: list[Folder],
     scores: Scores,
     families: Folder | None,
-    relatives: Shard[Uses],
+    relatives: list[Folder],
 ) -> None:
     from sensedrift.evaluation.experiments.compounds import CompoundStudy, relatives_table
     from sensedrift.report.compounds_page import render_compounds
 
     files = {(f.path.parent.name, f.path.name): f / "senses.parquet" for f in senses}
-    compounds = {
-        u.name.target: u.table(GOLD_COLUMNS).to_pandas() for u in uses if u.name.role == "target"
-    }
+    targets = (word for word in words if word.name.role == Role.TARGET)
+    compounds = {word.name.target: word.sample.table(GOLD_COLUMNS).to_pandas() for word in targets}
+    samples = {word.name.target: word.sample for word in words_in(uses=relatives)}
     chosen = read_relatives(families.path) if families else []
     study = CompoundStudy(
         dict(sorted(compounds.items())),
@@ -61,7 +60,7 @@ def main(
         scores.read(),
         given.periods,
         given.compositionality,
-        relatives_table((one, relatives[Name(one.name, one.setting)].read()) for one in chosen),
+        relatives_table((relative, samples[relative.name].read()) for relative in chosen),
     )
     tables = {
         "": [study.summary()],

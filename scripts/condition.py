@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from sensedrift.config.sources import LanguageSettings
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.condition import CONDITION, condition
 from sensedrift.text.dates import Periods
@@ -25,8 +25,8 @@ def settings(plan: Plan) -> Given:
     return Given(periods=plan.periods, language=plan.config.language_settings)
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, given, corpus)
 
 
 def build(folder: Path, given: Given, corpus: Corpus) -> None:

@@ -14,11 +14,11 @@ from sensedrift.models.second_order import (
 from sensedrift.models.type_vectors.blocks import Matrix
 from sensedrift.models.type_vectors.store import save_type_vectors
 from sensedrift.models.type_vectors.vocabulary import frequent_words
-from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.folders import Folder, Role
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
-from sensedrift.uses.tables import Uses
+from sensedrift.study.word import words_in
 
 TITLE = "Choosing context words"
 
@@ -34,18 +34,18 @@ def settings(plan: Plan, model: str) -> Given:
 
 
 def main(
-    job: Job, given: Given, out: Output, uses: Shard[Uses], counts: list[Folder], vocabulary: Folder
-) -> None:
+    store: Store, given: Given, uses: list[Folder], counts: list[Folder], vocabulary: Folder
+) -> Folder:
     model = given.model
     table = frequent_words(vocabulary.path, vocabulary=model.vocabulary, min_count=model.min_count)
     words = table.to_pandas().set_index("word")["count"]
-    targets = (file.read() for file in job.each(uses) if file.name.role == "target")
-    around = (words_around(own, model.level, model.context) for own in targets)
+    targets = (word for word in store.each(words_in(uses=uses)) if word.name.role == Role.TARGET)
+    around = (words_around(word.sample.read(), model.level, model.context) for word in targets)
     chosen = choose_context_words(
         words, around, associated=model.associated, frequent=model.frequent
     )
     matrix = Matrix([folder.path for folder in counts])
-    job.folder(out, build, list(words.index), chosen, matrix, model.dimensions, given.seed)
+    return store.folder(build, list(words.index), chosen, matrix, model.dimensions, given.seed)
 
 
 def build(

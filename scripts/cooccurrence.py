@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sensedrift.store.folders import Folder, Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 
 TITLE = "Counting co-occurrences"
@@ -31,14 +31,14 @@ def settings(plan: Plan, level: str, window: str, top: str, min: str, job: str) 
     )
 
 
-def main(job: Job, given: Given, out: Output, vocabulary: Folder) -> None:
-    job.folder(out, build, job, given, vocabulary)
+def main(store: Store, given: Given, vocabulary: Folder) -> Folder:
+    return store.folder(build, store, given, vocabulary)
 
 
-def build(folder: Path, job: Job, given: Given, vocabulary: Folder) -> None:
+def build(folder: Path, store: Store, given: Given, vocabulary: Folder) -> None:
     from sensedrift.models.type_vectors.cooccurrence import count_blocks
 
     def progress(done: int, total: int) -> None:
-        job.report(f"{done} of {total} blocks")
+        store.report(f"{done} of {total} blocks")
 
-    count_blocks(vocabulary.path, folder, **dict(given), threads=job.threads, progress=progress)
+    count_blocks(vocabulary.path, folder, **dict(given), threads=store.threads, progress=progress)

@@ -5,7 +5,7 @@ from sensedrift.change.discovery.stored import WORDS, VocabularySample
 from sensedrift.store.folders import Folder, Output
 from sensedrift.store.frames import read_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.store.tsv import write_tsv
 from sensedrift.study.planning.plan import Plan
 
@@ -23,13 +23,13 @@ def settings(plan: Plan) -> Given:
     return Given(count=plan.discovered, listed=[target.name for target in plan.targets])
 
 
-def main(job: Job, given: Given, out: Output, ranked: Folder, sample: VocabularySample) -> None:
+def main(store: Store, given: Given, out: Output, ranked: Folder, sample: VocabularySample) -> None:
     choice, table = choose(read_frame(ranked / WORDS), sample.lots(), given.listed, given.count)
     choice.write(out)
     write_tsv([table], out.published("discovery.tsv"))
     scored = table["word"][table["shift"].notna()]
     some = f"{len(scored):,} of " * (len(scored) < len(table))
-    job.tell(
+    store.tell(
         f"{some}{len(table):,} words are ranked for discovery.tsv. The likeliest to have changed "
         f"are {', '.join(scored[:_SHOWN])}."
     )

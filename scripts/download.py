@@ -5,7 +5,6 @@ from pathlib import Path
 from sensedrift.store.files import write_json
 from sensedrift.store.folders import Output
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.planning.run_record import public
 
@@ -36,6 +35,6 @@ def settings(plan: Plan) -> Given:
     return Given(datasets=datasets, models=models)
 
 
-def main(job: Job, given: Given, out: Output) -> None:
+def main(given: Given, out: Output) -> None:
     datasets = [public(own | {"path": Path(own["path"])}, Path()) for own in given.datasets]
     write_json({"datasets": datasets, "models": given.models}, out.published("downloads.json"))

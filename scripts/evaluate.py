@@ -1,15 +1,15 @@
 """Compare scores and senses with every gold."""
 
 from sensedrift.change.stored import Scores
-from sensedrift.senses.stored import Senses
-from sensedrift.store.folders import Output, Shard
+from sensedrift.store.folders import Output, Role
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.store.tsv import write_tsv
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
 from sensedrift.text.gold.records import Gold
-from sensedrift.uses.tables import GOLD_COLUMNS, Uses, has_gold
+from sensedrift.uses.tables import GOLD_COLUMNS, has_gold
 
 TITLE = "Evaluating"
 
@@ -21,6 +21,7 @@ class Given(Settings):
     primary_cell: tuple[str, dict[str, float]] | None  # of a sweep, and the deviations
     golds: list[Gold]
     data_name: str
+    ready_made: bool  # Only such uses come with senses and ratings.
     seed: int
 
 
@@ -35,25 +36,23 @@ def settings(plan: Plan) -> Given:
         else None,
         golds=plan.golds,
         data_name=config.data.name,
+        ready_made=config.ready_made,
         seed=config.seed,
     )
 
 
-def main(
-    job: Job, given: Given, out: Output, scores: Scores, uses: Shard[Uses], senses: Shard[Senses]
-) -> None:
+def main(store: Store, given: Given, out: Output, words: list[Word], scores: Scores) -> None:
     from sensedrift.change.binary import by_threshold
     from sensedrift.evaluation.table import Labelled, evaluation_table
 
-    by_model = senses.by_model(given.models)
     labelled = (
         Labelled(
-            *file.name,
+            *word.name,
             gold.to_pandas(),
-            {model: own[file.name].table().to_pandas() for model, own in by_model.items()},
+            {m: word.under(m).clustered.table().to_pandas() for m in given.models},
         )
-        for file in job.each(uses)
-        if has_gold(gold := file.table(GOLD_COLUMNS)) or file.name.role == "planted"
+        for word in store.each(w for w in words if given.ready_made or w.name.role == Role.PLANTED)
+        if has_gold(gold := word.sample.table(GOLD_COLUMNS)) or word.name.role == Role.PLANTED
     )
     table = evaluation_table(
         by_threshold(scores.read(), *given.primary_cell) if given.primary_cell else scores.read(),

@@ -2,18 +2,15 @@
 
 from sensedrift.change.stored import SCORE_COLUMNS, Scores
 from sensedrift.config.schema import Config
-from sensedrift.evaluation.experiments.words import words_in
-from sensedrift.models.vectors import UseVectors
-from sensedrift.senses.stored import Senses
+from sensedrift.evaluation.experiments.words import ModelledWord
 from sensedrift.store.code import templates_digest
-from sensedrift.store.folders import Folder, Output, Shard
+from sensedrift.store.folders import Folder, Output, Role
 from sensedrift.store.frames import read_frame, typed
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
 from sensedrift.store.tsv import write_tsv
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word, words_in
 from sensedrift.text.gold.records import Gold
-from sensedrift.uses.tables import Uses
 
 
 class Given(Settings):
@@ -43,14 +40,13 @@ def settings(plan: Plan, name: str) -> Given:
 
 
 def main(
-    job: Job,
     given: Given,
     out: Output,
-    uses: Shard[Uses],
-    senses: Shard[Senses],
-    merged: Shard[Uses],
-    runs: Shard[Senses],
-    vectors: Shard[UseVectors],
+    uses: list[Folder],
+    senses: list[Folder],
+    merged: list[Folder],
+    runs: list[Folder],
+    vectors: list[Folder],
     scores: Scores | None,
     adapted: list[Folder],
 ) -> None:
@@ -58,13 +54,13 @@ def main(
     from sensedrift.report.experiment_pages import render_experiment
 
     name, models = given.name, list(given.config.models)
-    words = words_in(uses, vectors, senses, models)
+    words = modelled(words_in(uses=uses, vectors=vectors, senses=senses), models)
     result = Experiments(
         given.config,
         given.periods,
         given.golds,
-        [word for word in words if name == "plots" or word.uses_file.name.role == "target"],
-        words_in(merged, vectors, runs, models),
+        [word for word in words if name == "plots" or word.uses_file.name.role == Role.TARGET],
+        modelled(words_in(uses=merged, vectors=vectors, senses=runs), models),
         scores.read() if scores else typed([], SCORE_COLUMNS),
         {
             model: read_frame(folder / "losses.parquet")
@@ -76,3 +72,15 @@ def main(
     out.published(f"experiments/{name}.html").write_text(page, "utf-8")
     if result.details is not None:
         write_tsv([result.details], out.published(f"experiments/{name}_by_pair.tsv"))
+
+
+def modelled(words: list[Word], models: list[str]) -> list[ModelledWord]:
+    """A word has the files of those models that it was given to."""
+    return [
+        ModelledWord(
+            word.sample,
+            {m: word.under(m).embedded for m in models if word.under(m).has("vectors")},
+            {m: word.under(m).clustered for m in models if word.under(m).has("senses")},
+        )
+        for word in words
+    ]

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from sensedrift.config.compounds import Compounds
 from sensedrift.config.sources import LanguageSettings, Target
-from sensedrift.store.folders import Folder, Name, Output, Shard
+from sensedrift.store.folders import Folder
 from sensedrift.store.frames import read_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
 from sensedrift.text.dates import Periods
 from sensedrift.text.language.text import Language
 from sensedrift.text.sentences import Corpus
 from sensedrift.uses.families import sharing_a_constituent
 from sensedrift.uses.relatives import choose_relatives, write_relatives
-from sensedrift.uses.tables import Uses
 
 TITLE = "Finding the compounds' families"
 
@@ -40,14 +40,13 @@ def settings(plan: Plan) -> Given:
     )
 
 
-def main(
-    job: Job, given: Given, out: Output, uses: Shard[Uses], corpus: Corpus, lexicon: Folder
-) -> None:
+def main(store: Store, given: Given, words: list[Word], corpus: Corpus, lexicon: Folder) -> Folder:
+    samples = {word.name.target: word.sample for word in words}
     names, sizes = dict(zip(given.periods, given.period_names, strict=True)), {}
     for target in given.targets:
-        counts = Counter(uses[Name(target.name, "target")].column("period"))
+        counts = Counter(samples[target.name].column("period"))
         sizes[target.name] = {ours: counts[theirs] for ours, theirs in names.items()}
-    job.folder(out, build, given, sizes, corpus, lexicon)
+    return store.folder(build, given, sizes, corpus, lexicon)
 
 
 def build(

@@ -3,9 +3,9 @@
 from itertools import accumulate
 from pathlib import Path
 
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Text
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.condition import write_repairs
@@ -27,13 +27,13 @@ def settings(plan: Plan, source: str, job: str) -> Given:
     return Given(text=plan.text(plan.source(source), plan.file_groups[source][int(job)]))
 
 
-def main(job: Job, given: Given, out: Output) -> None:
-    job.folder(out, build, job, given.text)
+def main(store: Store, given: Given) -> Folder:
+    return store.folder(build, store, given.text)
 
 
-def build(folder: Path, job: Job, text: Text) -> None:
+def build(folder: Path, store: Store, text: Text) -> None:
     language = Language(*text.language)
     parts = read_corpus(text.source, text.paths, language, text.dates)
     for tokens in accumulate(write_parts(parts, folder)):
-        job.report(f"{tokens:,} tokens")
+        store.report(f"{tokens:,} tokens")
     write_repairs(language.repairs, folder)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.dates import Periods
 from sensedrift.text.sentences import Corpus
@@ -22,8 +22,8 @@ def settings(plan: Plan) -> Given:
     return Given(periods=plan.background_periods)
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, given, corpus)
 
 
 def build(folder: Path, given: Given, corpus: Corpus) -> None:

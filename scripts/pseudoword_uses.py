@@ -1,9 +1,10 @@
 """Write the uses of a shard of pseudowords."""
 
-from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.folders import Files, Folder, Name, Role, placed
 from sensedrift.store.frames import read_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.shards import ShardFilter
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Sampling
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.gold.records import Pair
@@ -41,21 +42,19 @@ def settings(plan: Plan, number: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, lexicon: Folder) -> None:
+def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
     drawing, sampling = given.drawing, given.drawing.sampling
-    language, limits = (
-        Language(*sampling.language),
-        {"min_uses": drawing.min_uses, "seed": sampling.seed},
-    )
-    lemmas = read_frame(lexicon / "lemmas.parquet")
-    misses = {
-        pair: miss
+    language, lemmas = Language(*sampling.language), read_frame(lexicon / "lemmas.parquet")
+    limits = {"min_uses": drawing.min_uses, "seed": sampling.seed}
+    entries = {
+        pair: store.entry(Uses, Name(pair.name, Role.PSEUDOWORD), main, drawing, corpus, pair)
         for pair in pairs_for(given.pairs, lemmas, language.code, count=given.count, **limits)
         if given.share.has(pair.name)
-        and (miss := job.miss(out[Name(pair.name, "pseudoword")], drawing, corpus, pair))
     }
+    lacking = [pair for pair, entry in entries.items() if not entry.path]
     for pair, uses, note in pseudoword_uses(
-        list(misses), corpus.parts, sampling.periods, language, max_uses=drawing.max_uses, **limits
+        lacking, corpus.parts, sampling.periods, language, max_uses=drawing.max_uses, **limits
     ):
-        misses[pair].fill(uses_table(uses), UsesHeader(note=note))
-        job.report(f"{len(job.computed)} of {len(misses)} pairs")
+        entries[pair].fill(uses_table(uses), UsesHeader(note=note))
+        store.report(f"{len(store.computed)} of {len(lacking)} pairs")
+    return placed(entry.file for entry in entries.values())

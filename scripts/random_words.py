@@ -1,11 +1,14 @@
 """Write the uses of a shard of random words, whose scores show what ordinary drift is."""
 
+from typing import Any
+
 from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.config.sources import Target
-from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.folders import Files, Folder, Name, Role, placed
 from sensedrift.store.frames import read_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.shards import ShardFilter
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Sampling
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.language.text import Language
@@ -43,37 +46,27 @@ def settings(plan: Plan, number: str) -> Given:
     return Given(drawing=drawing, count=plan.config.random_count, share=plan.share(number))
 
 
-def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, lexicon: Folder) -> None:
-    drawing, periods, seed = (
-        given.drawing,
-        given.drawing.sampling.periods,
-        given.drawing.sampling.seed,
-    )
-    language = Language(*drawing.sampling.language)
+def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
+    drawing, sampling = given.drawing, given.drawing.sampling
+    periods, seed, language = sampling.periods, sampling.seed, Language(*sampling.language)
     words = ordinary_words(read_frame(lexicon / "lemmas.parquet"), language.code)
-    misses = {
-        word: miss
-        for word in random_words(words, count=given.count, seed=seed)
-        if given.share.has(word)
-        and (miss := job.miss(out[Name(f"{word} (random)", "random")], drawing, corpus))
+    entries = {
+        word: store.entry(Uses, Name(f"{word} (random)", Role.RANDOM), main, drawing, corpus)
+        for word in filter(given.share.has, random_words(words, count=given.count, seed=seed))
     }
     names = dict(zip(periods, drawing.period_names, strict=True))
     few, shuffled = corpus_documents(corpus.parts, periods, by_sentence=drawing.by_sentence)
-    targets = [Target(name=word) for word in misses]
-    for word, (uses, matches, _) in find_uses(
-        corpus.parts,
-        targets,
-        periods,
-        language,
-        per_period=drawing.per_period,
-        seed=seed,
-        balance=drawing.balance,
-    ):
+    lacking = [Target(name=word) for word, entry in entries.items() if not entry.path]
+    how: dict[str, Any] = {
+        "per_period": drawing.per_period,
+        "seed": seed,
+        "balance": drawing.balance,
+    }
+    for word, (uses, matches, _) in find_uses(corpus.parts, lacking, periods, language, **how):
         header = UsesHeader(
             matches={names[period]: n for period, n in matches.items()},
             documents={names[period]: n for period, n in few.items()},
             shuffled=[names[period] for period in shuffled],
         )
-        misses[word].fill(
-            uses_table([use.in_period(names[str(use.period)]) for use in uses]), header
-        )
+        entries[word].fill(uses_table([u.in_period(names[str(u.period)]) for u in uses]), header)
+    return placed(entry.file for entry in entries.values())

@@ -7,10 +7,10 @@ import pandas as pd
 from sensedrift.change.discovery.ranking import SIGNALS, ranked
 from sensedrift.change.discovery.signals import signals
 from sensedrift.change.discovery.stored import WORDS, BlockVectors, VocabularySample, by_word
-from sensedrift.store.folders import Output, Shard
+from sensedrift.store.folders import Folder
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 
 TITLE = "Ranking the vocabulary"
@@ -29,10 +29,9 @@ def settings(plan: Plan) -> Given:
     return Given(periods=len(plan.periods), fewest=fewest)
 
 
-def main(
-    job: Job, given: Given, out: Output, sample: VocabularySample, read: Shard[BlockVectors]
-) -> None:
-    job.folder(out, build, given, sample, list(read))
+def main(store: Store, given: Given, sample: VocabularySample, read: list[Folder]) -> Folder:
+    blocks = (block for folder in read for block in folder.within("", BlockVectors))
+    return store.folder(build, given, sample, sorted(blocks, key=lambda block: block.name.file))
 
 
 def build(folder: Path, given: Given, sample: VocabularySample, read: list[BlockVectors]) -> None:

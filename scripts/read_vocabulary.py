@@ -1,27 +1,21 @@
 """Pass a share of the vocabulary's sample through the model."""
 
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import Any
 
-from sensedrift.change.discovery.stored import BlockVectors, VocabularySample
-from sensedrift.store.folders import Header, Out, ShardFilter
-from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
-from sensedrift.study.planning.given import Checkpoint, Hardware
+import pyarrow as pa
+
+from sensedrift.change.discovery.stored import Block, BlockVectors, VocabularySample
+from sensedrift.config.kinds.sense_tuned import SenseTuned
+from sensedrift.store.folders import Files, Header, placed
+from sensedrift.store.settings import Settings
+from sensedrift.store.shards import ShardFilter
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
-
-if TYPE_CHECKING:
-    from sensedrift.models.sense_encoder import SenseEncoder
-
-
-class Model(Settings):
-    checkpoint: Checkpoint
-    adapter: UserFile
-    hardware: Hardware
+from sensedrift.study.steps.embed import Pass, loaded
 
 
 class Given(Settings):
-    model: Model
+    through: Pass
     share: ShardFilter
 
 
@@ -32,23 +26,15 @@ def title(plan: Plan, number: str) -> str:
 def settings(plan: Plan, number: str) -> Given:
     assert plan.reader
     (adapter,) = plan.user_files([plan.reader.adapter])
-    model = Model(checkpoint=plan.reader.checkpoint, adapter=adapter, hardware=plan.hardware)
-    return Given(model=model, share=plan.share(number))
+    through = Pass.of(SenseTuned(), plan.reader.checkpoint, adapter, plan.hardware)
+    return Given(through=through, share=plan.share(number))
 
 
-def main(job: Job, given: Given, out: Out[BlockVectors], sample: VocabularySample) -> None:
-    encoder = cache(partial(load, job, given.model))
-    blocks = sample.blocks()[given.share.shard :: given.share.shards]
-    for block in job.each(blocks, "blocks of text"):
-        if miss := job.miss(out[block.name], given.model, block):
-            miss.fill(block.with_vectors(encoder().of_words(block.wanted())), Header())
+def main(store: Store, given: Given, sample: VocabularySample) -> Files:
+    blocks = store.each(sample.blocks()[given.share.shard :: given.share.shards], "blocks of text")
+    return placed(store.cached(BlockVectors, b.name, read, store, given.through, b) for b in blocks)
 
 
-def load(job: Job, model: Model) -> "SenseEncoder":
-    from sensedrift.models import sense_encoder
-
-    encoder, _ = sense_encoder.load(
-        model.checkpoint.folder, model.adapter.path, threads=job.threads, **dict(model.hardware)
-    )
-    job.check_files()
-    return encoder
+def read(store: Store, through: Pass, block: Block) -> tuple[pa.Table, Header]:
+    encoder: Any = store.load(loaded, store, through, None)[0]
+    return block.with_vectors(encoder.of_words(block.wanted())), Header()

@@ -12,7 +12,7 @@ from sensedrift.store.code import source_digest
 from sensedrift.store.files import write_json
 from sensedrift.store.folders import Folder, Output
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.store.versions import commit, versions
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.planning.run_record import public, public_path
@@ -44,9 +44,9 @@ def settings(plan: Plan) -> Given:
 
 
 def main(
-    job: Job, given: Given, out: Output, finished: list[Folder], labelled: list[Folder]
+    store: Store, given: Given, out: Output, finished: list[Folder], labelled: list[Folder]
 ) -> None:
-    job.check_files()
+    store.check_files(given)
     record = {
         "config": public(given.config.model_dump(), Path()),
         "periods": given.periods,

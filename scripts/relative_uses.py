@@ -1,8 +1,9 @@
 """Write the uses of the relatives of a shard's compounds."""
 
-from sensedrift.store.folders import Folder, Name, Out, ShardFilter
+from sensedrift.store.folders import Files, Folder, Name, Role, placed
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.shards import ShardFilter
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Sampling
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.language.text import Language
@@ -27,16 +28,17 @@ def settings(plan: Plan, number: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus, families: Folder) -> None:
+def main(store: Store, given: Given, corpus: Corpus, families: Folder) -> Files:
     sampling, content = given.sampling, (given.sampling, given.period_names, corpus)
-    misses = [
-        (own, miss)
-        for own in read_relatives(families.path)
-        if given.share.has(own.compound.name)
-        and (miss := job.miss(out[Name(own.name, own.setting)], content, own))
+    entries = [
+        (word, store.entry(Uses, Name(word.name, Role(word.setting)), main, content, word))
+        for word in read_relatives(families.path)
+        if given.share.has(word.compound.name)
     ]
+    lacking = [(word, entry) for word, entry in entries if not entry.path]
     names = dict(zip(sampling.periods, given.period_names, strict=True))
-    wanted, language = [own for own, _ in misses], Language(*sampling.language)
-    found = relative_uses(wanted, corpus.parts, sampling.periods, language, sampling.seed)
-    for (_, miss), uses in zip(job.each(misses), found, strict=True):
-        miss.fill(uses_table([use.in_period(names[str(use.period)]) for use in uses]), UsesHeader())
+    wanted, language = [word for word, _ in lacking], Language(*sampling.language)
+    samples = relative_uses(wanted, corpus.parts, sampling.periods, language, sampling.seed)
+    for (_, entry), uses in zip(store.each(lacking), samples, strict=True):
+        entry.fill(uses_table([u.in_period(names[str(u.period)]) for u in uses]), UsesHeader())
+    return placed(entry.file for _, entry in entries)

@@ -6,10 +6,10 @@ import pandas as pd
 
 from sensedrift.change.discovery.stored import LOTS, WORDS, write_blocks
 from sensedrift.errors import InputError
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.dates import Periods
 from sensedrift.text.sentences import Corpus
@@ -39,8 +39,8 @@ def settings(plan: Plan) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, given, corpus)
 
 
 def build(folder: Path, given: Given, corpus: Corpus) -> None:

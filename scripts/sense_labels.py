@@ -4,9 +4,9 @@ from pathlib import Path
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.training.labels import divide, write_goals, write_labelled
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware, Text
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.files.nltk_data import open_corpus
@@ -39,11 +39,11 @@ def settings(plan: Plan, model: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output) -> None:
-    job.folder(out, build, job, given)
+def main(store: Store, given: Given) -> Folder:
+    return store.folder(build, store, given)
 
 
-def build(folder: Path, job: Job, given: Given) -> None:
+def build(folder: Path, store: Store, given: Given) -> None:
     from sensedrift.models.goals import goal_vectors
     from sensedrift.models.training.semcor import example_uses, meanings_of, own_uses, semcor_uses
     from sensedrift.models.transformer import Encoder
@@ -54,7 +54,7 @@ def build(folder: Path, job: Job, given: Given) -> None:
         own = list(own_uses(read_ready_made(text.source, text.paths, Language(*text.language))))
     training, held_out = divide(uses, own, given.left_out)
     meanings = meanings_of(training + held_out, own, wordnet)
-    definer = Encoder(given.definer.folder, device=given.hardware.device, threads=job.threads)
+    definer = Encoder(given.definer.folder, device=given.hardware.device, threads=store.threads)
     goals, centre = goal_vectors(list(meanings.values()), definer)
     write_labelled(training, folder / "training.parquet")
     write_labelled(held_out, folder / "held_out.parquet")

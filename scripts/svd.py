@@ -6,9 +6,9 @@ from sensedrift.config.kinds.ppmi_svd import PpmiSvd
 from sensedrift.models.type_vectors.blocks import Matrix
 from sensedrift.models.type_vectors.store import write_type_vectors
 from sensedrift.models.type_vectors.vocabulary import frequent_words
-from sensedrift.store.folders import Folder, Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 
 TITLE = "SVD"
@@ -35,13 +35,13 @@ def settings(plan: Plan, model: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, counts: list[Folder], vocabulary: Folder) -> None:
+def main(store: Store, given: Given, counts: list[Folder], vocabulary: Folder) -> Folder:
     table = frequent_words(vocabulary.path, vocabulary=given.vocabulary, min_count=given.min_count)
     matrix = Matrix([folder.path for folder in counts])
-    job.folder(out, build, job, given, table["word"].to_pylist(), matrix)
+    return store.folder(build, store, given, table["word"].to_pylist(), matrix)
 
 
-def build(folder: Path, job: Job, given: Given, words: list[str], counts: Matrix) -> None:
+def build(folder: Path, store: Store, given: Given, words: list[str], counts: Matrix) -> None:
     from sensedrift.models.type_vectors.ppmi import ppmi_blocks
     from sensedrift.models.type_vectors.svd import truncated_svd
 
@@ -50,7 +50,7 @@ def build(folder: Path, job: Job, given: Given, words: list[str], counts: Matrix
         len(words),
         given.dimensions,
         seed=given.seed,
-        threads=job.threads,
-        progress=lambda passes: job.report(f"pass {passes} over the matrix"),
+        threads=store.threads,
+        progress=lambda passes: store.report(f"pass {passes} over the matrix"),
     )
     write_type_vectors(folder, words, left * values**given.gamma)

@@ -1,14 +1,13 @@
 """Let a teacher read unlabelled text, for a smaller model to learn from."""
 
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.errors import InputError
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Files
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.files.opening import read_lines
@@ -21,7 +20,7 @@ TITLE = "The teacher is reading"
 
 
 class Teaching(Settings):
-    base: Checkpoint
+    encoder: Checkpoint
     adapter: UserFile
     hardware: Hardware
     words: int
@@ -38,7 +37,7 @@ def settings(plan: Plan, model: str) -> Given:
     teacher = plan.sense_models[plan.model_names[model]].teacher
     assert train and train.distil and teacher
     teaching = Teaching(
-        base=teacher,
+        encoder=teacher,
         adapter=plan.user_files([train.distil.teacher])[0],
         hardware=plan.hardware,
         words=train.distil.words,
@@ -48,28 +47,32 @@ def settings(plan: Plan, model: str) -> Given:
     return Given(teaching=teaching, texts=texts)
 
 
-def main(job: Job, given: Given, out: Output) -> None:
+def main(store: Store, given: Given) -> Files:
     """Each file is cached alone, so an interruption loses only one."""
-    for done, (text, encoding) in enumerate(given.texts):
-        job.report(f"{done} of {len(given.texts)} files")
-        job.folder(Output(out / str(done)), build, job, given.teaching, text, encoding)
+    files = Files()
+    for number, (text, encoding) in enumerate(store.each(given.texts, "files")):
+        made = store.folder(build, store, given.teaching, text, encoding)
+        files |= {f"{number}/{name}": file for name, file in made.files.items()}
+    return files
 
 
-def build(folder: Path, job: Job, given: Teaching, text: UserFile, encoding: str | None) -> None:
+def build(
+    folder: Path, store: Store, given: Teaching, text: UserFile, encoding: str | None
+) -> None:
     from sensedrift.models.training.teacher_outputs import draw_lessons, teach
 
     lines = map(plain, read_lines(text.path, encoding, "train.distil.text"))
     if not (lessons := draw_lessons(lines, given.words, given.seed)):
         raise InputError(f"train.distil.text: {text.path} has no words.")
-    encoder = teacher(given.base.folder, given.adapter.path, given.hardware, job.threads)
-    teach(encoder, lessons, folder / "lessons.parquet")
+    teach(store.load(teacher, given, store.threads), lessons, folder / "lessons.parquet")
 
 
-@cache
-def teacher(base: Path, adapter: Path, hardware: Hardware, threads: int) -> "SenseEncoder":
+def teacher(given: Teaching, threads: int) -> "SenseEncoder":
     from sensedrift.models.sense_encoder import SenseEncoder
 
-    encoder = SenseEncoder(base, adapter, threads=threads, **dict(hardware))
+    encoder = SenseEncoder(
+        given.encoder.folder, given.adapter.path, threads=threads, **dict(given.hardware)
+    )
     if encoder.mask is None:
         raise InputError("train.distil.teacher: it needs a base like BERT or RoBERTa.")
     return encoder

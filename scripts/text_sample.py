@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
-from sensedrift.store.folders import Name, Out
+from sensedrift.store.folders import Files, Name, Role, placed
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.dates import Periods
 from sensedrift.text.sentences import Corpus
@@ -24,8 +24,8 @@ def settings(plan: Plan) -> Given:
     return Given(periods=plan.periods, seed=plan.config.seed)
 
 
-def main(job: Job, given: Given, out: Out[Uses], corpus: Corpus) -> None:
-    job.cached(out[Name("", "sample")], sample, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Files:
+    return placed([store.cached(Uses, Name("", Role.SAMPLE), sample, given, corpus)])
 
 
 def sample(given: Given, corpus: Corpus) -> tuple[pa.Table, UsesHeader]:

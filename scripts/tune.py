@@ -6,9 +6,9 @@ from safetensors.numpy import save_file
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.training.labels import read_goals, read_labelled
-from sensedrift.store.folders import Folder, Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware
 from sensedrift.study.planning.plan import Plan
 
@@ -16,7 +16,7 @@ TITLE = "Training"
 
 
 class Given(Settings):
-    base: Checkpoint
+    encoder: Checkpoint
     hardware: Hardware
     epochs: float
     rank: int
@@ -30,18 +30,18 @@ def settings(plan: Plan, model: str) -> Given:
     train = plan.model_of(model, SenseTuned).train
     assert train
     return Given(
-        base=plan.checkpoints[plan.model_names[model]],
+        encoder=plan.checkpoints[plan.model_names[model]],
         hardware=plan.hardware,
         seed=plan.seed_of(model),
         **train.model_dump(include={"epochs", "rank", "layers", "masked", "learning_rate"}),
     )
 
 
-def main(job: Job, given: Given, out: Output, labels: Folder, taught: Folder | None) -> None:
-    job.folder(out, build, job, given, labels, taught)
+def main(store: Store, given: Given, labels: Folder, taught: Folder | None) -> Folder:
+    return store.folder(build, store, given, labels, taught)
 
 
-def build(folder: Path, job: Job, given: Given, labels: Folder, taught: Folder | None) -> None:
+def build(folder: Path, store: Store, given: Given, labels: Folder, taught: Folder | None) -> None:
     from sensedrift.models.training.descent import Descent
     from sensedrift.models.training.distilling import distil
     from sensedrift.models.training.sense_tuning import tune
@@ -50,12 +50,14 @@ def build(folder: Path, job: Job, given: Given, labels: Folder, taught: Folder |
     from sensedrift.models.transformer import Encoder
 
     goals, centre = read_goals(labels / "goals.parquet")
-    encoder = Encoder(given.base.folder, device=given.hardware.device)
+    encoder = Encoder(given.encoder.folder, device=given.hardware.device)
     student = Student(encoder, len(centre), rank=given.rank, layers=given.layers, seed=given.seed)
-    saved, precision = job.unfinished(given, labels, taught), given.hardware.precision
-    descent = Descent(student, given.learning_rate, job.threads, precision, saved, job.report)
+    saved, precision = store.unfinished(build, given, labels, taught), given.hardware.precision
+    descent = Descent(student, given.learning_rate, store.threads, precision, saved, store.report)
     if taught:
-        lessons, answers = read_lessons(sorted(taught.path.glob("*/lessons.parquet")))
+        lessons, answers = read_lessons(
+            [taught.files[n].path for n in sorted(taught.files) if n.endswith("parquet")]
+        )
         distil(student, lessons, answers, descent, epochs=given.epochs, seed=given.seed)
     else:
         uses = read_labelled(labels / "training.parquet")

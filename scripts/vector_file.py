@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from sensedrift.config.kinds.word2vec import Word2Vec
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 
 TITLE = "Converting the vector file"
@@ -28,8 +28,8 @@ def settings(plan: Plan, model: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output) -> None:
-    job.folder(out, build, given)
+def main(store: Store, given: Given) -> Folder:
+    return store.folder(build, given)
 
 
 def build(folder: Path, given: Given) -> None:

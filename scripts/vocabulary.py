@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from sensedrift.models.type_vectors.vocabulary import build_vocabulary
-from sensedrift.store.folders import Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.sentences import Corpus
 
@@ -22,8 +22,8 @@ def settings(plan: Plan, level: str) -> Given:
     return Given(level=level)
 
 
-def main(job: Job, given: Given, out: Output, corpus: Corpus) -> None:
-    job.folder(out, build, given, corpus)
+def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+    return store.folder(build, given, corpus)
 
 
 def build(folder: Path, given: Given, corpus: Corpus) -> None:

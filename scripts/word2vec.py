@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from sensedrift.config.kinds.word2vec import Word2Vec
-from sensedrift.store.folders import Folder, Output
+from sensedrift.store.folders import Folder
 from sensedrift.store.settings import Settings
-from sensedrift.store.store import Job
+from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
 
 TITLE = "Training"
@@ -28,15 +28,15 @@ def settings(plan: Plan, model: str) -> Given:
     )
 
 
-def main(job: Job, given: Given, out: Output, vocabulary: Folder) -> None:
-    job.folder(out, build, job, given, vocabulary)
+def main(store: Store, given: Given, vocabulary: Folder) -> Folder:
+    return store.folder(build, store, given, vocabulary)
 
 
-def build(folder: Path, job: Job, given: Given, vocabulary: Folder) -> None:
+def build(folder: Path, store: Store, given: Given, vocabulary: Folder) -> None:
     from sensedrift.models.type_vectors.word2vec import train
 
     def progress(epoch: int) -> None:
-        job.report(f"{epoch} of {given.epochs} epochs")
+        store.report(f"{epoch} of {given.epochs} epochs")
 
-    keys = dict(given) | {"workers": job.threads}  # The rule asks for no more.
+    keys = dict(given) | {"workers": min(given.workers, store.threads)}
     train(vocabulary.path, folder, **keys, progress=progress)

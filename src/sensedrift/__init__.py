@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sensedrift.errors import InputError
     from sensedrift.study.comparison import Comparison, compare
+    from sensedrift.study.live import Study, open
     from sensedrift.study.run import Run, load
+    from sensedrift.study.word import Word
 
-__all__ = ["Comparison", "InputError", "Run", "compare", "load"]
+__all__ = ["Comparison", "InputError", "Run", "Study", "Word", "compare", "load", "open"]
 _HOMES = {"Comparison": "study.comparison", "compare": "study.comparison", "InputError": "errors"}
+_HOMES |= {"Study": "study.live", "open": "study.live", "Word": "study.word"}
 
 # In a conda environment, a wheel would load the system's C++ library, too old for conda's torch.
 if os.access(_CPP := f"{sys.prefix}/lib/libstdc++.so.6", os.R_OK):

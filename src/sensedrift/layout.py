@@ -25,7 +25,6 @@ OWN = RESULTS / ".sensedrift"  # It marks the folder as ours.
 ARCHIVED = OWN / "archive.json"
 WRITTEN = OWN / "written"
 QUOTES = OWN / "quotes"  # what the ids in the tables of senses meant
-EARLIER_USES = OWN / "uses_0.2"  # what they meant on the pages of that release
 CACHE = RESULTS / "cache"
 WORK = RESULTS / "work"
 PLAN = WORK / "plan.json"

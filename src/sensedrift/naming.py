@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from functools import lru_cache
 
 
 def digest(*values: object) -> str:
@@ -16,6 +17,7 @@ def stable_seed(*values: object) -> int:
     return int(digest(*values)[:16], 16)
 
 
+@lru_cache(maxsize=2**15)
 def safe_name(name: str) -> str:
     """A readable file name for any text, distinct even on a case-insensitive disk."""
     readable = re.sub("[^a-z0-9]+", "_", name.lower())[:40]

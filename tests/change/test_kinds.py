@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from sensedrift.change.confounds import confounds
-from sensedrift.change.kinds import with_kinds
 from sensedrift.change.timeline import Timeline
 from sensedrift.marked import Marked
 from sensedrift.text.records import Origin, Use

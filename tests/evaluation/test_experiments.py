@@ -32,7 +32,7 @@ from sensedrift.errors import InputError
 from sensedrift.evaluation.experiments.influences import influences, names, position
 from sensedrift.evaluation.experiments.maps import scale
 from sensedrift.evaluation.experiments.tables import pseudoword_details
-from sensedrift.evaluation.experiments.words import Word
+from sensedrift.evaluation.experiments.words import ModelledWord
 from sensedrift.layout import PIPELINE
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
@@ -196,7 +196,7 @@ def test_neither_an_article_nor_a_capital_gives_the_second_word_away(tmp_path, e
 def test_a_word_of_one_sense_is_no_pseudoword(tmp_path):
     write_table(pa.table({"gold_sense": ["a", "a"]}), tmp_path / "u", target="w", role="pseudoword")
     write_table(pa.table({"use_id": ["1", "2"], "run_0": [0, 0]}), tmp_path / "s")
-    word = Word(Uses(tmp_path / "u"), sense_files={"m": Senses(tmp_path / "s")})
+    word = ModelledWord(Uses(tmp_path / "u"), sense_files={"m": Senses(tmp_path / "s")})
     details = pseudoword_details([word], ["m"])
     assert details["ari"].isna().all()
     assert "no two senses" in details["note"].item()
@@ -363,7 +363,7 @@ def test_influences_tell_a_clustering_by_form_from_one_by_sense(tmp_path):
     ]
     write_table(uses_table(uses), tmp_path / "u", target="plant", role="target")
     write_table(pa.table({"kmeans": [0, 1] * 20, "ward": [0, 1] * 20}), tmp_path / "s")
-    word = Word(Uses(tmp_path / "u"), sense_files={"m": Senses(tmp_path / "s")})
+    word = ModelledWord(Uses(tmp_path / "u"), sense_files={"m": Senses(tmp_path / "s")})
     table = influences([word], {"m": Transformer()}, gold="g", seed=0).set_index(["row", "model"])[
         "value"
     ]

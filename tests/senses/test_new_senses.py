@@ -12,7 +12,6 @@ from sensedrift.change.timeline import Timeline
 from sensedrift.config.schema import Config
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
-from sensedrift.report.sense_tables import name_rows
 from sensedrift.report.story import Story
 from sensedrift.report.word_page import WordPage
 from sensedrift.senses.clustering import with_unknown

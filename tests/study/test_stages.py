@@ -11,15 +11,16 @@ import pyarrow.parquet as pq
 import pytest
 from projects import write_files
 
+from sensedrift.engine.internals import Job
 from sensedrift.errors import InputError
 from sensedrift.layout import PIPELINE
 from sensedrift.store import cache, code
 from sensedrift.store.files import read_table
-from sensedrift.store.folders import File, Header, Name, Out
+from sensedrift.store.folders import File, Header, Name
 from sensedrift.store.keys import key_of
 from sensedrift.store.settings import Settings, UserFile
-from sensedrift.store.store import Job, Task
 from sensedrift.study import stages
+from sensedrift.study.stages import Task
 
 RULES = "".join(file.read_text() for file in PIPELINE.glob("workflow/rules/*.smk"))
 STAGES = sorted(file.stem for file in PIPELINE.glob("scripts/*.py"))

@@ -9,9 +9,13 @@ rule lexicon:
     input:
         corpus=BACKGROUND,
     output:
-        directory("results/work/lexicon"),
+        work("lexicon"),
     log:
         "results/logs/lexicon/lexicon.log",
+    group:
+        batch("lexicon")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("lexicon"),
     params:
@@ -26,9 +30,13 @@ rule random_words:
         corpus=BACKGROUND,
         lexicon=rules.lexicon.output,
     output:
-        directory(r"results/work/uses/random{number,\d+}"),
+        work(r"uses/random{number,\d+}"),
     log:
         "results/logs/random_words/{number}.log",
+    group:
+        batch("random_words")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("random_words"),
     params:
@@ -43,9 +51,13 @@ rule pseudoword_uses:
         corpus=BACKGROUND,
         lexicon=rules.lexicon.output,
     output:
-        directory(r"results/work/uses/pseudo{number,\d+}"),
+        work(r"uses/pseudo{number,\d+}"),
     log:
         "results/logs/pseudoword_uses/{number}.log",
+    group:
+        batch("pseudoword_uses")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("pseudoword_uses"),
     params:

@@ -4,14 +4,15 @@ from typing import get_args
 
 from sensedrift.naming import safe_name
 from sensedrift.study.planning.sharing import first_alike
-from sensedrift.engine.driving import Driver, step
+from sensedrift.engine.driving import Driver, step, work
 from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.config.experiments import Experiment
 from sensedrift.models.type_vectors.lanes import LANES, lanczos_width
 
 DRIVER = Driver(workflow, config, logger)
 PLAN, CONFIG = DRIVER.plan, DRIVER.plan.config
-settings, needs = DRIVER.settings, DRIVER.allocation.needs
+settings, needs, batch = DRIVER.settings, DRIVER.allocation.needs, DRIVER.batch
+ENVIRONMENT = DRIVER.environment
 PRIMARY = [CONFIG.primary]
 
 
@@ -31,7 +32,7 @@ onerror:
 
 
 def table(name):
-    return report(f"results/{name}.tsv", category="Tables")
+    return report(update(f"results/{name}.tsv"), category="Tables")
 
 
 def corpus(key):
@@ -47,14 +48,12 @@ def vocabulary_of(w):
 
 
 def counts_of(w):
-    model = PLAN.model(w.model)
-    keys = dict(level=model.level, window=model.window, top=model.vocabulary, min=model.min_count)
+    keys = PLAN.counted_by(w.model)
     return expand(rules.cooccurrence.output, **keys, job=range(CONFIG.compute.count_jobs))
 
 
 def type_vectors_of(w):
-    model = PLAN.model(w.model)
-    stage = "svd" if model.kind == "ppmi_svd" else "vector_file" if model.path else "word2vec"
+    stage = PLAN.type_vector_stage(w.model)
     return expand(getattr(rules, stage).output, model=first_alike(PLAN, w.model, stage))
 
 

@@ -11,9 +11,13 @@ rule families:
         corpus=BACKGROUND,
         lexicon=rules.lexicon.output,
     output:
-        directory("results/work/families"),
+        work("families"),
     log:
         "results/logs/families/families.log",
+    group:
+        batch("families")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("families"),
     params:
@@ -28,9 +32,13 @@ rule relative_uses:
         corpus=BACKGROUND,
         families=rules.families.output,
     output:
-        directory(r"results/work/uses/relatives{number,\d+}"),
+        work(r"uses/relatives{number,\d+}"),
     log:
         "results/logs/relative_uses/{number}.log",
+    group:
+        batch("relative_uses")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("relative_uses"),
     params:
@@ -45,9 +53,13 @@ rule compound_senses:
         uses=lambda w: expand(USES, shard=with_relatives(w)),
         vectors=lambda w: expand(rules.vectors.output, model=w.model, shard=with_relatives(w)),
     output:
-        directory("results/work/compound_senses/{model}/{setting}"),
+        work("compound_senses/{model}/{setting}"),
     log:
         "results/logs/compound_senses/{model}-{setting}.log",
+    group:
+        batch("compound_senses")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("compound_senses"),
     params:
@@ -73,14 +85,18 @@ rule compounds:
         families=rules.families.output if PLAN.relative_shards else [],
         relatives=expand(USES, shard=PLAN.relative_shards),
     output:
-        directory("results/work/experiments/compounds"),
-        "results/experiments/compounds.html",
+        work("experiments/compounds"),
+        update("results/experiments/compounds.html"),
         [
             table(f"experiments/compounds{part}")
             for part in ("", "_grid", "_measures", "_correlations", "_relatives", "_senses")
         ],
     log:
         "results/logs/compounds/compounds.log",
+    group:
+        batch("compounds")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("compounds"),
     params:

@@ -7,11 +7,13 @@ rule download:
     The fetching itself comes before all rules, because the data decides which jobs there are.
     """
     output:
-        directory("results/work/download"),
-        "results/downloads.json",
+        work("download"),
+        update("results/downloads.json"),
     log:
         "results/logs/download/download.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         **needs("download"),
     params:
@@ -23,9 +25,13 @@ rule download:
 rule ingest:
     """Split, tokenise and lemmatise a file, or a group of small ones."""
     output:
-        directory("results/work/corpus/{source}/{job}"),
+        work("corpus/{source}/{job}"),
     log:
         "results/logs/ingest/{source}-{job}.log",
+    group:
+        batch("ingest")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("ingest"),
     params:

@@ -6,9 +6,13 @@ rule sample_vocabulary:
     input:
         corpus=corpus("data"),
     output:
-        directory("results/work/vocabulary_sample"),
+        work("vocabulary_sample"),
     log:
         "results/logs/sample_vocabulary/sample_vocabulary.log",
+    group:
+        batch("sample_vocabulary")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("sample_vocabulary"),
     params:
@@ -22,9 +26,13 @@ rule read_vocabulary:
     input:
         sample=rules.sample_vocabulary.output,
     output:
-        directory(r"results/work/vocabulary_vectors/{number,\d+}"),
+        work(r"vocabulary_vectors/{number,\d+}"),
     log:
         "results/logs/read_vocabulary/{number}.log",
+    group:
+        batch("read_vocabulary")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("read_vocabulary", gpu=True),
@@ -42,9 +50,13 @@ rule rank_vocabulary:
             rules.read_vocabulary.output, number=range(CONFIG.compute.shards if PLAN.reader else 0)
         ),
     output:
-        directory("results/work/ranked"),
+        work("ranked"),
     log:
         "results/logs/rank_vocabulary/rank_vocabulary.log",
+    group:
+        batch("rank_vocabulary")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("rank_vocabulary"),
     params:
@@ -59,10 +71,14 @@ rule discover:
         ranked=rules.rank_vocabulary.output,
         sample=rules.sample_vocabulary.output,
     output:
-        directory("results/work/discovered"),
+        work("discovered"),
         table("discovery"),
     log:
         "results/logs/discover/discover.log",
+    group:
+        batch("discover")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("discover"),
     params:

@@ -12,12 +12,16 @@ for experiment in [name for name in get_args(Experiment) if name != "compounds"]
         input:
             **experiment_inputs(experiment),
         output:
-            directory(f"results/work/experiments/{experiment}"),
+            work(f"experiments/{experiment}"),
             table(f"experiments/{experiment}"),
-            f"results/experiments/{experiment}.html",
+            update(f"results/experiments/{experiment}.html"),
             [table("experiments/pseudowords_by_pair")] * (experiment == "pseudowords"),
         log:
             f"results/logs/experiment/{experiment}.log",
+        group:
+            batch("experiment", name=experiment)
+        conda:
+            ENVIRONMENT
         resources:
             **needs("experiment"),
         params:

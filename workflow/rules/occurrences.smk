@@ -4,12 +4,16 @@
 rule occurrences:
     """List them in blocks, which go through a model as targets do."""
     input:
-        uses="results/work/uses/{number}",
+        uses=work("uses/{number}"),
         corpus=DATA,
     output:
-        directory(r"results/work/uses/all{number,\d+}"),
+        work(r"uses/all{number,\d+}"),
     log:
         "results/logs/occurrences/{number}.log",
+    group:
+        batch("occurrences")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("occurrences"),
     params:
@@ -21,21 +25,23 @@ rule occurrences:
 rule count:
     """Learn the senses from the sample, and give one to each occurrence."""
     input:
+        uses=work("uses/{number}"),
         senses=lambda w: of_all(SENSES, PRIMARY, w.number),
         vectors=counter_vectors(""),
         examples=counter_vectors("labelled") if PLAN.labels else [],
         occurrences=rules.occurrences.output,
         read=counter_vectors("all"),
     output:
-        directory(r"results/work/counted/{number,\d+}"),
+        work(r"counted/{number,\d+}"),
     log:
         "results/logs/count/{number}.log",
+    group:
+        batch("count")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("count"),
     params:
         settings("count"),
     shell:
-        step("senses", "vectors", "examples", "occurrences", "read")
-
-
-COUNTED = expand(rules.count.output, number=PLAN.shards) if PLAN.counter else []
+        step("uses", "senses", "vectors", "examples", "occurrences", "read")

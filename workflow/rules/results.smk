@@ -1,86 +1,114 @@
 # In: scores, senses and experiments. Out: the tables, the report and the run's record.
 
 
+PAGES, BUNDLING = "results/work/report/published/report", DRIVER.is_bundling
+
+
+rule present:
+    """Write out each word's rows of the tables, and its page."""
+    input:
+        uses=work("uses/{number}"),
+        described=lambda w: of_all(rules.describe.output, PRIMARY, w.number),
+        labelled=rules.label_uses.output if PLAN.labels else [],
+        occurrences=rules.occurrences.output if PLAN.counter else [],
+        counted=rules.count.output if PLAN.counter else [],
+    output:
+        work(r"presented/{number,\d+}"),
+    log:
+        "results/logs/present/{number}.log",
+    group:
+        batch("present")
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("present"),
+    params:
+        settings("present"),
+    shell:
+        step("uses", "described", "labelled", "occurrences", "counted")
+
+
+PRESENTED = expand(rules.present.output, number=PLAN.shards)
+
+
 rule tables:
     """Write the .tsv files."""
     input:
+        presented=PRESENTED,
         scores=rules.decide.output,
-        uses=ALL_USES,
-        described=of_all(rules.describe.output, PRIMARY),
-        assessed=of_all(rules.assess.output, PRIMARY),
-        counted=COUNTED,
     output:
-        directory("results/work/tables"),
-        *map(table, ["scores", "ranking", "senses", *PLAN.sense_tables]),
+        work("tables"),
+        *map(table, ["scores", "ranking", *PLAN.sense_tables]),
     log:
         "results/logs/tables/tables.log",
+    group:
+        batch("tables")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("tables"),
     params:
         settings("tables"),
     shell:
-        step("scores", "uses", "described", "assessed", "counted")
+        step("presented", "scores")
 
 
 rule evaluate:
     """Compare scores and senses with every gold."""
     input:
-        scores=rules.decide.output,
         uses=ALL_USES,
         senses=of_all(rules.cluster.output, PLAN.models_with("senses")),
+        scores=rules.decide.output,
     output:
-        directory("results/work/evaluation"),
+        work("evaluation"),
         table("evaluation"),
     log:
         "results/logs/evaluate/evaluate.log",
+    group:
+        batch("evaluate")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("evaluate"),
     params:
         settings("evaluate"),
     shell:
-        step("scores", "uses", "senses")
+        step("uses", "senses", "scores")
 
 
 rule report:
     """Write the overview, and a page for each target.
 
-    The pages are no output, or Snakemake would delete what users save among them.
+    The pages are an output only for `--report`, or Snakemake would delete them before each job.
     """
     input:
+        presented=PRESENTED,
         scores=rules.decide.output,
         condition=CONDITION,
-        uses=ALL_USES,
-        described=of_all(rules.describe.output, PRIMARY),
-        assessed=of_all(rules.assess.output, PRIMARY),
-        counted=COUNTED,
-        occurrences=expand(rules.occurrences.output, number=PLAN.shards) if COUNTED else [],
         discovered=DISCOVERED,
         labelled=LABELLED,
         evaluation=rules.evaluate.output[0],
-        experiments=expand("results/work/experiments/{name}", name=PLAN.experiments),
+        experiments=expand(work("experiments/{name}"), name=PLAN.experiments),
     output:
-        report(
-            directory("results/work/report"),
-            htmlindex="published/report/index.html",
-            category="Report",
-        ),
-        "results/report/index.html",
+        work("report"),
+        update("results/report/index.html"),
         table("models"),
+        report(directory(PAGES), htmlindex="index.html", category="Report") if BUNDLING else [],
     log:
         "results/logs/report/report.log",
+    group:
+        batch("report")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("report"),
     params:
         settings("report"),
     shell:
         step(
+            "presented",
             "scores",
             "condition",
-            "uses",
-            "described",
-            "assessed",
-            "counted",
-            "occurrences",
             "discovered",
             "labelled",
             "evaluation",
@@ -99,11 +127,13 @@ rule record:
         ],
         labelled=LABELLED,
     output:
-        directory("results/work/record"),
-        "results/run.json",
+        work("record"),
+        update("results/run.json"),
     log:
         "results/logs/record/record.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         **needs("record"),
     params:

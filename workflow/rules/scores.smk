@@ -13,11 +13,15 @@ rule score:
         uses=lambda w: expand(USES, shard=GROUPS[w.group]),
         vectors=lambda w: of_all(rules.vectors.output, MODELS[w.group], GROUPS[w.group]),
         senses=lambda w: SCORED_SENSES if w.group == "targets" else [],
-        targets=lambda w: ["results/work/scores/targets"] if w.group == "random" else [],
+        targets=lambda w: [work("scores/targets")] if w.group == "random" else [],
     output:
-        directory("results/work/scores/{group}"),
+        work("scores/{group}"),
     log:
         "results/logs/score/{group}.log",
+    group:
+        batch("score")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("score"),
     params:
@@ -34,9 +38,13 @@ rule assess:
         senses=SENSES if CONFIG.measure in SENSE_MEASURES else [],
         discovered=DISCOVERED,
     output:
-        directory("results/work/assessed/{model}/{shard}"),
+        work("assessed/{model}/{shard}"),
     log:
         "results/logs/assess/{model}-{shard}.log",
+    group:
+        batch("assess")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("assess"),
     params:
@@ -48,17 +56,21 @@ rule assess:
 rule decide:
     """Set the thresholds and the false discovery rates, which depend on all words."""
     input:
-        scores=expand(rules.score.output, group=[name for name in GROUPS if GROUPS[name]]),
         assessed=of_all(rules.assess.output, PRIMARY),
+        scores=expand(rules.score.output, group=[name for name in GROUPS if GROUPS[name]]),
         discovered=DISCOVERED,
         condition=CONDITION,
     output:
-        directory("results/work/decided"),
+        work("decided"),
     log:
         "results/logs/decide/decide.log",
+    group:
+        batch("decide")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("decide"),
     params:
         settings("decide"),
     shell:
-        step("scores", "assessed", "discovered", "condition")
+        step("assessed", "scores", "discovered", "condition")

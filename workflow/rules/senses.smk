@@ -7,9 +7,13 @@ rule cluster:
         uses=USES,
         vectors=rules.vectors.output,
     output:
-        directory("results/work/senses/{model}/{shard}"),
+        work("senses/{model}/{shard}"),
     log:
         "results/logs/cluster/{model}-{shard}.log",
+    group:
+        batch("cluster")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("cluster"),
     params:
@@ -21,12 +25,16 @@ rule cluster:
 rule label_uses:
     """Find what the user's table of senses names. Its new text then goes through the models."""
     input:
-        uses="results/work/uses/{number}",
+        uses=work("uses/{number}"),
         corpus=DATA,
     output:
-        directory(r"results/work/uses/labelled{number,\d+}"),
+        work(r"uses/labelled{number,\d+}"),
     log:
         "results/logs/label_uses/{number}.log",
+    group:
+        batch("label_uses")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("label_uses"),
     params:
@@ -38,20 +46,25 @@ rule label_uses:
 rule follow:
     """Correct the senses by the user's acts."""
     input:
+        uses=USES,
         vectors=rules.vectors.output,
         senses=rules.cluster.output,
-        labelled="results/work/uses/labelled{shard}",
-        examples="results/work/vectors/{model}/labelled{shard}",
+        labelled=work("uses/labelled{shard}"),
+        examples=work("vectors/{model}/labelled{shard}"),
     output:
-        directory("results/work/followed/{model}/{shard}"),
+        work("followed/{model}/{shard}"),
     log:
         "results/logs/follow/{model}-{shard}.log",
+    group:
+        batch("follow")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("follow"),
     params:
         settings("follow"),
     shell:
-        step("vectors", "senses", "labelled", "examples")
+        step("uses", "vectors", "senses", "labelled", "examples")
 
 
 SENSES = rules.follow.output if PLAN.labels else rules.cluster.output  # of the primary model
@@ -71,9 +84,13 @@ rule describe:
         labelled=rules.follow.input.labelled if PLAN.labels else [],
         trained=trained_adapter(CONFIG.primary),
     output:
-        directory("results/work/described/{model}/{shard}"),
+        work("described/{model}/{shard}"),
     log:
         "results/logs/describe/{model}-{shard}.log",
+    group:
+        batch("describe")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("describe"),
     params:
@@ -88,9 +105,13 @@ rule cluster_runs:
         uses=USES,
         vectors=rules.vectors.output,
     output:
-        directory("results/work/runs/{model}/{shard}"),
+        work("runs/{model}/{shard}"),
     log:
         "results/logs/cluster_runs/{model}-{shard}.log",
+    group:
+        batch("cluster_runs")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("cluster_runs"),
     params:

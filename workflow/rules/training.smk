@@ -6,9 +6,13 @@ rule adapt:
     input:
         corpus=corpus(PLAN.reference),
     output:
-        directory("results/work/adapted/{encoder}"),
+        work("adapted/{encoder}"),
     log:
         "results/logs/adapt/{encoder}.log",
+    group:
+        batch("adapt")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("adapt", gpu=True),
@@ -21,9 +25,13 @@ rule adapt:
 rule sense_labels:
     """Gather the labelled uses, and give each sense the vector of its definition."""
     output:
-        directory("results/work/sense_labels/{model}"),
+        work("sense_labels/{model}"),
     log:
         "results/logs/sense_labels/{model}.log",
+    group:
+        batch("sense_labels")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("sense_labels", gpu=True),
@@ -36,9 +44,13 @@ rule sense_labels:
 rule teach:
     """Let a teacher give vectors to the words of unlabelled text."""
     output:
-        directory("results/work/taught/{model}"),
+        work("taught/{model}"),
     log:
         "results/logs/teach/{model}.log",
+    group:
+        batch("teach")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("teach", gpu=True),
@@ -54,9 +66,13 @@ rule tune:
         labels=rules.sense_labels.output,
         taught=lambda w: rules.teach.output if PLAN.model(w.model).train.distil else [],
     output:
-        directory("results/work/tuned/{model}"),
+        work("tuned/{model}"),
     log:
         "results/logs/tune/{model}.log",
+    group:
+        batch("tune")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("tune", gpu=True),
@@ -72,10 +88,14 @@ rule calibrate:
         labels=rules.sense_labels.output,
         tuned=rules.tune.output,
     output:
-        directory("results/work/adapters/{model}"),
-        "results/adapters/{model}.safetensors",
+        work("adapters/{model}"),
+        update("results/adapters/{model}.safetensors"),
     log:
         "results/logs/calibrate/{model}.log",
+    group:
+        batch("calibrate")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("calibrate", gpu=True),

@@ -6,9 +6,13 @@ rule vocabulary:
     input:
         corpus=corpus(PLAN.reference),
     output:
-        directory("results/work/vocabulary/{level}"),
+        work("vocabulary/{level}"),
     log:
         "results/logs/vocabulary/{level}.log",
+    group:
+        batch("vocabulary")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("vocabulary"),
     params:
@@ -22,9 +26,13 @@ rule cooccurrence:
     input:
         vocabulary=rules.vocabulary.output,
     output:
-        directory("results/work/counts/{level}-window{window}-top{top}-min{min}/{job}"),
+        work("counts/{level}-window{window}-top{top}-min{min}/{job}"),
     log:
         "results/logs/cooccurrence/{level}-window{window}-top{top}-min{min}-{job}.log",
+    group:
+        batch("cooccurrence")
+    conda:
+        ENVIRONMENT
     threads: max(1, DRIVER.cores // CONFIG.compute.count_jobs)
     resources:
         **needs("cooccurrence"),
@@ -40,9 +48,13 @@ rule svd:
         counts=counts_of,
         vocabulary=vocabulary_of,
     output:
-        directory("results/work/svd/{model}"),
+        work("svd/{model}"),
     log:
         "results/logs/svd/{model}.log",
+    group:
+        batch("svd")
+    conda:
+        ENVIRONMENT
     threads: lambda w: lanczos_width(PLAN.model(w.model).dimensions) // LANES
     resources:
         **needs("svd"),
@@ -57,10 +69,14 @@ rule word2vec:
     input:
         vocabulary=vocabulary_of,
     output:
-        directory("results/work/word2vec/{model}"),
+        work("word2vec/{model}"),
     log:
         "results/logs/word2vec/{model}.log",
     priority: 1  # It is long, and the small jobs can run beside it.
+    group:
+        batch("word2vec")
+    conda:
+        ENVIRONMENT
     threads: lambda w: PLAN.model(w.model).workers
     resources:
         **needs("word2vec"),
@@ -73,10 +89,14 @@ rule word2vec:
 rule vector_file:
     """Convert a file of word vectors once, so that jobs can memory-map it."""
     output:
-        directory("results/work/vector_file/{model}"),
+        work("vector_file/{model}"),
     log:
         "results/logs/vector_file/{model}.log",
     priority: 2  # A broken file should stop the run early.
+    group:
+        batch("vector_file")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("vector_file"),
     params:
@@ -90,10 +110,14 @@ rule aligned:
     input:
         corpus=corpus("data"),
     output:
-        directory("results/work/aligned/{model}"),
+        work("aligned/{model}"),
     log:
         "results/logs/aligned/{model}.log",
     priority: 1
+    group:
+        batch("aligned")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("aligned"),
     params:

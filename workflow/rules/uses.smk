@@ -2,7 +2,7 @@
 
 
 DATA = [] if CONFIG.ready_made else corpus("data")
-USES = "results/work/uses/{shard}"
+USES = work("uses/{shard}")
 ALL_USES = expand(USES, shard=PLAN.shards)
 
 
@@ -11,9 +11,13 @@ rule condition:
     input:
         corpus=DATA,
     output:
-        directory("results/work/condition"),
+        work("condition"),
     log:
         "results/logs/condition/condition.log",
+    group:
+        batch("condition")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("condition"),
     params:
@@ -31,9 +35,13 @@ rule uses:
         corpus=DATA,
         discovered=DISCOVERED,
     output:
-        directory(r"results/work/uses/{shard,\d+}"),
+        work(r"uses/{shard,\d+}"),
     log:
         "results/logs/uses/{shard}.log",
+    group:
+        batch("uses")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("uses"),
     params:
@@ -47,9 +55,13 @@ rule text_sample:
     input:
         corpus=corpus("data"),
     output:
-        directory("results/work/uses/sample"),
+        work("uses/sample"),
     log:
         "results/logs/text_sample/sample.log",
+    group:
+        batch("text_sample")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("text_sample"),
     params:

@@ -7,9 +7,13 @@ rule embed:
         uses=USES,
         trained=trained_weights,
     output:
-        directory("results/work/embedded/{encoder}/{shard}"),
+        work("embedded/{encoder}/{shard}"),
     log:
         "results/logs/embed/{encoder}-{shard}.log",
+    group:
+        batch("embed")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("embed", gpu=True),
@@ -26,9 +30,13 @@ rule context_sums:
         types=type_vectors_of,
         idf=lambda w: vocabulary_of(w) if PLAN.model(w.model).weighting == "idf" else [],
     output:
-        directory("results/work/context_sums/{model}/{shard}"),
+        work("context_sums/{model}/{shard}"),
     log:
         "results/logs/context_sums/{model}-{shard}.log",
+    group:
+        batch("context_sums")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("context_sums"),
     params:
@@ -44,9 +52,13 @@ rule context_words:
         counts=counts_of,
         vocabulary=vocabulary_of,
     output:
-        directory("results/work/context_words/{model}"),
+        work("context_words/{model}"),
     log:
         "results/logs/context_words/{model}.log",
+    group:
+        batch("context_words")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("context_words"),
     params:
@@ -61,9 +73,13 @@ rule second_order:
         uses=USES,
         types=rules.context_words.output,
     output:
-        directory("results/work/second_order/{model}/{shard}"),
+        work("second_order/{model}/{shard}"),
     log:
         "results/logs/second_order/{model}-{shard}.log",
+    group:
+        batch("second_order")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("second_order"),
     params:
@@ -78,9 +94,13 @@ rule period_vectors:
         uses=USES,
         types=rules.aligned.output,
     output:
-        directory("results/work/period_vectors/{model}/{shard}"),
+        work("period_vectors/{model}/{shard}"),
     log:
         "results/logs/period_vectors/{model}-{shard}.log",
+    group:
+        batch("period_vectors")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("period_vectors"),
     params:
@@ -94,9 +114,13 @@ rule plugin_vectors:
     input:
         uses=USES,
     output:
-        directory("results/work/plugin_vectors/{model}/{shard}"),
+        work("plugin_vectors/{model}/{shard}"),
     log:
         "results/logs/plugin_vectors/{model}-{shard}.log",
+    group:
+        batch("plugin_vectors")
+    conda:
+        ENVIRONMENT
     threads: DRIVER.cores
     resources:
         **needs("plugin_vectors", gpu=True),
@@ -109,32 +133,42 @@ rule plugin_vectors:
 rule concatenate:
     """Join other models' vectors."""
     input:
-        parts=lambda w: of_all(rules.vectors.output, PLAN.model(w.model).parts, w.shard),
+        uses=USES,
+        vectors=lambda w: of_all(rules.vectors.output, PLAN.model(w.model).parts, w.shard),
     output:
-        directory("results/work/joined/{model}/{shard}"),
+        work("joined/{model}/{shard}"),
     log:
         "results/logs/concatenate/{model}-{shard}.log",
+    group:
+        batch("concatenate")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("concatenate"),
     params:
         settings("concatenate"),
     shell:
-        step("parts")
+        step("uses", "vectors")
 
 
 rule vectors:
     """Gather one model's vectors, standardised if it says so."""
     input:
-        raw=lambda w: raw_vectors(w.model, w.shard),
+        uses=USES,
+        vectors=lambda w: raw_vectors(w.model, w.shard),
         sample=lambda w: raw_vectors(w.model, "sample") if PLAN.model(w.model).standardizes else [],
-        labelled=lambda w: f"results/work/uses/labelled{w.shard}" if PLAN.excludes(w.shard) else [],
+        labelled=lambda w: work(f"uses/labelled{w.shard}") if PLAN.excludes(w.shard) else [],
     output:
-        directory("results/work/vectors/{model}/{shard}"),
+        work("vectors/{model}/{shard}"),
     log:
         "results/logs/vectors/{model}-{shard}.log",
+    group:
+        batch("vectors")
+    conda:
+        ENVIRONMENT
     resources:
         **needs("vectors"),
     params:
         settings("vectors"),
     shell:
-        step("raw", "sample", "labelled")
+        step("uses", "vectors", "sample", "labelled")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sensedrift.change.measures import Senses, sense_counts
+from sensedrift.change.measures import Labels, sense_counts
+from sensedrift.store.folders import Role
 
 MIN_RANDOM_WORDS = 10
 BY_SENSES = "sense_gained_or_lost"
@@ -13,7 +14,7 @@ ALONE = "a threshold needs the scores of two or more words"
 
 
 def gained_or_lost(
-    early: Senses, late: Senses, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
+    early: Labels, late: Labels, limits: Sequence[int] | None = None, sizes: Sequence[int] = ()
 ) -> bool:
     """Whether a sense is all but absent from one period and established in the other."""
     absent, established = absent_and_established(sense_counts(early, late), limits, sizes)
@@ -44,7 +45,7 @@ def apply_thresholds(
     """
     scores = scores.copy()
     keys = [scores[key] for key in ("model", "period_a", "period_b", "measure")]
-    random = scores["score"].where(scores["role"] == "random").groupby(keys)
+    random = scores["score"].where(scores["role"] == Role.RANDOM).groupby(keys)
     peers = scores["score"].groupby([*keys, scores["role"]])
     by_random = random.transform("count") >= MIN_RANDOM_WORDS
 

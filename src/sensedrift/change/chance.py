@@ -27,7 +27,7 @@ def scores_of(
     sample gives way to one that is the same at any size. To merely subtract it would also drop
     how varied the word is, and rankings then agree far less with people's.
     """
-    raw = measure_named(name)(vectors[~late], vectors[late])
+    raw = float(measure_named(name)(vectors[~late], vectors[late]))
     if not (with_chance or name in BY_NEIGHBOURS):
         return {"raw": raw, "score": raw}
     chance, score = by_chance(name, vectors, int(late.sum()), documents), raw

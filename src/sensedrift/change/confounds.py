@@ -3,10 +3,12 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
 from itertools import permutations
 from math import inf
 from statistics import mode
+from typing import NamedTuple
 
 from sensedrift.spelling import fold
 from sensedrift.text.language.function_words import CLOSED_CLASSES
@@ -14,14 +16,6 @@ from sensedrift.text.language.text import CAPITALISES_NOUNS
 from sensedrift.text.records import Use
 
 ByPeriod = dict[str, list[Use]]  # the uses of two periods
-
-# How the warnings begin that make a change a likely artefact, and their causes.
-ARTEFACTS = {
-    "part of a name": "a name",
-    "capitalisation": "a name or title",
-    "fixed phrase": "a fixed phrase",
-    "one document": "one document",
-}
 
 _FEW_USES = 20
 _LONGEST_WORD = 50
@@ -32,35 +26,67 @@ _RISE = 4  # times as common as in the other period
 _OVER_ITS_SHARE = 1.5  # Among few documents, each has a large share.
 
 
+class Cause(StrEnum):
+    FORM = "word form"
+    CASE = "capitalisation"
+    MIX = "mix"  # of a metadata column's values
+    NAME_PART = "part of a name"
+    PHRASE = "fixed phrase"
+    NAME = "perhaps a name"
+    DOCUMENT = "one document"
+    DUPLICATES = "duplicates"
+    FEW_USES = "few uses"
+
+
+class Confound(NamedTuple):
+    cause: Cause
+    amounts: dict[str, float]  # by period: a share of the uses, or the number of a few
+    subject: str = ""  # the form, value, phrase or document
+    column: str = ""
+
+
+def as_cell(confounds: Iterable[Confound]) -> str | None:
+    """Encode them for a table, from which `in_cell` gives them back."""
+    return json.dumps(listed) if (listed := list(confounds)) else None
+
+
+def in_cell(cell: object) -> list[Confound]:
+    rows = json.loads(cell) if isinstance(cell, str) else []
+    return [Confound(Cause(cause), *rest) for cause, *rest in rows]
+
+
 def confounds(
     sample: ByPeriod, language: str, few_documents: dict[str, int], following: Sequence[str] = ()
-) -> Iterator[str]:
-    """`few_documents` are the periods whose whole text is only a few documents, and how many.
+) -> Iterator[Confound]:
+    """Find them in two periods' uses.
 
+    `few_documents` are the periods whose whole text is only a few documents, and how many.
     The columns `following` the periods would shift for any word.
     """
-    yield from _shift(sample, "word form", lambda use: use.token.word)
-    yield from _shift(sample, "capitalisation", _case)
+    yield from _shift(sample, Cause.FORM, lambda use: use.token.word)
+    yield from _shift(sample, Cause.CASE, _case)
     for key in json.loads(next(iter(sample.values()))[0].origin.metadata):
         if key not in following:
-            yield from _shift(sample, f"mix of {key}", _metadata(key))
+            yield from _shift(sample, Cause.MIX, _metadata(key), key)
     yield from _phrase(sample, language)
     for period, uses in sample.items():
         cases, n = Counter(filter(None, map(_case, uses))), len(uses)
         names = cases["capitalised"]
         if language not in CAPITALISES_NOUNS and names >= max(3, _NAMES * cases.total()):
-            yield f"perhaps a name: {names / cases.total():.0%} capitalised in {period}"
+            yield Confound(Cause.NAME, {period: names / cases.total()})
         ((document, most),) = Counter(use.origin.document for use in uses).most_common(1)
         if most >= max(3, _ONE_DOCUMENT * n, _OVER_ITS_SHARE * n / few_documents.get(period, inf)):
-            yield f"one document: {document} has {most / n:.0%} of the uses in {period}"
+            yield Confound(Cause.DOCUMENT, {period: most / n}, document)
         repeats = n - len({(fold(use.token.left), fold(use.token.right)) for use in uses})
         if repeats >= max(2, _REPEATS * n):
-            yield f"duplicates: {repeats / n:.0%} of the uses in {period} repeat a sentence"
+            yield Confound(Cause.DUPLICATES, {period: repeats / n})
         if n < _FEW_USES:
-            yield f"few uses: {n} in {period}"
+            yield Confound(Cause.FEW_USES, {period: n})
 
 
-def _shift(sample: ByPeriod, what: str, value: Callable[[Use], str]) -> Iterator[str]:
+def _shift(
+    sample: ByPeriod, cause: Cause, value: Callable[[Use], str], column: str = ""
+) -> Iterator[Confound]:
     """Name the value whose share moves most, if it moves far. An empty value is unknown."""
     written = [list(filter(None, map(value, uses))) for uses in sample.values()]
     early, late = (Counter(map(fold, own)) for own in written)
@@ -72,10 +98,10 @@ def _shift(sample: ByPeriod, what: str, value: Callable[[Use], str]) -> Iterator
     share = (early[name] + late[name]) / (m + n)
     if abs(moves[name]) >= max(_SHIFT, 3 * (share * (1 - share) * (1 / m + 1 / n)) ** 0.5):
         (a, b), shown = sample, mode(own for side in written for own in side if fold(own) == name)
-        yield f"{what}: {shown} has {early[name] / m:.0%} in {a} and {late[name] / n:.0%} in {b}"
+        yield Confound(cause, {a: early[name] / m, b: late[name] / n}, shown, column)
 
 
-def _phrase(sample: ByPeriod, language: str) -> Iterator[str]:
+def _phrase(sample: ByPeriod, language: str) -> Iterator[Confound]:
     """The commonest pair of the word and a neighbour that is all but missing from one period."""
     written = {
         p: [pair for use in uses for pair in _pairs(use, language)] for p, uses in sample.items()
@@ -89,9 +115,8 @@ def _phrase(sample: ByPeriod, language: str) -> Iterator[str]:
             share, before = count / len(sample[period]), pairs[other][words, is_name]
             stands_out = share >= _RISE * before / len(sample[other])
             if count >= 5 and share >= (_IN_A_NAME if is_name else _IN_A_PHRASE) and stands_out:
-                what = "part of a name" if is_name else "fixed phrase"
                 shown = mode(w for w, own in written[period] if (fold(w), own) == (words, is_name))
-                yield f"{what}: “{shown}” has {share:.0%} of the uses in {period}"
+                yield Confound(Cause.NAME_PART if is_name else Cause.PHRASE, {period: share}, shown)
                 break
 
 

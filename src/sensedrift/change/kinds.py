@@ -1,48 +1,43 @@
 """What kind of change a word shows, in a few words."""
 
-from collections.abc import Iterator
-from typing import Any
+from enum import StrEnum
 
 import numpy as np
-import pandas as pd
 
 from sensedrift.change.binary import absent_and_established
-from sensedrift.change.confounds import ARTEFACTS
+from sensedrift.change.confounds import Cause, Confound
 from sensedrift.change.timeline import Timeline
 
-ARTEFACT = "likely artefact"
 _MOVED = 0.2  # of the uses, from some senses to others
+_ARTEFACTS = (Cause.NAME_PART, Cause.CASE, Cause.PHRASE, Cause.DOCUMENT)  # the likeliest first
 
 
-def with_kinds(
-    ranked: pd.DataFrame, counts: dict[str, np.ndarray], timeline: Timeline
-) -> pd.DataFrame:
-    """`counts` are each target's uses by period and sense."""
-    rows = ranked.to_dict("records")
-    kinds = [", ".join(_kinds(row, counts[row["target"]], timeline)) or None for row in rows]
-    return ranked.assign(kind=pd.Series(kinds, ranked.index, "str"))
+class ChangeKind(StrEnum):
+    NEW_SENSE = "new sense"
+    LOST_SENSE = "lost sense"
+    SHIFT = "shift in shares"
+    NEW_CONTEXTS = "new contexts"
+    GROUPS_SENSE = "sense of one group"
+    OTHER_SHARES = "other shares"
+    OTHER_CONTEXTS = "other contexts"
 
 
-def _kinds(row: dict[Any, Any], counts: np.ndarray, timeline: Timeline) -> Iterator[str]:
-    """A word that has not changed has none, unless an artefact explains its score."""
-    warnings = row["warnings"].split("; ") if pd.notna(row["warnings"]) else []
-    causes = [
-        cause for start, cause in ARTEFACTS.items() if any(w.startswith(start) for w in warnings)
-    ]
-    if causes:
-        yield f"{ARTEFACT} ({causes[0]})"
-    elif pd.notna(row["changed"]) and row["changed"]:
-        pair = counts[[timeline.periods.index(row[key]) for key in ("period_a", "period_b")]]
-        absent, established = absent_and_established(pair, timeline.sense_limits)
-        gained, lost = (absent & established[::-1]).any(axis=1)
-        early, late = pair / pair.sum(axis=1, keepdims=True).clip(1)
-        moved = abs(early - late).sum() / 2 >= _MOVED
-        if timeline.grouped:
-            other = "other shares" if moved else "other contexts"
-            yield "sense of one group" if gained or lost else other
-        elif gained or lost:
-            yield from ["new sense"] * int(gained) + ["lost sense"] * int(lost)
-        elif moved:
-            yield "shift in shares"
-        elif pd.notna(row["p"]):  # Or else the model may have no senses.
-            yield "new contexts"
+def artefact_in(confounds: list[Confound]) -> Cause | None:
+    """Give the cause that makes a score a likely artefact, if there is one."""
+    causes = {confound.cause for confound in confounds}
+    return next((cause for cause in _ARTEFACTS if cause in causes), None)
+
+
+def kinds_of(pair: np.ndarray, timeline: Timeline, *, tested: bool) -> list[ChangeKind]:
+    """Tell how a word changed, from its uses in two periods by sense."""
+    absent, established = absent_and_established(pair, timeline.sense_limits)
+    gained, lost = (absent & established[::-1]).any(axis=1).tolist()
+    early, late = pair / pair.sum(axis=1, keepdims=True).clip(1)
+    moved = abs(early - late).sum() / 2 >= _MOVED
+    if timeline.grouped:
+        other = ChangeKind.OTHER_SHARES if moved else ChangeKind.OTHER_CONTEXTS
+        return [ChangeKind.GROUPS_SENSE if gained or lost else other]
+    if gained or lost:
+        return [ChangeKind.NEW_SENSE] * gained + [ChangeKind.LOST_SENSE] * lost
+    # An untested model may have no senses.
+    return [ChangeKind.SHIFT] if moved else [ChangeKind.NEW_CONTEXTS] * tested

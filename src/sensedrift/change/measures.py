@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from sensedrift import plugins
 from sensedrift.models.vectors import Vectors, unit
 
-Senses = NDArray[np.integer]
+Labels = NDArray[np.integer]  # each use's sense
 Measure = Callable[[Vectors, Vectors], float]
 
 
@@ -37,6 +36,8 @@ def samd(early: Vectors, late: Vectors) -> float:
     The larger period is thinned evenly to the smaller one's size, as often as it takes to match
     each of its uses. Matching just its nearest ones would overlook a sense that it alone has.
     """
+    from scipy.optimize import linear_sum_assignment  # Planning a run need not load it.
+
     fewer, more = sorted((early, late), key=len)
     distances, rounds = 1 - unit(fewer) @ unit(more).T, math.ceil(len(more) / len(fewer))
     spread = np.arange(rounds * len(fewer)) * len(more) // (rounds * len(fewer))
@@ -52,13 +53,13 @@ def measure_named(name: str) -> Measure:
     return MEASURES.get(name) or plugins.load("measures", name)
 
 
-def sense_counts(early: Senses, late: Senses) -> NDArray[np.intp]:
+def sense_counts(early: Labels, late: Labels) -> NDArray[np.intp]:
     """A row for each period, a column for each sense."""
     senses = max(early.max(), late.max()) + 1
     return np.array([np.bincount(period, minlength=senses) for period in (early, late)])
 
 
-def jsd(early: Senses, late: Senses) -> float:
+def jsd(early: Labels, late: Labels) -> float:
     """Jensen–Shannon distance between the periods' sense distributions, in base 2."""
     counts = sense_counts(early, late)
     shares = counts / counts.sum(axis=1, keepdims=True)

@@ -3,7 +3,9 @@
 import pandas as pd
 
 from sensedrift.change.documents import TOO_MANY_WORDS
+from sensedrift.change.settings import Rule
 from sensedrift.config.change import CONFIRMED, TESTED
+from sensedrift.store.folders import Role
 
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
@@ -11,17 +13,16 @@ RANKING_COLUMNS = [
 ]
 
 
-def ranking(
-    scores: pd.DataFrame, model: str, measure: str, verdict: str, fdr: float, role: str = "target"
-) -> pd.DataFrame:
+def ranking(scores: pd.DataFrame, rule: Rule, role: Role = Role.TARGET) -> pd.DataFrame:
     """Most changed first, and the targets without a score last. Another measure can decide."""
-    rows = scores[(scores["model"] == model) & (scores["role"] == role)]
+    measure, verdict = rule.measure, rule.verdict
+    rows = scores[(scores["model"] == rule.model) & (scores["role"] == role)]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
     deciding = measure if verdict in (*TESTED, CONFIRMED) else verdict
     ranked = rows[rows["measure"] == measure].drop(columns=decision)
     ranked = ranked.merge(rows.loc[rows["measure"] == deciding, keys + decision], on=keys)
     if verdict == CONFIRMED:
-        ranked = _confirmed(ranked, fdr)
+        ranked = _confirmed(ranked, rule.fdr)
     return ranked.sort_values(["score", "target"], ascending=[False, True])[RANKING_COLUMNS]
 
 

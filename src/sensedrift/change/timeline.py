@@ -29,6 +29,9 @@ class Timeline:
     sense_limits: Sequence[int] | None = None
     grouped: bool = False  # Groups have no order, so nothing is gained or lost.
 
+    def in_key(self) -> object:
+        return vars(self)
+
     def counts(self, senses: list[Row]) -> np.ndarray:
         """A row for each period, a column for each sense."""
         by_period = [dict(sense["periods"]) for sense in senses]
@@ -59,11 +62,12 @@ class Timeline:
                     lasting = bool(is_common[first:].all())
                     yield Turn(sense, way == 1, periods[::way][first], lasting)
 
-    def timing(self, counts: np.ndarray, likeliest: Row, names: Mapping[int, str] = {}) -> Row:
+    def timing(self, counts: np.ndarray, names: Mapping[int, str] = {}) -> Row:
+        """Name the word's gaps, and the senses that it gained and lost."""
         gaps = np.array(self.periods, object)[counts.sum(axis=1) < self.min_uses]
         found: dict[str, list[str]] = {"gaps": list(gaps), "gained": [], "lost": []}
         for sense, gained, period, _ in self.turns(counts):
             called = f"sense {sense}" + (f" ({names[sense]})" if sense in names else "")
             kind, word = ("gained", "from") if gained else ("lost", "until")
             found[kind].append(f"{called} {word} {period}")
-        return likeliest | {kind: ", ".join(own) or None for kind, own in found.items()}
+        return {kind: ", ".join(own) or None for kind, own in found.items()}

@@ -1,19 +1,20 @@
 """The ranking's verdict: a change must be significant, and be more than ordinary drift."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from sensedrift.change.binary import MIN_RANDOM_WORDS, apply_thresholds, with_note
+from sensedrift.change.binary import MIN_RANDOM_WORDS, with_note
 from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import says_changed
-from sensedrift.change.stored import ASSESSED, SCORE_COLUMNS, Assessed
+from sensedrift.change.settings import Rule
+from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.config.change import CONFIRMED, SENSE_MEASURES, TESTED
-from sensedrift.store.frames import typed
+from sensedrift.store.folders import Role
 from sensedrift.text.condition import UNLIKE
 
 KEYS = ["target", "role", "period_a", "period_b"]
@@ -24,44 +25,13 @@ _UNCONFIRMED = (
 _PEERS = 20
 
 
-def decide(
-    scores: pd.DataFrame,
-    assessed: Iterable[Assessed],
-    *,
-    deviations: dict[str, float],
-    model: str,
-    measure: str,
-    verdict: str,
-    fdr: float,
-    percentile: float,
-    untested: int,
-) -> pd.DataFrame:
-    """Every row gets its rule's verdict, and the ranking's rows are judged."""
-    own = (scores["model"] == model) & (scores["measure"] == measure)
-    scores = apply_thresholds(scores, deviations=deviations, tested=own & (verdict in TESTED))
-    rows = [file.name._asdict() | row for file in assessed for row in file.table().to_pylist()]
-    types = dict.fromkeys([*KEYS, *ASSESSED.names], "str")
-    judged = judge(
-        scores,
-        typed(rows, types | dict.fromkeys(["p", "least_p", "margin"], "float64")),
-        model=model,
-        measure=measure,
-        verdict=verdict,
-        fdr=fdr,
-        percentile=percentile,
-        untested=untested,
-    )
-    return judged.sort_values(["model", "role", "target"], kind="stable")
-
-
 def among_vocabulary(
-    scores: pd.DataFrame, percentiles: dict[str, float], model: str, measure: str
+    scores: pd.DataFrame, percentiles: dict[str, float], rule: Rule
 ) -> pd.DataFrame:
-    """Discovery's `percentiles` take the place of those among random words."""
-    own = (scores["model"] == model) & (scores["measure"] == measure) & scores["score"].notna()
-    own &= scores["role"] == "target"
+    """Put discovery's `percentiles` in the place of those among random words."""
+    ranked = rule.ranks(scores) & scores["score"].notna() & (scores["role"] == Role.TARGET)
     return scores.assign(
-        percentile=scores["percentile"].mask(own, scores["target"].map(percentiles))
+        percentile=scores["percentile"].mask(ranked, scores["target"].map(percentiles))
     )
 
 
@@ -78,47 +48,35 @@ def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]
     return scores
 
 
-def judge(
-    scores: pd.DataFrame,
-    assessed: pd.DataFrame,
-    *,
-    model: str,
-    measure: str,
-    verdict: str,
-    fdr: float,
-    percentile: float,
-    untested: int = 0,
-) -> pd.DataFrame:
+def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 0) -> pd.DataFrame:
     """Add q, the interval and the percentile to one model's and measure's rows.
 
     A `verdict` that rests on the test is given here. `untested` counts the words that discovery
     passed over.
     """
-    own = scores[(scores["model"] == model) & (scores["measure"] == measure)].dropna(subset="score")
-    random, rows = own[own["role"] == "random"], own[own["role"] != "random"].copy()
-    found = rows[KEYS].merge(assessed, how="left", on=KEYS).set_index(rows.index)
-    rows["p"], rows["warnings"] = found["p"], found["warnings"]
-    rows["note"] = with_note(rows["note"], found["note"])
-    rows["ci_low"] = (rows["score"] - found["margin"]).clip(lower=0)
-    highest = 1 if measure in SENSE_MEASURES else None
-    rows["ci_high"] = (rows["score"] + found["margin"]).clip(upper=highest)
+    scored, verdict, fdr = scores[how.ranks(scores)].dropna(subset="score"), how.verdict, how.fdr
+    is_random = scored["role"] == Role.RANDOM
+    random, rows = scored[is_random], scored[~is_random].copy()
+    tested = rows[KEYS].merge(tests, how="left", on=KEYS).set_index(rows.index)
+    rows["p"], rows["warnings"] = tested["p"], tested["warnings"]
+    rows["note"] = with_note(rows["note"], tested["note"])
+    rows["ci_low"] = (rows["score"] - tested["margin"]).clip(lower=0)
+    highest = 1 if how.measure in SENSE_MEASURES else None
+    rows["ci_high"] = (rows["score"] + tested["margin"]).clip(upper=highest)
     bound = pd.Series(np.nan, rows.index)
     for role, p in rows["p"].dropna().groupby(rows["role"]):
-        family = rows.loc[p.index, "target"], untested if role == "target" else 0
+        family = rows.loc[p.index, "target"], untested if role == Role.TARGET else 0
         rows.loc[p.index, "q"] = q = q_values(p, *family)
         bound[p.index] = highest_passing_p(q, *family, fdr)
     significant = rows["q"] < fdr
-    held_back = ~significant & (rows["p"] < fdr) & (found["least_p"] >= bound)
+    held_back = ~significant & (rows["p"] < fdr) & (tested["least_p"] >= bound)
 
     needed = pd.Series(np.nan, rows.index)
     for pair, peers in random.groupby(KEYS[2:]):
         same = rows[(rows["period_a"] == pair[0]) & (rows["period_b"] == pair[1])]
-        for row in same.itertuples() if len(peers) >= MIN_RANDOM_WORDS else ():
-            without_change = row.chance + (row.score - row.raw)
-            ordinary = without_change + _drift_of_like_frequency(peers, row.frequency)
-            rows.loc[row.Index, "percentile"] = 100 * np.mean(ordinary < row.score)
-            needed[row.Index] = ordinary[math.ceil(percentile * len(ordinary) / 100) - 1]
-
+        if len(peers) >= MIN_RANDOM_WORDS and len(same):
+            standing = np.array(list(_among_peers(same, peers, how.percentile)))
+            rows.loc[same.index, "percentile"], needed[same.index] = standing.T
     if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
         unsure = held_back & says_changed(rows)
         rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], TOO_MANY_WORDS))
@@ -145,8 +103,18 @@ def judge(
     return pd.concat([scores.drop(rows.index), rows.astype(SCORE_COLUMNS)]).sort_index()
 
 
-def _drift_of_like_frequency(random: pd.DataFrame, frequency: int) -> np.ndarray:
-    """Sorted scores beyond chance, of those half to twice as common (Card 2023) or the nearest."""
-    distance = np.abs(np.log2(random["frequency"].to_numpy(float) / frequency))
-    reach = max(1, np.sort(distance)[:_PEERS][-1])
-    return np.sort((random["raw"] - random["chance"]).to_numpy()[distance <= reach])
+def _among_peers(
+    rows: pd.DataFrame, random: pd.DataFrame, percentile: float
+) -> Iterator[list[float]]:
+    """Give each row's percentile among random words, and the score at the given `percentile`.
+
+    Its peers are those that are half to twice as common (Card 2023), or else the nearest.
+    """
+    frequencies = random["frequency"].to_numpy(float)
+    drift = (random["raw"] - random["chance"]).to_numpy()
+    for row in rows[["frequency", "chance", "score", "raw"]].itertuples():
+        distance = np.abs(np.log2(frequencies / row.frequency))
+        reach = max(1, np.sort(distance)[:_PEERS][-1])
+        ordinary = row.chance + (row.score - row.raw) + np.sort(drift[distance <= reach])
+        place = math.ceil(percentile * len(ordinary) / 100) - 1
+        yield [100 * np.mean(ordinary < row.score), ordinary[place]]

@@ -123,14 +123,11 @@ def check(
     cores: Cores = "all",
 ) -> None:
     """Check a config, and show what it finds in the text."""
-    from sensedrift.cli.checking import findings, looking_at_text
+    from sensedrift.cli.checking import chain_for, findings
     from sensedrift.cli.running import planned_for_check
 
-    with (
-        planned_for_check([config] if config else [], directory) as (plan, workplace),
-        looking_at_text(plan, workplace, cores) as found,
-    ):
-        answer("\n".join(findings(plan, *found)))
+    with planned_for_check([config] if config else [], directory) as (plan, workplace):
+        answer("\n".join(findings(chain_for(plan, workplace, cores))))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

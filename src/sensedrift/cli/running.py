@@ -116,7 +116,7 @@ def planned_comparison(settings: dict[str, Any], directory: Path) -> Plan:
     with TemporaryDirectory() as folder:
         text = yaml.safe_dump(public(settings, directory), sort_keys=False, allow_unicode=True)
         (file := Path(folder, COMPARISON.name)).write_text(text, "utf-8")
-        publisher.publish(COMPARISON, Path(folder), {COMPARISON: sha256(file)})
+        publisher.publish(COMPARISON, Path(folder), {str(COMPARISON): sha256(file)})
     say(f"The settings are in {directory / COMPARISON}. For others, edit and run a copy of it.")
     return plan
 

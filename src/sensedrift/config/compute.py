@@ -20,7 +20,8 @@ class Compute(Section):
     """A folder that [studies share](clusters.md#one-cache-for-many-studies). By default
     `SENSEDRIFT_CACHE`, or else `results/cache`."""
     shards: int = Field(1, ge=1, le=1000)
-    """How many jobs share the targets, and discovery's reading. More pay off on a cluster."""
+    """How many jobs share the targets, and discovery's reading. From 1,000 targets on, the default
+    is 4. More pay off on a cluster."""
     count_jobs: int = Field(1, ge=1, le=1000)
     """How many jobs share the rows of the co-occurrence matrix."""
     memory_mb: int = Field(2000, ge=1)

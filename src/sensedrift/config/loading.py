@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -68,9 +70,19 @@ def read_override(text: str) -> dict[str, Any]:
     raise InputError(f'--config: write key=value or key={{inner: value}}, not "{text:.60}".')
 
 
+def parsed(text: str | bytes) -> Any:
+    return deepcopy(_parsed(text))
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str | bytes) -> Any:
+    """An open study reads its config for each answer, and a long list takes a while."""
+    return yaml.load(text, _WordLoader)
+
+
 def read_config(path: Path) -> dict[str, Any]:
     try:
-        given = yaml.load(path.read_bytes(), _WordLoader)
+        given = parsed(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read the config {path}: {error.strerror}.") from None
     except RecursionError:

@@ -225,7 +225,7 @@ class Target(Section):
     @property
     def searched(self) -> Self:
         """The target without the keys that play no part in finding its uses."""
-        return self.model_copy(update={"cut": None})
+        return self.model_copy(update={"cut": None}) if self.cut else self
 
     @property
     def spellings(self) -> list[str]:

@@ -2,37 +2,29 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from sensedrift.engine import costs
 from sensedrift.engine.batches import FULL_SECONDS, MOST_STEPS, Step, batches
 from sensedrift.engine.forecast import Expected
+from sensedrift.engine.internals import Internals, Job
 from sensedrift.engine.sizes import Sizes
-from sensedrift.store.store import Task
+from sensedrift.study.stages import Task
 
 _LEAST_MINUTES = 10
 _SHARED_MB = 4000  # A step that asks for more has a job of its own.
 _SIZED = {"mem", "disk", "runtime", "tmpdir", ""}  # by the start of their names
-_GROUP = "batch"
-
-
-def job_cores(settings: Any) -> int:
-    """The most cores that one job on a cluster asks for, by Snakemake's resource settings."""
-    most = getattr(settings.max_threads, "value", settings.max_threads)
-    return min(filter(None, [settings.cores, most]), default=4)
 
 
 class Allocation:
-    def __init__(self, workflow: Any, sizes: Sizes, task_of: Callable[[Any], Task | None]) -> None:
-        self._workflow, self._sizes, self._task_of = workflow, sizes, task_of
-        self._others = set(workflow.rules)  # of a workflow that has ours as a module
+    def __init__(self, snakemake: Internals, sizes: Sizes, tasks: Mapping[str, Task]) -> None:
+        self._snakemake, self._sizes, self._tasks = snakemake, sizes, tasks
         self._on_gpu: set[str] = set()  # stages
         self._rounds: dict[tuple[str, ...], int] = {}  # of a step's batch
 
     def needs(self, stage: str, *, gpu: bool = False) -> dict[str, Any]:
-        """A rule's memory and run time, and a GPU if it can use the one that the config names.
+        """Give a rule's memory and run time, and a GPU if it can use the one that the config names.
 
         A retry asks for twice as much.
         """
@@ -52,90 +44,61 @@ class Allocation:
             "runtime": resource(lambda cost, rounds: _LEAST_MINUTES / rounds + cost.seconds / 20),
         } | ({"gpu": 1} if on_gpu and not self._has_gpu(stage) else {})
 
-    def expected(self, job: Any, stage: str, *, cached: bool = False) -> Expected:
-        cost = self._estimate(stage, job.wildcards, job.input, job.threads)
-        on_gpu = stage in self._on_gpu
-        return Expected(stage, costs.ANY_STEP if cached else cost, job.threads, on_gpu)
-
-    def batch_rules(self) -> None:
-        """Call it once our rules are defined."""
-        for rule in set(self._workflow.rules) - self._others:
-            if self.is_submitted(rule):
-                rule.group = partial(self._group, rule.name)
-
-    def is_submitted(self, rule: Any) -> bool:
-        return not (rule.norun or rule.name in self._workflow._localrules)
-
-    def submissions(self) -> list[list[Any]]:
-        """The jobs that a cluster would get, each as its steps."""
-        jobs = sorted(self._workflow.dag.needrun_jobs(), key=lambda job: job.jobid)
-        steps = {job: self._step(job) for job in jobs}
-        before = {
-            job: [own for own in self._workflow.dag.job_dependencies(job) if own in steps]
-            for job in jobs
-        }
-        return [batch for batch in batches(steps, before) if self.is_submitted(batch[0].rule)]
-
-    @cached_property
-    def _cores(self) -> int:
-        return job_cores(self._workflow.resource_settings)
-
-    def _step(self, job: Any) -> Step:
-        if not (task := self._task_of(job)) or not self.is_submitted(job.rule):
-            return Step(None, 0)
-        seconds, given = (
-            self.expected(job, task.stage).cost.seconds,
-            self._workflow.resource_settings,
+    def expected(self, job: Job, *, cached: bool = False) -> Expected:
+        stage = self._tasks[str(job.settings)].stage
+        cost = self._estimate(stage, job.wildcards, job.inputs, job.threads)
+        return Expected(
+            stage, costs.ANY_STEP if cached else cost, job.threads, stage in self._on_gpu
         )
-        sized = {
-            name.partition("_")[0] for name in given.overwrite_resources.get(job.rule.name, ())
-        }
+
+    def submissions(self, jobs: list[Job]) -> list[list[Job]]:
+        """Give the jobs that a cluster would get, each as its steps."""
+        steps = {job: self._step(job) for job in jobs if job.is_needed}
+        before = {job: [earlier for earlier in job.before if earlier.is_needed] for job in steps}
+        return [batch for batch in batches(steps, before) if batch[0].is_submitted]
+
+    def groups(self, jobs: list[Job]) -> dict[str | None, str]:
+        """Name each step's batch, by the file of its settings."""
+        snakemake, groups = self._snakemake, {}
+        if snakemake.is_main_process:
+            snakemake.limit_cores()
+            submitted = self.submissions(jobs)
+        else:  # In a cluster's job, the graph is one batch.
+            submitted = [[job for job in jobs if job.is_needed]]
+        for number, batch in enumerate(batch for batch in submitted if len(batch) > 1):
+            rounds = math.ceil(sum(job.threads for job in batch) / snakemake.job_cores)
+            for job in batch:
+                groups[job.settings] = f"batch{number}"
+                self._rounds[job.rule, *job.wildcards.values()] = rounds
+        snakemake.join_groups(groups.values(), MOST_STEPS)
+        return groups
+
+    def _step(self, job: Job) -> Step:
+        if not (job.settings and job.is_submitted):
+            return Step(None, 0)
+        seconds, snakemake = self.expected(job).cost.seconds, self._snakemake
+        sized = {name.partition("_")[0] for name in snakemake.resources.get(job.rule, ())}
         alone = (
             seconds > FULL_SECONDS / 3
-            or job.resources.mem_mb > _SHARED_MB
-            or job.rule.name in given.overwrite_threads
+            or job.resources["mem_mb"] > _SHARED_MB
+            or job.rule in snakemake.threaded_rules
             or sized & _SIZED  # Snakemake would add up what the user asks for.
         )
         others = {k: v for k, v in job.resources.items() if k.partition("_")[0] not in _SIZED}
-        kind = job.threads > 1, frozenset(others.items())
-        return Step(
-            None if alone else kind, (seconds + costs.START_SECONDS) * job.threads / self._cores
-        )
-
-    def _group(self, rule: str, wildcards: Any) -> str | None:
-        return self._groups.get((rule, *wildcards))
-
-    @cached_property
-    def _groups(self) -> Mapping[tuple[str, ...], str]:
-        """Snakemake first asks for a job's group when it knows all that it will run."""
-        workflow, groups = self._workflow, {}
-        if workflow.local_exec or workflow.group_settings.overwrite_groups:
-            return {}
-        if workflow.is_main_process:
-            # They bound a group's, here and when its node works out what to ask of `srun`.
-            workflow.global_resources["_cores"] = workflow.resource_settings.cores = self._cores
-            found = self.submissions()
-        else:  # In a cluster's job, the graph is one batch.
-            found = [list(workflow.dag.needrun_jobs())]
-        for number, batch in enumerate(batch for batch in found if len(batch) > 1):
-            for job in batch:
-                groups[key := (job.rule.name, *job.wildcards)] = f"{_GROUP}{number}"
-                self._rounds[key] = math.ceil(sum(job.threads for job in batch) / self._cores)
-        # Otherwise only steps that depend on each other share a job.
-        workflow.group_settings.group_components = dict.fromkeys(groups.values(), MOST_STEPS)
-        return groups
+        kind = None if alone else (job.threads > 1, frozenset(others.items()))
+        return Step(kind, (seconds + costs.START_SECONDS) * job.threads / snakemake.job_cores)
 
     def _estimate(self, stage: str, wildcards: Any, input: Any, threads: int) -> costs.Cost:
-        named = {name: [own] if isinstance(own, str) else own for name, own in input.items()}
-        folders = {name: list(map(Path, own)) for name, own in named.items()}
+        named = {
+            name: [flags] if isinstance(flags, str) else flags for name, flags in input.items()
+        }
+        folders = {name: [Path(flag).parent for flag in flags] for name, flags in named.items()}
         return costs.estimate(stage, self._sizes, dict(wildcards.items()), folders, threads)
 
     def _has_gpu(self, stage: str) -> bool:
-        """Whether the user asks for it in their cluster's own way, beside which ours may clash."""
-        given = self._workflow.resource_settings
-        rules = (own for rule, own in given.overwrite_resources.items() if rule.endswith(stage))
+        """Tell whether the user asks for it in their cluster's way, beside which ours may clash."""
+        rules = self._snakemake.resources.items()
+        given = (values for rule, values in rules if not rule or rule.endswith(stage))
         return any(
-            key in ("gres", "slurm_extra") and "gpu" in str(getattr(value, "raw", value))
-            for own in (given.default_resources or {}, *rules)
-            for key, value in own.items()
+            "gpu" in values.get(key, "") for values in given for key in ("gres", "slurm_extra")
         )

@@ -7,10 +7,11 @@ import sys
 from importlib.metadata import distribution, entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 from sensedrift.engine import guest
 from sensedrift.engine.flags import asks_about_conda, containerizes
+from sensedrift.engine.internals import Internals
 from sensedrift.errors import InputError
 from sensedrift.layout import PACKAGE
 from sensedrift.plugins import Group
@@ -21,24 +22,17 @@ from sensedrift.study.planning.plan import Plan
 GUEST = Path(guest.__file__).with_suffix(".sh")
 
 
-def is_on(workflow: Any) -> bool:
-    return any(own.name == "CONDA" for own in workflow.deployment_settings.deployment_method)
-
-
-def deploy(workflow: Any, plan: Plan, python: str) -> None:
-    """`python` is the variable by which our rules, and no others, name their interpreter."""
-    if not (is_on(workflow) or asks_about_conda(sys.argv)):
-        return  # Snakemake's report would claim that a plain run's jobs had the environment.
+def deploy(snakemake: Internals, plan: Plan, python: str) -> str | None:
+    """Give the rules' environment file. `python` is the variable that names their interpreter."""
+    if not (snakemake.uses_conda or asks_about_conda(sys.argv)):
+        return None  # Snakemake's report would claim that a plain run's jobs had the environment.
     lock = conda_lock.chosen_lock()
     if "--lint" not in sys.argv:
-        _check(lock, plan, main=workflow.is_main_process)
-    file = _in_build_context(lock.file) if containerizes(sys.argv) else lock.file
-    for rule in workflow.rules:
-        if python in str(rule.shellcmd) and not rule.conda_env:
-            rule.conda_env = rule.ruleinfo.conda_env = str(file)
-    if is_on(workflow):
+        _check(lock, plan, main=snakemake.is_main_process)
+    if snakemake.uses_conda:
         versions.adopt(lock)
         os.environ.update({python: str(GUEST), guest.LOAN: json.dumps(loan(lock))})
+    return str(_in_build_context(lock.file) if containerizes(sys.argv) else lock.file)
 
 
 def settle_precision(plan: Plan) -> None:

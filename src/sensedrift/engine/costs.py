@@ -20,6 +20,7 @@ from sensedrift.engine.sizes import STORED_TOKEN, Sizes
 from sensedrift.models.checkpoints import layer_count
 from sensedrift.models.type_vectors.lanes import lanczos_width
 from sensedrift.naming import safe_name
+from sensedrift.store.shards import Content
 from sensedrift.study.planning.given import Checkpoint
 from sensedrift.study.planning.plan import Plan
 
@@ -206,7 +207,9 @@ def _of_uses(
             )
             return Cost(items * clusters * width / 5e7, items * width / 60_000, items / 20_000, 3)
         case "score":
-            return Cost(uses * models * len(plan.compared) / 8000, 50, words * models / 10_000)
+            return Cost(
+                uses * models * len(plan.compared) / 8000, 50, words * models / 500, words + 1
+            )
         case "decide" | "record":
             seconds = 0.5 * (stage == "decide")
             return Cost(seconds, 50, 0.01 + words * len(plan.models) / 4000, 2)
@@ -214,20 +217,22 @@ def _of_uses(
             return Cost(0.5 + uses * max(models, 1) / 5000, 50, words * models / 5000, 4)
         case "experiment" | "compounds":
             return Cost(2 + uses * max(models, 1) / 5000, 150, 0.15, 5)
+        case "present":
+            return Cost(0.2 + uses / 8000, 50, words / 40 + uses / 8000, words)
         case "tables":
-            return Cost(uses / 8000, 50 + uses / 1000, uses / 4000, 16)
+            return Cost(words / 1000, 50 + words / 50, uses / 4000, 16)
         case "report":
-            return Cost(0.5 + uses / 5000, 50, 0.2 + uses / 1000, 2 * words + 8)
+            return Cost(0.5 + words / 500, 50, 0.2 + uses / 1000, 2 * words + 8)
     return Cost(0, 50)
 
 
 _MAKES = {  # the shards of uses, by the stage that makes them
-    "text_sample": "sample",
-    "random_words": "random",
-    "pseudoword_uses": "pseudo",
-    "relative_uses": "relatives",
-    "label_uses": "labelled",
-    "occurrences": "all",
+    "text_sample": Content.TEXT_SAMPLE,
+    "random_words": Content.RANDOM_WORDS,
+    "pseudoword_uses": Content.PSEUDOWORDS,
+    "relative_uses": Content.RELATIVES,
+    "label_uses": Content.EXAMPLES,
+    "occurrences": Content.EVERY_OCCURRENCE,
 }
 
 

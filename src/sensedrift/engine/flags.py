@@ -47,3 +47,13 @@ def asks_about_conda(flags: list[str]) -> bool:
 
 def wants_chatter(flags: list[str]) -> bool:
     return not {"--verbose", "--lint", "--printshellcmds", "-p", "-np"}.isdisjoint(flags)
+
+
+def bundles(flags: list[str]) -> bool:
+    """Tell whether Snakemake is to pack the results into a report of its own."""
+    return any(flag.partition("=")[0] == "--report" for flag in flags)
+
+
+def is_forced(forced: list[str], rule: str, outputs: list[str]) -> bool:
+    """Tell whether a job is to ignore the cache, given the rules and files that were forced."""
+    return not {"*", rule, *outputs}.isdisjoint(forced)

@@ -9,15 +9,15 @@ from sensedrift.store.files import recall_json, write_json
 from sensedrift.store.keys import key_of
 from sensedrift.store.manifests import Manifest
 from sensedrift.store.permissions import open_to_group
-from sensedrift.store.store import Task
+from sensedrift.study.stages import Task
 
 
 def note(cache: Cache, task: Task, manifest: Manifest) -> None:
     if file := _file(cache, task, manifest.inputs.values()):
-        entries = [entry.relative_to(cache.folder) for entry in manifest.entries]
+        entries = ["/".join(entry.split("/")[-2:]) for entry in manifest.all_entries]
         cache.claim(file)
         with open_to_group(cache.folder):
-            write_json({"entries": entries, "digest": manifest.folder(Path()).digest}, file)
+            write_json({"entries": entries, "digest": manifest.digest}, file, indent=None)
         manifest.entries.append(file)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sensedrift.layout import JOURNAL
-from sensedrift.naming import digest, safe_name
+from sensedrift.naming import safe_name
 
 Event = dict[str, Any]
 
@@ -20,15 +20,6 @@ def begin(root: Path) -> None:
     (root / JOURNAL).mkdir(parents=True, exist_ok=True)
     for file in list((root / JOURNAL).iterdir()):  # The folder stays: a reader may be listing it.
         file.unlink(missing_ok=True)
-
-
-def force(output: Path, root: Path) -> None:
-    """The job that makes it is to ignore the cache."""
-    (root / JOURNAL / f"{digest(output)}.forced").touch()
-
-
-def is_forced(output: Path) -> bool:
-    return (JOURNAL / f"{digest(output)}.forced").exists()
 
 
 class Writer:

@@ -1,5 +1,7 @@
 """Before a run, clear away what an accident left. After it, what the study no longer needs."""
 
+import fnmatch
+import os
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +11,7 @@ from sensedrift.engine import journal
 from sensedrift.layout import (
     FORMER,
     LAST_RUN,
+    PLAN,
     RECORD,
     RESULTS,
     SEALED,
@@ -20,7 +23,7 @@ from sensedrift.layout import (
 from sensedrift.naming import digest
 from sensedrift.store.cache import SCRATCH, STUDIES
 from sensedrift.store.files import recall_json, write_json
-from sensedrift.store.manifests import Work, remove
+from sensedrift.store.manifests import DONE, Work, remove
 from sensedrift.store.publishing import Publisher
 
 
@@ -30,21 +33,24 @@ def is_known(root: Path) -> bool:
     return ours is not None and ours == theirs
 
 
-def mend(root: Path, **last_run: object) -> Work:
-    """Remove the folders that are not whole. Their jobs then take from the cache what it has."""
-    for scratch in list((root / RESULTS).rglob(SCRATCH)):
-        if scratch.parents[1].name != STUDIES:  # Another study may use this one's cache.
-            remove(scratch)
-    work = Work(root, refresh=True)
-    damaged = work.damaged() if is_known(root) else [WORK]
-    if SEALED in damaged or WORK in damaged:
+def mend(root: Path, **last_run: object) -> None:
+    """Take the flags from the folders that are not whole, so that their jobs run again."""
+    for folder, folders, names in os.walk(root / RESULTS):
+        if Path(folder).parent.name != STUDIES:  # Another study may use this one's cache.
+            for name in fnmatch.filter([*folders, *names], SCRATCH):
+                remove(Path(folder, name))
+    if not is_known(root):
         unseal(root)
-    for output in damaged:
-        remove(root / output)
+        remove(root / WORK)
+    work = Work(root, refresh=True)
+    if not work.is_sound(SEALED):
+        unseal(root)
+    for output in work.damaged():
+        (root / output / DONE).unlink(missing_ok=True)
     mark: dict[str, object] = {"id": uuid.uuid4().hex}
+    last_run["sealed"] = sorted(work.leading_to([SEALED]))  # A job for one of these unseals it.
     for path, content in zip(_marks(root), (mark | last_run, mark), strict=True):
         write_json(content, path)
-    return work
 
 
 def unseal(root: Path) -> None:
@@ -54,28 +60,31 @@ def unseal(root: Path) -> None:
 
 
 def drop_unused(wanted: Iterable[Path], plan: str) -> None:
-    """Keep what leads to the `wanted` folders, and to experiments on this plan.
+    """Remove all but what leads to the `wanted` folders, and to experiments on this plan.
 
     So that no job loses its input, all that the run under way asks for stays too.
     """
-    work, last_run = Work(Path()), recall_json(LAST_RUN)
-    settings = {output: own.settings for output, own in work.manifests.items() if own}
+    work, begun = Work(Path()), PLAN.stat().st_mtime_ns
+    asked = {file for file in SETTINGS.glob("*.json") if file.stat().st_mtime_ns >= begun}
+    settings = {output: job.settings for output, job in work.manifests.items() if job}
     holding = [
         output
         for output, file in settings.items()
-        if output.parent.name == "experiments"
-        and recall_json(file).get("given", {}).get("plan") == plan
-        and work.is_sound(output)
+        if file in asked
+        or (
+            output.parent.name == "experiments"
+            and recall_json(file).get("given", {}).get("plan") == plan
+            and work.is_sound(output)
+        )
     ]
-    used = work.leading_to([*wanted, *holding, *map(Path, last_run["outputs"])])
+    started = [Path(event["folder"]) for event in journal.Reader().news() if "folder" in event]
+    used = work.leading_to([*wanted, *holding]).union(started)
     Publisher(Path(), journal.Writer("record", "", SNAKEMAKE_LOG).tell).withdraw_all_but(used)
     for output in work.manifests.keys() - used:
         remove(output)
         with suppress(OSError):  # It is not empty.
             output.parent.rmdir()
-    named = {settings.get(output) for output in used}
-    named |= set(map(Path, last_run["settings"]))
-    for file in set(SETTINGS.glob("*.json")) - named:
+    for file in set(SETTINGS.glob("*.json")) - asked - {settings.get(output) for output in used}:
         file.unlink()
 
 

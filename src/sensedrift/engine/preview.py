@@ -13,8 +13,7 @@ from sensedrift.engine import job_records, mending
 from sensedrift.store.cache import Cache
 from sensedrift.store.files import recall_json
 from sensedrift.store.manifests import Work
-from sensedrift.store.store import Task
-from sensedrift.study import stages
+from sensedrift.study.stages import Task
 
 PREVIEW = "preview.txt"
 _PART = re.compile(r'( \d+|, from [^"]*)(?="|$)')  # in the title of a shard, or of some files
@@ -56,11 +55,11 @@ def foresee(jobs: list[Pending], root: Path, cache: Cache) -> Iterator[Foreseen]
             why = "forced"
         elif not old:
             why = "not run before"
-        elif changes := list(_changes(old, stages.frozen(job.task)[1])):
+        elif changes := list(_changes(old, job.task)):
             why = "; ".join(changes)
         elif earlier:
             why = "follows " + _some([f'"{title}"' for title in earlier], 1)
-        elif old != stages.frozen(job.task)[1]:
+        elif old != job.task.content:
             why = "the config changed" if "plan" in old["given"] else "its files have moved"
         else:
             why = "its output is missing, damaged or out of date"
@@ -90,7 +89,8 @@ def reasons(jobs: list[Foreseen]) -> Iterator[str]:
         yield "Nothing to be done."
 
 
-def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+def _changes(old: dict[str, Any], task: Task) -> Iterator[str]:
+    new = task.content
     if old["code"] != new["code"]:
         yield "its code or a library changed"
     files = [set(_files(frozen["given"])) for frozen in (old, new)]
@@ -98,9 +98,19 @@ def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
         yield f"changed on disk: {_some(edited)}"
     if "plan" in new["given"]:
         return
+    for key in task.given.by_word():  # They are told as lists of words are.
+        old, new = (
+            side | {"given": side["given"] | {key: _by_name(side["given"].get(key))}}
+            for side in (old, new)
+        )
     for key, was, now in _differences(old["given"], new["given"]):
         if (last := key.rpartition(".")[2]) not in _PLACES and _placeless(was) != _placeless(now):
             yield f"{last}: {_change(was, now)}"
+
+
+def _by_name(items: object) -> list[dict[str, Any]]:
+    pairs = items.items() if isinstance(items, dict) else ()
+    return [{"name": name, "item": item} for name, item in pairs]
 
 
 def _files(value: Any) -> Iterator[tuple[str, str]]:
@@ -139,7 +149,7 @@ def _change(was: Any, now: Any) -> str:
         was, now = ([{"name": item} for item in side] for side in (was, now))
     if not (lists and all(isinstance(item, dict) for item in was + now)):
         return " → ".join(f"{json.dumps(value, ensure_ascii=False):.60}" for value in (was, now))
-    old, new = ({item.get("name", item.get("host")): item for item in side} for side in (was, now))
+    old, new = ({item.get("name"): item for item in side} for side in (was, now))
     groups = {
         "added": [name for name in new if name not in old],
         "removed": [name for name in old if name not in new],

@@ -7,53 +7,53 @@ import time
 from pathlib import Path
 
 import pyarrow as pa
-from platformdirs import user_cache_path
 
-from sensedrift.engine import job_records, journal, lifeline, submitting
+from sensedrift.engine import job_records, journal, lifeline, mending, slurm
+from sensedrift.engine.filling import fill_folder
+from sensedrift.engine.flags import is_forced
 from sensedrift.errors import DamageError, InputError, first_line
 from sensedrift.layout import LAST_RUN, SETTINGS
-from sensedrift.store import manifests
+from sensedrift.store.code import keep_compiled_code
 from sensedrift.store.files import recall_json
 from sensedrift.store.folders import PUBLISHED
-from sensedrift.store.manifests import Manifest, Stamp
+from sensedrift.store.manifests import DONE
 from sensedrift.store.publishing import Publisher
-from sensedrift.store.store import Job
-from sensedrift.study import stages
+from sensedrift.store.store import Store
+from sensedrift.study.stages import Task
 
 
 def run(arguments: list[str]) -> None:
-    """The settings' file, the log and the outputs, then `--name FOLDER…` for each input."""
-    root, started = Path(arguments[0]).parents[len(SETTINGS.parts)], time.monotonic()
-    paths: dict[str, list[Path]] = {"": (current := [])}
+    """Take the settings' file, rule, log and outputs, and then `--name FLAG…` for each input."""
+    named: dict[str, list[str]] = {"": (current := [])}
     for argument in arguments:
         if argument.startswith("--"):
-            current = paths[argument[2:]] = []
+            current = named[argument[2:]] = []
         else:
-            current.append(Path(argument).relative_to(root))
-    os.chdir(root)
-    settings, log, out, *_ = paths.pop("")
-    task, threads = stages.thawed(settings), int(os.environ.get("OMP_NUM_THREADS", 1))
+            current.append(argument)
+    settings, rule, log, *outputs = named.pop("")
+    root, started = Path(settings).parents[len(SETTINGS.parts)], time.monotonic()
+    out = Path(outputs[0]).parent.relative_to(root)
+    inputs = {
+        name: [Path(f).parent.relative_to(root) for f in flags] for name, flags in named.items()
+    }
+    task, threads = Task.read(Path(settings)), int(os.environ.get("OMP_NUM_THREADS", 1))
+    os.chdir(root)  # Manifests have their paths from there, and so may a plugin.
     lifeline.end_with_command()
     _confine(threads)
-    writer = journal.Writer(task.stage, task.title, root / log)
-    writer.write("start", threads=threads)
-    cache = recall_json(LAST_RUN).get("cache")
-    job = Job(task, writer.progress, threads=threads, forced=journal.is_forced(out), cache=cache)
+
+    writer, last_run = journal.Writer(task.stage, task.title, Path(log)), recall_json(LAST_RUN)
+    writer.write("start", threads=threads, folder=str(out))
+    forced = is_forced(last_run["forced"], rule, outputs)
+    store = Store(Path(), last_run["cache"], writer.progress, threads, forced)
     try:
-        manifests.begin(out)
-        inputs = {n: [manifests.opened(p, job.checksums) for p in own] for n, own in paths.items()}
-        stages.perform(task, job, out, inputs)
-        manifest = Manifest(
-            settings=settings,
-            inputs={folder.path: folder.digest for own in inputs.values() for folder in own},
-            named=paths,
-            files={n: Stamp.of(out / n, c) for n, c in job.checksums.within(out).items()},
-            entries=job.entries,
-        )
-        if manifest.published:
-            Publisher(Path(), writer.tell).publish(out, out / PUBLISHED, manifest.published)
-        job_records.note(job.cache, task, manifest)
+        if str(out) in last_run["sealed"]:
+            mending.unseal(Path())
+        manifest = fill_folder(task, store, inputs, out)
+        if published := manifest.published:
+            Publisher(Path(), writer.tell).publish(out, out / PUBLISHED, published)
+        job_records.note(store.cache, task, manifest)
         manifest.write(out)
+        (out / DONE).write_text(manifest.digest)
     except InputError as error:
         writer.write("failed", text=str(error), mendable=isinstance(error, DamageError))
         sys.exit(f"Error: {error}")
@@ -61,10 +61,8 @@ def run(arguments: list[str]) -> None:
         cause = f"{type(error).__name__}: {first_line(error)}"
         writer.write("failed", text=f'"{task.title}" failed with {cause}.')
         raise
-    seconds = time.monotonic() - started
-    writer.write(
-        "done", seconds=seconds, targets=sorted(job.computed), built=job.built, peak_mb=peak_mb()
-    )
+    seconds, targets = time.monotonic() - started, sorted(store.computed)
+    writer.write("done", seconds=seconds, targets=targets, built=store.built, peak_mb=peak_mb())
 
 
 def _confine(threads: int) -> None:
@@ -72,7 +70,7 @@ def _confine(threads: int) -> None:
     os.environ.update(
         RAYON_NUM_THREADS=str(threads), HF_DEACTIVATE_ASYNC_LOAD="1", HF_HUB_OFFLINE="1"
     )
-    submitting.keep_node_scratch()
+    slurm.keep_node_scratch()
     tempfile.tempdir = None  # A fork has its parent's.
     keep_compiled_code()
     pa.set_cpu_count(threads)
@@ -81,10 +79,6 @@ def _confine(threads: int) -> None:
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(threads)
-
-
-def keep_compiled_code() -> None:
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("sensedrift") / "numba"))
 
 
 def peak_mb() -> int:

@@ -17,7 +17,7 @@ def seal_of(plan: Plan) -> str:
 
 def holds(plan: Plan, root: Path) -> bool:
     work = Work(root, refresh=True)
-    if not (manifest := work.manifests.get(SEALED)):
+    if not (manifest := work.manifest(SEALED)):
         return False
     sealed = recall_json(root / manifest.settings).get("given", {}).get("seal")
     return sealed == seal_of(plan) and work.is_sound(SEALED)

@@ -13,6 +13,7 @@ from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.layout import WORK
 from sensedrift.store import manifests
 from sensedrift.store.manifests import Manifest
+from sensedrift.store.shards import Content, Shard
 from sensedrift.study.planning.plan import Plan
 
 STORED_TOKEN = 4.5e-6  # MB
@@ -66,15 +67,15 @@ class Sizes:
 
     def _guess(self, shard: str) -> Load:
         plan, config = self.plan, self.plan.config
-        kind, shares = shard.rstrip("0123456789"), config.compute.shards
-        number, per_period = shard.removeprefix(kind), config.sample_size or USES_PER_PERIOD
-        match kind:
-            case "sample":
+        content, number = Shard.named(shard)
+        shares, per_period = config.compute.shards, config.sample_size or USES_PER_PERIOD
+        match content:
+            case Content.TEXT_SAMPLE:
                 return Load(1, 500)
-            case "random":
+            case Content.RANDOM_WORDS:
                 words = config.random_count / shares
                 return Load(words, words * len(plan.periods) * _zipf_mean(30, per_period))
-            case "pseudo" if own := config.pseudowords:
+            case Content.PSEUDOWORDS if own := config.pseudowords:
                 words = (len(plan.pairs) or own.count) / shares
                 common = _TARGET_RATE / 10 * self.tokens(str(plan.background))
                 rare = (
@@ -82,15 +83,15 @@ class Sizes:
                 )  # Listed ones drop out.
                 each = min(own.max_uses, common if common > own.min_uses else rare)
                 return Load(words, 2 * words * each)
-            case "relatives" if study := config.compounds:
+            case Content.RELATIVES if study := config.compounds:
                 words, uses = self._load(number)
                 return Load(
                     6 * words, min(study.max_items / shares, 2 * uses) * len(study.settings)
                 )
-            case "labelled":
+            case Content.EXAMPLES:
                 labels = plan.labels_in(number)
                 return Load(len(labels), sum(map(len, labels.values())))
-            case "all":
+            case Content.EVERY_OCCURRENCE:
                 words, uses = self._load(number)
                 uses = max(uses, words * _TARGET_RATE * self.tokens("data"))
                 return Load(2 * words + uses / 2000, uses)

@@ -1,12 +1,16 @@
 """What sensedrift asks of Slurm itself. Snakemake's plugin does the submitting."""
 
+import os
+import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
 from platformdirs import site_config_path, user_config_path
 
+from sensedrift.engine.internals import Job, forbidden_slurm_options
 from sensedrift.errors import InputError
 from sensedrift.layout import PIPELINE
 
@@ -33,3 +37,21 @@ def _has_own_profile() -> bool:
     places = [folder / "slurm" for folder in folders]
     names = ("config*.yaml", "profile*.yaml")
     return any(place.is_file() or any(any(place.glob(n)) for n in names) for place in places)
+
+
+def refuse_managed_options(jobs: Iterable[Job]) -> None:
+    """Refuse now a `slurm_extra` that the plugin would refuse only when its job's turn comes."""
+    for job in (job for job in jobs if job.settings and job.is_needed and job.is_submitted):
+        for pattern in forbidden_slurm_options():
+            if option := re.search(pattern, str(job.resources.get("slurm_extra", ""))):
+                raise InputError(
+                    f"slurm_extra of the rule {job.rule} has {option[0].strip(' =')}, which "
+                    "Snakemake's Slurm plugin forbids there. Give it as a resource of its own, "
+                    "such as gres=gpu:1, slurm_account=NAME, slurm_partition=NAME or runtime=60."
+                )
+
+
+def keep_node_scratch() -> None:
+    """Make `SLURM_TMPDIR` the `TMPDIR`, which the plugin does not hide from `srun`."""
+    if scratch := os.environ.get("SLURM_TMPDIR"):
+        os.environ["TMPDIR"] = scratch

@@ -9,6 +9,7 @@ import pandas as pd
 
 from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
+from sensedrift.store.folders import Role
 from sensedrift.store.frames import typed
 from sensedrift.text.gold.records import Gold
 from sensedrift.uses.planting import DONOR
@@ -42,7 +43,7 @@ def evaluation_table(
     """`data_name` names the gold senses that came with the data."""
     planted, agreements = Gold("planted"), defaultdict[str, list[dict[str, Any]]](list)
     for target in labelled:
-        if target.role != "planted":
+        if target.role != Role.PLANTED:
             agreements[data_name] += target_agreement(target.uses, target.senses)
             continue
         # Without late uses there is no share, and the word counts as skipped.

@@ -1,7 +1,6 @@
 """Use vectors, and a target's table of them."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from sensedrift.errors import InputError
-from sensedrift.store.files import read_table
 from sensedrift.store.folders import File, Header
 
 Vectors = NDArray[np.floating]  # A row for each use. A row of NaN is a missing vector.
@@ -63,25 +61,13 @@ def vectors_table(
     return pa.table(columns if masked is None else columns | {"masked": column(masked)})
 
 
-def without(table: pa.Table, excluded: list[str]) -> pa.Table:
-    """The excluded uses keep their rows, and lose their vectors."""
-    gone = np.isin(table["use_id"].to_pylist(), excluded)
-    columns = table.take(pa.array(np.arange(len(table)), mask=gone)).drop_columns(
-        ["use_id", "note"]
-    )
-    notes = np.where(gone, EXCLUDED, table["note"].to_pylist())
-    columns = columns.append_column("note", pa.array(notes, pa.string()))
-    return columns.add_column(0, "use_id", table["use_id"])
-
-
-def read_vectors(path: Path) -> Vectors:
-    """The rows are those of the target's uses table."""
-    return _matrix(read_table(path, ["vector"])["vector"])
-
-
-def read_masked(path: Path) -> Vectors | None:
-    table = read_table(path, ["masked"])
-    return _matrix(table["masked"]) if table.num_columns else None
+def without(table: pa.Table, excluded: NDArray[np.bool_]) -> pa.Table:
+    """Empty the excluded uses' rows, but for their ids. In a table of vectors, a note says why."""
+    kept = table.take(pa.array(np.arange(len(table)), mask=excluded))
+    if "note" in table.column_names:
+        notes = pa.array(np.where(excluded, EXCLUDED, table["note"].to_pylist()), pa.string())
+        kept = kept.set_column(table.column_names.index("note"), "note", notes)
+    return kept.set_column(0, "use_id", table["use_id"])
 
 
 def _matrix(lists: pa.ChunkedArray) -> Vectors:
@@ -101,10 +87,12 @@ class UseVectors(File[VectorsHeader]):
     header_type = VectorsHeader
 
     def read(self) -> Vectors:
-        return read_vectors(self.path)
+        """The rows are those of the target's uses."""
+        return _matrix(self.table(["vector"])["vector"])
 
     def masked(self) -> Vectors | None:
-        return read_masked(self.path)
+        table = self.table(["masked"])
+        return _matrix(table["masked"]) if table.num_columns else None
 
     def why_missing(self) -> str:
         """Why some of the uses have no vector, or "" if all have one."""

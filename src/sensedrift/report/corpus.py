@@ -7,7 +7,6 @@ import pandas as pd
 
 from sensedrift.config.periods import period_name
 from sensedrift.text.dates import Periods
-from sensedrift.uses.tables import Uses
 
 
 def period_table(
@@ -25,9 +24,9 @@ def period_table(
     return table if condition is None else table.assign(tokens=condition["tokens"].to_numpy())
 
 
-def condition_table(condition: pd.DataFrame, uses: Iterable[Uses]) -> pd.DataFrame:
+def condition_table(condition: pd.DataFrame, passed_over: Iterable[dict[str, int]]) -> pd.DataFrame:
     """A row for each trait or repair, and a column for each period."""
-    copies = sum((Counter(file.header.copies) for file in uses), Counter[str]())
+    copies = sum(map(Counter, passed_over), Counter[str]())
     table = condition.set_index("period").drop(columns="tokens").dropna(axis=1, how="all")
     if copies:
         table["near copies passed over in the samples"] = [copies[name] for name in table.index]

@@ -12,6 +12,7 @@ from sensedrift.report import experiment_charts as charts
 from sensedrift.report.methods import MEANINGS
 from sensedrift.report.rendering import render
 from sensedrift.spelling import match_names
+from sensedrift.store.folders import Role
 
 TITLES = {
     "pseudowords": (
@@ -82,7 +83,7 @@ def render_experiment(name: str, result: Result, config: Config) -> str:
 
 def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
     if name == "thresholds":
-        drawn = table.loc[table["role"] == "random", "target"].nunique()
+        drawn = table.loc[table["role"] == Role.RANDOM, "target"].nunique()
         if not config.random_count:
             yield "The targets' own mean is the threshold. Set random_words to compare with those."
         elif drawn < config.random_count:

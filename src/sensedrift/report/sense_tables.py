@@ -2,10 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sensedrift.change.timeline import Timeline
-from sensedrift.senses.profile import Example, Profile, Row
+from sensedrift.report.word_frames import headers, use_rows
+from sensedrift.senses.corrections.effects import effects
+from sensedrift.senses.frequencies import Frequencies
+from sensedrift.senses.profile import Profile, Row
 from sensedrift.spelling import fold
 
 _WHOLE = (
@@ -16,6 +19,8 @@ _TYPES = dict.fromkeys(_WHOLE.split(), "Int64") | dict.fromkeys(_FRACTIONS.split
 TABLES = {
     name: {column: _TYPES.get(column, "str") for column in columns.split()}
     for name, columns in {
+        "senses": "model clustering target use_id document period sense role year note sense_name "
+        "source subsense",
         "sense_names": "target role sense uses context_words guessed_definition typical_use use_id "
         "unknown_to_model sense_name source",
         "shares": "target role sense period uses share sense_name",
@@ -31,17 +36,31 @@ TABLES = {
 }
 
 
-def name_rows(word: Profile) -> Iterator[Row]:
-    for sense in word.senses:
-        picked = (one.use for one in word.labelled if one.sense == sense["sense"])
-        use = word.uses[sense["typical"][0]] if sense["typical"] else next(picked, None)
-        yield {key: sense[key] for key in ("sense", "uses", "guessed_definition")} | {
-            "context_words": ", ".join(sense["context_words"]),
-            "typical_use": use and Example.of(use).text,
-            "use_id": use and use.id,
-            "unknown_to_model": sense["unknown"],
-            "source": "user" if sense["name"] else "model",
-        }
+def columns_of(table: str, metadata: Sequence[str]) -> dict[str, str]:
+    """Give their types. `senses.tsv` has the metadata that the user asked to carry along."""
+    carried = headers(metadata, TABLES[table]).values() if table == "senses" else []
+    return TABLES[table] | dict.fromkeys(carried, "str")
+
+
+def table_rows(
+    word: Profile, every: Frequencies | None, timeline: Timeline, metadata: Sequence[str]
+) -> dict[str, Iterable[Row]]:
+    """Give the word's rows of each table, but for its timing, which depends on its verdict."""
+    carried = headers(metadata, TABLES["senses"]).items()
+    return {
+        "senses": (
+            row | {header: json.loads(row["metadata"])[name] for name, header in carried}
+            for row in use_rows(word)
+        ),
+        "sense_names": word.name_rows(),
+        "shares": timeline.shares(timeline.counts(word.senses)),
+        "subsenses": subsense_rows(word, timeline),
+        "collocates": (row | {"sense": s["sense"]} for s in word.senses for row in s["collocates"]),
+        "metadata": metadata_rows(word),
+        "frequencies": every.rows() if every else [],
+        "attestations": every.attestations() if every else [],
+        "corrections": (done._asdict() for done in effects(word, every)),
+    }
 
 
 def subsense_rows(word: Profile, timeline: Timeline) -> Iterator[Row]:
@@ -55,10 +74,6 @@ def subsense_rows(word: Profile, timeline: Timeline) -> Iterator[Row]:
                 "context_words": ", ".join(part["context_words"]),
             }
             yield row | about | {"sense": sense["sense"]}
-
-
-def collocate_rows(word: Profile) -> Iterator[Row]:
-    return (row | {"sense": own["sense"]} for own in word.senses for row in own["collocates"])
 
 
 def metadata_rows(word: Profile) -> Iterator[Row]:

@@ -10,15 +10,16 @@ import pandas as pd
 
 from sensedrift.change.binary import ALONE, BY_SENSES
 from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
-from sensedrift.change.kinds import ARTEFACT
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import by_word
+from sensedrift.report.prose import ARTEFACT
 from sensedrift.report.rendering import percent
 from sensedrift.text.condition import UNLIKE
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 SUPPORTED = 0.7  # of the resamples, for a date to be named
 
+_PLACED = 100  # words. If all were told their place, one more word would rewrite every page.
 _CAVEATS = {
     f"{TOO_FEW} to test it": "Some words are undecided, because a few documents cannot tell "
     f"their authors from what is compared. A word needs uses in {MIN_DOCUMENTS} documents on "
@@ -130,7 +131,7 @@ class Story:
     def standing(self, target: str) -> Iterator[str]:
         """What goes with the opening."""
         if row := self._rows.get(target):
-            if len(self._rows) > 1:
+            if len(self._rows) > 1 and row["place"] <= _PLACED:
                 yield f"Its score is number {row['place']} of {len(self._rows)}."
             if pd.notna(likely := row.get("probability")):
                 yield f"The probability that it {self._gained} is {percent(likely)}."

@@ -1,4 +1,4 @@
-"""A word's page: its verdict, its senses over time, and the sentences behind them."""
+"""A word's page: its senses over time, and the sentences behind them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,16 +7,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from sensedrift.change.documents import document_numbers
 from sensedrift.change.shares import Share
 from sensedrift.change.timeline import Timeline
-from sensedrift.config.schema import Config
 from sensedrift.report.charts import OTHER, Bars, Look, frequency_chart, sense_looks, share_chart
 from sensedrift.report.concordance import Acts, concordance
 from sensedrift.report.rendering import render
-from sensedrift.report.story import Story, date_of
+from sensedrift.report.stored import Wording
 from sensedrift.senses.corrections.effects import effect
 from sensedrift.senses.frequencies import Frequencies
 from sensedrift.senses.profile import UNKNOWN, Profile, Row, Shown
@@ -25,46 +23,28 @@ _MOST_POINTS = 400
 _MOST_VALUES = 12
 
 
-def rows_by_target(ranked: pd.DataFrame, periods: list[str]) -> dict[str, list[dict[str, Any]]]:
-    """Each target's rows of the ranking, in order of time."""
-    rows, order = defaultdict(list), periods.index
-    by_time = sorted(
-        ranked.to_dict("records"), key=lambda r: (order(r["period_a"]), -order(r["period_b"]))
-    )
-    for row in by_time:
-        rows[row["target"]].append(row)
-    return rows
-
-
 @dataclass
 class WordPage:
-    config: Config
-    story: Story
+    """It has gaps for the verdict."""
+
+    study: Wording
     timeline: Timeline
     word: Profile
-    rankings: list[dict[str, Any]]
-    likeliest: dict[str, Any]  # its time of change
     every: Frequencies | None = None
     further: tuple[Shown, ...] = ()  # occurrences
     acts: Acts = field(default_factory=Acts)
 
     def render(self) -> str:
-        word, config, name = self.word, self.config, self.word.name.target
-        scored = [row for row in self.rankings if pd.notna(row["score"])]
+        word, config, name = self.word, self.study, self.word.name.target
         by_period = self._members_by(lambda use: use.period)
         bars = {period: self._bars(by_period.get(period, [])) for period in self.timeline.periods}
         kept = min(len(self._members), _MOST_POINTS)  # evenly, so that the senses keep their shares
         drawn = {self._members[n * len(self._members) // kept]["row"] for n in range(kept)}
-        columns = [column for column in config.data.metadata if column != config.groups]
+        columns = [column for column in config.metadata if column != config.groups]
         return render(
             "word.html",
             config=config,
             word=word,
-            rankings=self.rankings,
-            opening=self.story.opening(name, len(scored)) if self.rankings else "",
-            standing=[*self.story.standing(name), date_of(scored, self.likeliest)],
-            best=self.story.row(name),
-            rule=self.story.rule,
             turns=list(self._turns()),
             look_of=lambda key: self._looks.get(key, OTHER),
             unknown=UNKNOWN,

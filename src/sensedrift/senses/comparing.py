@@ -1,19 +1,10 @@
 """A use's two vectors as one, for senses and scores."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 
-from sensedrift.models.vectors import (
-    UseVectors,
-    Vectors,
-    concatenate,
-    present,
-    read_masked,
-    read_vectors,
-    unit,
-)
+from sensedrift.models.vectors import UseVectors, Vectors, concatenate, present, unit
 from sensedrift.senses.neighbours import neighbour_graph
 
 
@@ -56,5 +47,5 @@ def stacked(files: list[UseVectors]) -> tuple[Vectors, Vectors | None]:
     return joined([file.read() for file in files]), joined(masked) if masked else None
 
 
-def read_compared(path: Path) -> Vectors:
-    return with_masked(read_vectors(path), read_masked(path))
+def compared(file: UseVectors) -> Vectors:
+    return with_masked(file.read(), file.masked())

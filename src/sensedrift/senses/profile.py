@@ -1,6 +1,7 @@
 """A word's senses with their examples, for its page, the terminal and the tables."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from sensedrift.senses.stored import Described, Keys, Own
 from sensedrift.store.folders import Name
+from sensedrift.store.upgrades import with_later_columns
 from sensedrift.text.records import Use
 from sensedrift.uses.tables import USE_SCHEMA, Uses, uses_from
 
@@ -77,15 +79,7 @@ class Profile:
 
     @classmethod
     def load(cls, uses: Uses, described: Described) -> Self:
-        """Format 1 lacks some columns."""
-        lacking: Row = {
-            "name": None,
-            "unknown": False,
-            "collocates": [],
-            "subsenses": [],
-            "picked": [],
-        }
-        senses = [lacking | row for row in described.table().to_pylist()]
+        senses = list(map(with_later_columns, described.table().to_pylist()))
         sample, header = (uses.name, uses.header.matches, uses.read()), described.header
         return cls(*sample, senses, header.excluded, uses.header.shuffled, header.own, header.keys)
 
@@ -136,6 +130,19 @@ class Profile:
     @property
     def names(self) -> dict[int, str]:
         return {own["sense"]: own["name"] for own in self.senses if own["name"]}
+
+    def name_rows(self) -> Iterator[Row]:
+        """Describe each sense in one row."""
+        for sense in self.senses:
+            picked = (one.use for one in self.labelled if one.sense == sense["sense"])
+            use = self.uses[sense["typical"][0]] if sense["typical"] else next(picked, None)
+            yield {key: sense[key] for key in ("sense", "uses", "guessed_definition")} | {
+                "context_words": ", ".join(sense["context_words"]),
+                "typical_use": use and Example.of(use).text,
+                "use_id": use and use.id,
+                "unknown_to_model": sense["unknown"],
+                "source": "user" if sense["name"] else "model",
+            }
 
     def example(self, row: int) -> Example:
         return Example.of(self.uses[row])

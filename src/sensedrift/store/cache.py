@@ -25,20 +25,18 @@ _LARGE = 2**20  # bytes
 
 
 class Cache:
-    def __init__(self, root: Path = Path(), chosen: Path | str | None = None) -> None:
-        """That of the study in `root`. Its `results/cache` may be a link to a shared one too."""
+    def __init__(self, root: Path, chosen: Path | str | None = None) -> None:
+        """Open that of the study in `root`. Its `results/cache` may link to a shared one."""
         self.folder = Path(chosen or root / CACHE)
         self.is_shared = not self.folder.resolve().is_relative_to((root / RESULTS).resolve())
         # It has the study's claims, and the entries that its jobs are writing.
         self.own = self.folder / STUDIES / safe_name(str(root.resolve()))
-        self._listings: dict[Path, dict[str, set[Path]]] = {}
+        self._listings: dict[Path, dict[str, set[str]]] = {}
 
     def find(self, key: Path, checksums: Checksums) -> Path | None:
         self.claim(key)
-        for entry in sorted(self._entries(key)):
-            with suppress(
-                FileNotFoundError, PermissionError
-            ):  # It is gone, or a colleague's alone.
+        for entry in map(key.with_name, sorted(self._entries(key))):
+            with suppress(FileNotFoundError, PermissionError):  # It is gone, or a colleague's.
                 if entry.stem == _name(key, entry, checksums):
                     return entry
             remove(entry)
@@ -62,7 +60,7 @@ class Cache:
             except OSError:
                 if not entry.exists():  # Else a job with the same key was quicker.
                     raise
-            self._entries(key).add(entry)
+            self._entries(key).add(entry.name)
             return entry
         finally:
             remove(scratch)
@@ -76,7 +74,7 @@ class Cache:
 
     @contextmanager
     def alone_with(self, key: Path, tell: Callable[[str], None]) -> Iterator[None]:
-        """So that two studies do not spend hours on the same thing."""
+        """Keep two studies from spending hours on the same thing."""
         if not self.is_shared:
             yield
             return
@@ -95,16 +93,16 @@ class Cache:
         return FileLock(self.folder / "locks" / name, mode=0o666)
 
     def forget_others(self, entry: Path) -> None:
-        """Those of its key that have other bytes."""
-        for other in self._entries(entry) - {entry}:
-            remove(other)
+        """Remove the entries of its key that have other bytes."""
+        for other in self._entries(entry) - {entry.name}:
+            remove(entry.with_name(other))
 
-    def _entries(self, key: Path) -> set[Path]:
+    def _entries(self, key: Path) -> set[str]:
         """A stage's folder is listed once. Subfolders would count against a quota of files."""
         if key.parent not in self._listings:
-            listing = defaultdict[str, set[Path]](set)
-            for entry in key.parent.glob("*-*"):
-                listing[key_in(entry)].add(entry)
+            listing = defaultdict[str, set[str]](set)
+            for name in os.listdir(key.parent) if key.parent.is_dir() else ():  # noqa: PTH208 (speed)
+                listing[name[:32]].add(name)
             self._listings[key.parent] = listing
         return self._listings[key.parent][key_in(key)]
 
@@ -114,7 +112,7 @@ def key_in(entry: Path) -> str:
 
 
 def link(source: Path | str, destination: Path | str) -> None:
-    """Never over a file, because that may share its bytes with an entry."""
+    """Link or copy a file. Never over another, which may share its bytes with an entry."""
     Path(destination).parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, destination)
@@ -134,5 +132,5 @@ def point_at(source: Path | str, destination: Path | str) -> None:
 
 
 def _name(key: Path, content: Path, checksums: Checksums) -> str:
-    found = digest(checksums.within(content)) if content.is_dir() else checksums.of(content)
-    return f"{key.name}-{found[:32]}"
+    checksum = digest(checksums.within(content)) if content.is_dir() else checksums.of(content)
+    return f"{key.name}-{checksum[:32]}"

@@ -12,6 +12,7 @@ from sensedrift.store.cache import CLAIMS, SCRATCH, STUDIES, Cache, key_in
 from sensedrift.store.files import from_metadata, read_header, read_json, recall_json, replacing
 from sensedrift.store.manifests import Work, remove
 from sensedrift.store.permissions import open_to_group
+from sensedrift.store.upgrades import FORMER_ENTRIES
 
 _ENTRY = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?(\.parquet|\.safetensors|\.json)?")
 
@@ -45,13 +46,15 @@ def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
 def _needed_by(root: Path, entries: list[Path]) -> set[str]:
     """Entries from after the last whole run too, because an interrupted run goes on from them."""
     finished = (root / RECORD).stat().st_mtime if (root / RECORD).exists() else 0
-    used = (entry for own in Work(root).manifests.values() if own for entry in own.entries)
+    used = (
+        Path(entry) for job in Work(root).manifests.values() if job for entry in job.all_entries
+    )
     return set(map(key_in, [*used, *(path for path in entries if path.stat().st_mtime > finished)]))
 
 
 def _entries(folder: Path) -> list[Path]:
     """The entries that we wrote, and nothing else that lies in the cache."""
-    found = (*folder.glob("*/*"), *folder.glob("*/??/*"))  # The latter are format 1's.
+    found = (*folder.glob("*/*"), *folder.glob(FORMER_ENTRIES))
     return [path for path in found if _ENTRY.fullmatch(path.name) and _is_entry(path)]
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ from sensedrift.store.versions import adopted, version_of
 # These shape no result, or do so only through settings, which are part of every key anyway.
 # A stage names the one kind, format or clustering that it runs in its settings.
 _NEUTRAL = re.compile(
-    r"(config|engine|errors|layout|study\.(planning|word)|store\.(store|code|versions))\b"
+    r"(config|engine|errors|layout|study\.(planning|word|looping)|store\.(store|cache|code|versions))\b"
 )
 # A new release of one of these can change results by more than rounding.
 _LIBRARIES = {
@@ -60,10 +61,6 @@ def code_digest(files: Iterable[Path]) -> str:
 def module_digest(*names: str) -> str:
     """Of our modules by name, such as `formats.text`."""
     return code_digest(PACKAGE.joinpath(*name.split(".")).with_suffix(".py") for name in names)
-
-
-def kind_digest(kind: str) -> str:
-    return module_digest(f"config.kinds.{kind}")
 
 
 @cache
@@ -114,3 +111,7 @@ def _outline(source: bytes) -> tuple[str, list[str]]:
     with suppress(OSError):
         write_json({"code": code, "imports": imports}, memo_file)
     return code, imports
+
+
+def keep_compiled_code() -> None:
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("sensedrift") / "numba"))

@@ -34,8 +34,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    checksum = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:  # `file_digest` takes twice as long for a small one.
+        while block := file.read(2**18):
+            checksum.update(block)
+    return checksum.hexdigest()
 
 
 def as_metadata(**header: Any) -> dict[str, str]:
@@ -75,7 +78,7 @@ def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
 def read_header(path: Path) -> dict[str, Any]:
     """What `write_table` put into the file's metadata."""
     with _undamaged(path), pq.ParquetFile(path) as file:
-        return from_metadata(file.schema_arrow.metadata, path)
+        return from_metadata(file.metadata.metadata, path)
 
 
 def write_pieces(
@@ -114,10 +117,10 @@ def piece_readers(path: Path) -> list[Callable[[], Columns]]:
     return [partial(read, number) for number in range(metadata.num_row_groups)]
 
 
-def write_json(content: dict[str, Any], path: Path) -> None:
+def write_json(content: dict[str, Any], path: Path, *, indent: int | None = 1) -> None:
     versioned = {"format_version": FORMAT_VERSION, **content}
     with replacing(path) as scratch:
-        text = json.dumps(versioned, indent=1, ensure_ascii=False, default=str)
+        text = json.dumps(versioned, indent=indent, ensure_ascii=False, default=str)
         scratch.write_text(text + "\n", encoding="utf-8")
 
 

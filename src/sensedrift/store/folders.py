@@ -1,33 +1,56 @@
-"""What stages hand to each other: folders, and shards with a typed file for each target."""
+"""What steps hand to each other: a word's typed files, and the folders that hold them."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from enum import StrEnum
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
-from sensedrift.naming import digest, safe_name, stable_seed
-from sensedrift.store.files import read_header, read_table, sha256, write_table
+from sensedrift.errors import DamageError
+from sensedrift.naming import digest, safe_name
+from sensedrift.store.files import read_header, read_table, sha256
 
 PUBLISHED = "published"  # In a job's folder, it has the files that are copied to results/.
 WHOLE = "whole"  # It has a target's file as it is without the user's exclusions.
 
 
+class Role(StrEnum):
+    """Why a word is studied. The last four are a compound's relatives."""
+
+    TARGET = "target"
+    PLANTED = "planted"
+    RANDOM = "random"
+    PSEUDOWORD = "pseudoword"
+    SAMPLE = "sample"  # of the text, or some further uses of a word
+    MODIFIER = "modifier"
+    HEAD = "head"
+    MODIFIER_FAMILY = "modifier_family"
+    HEAD_FAMILY = "head_family"
+
+
 class Name(NamedTuple):
     target: str
-    role: str
+    role: Role
 
     @property
     def file(self) -> str:
         """It is the same in every stage."""
         return f"{safe_name(self.target)}.parquet"
 
+    @property
+    def owner(self) -> str:
+        """The word itself, or the one that this is a piece of."""
+        return self.target.partition("\t")[0]
+
     def piece(self, key: object) -> "Name":
-        """That of a file with some further uses of the target."""
-        return Name(f"{self.target}\t{key}", "sample")
+        """Name a file with some further uses of the target."""
+        return Name(f"{self.target}\t{key}", Role.SAMPLE)
 
 
 class Header(BaseModel):
@@ -41,23 +64,27 @@ H = TypeVar("H", bound=Header)
 
 @dataclass(frozen=True)
 class File(Generic[H]):
-    """One target's table."""
+    """One word's table. Where its checksum is known, that is verified before it is read."""
 
     path: Path
     checksum: str | None = None
-
+    known_name: Name | None = None  # so that it need not be opened
     header_type: ClassVar[type[Header]] = Header
+
+    @classmethod
+    def of(cls, file: "File[Any]") -> Self:
+        return cls(file.path, file.checksum, file.known_name)
 
     @property
     def name(self) -> Name:
-        return Name(self._stored["target"], self._stored["role"])
+        return self.known_name or Name(self._stored["target"], Role(self._stored["role"]))
 
     @cached_property
     def header(self) -> H:
         return cast(H, self.header_type.model_validate(self._stored))
 
     def table(self, columns: list[str] | None = None) -> pa.Table:
-        return read_table(self.path, columns)
+        return read_table(self.verified, columns)
 
     def column(self, name: str) -> list[Any]:
         return list(self.table([name])[name].to_pylist())
@@ -66,95 +93,59 @@ class File(Generic[H]):
         return self.checksum or sha256(self.path)
 
     @cached_property
+    def verified(self) -> Path:
+        """The path. A damaged file is touched, so that the next run looks at it."""
+        if self.path.exists() and (not self.checksum or self.checksum == sha256(self.path)):
+            return self.path
+        with suppress(OSError):
+            os.utime(self.path)
+        raise DamageError(f"{self.path} is damaged. Run it again.")
+
+    @cached_property
     def _stored(self) -> dict[str, Any]:
-        return read_header(self.path)
+        return _remembered_header(self) if self.checksum else read_header(self.verified)
 
 
-F = TypeVar("F", bound=File[Any], covariant=True)
+@lru_cache(maxsize=2**15)
+def _remembered_header(file: File[Any]) -> dict[str, Any]:
+    return read_header(file.verified)
+
+
+F = TypeVar("F", bound=File[Any])
+Files = dict[str, File[Any]]  # by their paths in a job's folder
+
+
+def placed(files: Iterable[File[Any]], within: str = "") -> Files:
+    """Give words' files their paths in a job's folder, or in a subfolder of that."""
+    return {f"{within}/{file.name.file}".lstrip("/"): file for file in files}
 
 
 @dataclass(frozen=True)
 class Folder:
-    """All that one job made."""
+    """All that one job made. Words' files may lie in the cache, and not below its path."""
 
     path: Path
-    checksums: dict[str, str]  # by the paths inside it
+    files: Files
 
     def __truediv__(self, name: str) -> Path:
         return self.path / name
 
+    def within(self, subfolder: str, kind: type[F]) -> list[F]:
+        """List the files that lie directly in a subfolder, by name."""
+        names = (name for name in self.files if name.rpartition("/")[0] == subfolder)
+        return [kind.of(self.files[name]) for name in sorted(names)]
+
     @cached_property
     def digest(self) -> str:
-        return digest(self.checksums)
+        return digest({name: file.checksum for name, file in self.files.items()})
 
     def in_key(self) -> str:
         return self.digest
 
 
-@dataclass
-class Shard(Generic[F]):
-    """The targets' files of one shard, or of several, in the order of their names."""
-
-    kind: type[F]
-    folders: list[Folder]
-    inside: str = "."  # a subfolder of each
-
-    def __iter__(self) -> Iterator[F]:
-        return (self.kind(*self._files[name]) for name in sorted(self._files))
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-    def __contains__(self, name: Name) -> bool:
-        return name.file in self._files
-
-    def __getitem__(self, name: Name) -> F:
-        return self.kind(*self._files[name.file])
-
-    def whole(self, name: Name) -> F:
-        """With any uses that the user excluded."""
-        return self._whole[name] if name in self._whole else self[name]
-
-    def within(self, subfolder: str) -> "Shard[F]":
-        return Shard(self.kind, self.folders, subfolder or ".")
-
-    def by_model(self, models: list[str]) -> "dict[str, Shard[F]]":
-        """Of folders that end in `<model>/<shard>`."""
-        return {
-            name: Shard(
-                self.kind, [f for f in self.folders if f.path.parent.name == safe_name(name)]
-            )
-            for name in models
-        }
-
-    @cached_property
-    def _whole(self) -> "Shard[F]":
-        return self.within(WHOLE)
-
-    @cached_property
-    def _files(self) -> dict[str, tuple[Path, str]]:
-        return {
-            path.name: (folder.path / path, checksum)
-            for folder in self.folders
-            for name, checksum in folder.checksums.items()
-            if str((path := Path(name)).parent) == self.inside
-        }
-
-
-@dataclass(frozen=True)
-class Place(Generic[F]):
-    """Where one target's file is to go."""
-
-    path: Path
-    name: Name
-
-    def write(self, table: pa.Table, header: Header, path: Path | None = None) -> None:
-        write_table(table, path or self.path, **self.name._asdict(), **header.model_dump())
-
-
 @dataclass(frozen=True)
 class Output:
-    """The folder that a job is to fill."""
+    """A job's own folder, for what it writes without the cache."""
 
     path: Path
 
@@ -166,30 +157,5 @@ class Output:
         (path := self.path / PUBLISHED / name).parent.mkdir(parents=True, exist_ok=True)
         return path
 
-
-@dataclass(frozen=True)
-class Out(Generic[F]):
-    """The shard that a job is to fill."""
-
-    path: Path
-
-    def __getitem__(self, name: Name) -> Place[F]:
-        return Place(self.path / name.file, name)
-
-    def within(self, subfolder: str) -> "Out[F]":
-        return Out(self.path / subfolder)
-
-
-class ShardFilter(NamedTuple):
-    """Which of the words that a job draws are its own."""
-
-    shard: int
-    shards: int
-
-    def has(self, word: str) -> bool:
-        return shard_of(word, self.shards) == self.shard
-
-
-def shard_of(name: str, shards: int) -> int:
-    """A word stays in its shard whatever other words there are."""
-    return stable_seed(name) % shards
+    def in_key(self) -> None:
+        """No result depends on where it goes."""

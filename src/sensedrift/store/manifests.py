@@ -1,14 +1,14 @@
 """What each finished job made, and from what. Its folder in `results/work` holds that.
 
-Snakemake's own records do not look inside a folder, and overlook a missing one as long as those
-made from it exist. The manifests close both gaps, and tell which cache entries are in use.
+Snakemake knows only the folder's flag, so that the next job can keep the words that are still
+right. The manifests show what is damaged or out of date, and which cache entries are in use.
 """
 
 import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,12 @@ from pydantic import BaseModel
 
 from sensedrift.errors import DamageError
 from sensedrift.layout import ADAPTERS, RESULTS, WORK
+from sensedrift.naming import digest
 from sensedrift.store.files import recall_json, sha256, write_json
-from sensedrift.store.folders import PUBLISHED, Folder
+from sensedrift.store.folders import PUBLISHED, File, Files, Folder, Name
 
-MANIFEST = ".manifest.json"
-_MARKS = {MANIFEST, ".snakemake_timestamp"}  # of a job's folder
-_ALWAYS_READ = 2**30  # bytes. Of a larger folder, only the targets' files are hashed again.
+MANIFEST, DONE = ".manifest.json", ".done"
+_ALWAYS_READ = 2**30  # bytes. Of a larger folder, only the Parquet files are hashed again.
 
 
 class Checksums:
@@ -38,17 +38,18 @@ class Checksums:
         return self._known[stamp]
 
     def within(self, folder: Path) -> dict[str, str]:
-        return {name: self.of(folder / name) for name in _files_in(folder)}
+        return {name: self.of(folder / name) for name in sorted(stamps_in(folder))}
+
+    def folder(self, path: Path) -> Folder:
+        return Folder(path, {n: File(path / n, c) for n, c in self.within(path).items()})
 
 
 class Stamp(NamedTuple):
     checksum: str
     size: int
     mtime: int
-
-    @classmethod
-    def of(cls, file: Path, checksum: str) -> "Stamp":
-        return cls(checksum, (status := file.stat()).st_size, status.st_mtime_ns)
+    name: Name | None = None  # of the word whose file it is
+    entry: str | None = None  # in the cache
 
 
 class Manifest(BaseModel):
@@ -56,30 +57,47 @@ class Manifest(BaseModel):
 
     settings: Path
     inputs: dict[Path, str]  # their digests
-    named: dict[str, list[Path]] = {}  # the same folders, by the script's parameters
+    named: dict[str, list[Path]] = {}  # the same folders, by their names in the rule
     files: dict[str, Stamp]
-    entries: list[Path]  # of the cache
+    entries: list[Path]  # of the cache, beside those of single files
+    memo: dict[str, list[str]] = {}  # each word's files, by the key of all that they depend on
 
     def folder(self, path: Path) -> Folder:
-        return Folder(path, {name: stamp.checksum for name, stamp in self.files.items()})
+        files = self.files.items()
+        return Folder(path, {n: File(path / n, s.checksum, s.name) for n, s in files})
+
+    def recall(self, path: Path) -> dict[str, Files]:
+        """Give the memo's words whose files in the folder are untouched."""
+        files, now = self.folder(path).files, stamps_in(path)
+        return {
+            key: {name: files[name] for name in names}
+            for key, names in self.memo.items()
+            if all(now.get(name) == self.files[name][1:3] for name in names)
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        return digest({name: stamp.checksum for name, stamp in self.files.items()})
 
     @property
     def size(self) -> int:
         return sum(stamp.size for stamp in self.files.values())
 
     @property
-    def published(self) -> dict[Path, str]:
+    def all_entries(self) -> list[str]:
+        return [*map(str, self.entries), *(s.entry for s in self.files.values() if s.entry)]
+
+    @property
+    def published(self) -> dict[str, str]:
         """The checksums of the copies that users see."""
-        own = (name for name in self.files if name.startswith(f"{PUBLISHED}/"))
-        return {RESULTS / Path(n).relative_to(PUBLISHED): self.files[n].checksum for n in own}
+        return {
+            f"{RESULTS}{name.removeprefix(PUBLISHED)}": stamp.checksum
+            for name, stamp in self.files.items()
+            if name.startswith(f"{PUBLISHED}/")
+        }
 
     def write(self, folder: Path) -> None:
-        write_json(self.model_dump(mode="json"), folder / MANIFEST)
-
-
-def begin(folder: Path) -> None:
-    """With an empty manifest, the folder of a job that dies is known for what it is."""
-    write_json({}, folder / MANIFEST)
+        write_json(self.model_dump(mode="json"), folder / MANIFEST, indent=None)
 
 
 def read(folder: Path) -> Manifest | None:
@@ -88,19 +106,15 @@ def read(folder: Path) -> Manifest | None:
     return None
 
 
-def opened(path: Path, checksums: Checksums) -> Folder:
-    """A job's input. Damage that left a file's size and time as they were shows here."""
+def opened(path: Path) -> Folder:
+    """Verify a job's input, but for the words' files, which are verified when they are read."""
     if not (manifest := read(path)):
-        begin(path)
         raise DamageError(f"{path} is not whole. Run it again.")
-    for name, stamp in manifest.files.items():
-        read_anew = manifest.size <= _ALWAYS_READ or name.endswith(".parquet")
-        if read_anew and not (
-            (path / name).exists() and checksums.of(path / name) == stamp.checksum
-        ):
-            begin(path)
-            raise DamageError(f"{path / name} is damaged. Run it again.")
-    return manifest.folder(path)
+    folder, is_small = manifest.folder(path), manifest.size <= _ALWAYS_READ
+    for name, file in folder.files.items():
+        if not file.known_name and (is_small or name.endswith(".parquet")):
+            _ = file.verified
+    return folder
 
 
 class Work:
@@ -109,48 +123,52 @@ class Work:
     def __init__(self, root: Path, *, refresh: bool = False) -> None:
         """With `refresh`, files that were merely touched or copied are hashed only this once."""
         self.root, self._refresh = root, refresh
-        self.manifests: dict[Path, Manifest | None] = {}
-        for folder, folders, names in os.walk(root / WORK):
-            if _MARKS.intersection(names):
-                self.manifests[Path(folder).relative_to(root)] = read(Path(folder))
+        self.manifest, self.is_sound = cache(lambda out: read(root / out)), cache(self._is_sound)
+
+    @cached_property
+    def manifests(self) -> dict[Path, Manifest | None]:
+        outputs = []
+        for folder, folders, names in os.walk(self.root / WORK):
+            if MANIFEST in names or DONE in names:
+                outputs.append(Path(folder).relative_to(self.root))
                 folders.clear()
-        self.is_sound, self.digest = cache(self._is_sound), cache(self._digest)
+        return {output: self.manifest(output) for output in outputs}
 
     def damaged(self) -> list[Path]:
-        """Those that are not as they were made, and those that were made from such."""
+        """List the folders that are not as they were made, and those that were made from such."""
         return [output for output in self.manifests if not self.is_sound(output)]
 
     def leading_to(self, outputs: Iterable[Path]) -> set[Path]:
-        found, todo = set(), list(outputs)
+        reached, todo = set(), list(outputs)
         while todo:
-            if (output := todo.pop()) not in found:
-                found.add(output)
-                todo += manifest.inputs if (manifest := self.manifests.get(output)) else ()
-        return found
+            if (output := todo.pop()) not in reached:
+                reached.add(output)
+                todo += manifest.inputs if (manifest := self.manifest(output)) else ()
+        return reached
 
-    def _digest(self, output: Path) -> str | None:
-        return manifest.folder(output).digest if (manifest := self.manifests.get(output)) else None
+    def digest(self, output: Path) -> str | None:
+        return manifest.digest if (manifest := self.manifest(output)) else None
 
     def _is_sound(self, output: Path) -> bool:
-        if not (manifest := self.manifests.get(output)):
+        if not ((self.root / output / DONE).exists() and (manifest := self.manifest(output))):
             return False
-        copies = {self.root / p: c for p, c in manifest.published.items() if p.parent != ADAPTERS}
+        copies = manifest.published.items()
+        copies_now = {self.root / p: c for p, c in copies if not p.startswith(f"{ADAPTERS}/")}
         return (
             all(self.digest(p) == was and self.is_sound(p) for p, was in manifest.inputs.items())
             and self._is_whole(self.root / output, manifest)
-            and all(path.is_file() and sha256(path) == was for path, was in copies.items())
+            and all(path.is_file() and sha256(path) == was for path, was in copies_now.items())
         )
 
     def _is_whole(self, folder: Path, manifest: Manifest) -> bool:
-        present = {name for name in _files_in(folder) if (folder / name).exists()}
-        if manifest.files.keys() != present:  # A link can point into a cache that was purged.
+        if (now := stamps_in(folder)).keys() != manifest.files.keys():
             return False
-        now = {name: Stamp.of(folder / name, was.checksum) for name, was in manifest.files.items()}
-        moved = [name for name in now if now[name] != manifest.files[name]]
-        if any(sha256(folder / name) != now[name].checksum for name in moved):
+        moved = {name: was for name, was in manifest.files.items() if was[1:3] != now[name]}
+        if any(sha256(folder / name) != was.checksum for name, was in moved.items()):
             return False
         if moved and self._refresh:
-            manifest.model_copy(update={"files": now}).write(folder)
+            fresh = {name: was._replace(mtime=now[name][1]) for name, was in moved.items()}
+            manifest.model_copy(update={"files": manifest.files | fresh}).write(folder)
         return True
 
 
@@ -161,10 +179,13 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _files_in(folder: Path) -> list[str]:
-    return sorted(
-        Path(inner, name).relative_to(folder).as_posix()
-        for inner, _, names in os.walk(folder)
-        for name in names
-        if not name.startswith(".")
-    )
+def stamps_in(folder: Path | str) -> dict[str, tuple[int, int]]:
+    """Give the size and time of each visible file below a folder, by its path in that."""
+    stamps: dict[str, tuple[int, int]] = {}
+    with os.scandir(folder) as entries:
+        for entry in (entry for entry in entries if not entry.name.startswith(".")):
+            if entry.is_dir():
+                stamps |= {f"{entry.name}/{n}": s for n, s in stamps_in(entry.path).items()}
+            elif entry.is_file():  # A link can point into a cache that was purged.
+                stamps[entry.name] = (status := entry.stat()).st_size, status.st_mtime_ns
+    return stamps

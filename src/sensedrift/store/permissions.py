@@ -25,7 +25,7 @@ def open_to_group(folder: Path) -> Iterator[None]:
 def follow_umask(path: Path) -> None:
     """Give a file, or a folder's files, the mode of any new file. safetensors writes 0600."""
     mode = 0o666 & ~_umask()
-    for file in filter(Path.is_file, [path, *path.rglob("*")]):
+    for file in filter(Path.is_file, path.rglob("*") if path.is_dir() else [path]):
         with suppress(OSError):  # Some disks have no modes.
             file.chmod(mode)
 

@@ -24,12 +24,12 @@ class Publisher:
     root: Path
     tell: Callable[[str], None]
 
-    def publish(self, owner: Path, source: Path, checksums: dict[Path, str]) -> None:
+    def publish(self, owner: Path, source: Path, checksums: dict[str, str]) -> None:
         """Copy these files from a folder that mirrors `results/`. The owner's others go."""
         old = self._ledger(owner)
         # An adapter takes hours to train, so it is never one to discard.
-        new = {str(path): [own] for path, own in checksums.items() if path.parent != ADAPTERS}
-        changed = [path for path, own in checksums.items() if self._checksum(path) != own]
+        new = {path: [c] for path, c in checksums.items() if not path.startswith(f"{ADAPTERS}/")}
+        changed = [Path(path) for path, c in checksums.items() if self._checksum(path) != c]
         dropped = [Path(path) for path in old if path not in new]
         self.keep([*changed, *dropped])
         self.enter(owner, {path: old.get(path, []) + new.get(path, []) for path in old | new})
@@ -66,19 +66,21 @@ class Publisher:
         self.tell(f"Kept {first}{more} in {folder}, to make way for the new results.")
 
     def foreign(self, paths: Iterable[Path]) -> dict[Path, str]:
-        """With their checksums."""
-        if not (found := {path: own for path in paths if (own := self._checksum(path))}):
-            return {}
-        ledgers = self._ledgers().values()
-        known = {(Path(path), own) for one in ledgers for path in one for own in one[path]}
-        known |= {(FORMER, own) for path, own in known if path == RECORD}
-        return {path: own for path, own in found.items() if (path, own) not in known}
+        """Give the checksums of the files that no ledger has."""
+        present = {path: checksum for path in paths if (checksum := self._checksum(path))}
+        ledgers = self._ledgers().values() if present else []
+
+        def is_ours(path: Path, checksum: str) -> bool:
+            names = [str(path), str(RECORD if path == FORMER else path)]
+            return any(checksum in ledger.get(name, ()) for ledger in ledgers for name in names)
+
+        return {path: checksum for path, checksum in present.items() if not is_ours(path, checksum)}
 
     def enter(self, owner: Path, ledger: Ledger) -> None:
-        write_json({"owner": owner, "files": ledger}, self._file(owner))
+        write_json({"owner": owner, "files": ledger}, self._file(owner), indent=None)
 
-    def _checksum(self, path: Path) -> str | None:
-        return sha256(self.root / path) if (self.root / path).is_file() else None
+    def _checksum(self, path: Path | str) -> str | None:
+        return sha256(file) if (file := self.root / path).is_file() else None
 
     def _file(self, owner: Path) -> Path:
         return self.root / WRITTEN / f"{safe_name(str(owner))}.json"

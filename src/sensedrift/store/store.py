@@ -1,141 +1,137 @@
-"""What a stage's `main` works through: the cache, and a line to the user."""
+"""What every step works through: the cache, and a line to the user."""
 
-import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from inspect import unwrap
 from pathlib import Path
-from typing import Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import pyarrow as pa
-from pydantic import BaseModel
 
 from sensedrift.errors import InputError
 from sensedrift.layout import CACHE
-from sensedrift.store.cache import Cache, link, point_at
+from sensedrift.store.cache import Cache
 from sensedrift.store.checksums import checksums
-from sensedrift.store.files import write_json
-from sensedrift.store.folders import File, H, Out, Output, Place
+from sensedrift.store.code import code_digest
+from sensedrift.store.files import write_json, write_table
+from sensedrift.store.folders import F, Files, Folder, Header, Name, Role
 from sensedrift.store.keys import key_of
 from sensedrift.store.manifests import Checksums
-from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.settings import user_files_in
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
+Function = Callable[..., object]
 _PROGRESS_SECONDS = 10
 
 
-@dataclass(frozen=True)
-class Task:
-    """All that a job is told, beside where its folders are."""
+@dataclass
+class Store:
+    """A study's results by key.
 
-    stage: str
-    title: str
-    code: str  # a digest
-    given: Settings
+    A key is a function's arguments, with the code of its module and all that this imports. So it
+    can lack no setting, and whoever calls the function finds the same result.
+    """
 
+    root: Path  # the folder with results/
+    shared: Path | None = None  # a cache elsewhere
+    tell: Callable[[str], None] = lambda text: None
+    threads: int = 1
+    forced: bool = False  # whether to compute all anew
+    memo: dict[str, Files] = field(default_factory=dict)  # what steps made of whole words
+    loaded: dict[str, Any] = field(default_factory=dict)
 
-class Job:
-    """A key is the stage's code and a function's arguments, so it cannot lack a setting."""
-
-    def __init__(
-        self,
-        task: Task,
-        tell: Callable[[str], None],
-        *,
-        threads: int = 1,
-        forced: bool = False,
-        cache: Path | None = None,
-    ) -> None:
-        self.cache = Cache(chosen=cache)
-        self.threads = threads
-        self.checksums = Checksums()
+    def __post_init__(self) -> None:
+        self.cache, self.checksums = Cache(self.root, self.shared), Checksums()
         self.computed: set[str] = set()  # targets
         self.built = 0  # other results
-        self.entries: list[Path] = []
-        self._task, self.tell, self._forced = task, tell, forced
+        self.folders: list[Path] = []  # the corpus-wide entries that were asked for
+        self._codes: dict[str, str] = {}
         self._last_report = time.monotonic()
 
     def in_key(self) -> None:
         """Threads and progress change no result."""
 
+    def key(self, function: Function, *content: object) -> str:
+        if getattr(function := unwrap(function), "__closure__", None):
+            raise TypeError(f"{function} can read values that are not in its key")
+        if (file := function.__code__.co_filename) not in self._codes:
+            self._codes[file] = code_digest([Path(file)])
+        return key_of(self._codes[file], function.__name__, content)
+
     def cached(
         self,
-        place: Place[File[H]],
-        function: Callable[P, tuple[pa.Table, H]],
+        kind: type[F],
+        name: Name,
+        function: Callable[P, tuple[pa.Table, Header]],
         *args: P.args,
         **kwargs: P.kwargs,
-    ) -> None:
-        """Put a target's file in its place. Only at a miss is the function called."""
-        if miss := self.miss(place, _name_of(function), args, kwargs):
-            miss.fill(*function(*args, **kwargs))
+    ) -> F:
+        """Give a word's file. The function is called only if the cache lacks it."""
+        entry = self.entry(kind, name, function, args, kwargs)
+        return entry.file if entry.path else entry.fill(*function(*args, **kwargs))
 
-    def miss(self, place: Place[File[H]], *content: object) -> "Miss[H] | None":
-        """For a stage that computes its misses together. `content` is all that they depend on."""
-        key = key_of(self._task.code, place.name, content)
-        entry = self._found(path := self.cache.folder / self._task.stage / key)
-        if not entry:
-            return Miss(self, path, place)
-        self.entries.append(entry)
-        link(entry, place.path)
-        return None
+    def entry(self, kind: type[F], name: Name, maker: Function, *content: object) -> "Entry[F]":
+        """Look for a word's file, to fill it later. `content` is all that it depends on."""
+        place = self._place(maker, name, content)
+        return Entry(self, kind, name, place, self._find(place))
 
     def folder(
-        self,
-        out: Output | Out[File[H]],
-        build: Callable[Concatenate[Path, P], object],
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> None:
-        """Put a corpus-wide result into `out`. At a miss, `build` first writes it into a folder."""
+        self, build: Callable[Concatenate[Path, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> Folder:
+        """Give a corpus-wide result. If the cache lacks it, `build` writes it into a folder."""
 
         def write(folder: Path) -> None:
             write_json({}, folder / "manifest.json")  # It has the arrays' format version.
             build(folder, *args, **kwargs)
-            self.check_files()
+            self.check_files(args)
 
-        name = key_of(self._task.code, _name_of(build), args, kwargs)
-        with self.cache.alone_with(key := self.cache.folder / self._task.stage / name, self.tell):
-            if entry := self._found(key):
-                self.entries.append(entry)
-            else:
-                entry = self.store(key, "", write)
+        with self.cache.alone_with(place := self._place(build, args, kwargs), self.tell):
+            if not (entry := self._find(place)):
+                entry = self.keep(place, "", write)
                 self.built += 1
-        copy = point_at if self.cache.is_shared else link
-        shutil.copytree(entry, out.path, copy_function=copy, dirs_exist_ok=True)
+        self.folders.append(entry)
+        return self.checksums.folder(entry)
 
-    def store(self, key: Path, suffix: str, write: Callable[[Path], object]) -> Path:
-        self.entries.append(entry := self.cache.store(key, suffix, write, self.checksums))
-        if self._forced:
+    def load(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Load a model or a user's data once, and keep it in memory."""
+        if (key := self.key(function, args, kwargs)) not in self.loaded:
+            loaded = function(*args, **kwargs)
+            self.check_files(args)
+            self.loaded[key] = loaded
+        return cast(T, self.loaded[key])
+
+    def keep(self, place: Path, suffix: str, write: Callable[[Path], object]) -> Path:
+        entry = self.cache.store(place, suffix, write, self.checksums)
+        if self.forced:
             self.cache.forget_others(entry)
         return entry
 
-    def unfinished(self, *content: object) -> Path:
-        """Where a long build keeps its state, for the next try if this one dies."""
-        path = CACHE / self._task.stage / f"{key_of(self._task.code, content)}.safetensors"
-        if self._forced:
+    def unfinished(self, build: Function, *content: object) -> Path:
+        """Name the file in which a long build keeps its state, for a next try if this one dies."""
+        place = self._place(build, content).relative_to(self.cache.folder)
+        path = self.root / CACHE / place.with_suffix(".safetensors")
+        if self.forced:
             path.unlink(missing_ok=True)
         return path
 
-    def check_files(self) -> None:
-        """What was read from a file that has changed must not be stored under its old checksum."""
-        planned = {str(file.path): file.checksum for file in _user_files(self._task.given)}
-        for path, checksum in (
-            checksums(map(Path, planned), self.cache.folder).items() if planned else ()
-        ):
-            if checksum != planned[path]:
-                raise InputError(f"{path} has changed since this run began. Run it again.")
+    def check_files(self, settings: object) -> None:
+        """Refuse a file that has changed, lest its content be stored under its old checksum."""
+        planned = {str(file.path): file.checksum for file in user_files_in(settings)}
+        present = checksums(map(Path, planned), self.cache.folder) if planned else {}
+        if changed := [path for path in planned if present[path] != planned[path]]:
+            raise InputError(f"{changed[0]} has changed since this run began. Run it again.")
 
     def report(self, text: str) -> None:
-        """Tell the user how far the job is, unless it has just done so."""
+        """Tell the user how far the work is, unless that has just been done."""
         if time.monotonic() - self._last_report >= _PROGRESS_SECONDS:
             self._last_report = time.monotonic()
             self.tell(text)
 
     def each(self, targets: Iterable[T], what: str = "targets") -> Iterator[T]:
-        """The time left goes by the targets that are computed, since cached ones take none."""
+        """Report on a loop. The time left goes by the targets that are not cached."""
         started, listed = time.monotonic(), list(targets)
         for done, target in enumerate(listed):
             text = f"{done} of {len(listed)} {what}"
@@ -145,35 +141,36 @@ class Job:
             self.report(text)
             yield target
 
-    def _found(self, key: Path) -> Path | None:
-        entry = self.cache.find(key, self.checksums)
-        return None if self._forced else entry
+    def _place(self, function: Function, *content: object) -> Path:
+        """Give the key, in a folder that is named after the function's module."""
+        stage = Path(unwrap(function).__code__.co_filename).stem
+        return self.cache.folder / stage / self.key(function, *content)
+
+    def _find(self, place: Path) -> Path | None:
+        entry = self.cache.find(place, self.checksums)
+        return None if self.forced else entry
 
 
 @dataclass
-class Miss(Generic[H]):
-    job: Job
-    key: Path
-    place: Place[File[H]]
+class Entry(Generic[F]):
+    """A word's file in the cache. It has no `path` until it is filled."""
 
-    def fill(self, table: pa.Table, header: H) -> None:
-        write = partial(self.place.write, table, header)
-        link(self.job.store(self.key, ".parquet", write), self.place.path)
-        if self.place.name.role == "sample":
-            self.job.built += 1
+    store: Store
+    kind: type[F]
+    name: Name
+    place: Path
+    path: Path | None
+
+    @property
+    def file(self) -> F:
+        assert self.path
+        return self.kind(self.path, self.store.checksums.of(self.path), self.name)
+
+    def fill(self, table: pa.Table, header: Header) -> F:
+        write = partial(write_table, table, **self.name._asdict(), **header.model_dump())
+        self.path = self.store.keep(self.place, ".parquet", write)
+        if self.name.role == Role.SAMPLE:
+            self.store.built += 1
         else:
-            self.job.computed.add(self.place.name.target)
-
-
-def _name_of(function: Callable[..., object]) -> str:
-    if getattr(function, "__closure__", None):
-        raise TypeError(f"{function} can read values that are not in its key")
-    return function.__name__
-
-
-def _user_files(value: object) -> Iterator[UserFile]:
-    if isinstance(value, UserFile):
-        yield value
-    elif isinstance(value, BaseModel | dict | list):
-        for item in value if isinstance(value, list) else dict(value).values():
-            yield from _user_files(item)
+            self.store.computed.add(self.name.target)
+        return self.file

@@ -1,35 +1,50 @@
 """Score two lists of sentences with the recommended model, without a workflow."""
 
+import os
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
+from platformdirs import user_cache_path
 
 from sensedrift.change.assessing import Assessment
-from sensedrift.change.documents import document_numbers
-from sensedrift.change.scoring import score_target
+from sensedrift.change.evidence import Evidence
+from sensedrift.change.settings import Measuring, Testing
+from sensedrift.config.change import Clustering
+from sensedrift.config.kinds.pretrained import Weights
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import MAX_USES
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
-from sensedrift.models import sense_encoder
 from sensedrift.models.adapters import read_card
-from sensedrift.models.checkpoints import fetch
-from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import present
-from sensedrift.senses.clustering import clusterings_table, with_unknown
-from sensedrift.senses.comparing import with_masked
-from sensedrift.senses.unknown import Dating
+from sensedrift.naming import safe_name
+from sensedrift.store.files import sha256
+from sensedrift.store.folders import Folder, Name, Role, placed
+from sensedrift.store.settings import UserFile
+from sensedrift.store.store import Store
+from sensedrift.study.planning.given import Hardware
+from sensedrift.study.planning.inputs import Inputs
 from sensedrift.study.planning.sense_models import shipped_adapter
+from sensedrift.study.planning.weights import settle_weights
+from sensedrift.study.steps.cluster import Grouping, Method, cluster
+from sensedrift.study.steps.embed import Embedding, Pass, embed
+from sensedrift.study.steps.score import Scoring, score_rows
+from sensedrift.study.word import words_in
 from sensedrift.text.language.excerpts import chosen
 from sensedrift.text.language.identifying import Specimen, language_of
 from sensedrift.text.language.letters import plain
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Date, Origin, Use
+from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
 _PERIODS = ["old", "new"]
+_LOADED: dict[str, Any] = {}  # the encoders
 
 
 class Comparison(NamedTuple):
@@ -50,38 +65,45 @@ def compare(
     lists = {"old": _listed(old, "old"), "new": _listed(new, "new")}
     if (count := sum(map(len, lists.values()))) > MAX_USES:
         raise InputError(f"{count:,} sentences are too many. Sample {MAX_USES:,} or fewer.")
-    tools = Language(_language(lists, language))
-    uses = [use for name, own in lists.items() for use in _uses(own, name, target, tools)]
-    encoder, cut = _encoder(tools.code)
-    view = SenseTuned().default_view(tools.code)
-    (vectors,), masked = encoder.vectors([use.view(view) for use in uses], [()])
-    if not present(vectors).all():
-        raise InputError(f'the model\'s tokenizer drops "{target}".')
-    ids, periods = [use.id for use in uses], [str(use.period) for use in uses]
-    compared = with_masked(vectors, masked)
-    senses = clusterings_table(
-        ids,
-        vectors,
-        None,
-        methods=["average"],
-        target=target,
-        max_senses=2,
-        cut=cut,
-        seed=seed,
-        masked=masked,
+    tools, model = Language(_language(lists, language)), SenseTuned()
+    uses = [
+        use for name, sentences in lists.items() for use in _uses(sentences, name, target, tools)
+    ]
+    embedding = Embedding(
+        through=_pass(tools.code), view=model.default_view(tools.code), layer_sets=[()]
     )
-    dating = Dating(np.array(list(map(_PERIODS.index, periods))), document_numbers(uses, _PERIODS))
-    senses, _ = with_unknown(senses, vectors, masked, dating, cut, seed)
-    twins = pd.factorize(pd.Series([use.token.text for use in uses]))[0]
-    rows = score_target(
-        periods, compared, pd.DataFrame(), periods=_PERIODS, min_uses=2, documents=twins
+    with TemporaryDirectory() as folder:
+        store = Store(Path(folder), threads=os.cpu_count() or 1, loaded=_LOADED)
+        sample = store.cached(Uses, Name(target, Role.TARGET), _sample, uses)
+        parts = {"uses": [Folder(Path(), placed([sample]))]}
+        of_model = Path(safe_name(model.kind), "0")
+        parts["vectors"] = [Folder(of_model, embed(store, words_in(**parts), embedding, None))]
+        grouping = Grouping(method=Method.of(Clustering(max_senses=2), seed))
+        parts["senses"] = [Folder(of_model, cluster(store, words_in(**parts), grouping))]
+        (word,) = words_in(**parts)
+        evidence, senses = Evidence.of(word.sample, word.embedded), word.clustered.labels("average")
+        if not present(evidence.vectors).all():
+            raise InputError(f'the model\'s tokenizer drops "{target}".')
+        measuring = Measuring(periods=_PERIODS, min_uses=2)
+        rows = score_rows(
+            word, Scoring(measuring=measuring, models=[model.kind], primary=model.kind)
+        )
+        score = next(row["score"] for row in rows if row["measure"] == model.measure)
+    test = Testing(
+        periods=_PERIODS, min_uses=2, seed=seed, measure=model.measure, language=tools.code
     )
-    table = pd.DataFrame([use.token for use in uses]).assign(period=periods)
+    table = pd.DataFrame(
+        [(use.period, *use.token) for use in uses], columns=["period", *Marked._fields]
+    )
     return Comparison(
-        next(row["score"] for row in rows if row["measure"] == SenseTuned.measure),
-        Assessment(target, uses, compared, {}, [], _PERIODS, 2, seed, tests=1000).p(*_PERIODS),
-        table[["period", *Marked._fields]].assign(sense=senses["average"].to_pylist()),
+        score, Assessment(evidence, test, 1000).p(*_PERIODS), table.assign(sense=senses.astype(int))
     )
+
+
+def _sample(uses: list[Use]) -> tuple[pa.Table, UsesHeader]:
+    """It has no documents, so for its score by chance a repeated sentence is dealt as one."""
+    matches = Counter(str(use.period) for use in uses)
+    return uses_table(uses), UsesHeader(matches=matches, documents=dict.fromkeys(_PERIODS, 1))
 
 
 def _language(lists: dict[str, list[str]], given: str | None) -> str:
@@ -100,16 +122,22 @@ def _listed(sentences: Iterable[str], name: str) -> list[str]:
 
 
 def _uses(sentences: list[str], name: str, target: str, language: Language) -> list[Use]:
-    found = [language.find(plain(text), target) for text in sentences]
-    if lacking := [marked.text for marked in found if not marked.word]:
+    marks = [language.find(plain(text), target) for text in sentences]
+    if lacking := [marked.text for marked in marks if not marked.word]:
         raise InputError(f'{name}: {len(lacking)} sentences lack "{target}": "{lacking[0]:.80}".')
+    first = _PERIODS.index(name) * MAX_USES  # A table has its uses in the order of their ids.
     return [
-        Use(f"{name}{n}", Origin(str(n), Date(period=name)), one, language.lemmatized(one, target))
-        for n, one in enumerate(found)
+        Use(f"{n:05}", Origin(str(n), Date(period=name)), use, language.lemmatized(use, target))
+        for n, use in enumerate(marks, first)
     ]
 
 
 @cache
-def _encoder(language: str) -> tuple[Encoder, float | None]:
-    base = read_card(adapter := shipped_adapter("default", SenseTuned(), language)).base
-    return sense_encoder.load(fetch(base.checkpoint, base.revision), adapter)
+def _pass(language: str) -> Pass:
+    adapter = shipped_adapter("default", model := SenseTuned(), language)
+    inputs = Inputs(user_cache_path("sensedrift"), remember=False)
+    _, checkpoint = settle_weights(
+        Weights(**read_card(adapter).base.model_dump()), language, inputs
+    )
+    file = UserFile(path=adapter, checksum=sha256(adapter))
+    return Pass.of(model, checkpoint, file, Hardware(device="auto", precision="float32"))

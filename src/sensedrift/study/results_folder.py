@@ -3,19 +3,16 @@
 import os
 import shutil
 from pathlib import Path
-from typing import Any, NamedTuple, Self, get_args
+from typing import Any, NamedTuple, Self
 
 from sensedrift import layout
-from sensedrift.config.experiments import Experiment
 from sensedrift.config.loading import load_config
 from sensedrift.errors import InputError
 from sensedrift.layout import (
     ARCHIVED,
     COMPARISON,
     DEMO,
-    EARLIER_USES,
     FORMER,
-    LAST_RUN,
     OWN,
     RECORD,
     RESULTS,
@@ -23,8 +20,8 @@ from sensedrift.layout import (
 )
 from sensedrift.naming import digest
 from sensedrift.senses.corrections.memory import remember
-from sensedrift.store import cache
-from sensedrift.store.files import recall_json, sha256, write_json
+from sensedrift.store import cache, upgrades
+from sensedrift.store.files import recall_json, write_json
 from sensedrift.store.publishing import Publisher, dated
 from sensedrift.study.planning.plan import Plan
 
@@ -62,7 +59,7 @@ class Identity(NamedTuple):
 
 
 def refuse_foreign(directory: Path) -> None:
-    """That is a `results` which holds files, and none of ours. Or it is an archive's."""
+    """Refuse a `results` folder that holds only other people's files, or an archive's."""
     results = directory / RESULTS
     if (directory / ARCHIVED).exists():
         raise InputError(
@@ -77,21 +74,21 @@ def refuse_foreign(directory: Path) -> None:
 
 
 def _is_ours(results: Path) -> bool:
-    """Format 1 has no mark of its own, so its files tell."""
-    if (results / OWN.name).is_dir() or not any(results.glob("[!.]*")):
-        return True
-    signs = ("cache/checksums.json", "cache/survey/*.json", "work/settings/plan-*.json")
-    return {"config", "stages"} <= recall_json(results / RECORD.name).keys() or any(
-        recall_json(file) for sign in signs for file in results.glob(sign)
+    is_empty = not any(results.glob("[!.]*"))
+    return (results / OWN.name).is_dir() or is_empty or upgrades.is_format_1(results)
+
+
+def config_in(folder: Path) -> Path | None:
+    files = (
+        file for file in sorted(folder.glob("[Cc]onfig.y*ml")) if file.suffix in (".yaml", ".yml")
     )
+    return next((file for file in files if file.resolve() != DEMO.resolve()), None)
 
 
 def usual_configs(directory: Path, called_from: Path, overrides: dict[str, Any]) -> list[Path]:
-    """Where no config is named: the user's, or else the demo, unless `overrides` have the data."""
-    for folder in (directory, called_from):
-        for file in sorted(folder.glob("[Cc]onfig.y*ml")):
-            if file.suffix in (".yaml", ".yml") and file.resolve() != DEMO.resolve():
-                return [file]
+    """Give the user's config, or else the demo's, unless `overrides` have the data."""
+    if file := config_in(directory) or config_in(called_from):
+        return [file]
     if "data" in overrides:
         return []
     if (former := _stored(directory)) and not former.demo:
@@ -107,23 +104,16 @@ def begin(plan: Plan, publisher: Publisher) -> None:
     """Call it with the lock held, before anything in `results/` changes."""
     root, data = publisher.root, plan.config.data.model_dump()
     remember(root, plan.labels)
-    _keep_earlier_uses(root)
+    upgrades.keep_uses_of_0_2(root)
     checksums = {str(file): plan.checksums[str(file)] for file in plan.files["data"]}
     study = Identity.of(data, checksums, root.resolve(), demo=plan.demo)
     if (former := _stored(root)) and not study.continues(former):
         _set_aside(publisher)
     elif not (root / _STUDY).exists():
-        _upgrade(publisher)
+        upgrades.keep_format_1(publisher, lambda: _beside(root))
+    else:
+        upgrades.announce_recomputation(publisher)
     write_json(study._asdict(), root / _STUDY)
-
-
-def _keep_earlier_uses(root: Path) -> None:
-    """A page of release 0.2 may have left corrections in a browser, which have only those ids."""
-    version = recall_json(root / RECORD).get("versions", {}).get("sensedrift", "")
-    if version.startswith("0.2") and not (root / EARLIER_USES).exists():
-        for pattern in "[0-9]*", "labelled*", "all*":
-            for folder in (root / WORK / "uses").glob(pattern):
-                shutil.copytree(folder, root / EARLIER_USES / folder.name, copy_function=cache.link)
 
 
 def _stored(directory: Path) -> Identity | None:
@@ -132,14 +122,16 @@ def _stored(directory: Path) -> Identity | None:
     if "config" not in (record := recall_json(directory / RECORD)):
         return None
     config, demo = record["config"], load_config([DEMO]).model_dump(mode="json")
-    if "directory" not in record:  # Its paths are relative, and only that of format 1 says to what.
+    if not (
+        origin := upgrades.recorded_folder(record)
+    ):  # Its paths are relative, to who knows what.
         return Identity([[("unknown", "unknown")]], demo=False)
     same = all(config[key] == demo[key] for key in ("data", "targets", "planted"))
-    return Identity.of(config["data"], record["checksums"], Path(record["directory"]), demo=same)
+    return Identity.of(config["data"], record["checksums"], origin, demo=same)
 
 
 def _set_aside(publisher: Publisher) -> None:
-    """A config may name an adapter, so those stay."""
+    """Move a study out of the way. A config may name an adapter, so those stay."""
     root = publisher.root
     if found := [root / path for path in layout.STUDY_FILES if (root / path).exists()]:
         folder = _beside(root)
@@ -148,25 +140,6 @@ def _set_aside(publisher: Publisher) -> None:
         for path in found:
             shutil.move(path, folder)
         publisher.tell(f"{root / RESULTS} held another study. That is now in {folder.resolve()}.")
-
-
-def _upgrade(publisher: Publisher) -> None:
-    """A study of format 1 has no checksums to tell what was edited, so all of it is copied."""
-    root = publisher.root
-    if found := [root / path for path in layout.STUDY_FILES if (root / path).exists()]:
-        folder = _beside(root)
-        for path in found:
-            (shutil.copytree if path.is_dir() else shutil.copy2)(path, folder / path.name)
-        kinds = [f"experiments/{name}*.{end}" for name in get_args(Experiment) for end in _ENDS]
-        kinds += ["report/index.html", f"report/words/*-{'[0-9a-f]' * 10}.html"]
-        ours = [*found, *(file for kind in kinds for file in (root / RESULTS).glob(kind))]
-        ledger = {str(f.relative_to(root)): [sha256(f)] for f in ours if f.is_file()}
-        publisher.enter(WORK / "format_1", ledger)
-        publisher.tell(
-            f"An earlier sensedrift made {root / RESULTS}, so all is computed anew. "
-            f"That study is kept in {folder.resolve()}."
-        )
-    (root / LAST_RUN).unlink(missing_ok=True)  # The working files then count as damaged.
 
 
 def _beside(root: Path) -> Path:

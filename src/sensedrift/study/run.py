@@ -2,29 +2,30 @@
 
 from collections import Counter
 from contextlib import suppress
-from functools import cached_property
-from itertools import product
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sensedrift.change.settings import Measuring
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import FORMER, RECORD, RESULTS, WORK
-from sensedrift.models.vectors import Vectors, read_vectors
+from sensedrift.models.vectors import Vectors
 from sensedrift.naming import safe_name
-from sensedrift.report.use_rows import use_rows, with_metadata
-from sensedrift.senses.comparing import read_compared
+from sensedrift.senses.comparing import with_masked
 from sensedrift.senses.frequencies import Frequencies
 from sensedrift.senses.profile import Profile
-from sensedrift.senses.stored import Counted, Described, Senses
 from sensedrift.spelling import match_names
 from sensedrift.store import manifests
-from sensedrift.store.files import read_json, read_table, sha256
-from sensedrift.store.frames import read_frame, typed
+from sensedrift.store.files import read_json
+from sensedrift.store.folders import F, File
+from sensedrift.store.frames import typed
 from sensedrift.store.tsv import read_tsv
+from sensedrift.study.steps.score import Scoring, score_rows
+from sensedrift.study.word import Word
 from sensedrift.text.dates import period_pairs
-from sensedrift.uses.occurrences import LISTS, Blocks
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
@@ -38,15 +39,6 @@ _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.sp
 _OWN_NUMBERS = {"senses": ["sense", "year"], "metadata": ["sense", "uses", "share"], "models": []}
 _SCORES = dict.fromkeys(["model", "target", "role", "period_a", "period_b", "measure"], "str")
 _SCORES |= {"score": "float64", "raw": "float64"}
-_STORED = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
-_USE_COLUMNS = dict.fromkeys([*_STORED, "sense", "sense_name", "source", "subsense"], "str")
-_USE_COLUMNS |= {
-    "year": "Int64",
-    "start": "int32",
-    "end": "int32",
-    "sense": "Int64",
-    "sampled": "bool",
-}
 
 
 def load(directory: Path | str = ".") -> "Run":
@@ -72,14 +64,14 @@ class Run:
         self.periods: list[str] = list(self.record["periods"])
         self.models: list[str] = list(self.record["config"]["models"])
         self._config, self._work = self.record["config"], results / WORK.name
-        self._manifests: dict[Path, manifests.Manifest | None] = {}
+        self._folder = cache(_Stored)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the `.tsv` files, such as `ranking`. Words like "null" stay words."""
         if name not in (names := sorted(file.stem for file in self.results.glob("*.tsv"))):
             raise InputError(f'there is no table "{name}". {suggestion(name, names)}')
-        own = {key: _NUMBERS[key] for key in _OWN_NUMBERS.get(name, _NUMBERS)}
-        table = read_tsv(self.results / f"{name}.tsv", own)
+        numbers = {key: _NUMBERS[key] for key in _OWN_NUMBERS.get(name, _NUMBERS)}
+        table = read_tsv(self.results / f"{name}.tsv", numbers)
         for column in table.columns[3:] if name == "models" else ():
             with suppress(ValueError):
                 table[column] = pd.to_numeric(table[column])
@@ -96,87 +88,90 @@ class Run:
 
     def gold(self, target: str) -> pd.DataFrame:
         """A row for each of `uses(target)`, with its `gold_sense` and people's `ratings`."""
-        uses = [one.use for one in self.profile(target).all_uses]
+        uses = [shown.use for shown in self.profile(target).all_uses]
         table = uses_table(uses).select(GOLD_COLUMNS).to_pandas()
         return table.set_index("use_id").loc[[use.id for use in uses]].reset_index()
 
     def uses(self, target: str) -> pd.DataFrame:
-        """A row for each use, with its `sense`. The target is `text[start:end]`."""
-        uses = typed(use_rows(self.profile(target)), _USE_COLUMNS)
-        return with_metadata(uses, uses.pop("metadata"), self.metadata)
+        """Give a row for each use, with its `sense`. The target is `text[start:end]`."""
+        return self.word(target).uses
 
     def occurrences(self, target: str) -> pd.DataFrame:
-        """The same for every occurrence, with a `confidence`."""
+        """Give the same for every occurrence, with a `confidence`."""
         if not self.has_occurrences:
             raise InputError(
                 'this run has only a sample. Set "occurrences: all", and run it again.'
             )
-        file, word = self._use_file(target), self.profile(target)
-        shard = self._work / "uses" / f"all{file.parent.name}"
-        pieces = Blocks(self._whole(shard / LISTS / file.name)).names
-        blocks = [read_frame(self._whole(shard / name.file), _STORED) for name in pieces]
-        found = read_frame(self._whole(self._work / "counted" / file.parent.name / file.name))
-        shown = typed(use_rows(word), _USE_COLUMNS).set_index("use_id")
-        uses = pd.concat(blocks or [shown[:0].reset_index()[_STORED]], ignore_index=True).join(
-            found
-        )
-        uses = uses[~uses["use_id"].isin(word.excluded)].reset_index(drop=True)
-        uses = uses.join(shown[["source", "subsense", "sampled"]], on="use_id")
-        uses["sense"] = uses["sense"].where(uses["sense"] >= 0)
-        uses["sense_name"] = uses["sense"].map(word.names)
-        columns = _USE_COLUMNS | {"confidence": "float64"}
-        uses = uses.fillna({"source": "model", "sampled": False})[list(columns)].astype(columns)
-        return with_metadata(uses, uses.pop("metadata"), self.metadata)
+        return self.word(target).occurrences
 
     def vectors(self, target: str, model: str | None = None, *, compared: bool = False) -> Vectors:
-        """A row for each of `uses(target)`. One without a vector, or not in the sample, has NaN.
+        """Give a row for each of `uses(target)`. One without a vector, or not sampled, has NaN.
 
         They are the model's own, or those that are `compared`, with any masked view joined to them.
         """
         if model and model not in self.models:
             raise InputError(f'there is no model "{model}". {suggestion(model, self.models)}')
-        file = self._beside(self._use_file(target), "vectors", model)
-        found = read_compared(file) if compared else read_vectors(file)
-        rows = [-1 if one.row is None else one.row for one in self.profile(target).all_uses]
-        return np.pad(found, [(0, 1), (0, 0)], constant_values=np.nan)[rows]
+        word = self.word(target)
+        file = self._in_step(word, word.under(model or self._config["primary"]).embedded)
+        vectors = with_masked(file.read(), file.masked() if compared else None)
+        rows = [-1 if use.row is None else use.row for use in word.profile().all_uses]
+        return np.pad(vectors, [(0, 1), (0, 0)], constant_values=np.nan)[rows]
 
     def rescore(self) -> pd.DataFrame:
-        """The targets' scores under every model, anew from the stored vectors and senses."""
-        from sensedrift.change.documents import dealt_for_chance
-        from sensedrift.change.scoring import score_target
+        """Score the targets under every model anew, from the stored vectors and senses."""
+        pairs, least = (
+            period_pairs(self.periods, bool(self.groups)),
+            self._config["change"]["min_uses"],
+        )
+        measuring = Measuring(periods=self.periods, min_uses=least, pairs=pairs)
+        given = Scoring(measuring=measuring, models=self.models, primary=self._config["primary"])
+        words = (self.word(Uses(file).name.target) for file in self._use_files)
+        return typed(
+            (w.name._asdict() | row for w in words for row in score_rows(w, given)), _SCORES
+        )
 
-        rows = []
-        for file, model in product(map(self._whole, self._use_files), self.models):
-            uses, header = Uses(file).read(), Uses(file).header
-            scores = score_target(
-                [str(use.period) for use in uses],
-                read_compared(self._beside(file, "vectors", model)),
-                senses.clusterings() if (senses := self._senses(file, model)) else pd.DataFrame(),
-                periods=self.periods,
-                min_uses=self._config["change"]["min_uses"],
-                documents=dealt_for_chance(uses, header.documents),
-                more_pairs=period_pairs(self.periods, bool(self.groups)),
-            )
-            rows += [{"model": model, **Uses(file).name._asdict(), **row} for row in scores]
-        return typed(rows, _SCORES)
+    def word(self, target: str) -> Word:
+        """Letter case and `_nn` may differ, if that leaves no doubt."""
+        file = self._use_file(target)
+        shard, primary = file.parent.name, safe_name(self._config["primary"])
+        models = list(dict.fromkeys([primary, *map(safe_name, self.models)]))
+        followed = (self._work / "followed" / primary / shard).is_dir()
+        places = {
+            "uses": {"": "uses/"},
+            "vectors": {model: f"vectors/{model}/" for model in models},
+            "senses": {
+                m: f"{'followed' if followed and m == primary else 'senses'}/{m}/" for m in models
+            },
+            "described": {"": f"described/{primary}/"},
+        } | (
+            {"occurrences": {"": "uses/all"}, "counted": {"": "counted/"}}
+            if self.has_occurrences
+            else {}
+        )
+        parts = {
+            part: {
+                model: self._folder(self._work / f"{start}{shard}")
+                for model, start in starts.items()
+            }
+            for part, starts in places.items()
+        }
+        word = Word(parts["uses"][""][file.name].name, parts, tuple(self.metadata))
+        senses = self._in_step(word, word.clustered).labels(self._config["clustering"]["method"])
+        if Counter(senses[senses >= 0].tolist()) != Counter(
+            m["sense"] for m in word.profile().members
+        ):
+            raise _unfinished(self._work)
+        return word
 
     def profile(self, target: str) -> Profile:
-        """Its senses, with their examples."""
-        file = self._use_file(target)
-        found = Profile.load(Uses(file), Described(self._place(file, "described")))
-        if not (own := self._senses(file, self._config["primary"])):
-            raise self._unfinished()
-        senses = own.labels(self._config["clustering"]["method"])
-        if Counter(senses[senses >= 0].tolist()) != Counter(one["sense"] for one in found.members):
-            raise self._unfinished()
-        return found
+        """Give its senses, with their examples."""
+        return self.word(target).profile()
 
-    def frequencies(self, word: Profile) -> Frequencies | None:
-        if not self.has_occurrences:
-            return None
-        file = self._use_file(word.name.target)
-        counted = Counted(self._whole(self._work / "counted" / file.parent.name / file.name))
-        return Frequencies(counted.header, len(word.senses))
+    def frequencies(self, profile: Profile) -> Frequencies | None:
+        word = self.word(profile.name.target)
+        return (
+            Frequencies(word.counted.header, len(profile.senses)) if self.has_occurrences else None
+        )
 
     @property
     def has_occurrences(self) -> bool:
@@ -193,13 +188,12 @@ class Run:
     @cached_property
     def _use_files(self) -> list[Path]:
         if not (files := sorted(self._work.glob("uses/[0-9]*/*.parquet"))):
-            raise self._unfinished()
+            raise _unfinished(self._work)
         return files
 
     def _use_file(self, target: str) -> Path:
-        """Letter case and `_nn` may differ, if that leaves no doubt."""
         if exact := next(self._work.glob(f"uses/[0-9]*/{safe_name(target)}.parquet"), None):
-            return self._whole(exact)
+            return exact
         name = match_names([target], self.targets).get(target)
         if name is None:
             raise InputError(
@@ -208,38 +202,34 @@ class Run:
             )
         return self._use_file(name)
 
-    def _senses(self, uses: Path, model: str) -> Senses | None:
-        """With the user's corrections. A model that needed no senses has none."""
-        for stage in "followed", "senses":
-            if (self._work / stage / safe_name(model) / uses.parent.name).is_dir():
-                return Senses(self._beside(uses, stage, model))
-        return None
-
-    def _place(self, uses: Path, stage: str, model: str | None = None) -> Path:
-        folder = self._work / stage / safe_name(model or self._config["primary"])
-        return self._whole(folder / uses.parent.name / uses.name)
-
-    def _beside(self, uses: Path, stage: str, model: str | None = None) -> Path:
-        """A later stage's file, which has to have the same rows."""
-        file = self._place(uses, stage, model)
-        if read_table(file, ["use_id"])[0] != read_table(uses, ["use_id"])[0]:
-            raise self._unfinished()
+    def _in_step(self, word: Word, file: F) -> F:
+        """Refuse a later stage's file that has other rows than the word's sample."""
+        if file.column("use_id") != word.sample.column("use_id"):
+            raise _unfinished(self._work)
         return file
 
-    def _whole(self, file: Path) -> Path:
-        """Format 1 has no checksums."""
-        if not file.exists():
-            raise self._unfinished()
-        if file.parent not in self._manifests:
-            self._manifests[file.parent] = manifests.read(file.parent)
-        stamp = (manifest := self._manifests[file.parent]) and manifest.files.get(file.name)
-        if stamp and sha256(file) != stamp.checksum:
-            with suppress(OSError):
-                file.touch()  # The next run then looks at it.
-            raise InputError(f"{file} is damaged. Run it again.")
-        return file
 
-    def _unfinished(self) -> InputError:
-        return InputError(
-            f"{self._work} is missing, or a later run has not finished with it. Run it again."
-        )
+class _Stored(dict[str, File[Any]]):
+    """A job's folder, whose files are looked for when they are needed. It may lack a manifest."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __contains__(self, name: object) -> bool:
+        return (self._path / str(name)).exists()
+
+    def __missing__(self, name: str) -> File[Any]:
+        if name not in self:
+            raise _unfinished(self._path)
+        stamp = self._manifest and self._manifest.files.get(name)
+        return File(self._path / name, stamp.checksum if stamp else None)
+
+    @cached_property
+    def _manifest(self) -> manifests.Manifest | None:
+        return manifests.read(self._path)
+
+
+def _unfinished(folder: Path) -> InputError:
+    return InputError(
+        f"{folder} is missing, or a later run has not finished with it. Run it again."
+    )

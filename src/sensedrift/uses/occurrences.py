@@ -1,7 +1,7 @@
 """A target's uses beyond its sample: all of them, or those that the user names."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,12 +10,11 @@ import pandas as pd
 
 from sensedrift.config.sources import Target
 from sensedrift.store.files import read_table
-from sensedrift.store.folders import File, Header, Name, Shard
+from sensedrift.store.folders import File, Header
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Use
 from sensedrift.text.sentences import Sentences
 from sensedrift.uses.finding import finder, use_at
-from sensedrift.uses.tables import Uses
 
 BLOCK = 2000  # uses
 LISTS = "lists"  # the subfolder that has a file for each target, beside the pieces
@@ -31,14 +30,6 @@ class Blocks(File[BlocksHeader]):
     """It says how many pieces hold a target's occurrences. Its rows are each year's tokens."""
 
     header_type = BlocksHeader
-
-    @property
-    def names(self) -> list[Name]:
-        return list(map(self.name.piece, range(self.header.blocks)))
-
-
-def block_lists(pieces: Shard[Uses]) -> Shard[Blocks]:
-    return Shard(Blocks, pieces.folders, LISTS)
 
 
 def every_use(
@@ -57,6 +48,16 @@ def every_use(
                 starts, lengths = starts[kept], lengths[kept]
             for start, length in zip(starts.tolist(), lengths.tolist(), strict=True):
                 yield number, use_at(part, start, length, targets[number].lemma)
+
+
+def in_blocks(uses: Iterable[tuple[int, Use]]) -> Iterator[tuple[int, list[Use]]]:
+    """Gather each target's uses, which come mixed, into blocks. Both have the target's number."""
+    held = defaultdict[int, list[Use]](list)
+    for number, use in uses:
+        held[number].append(use)
+        if len(held[number]) == BLOCK:
+            yield number, held.pop(number)
+    yield from held.items()
 
 
 def tokens_by_year(parts: Iterable[Path]) -> Counter[int | None]:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
-from sensedrift.config.sources import Planted, Source, Target
+from sensedrift.config.sources import Planted, Target
 from sensedrift.spelling import loose, match_names
 from sensedrift.text.dates import Periods, period_of
-from sensedrift.text.formats.reading import read_ready_made
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Origin, Use
 from sensedrift.text.sentences import Corpus, origins_in
@@ -110,17 +108,6 @@ class ReadyMade:
                     balance=self.balance,
                 ),
             )
-
-
-def whole_data(
-    corpus: Corpus,
-    ready_made: tuple[Source, list[Path]] | None,
-    periods: Periods,
-    language: Language,
-) -> FromCorpus | ReadyMade:
-    if ready_made:
-        return ReadyMade(read_ready_made(*ready_made, language), periods)
-    return FromCorpus(corpus, periods, language)
 
 
 def ingredients(word: Target | Planted) -> list[Target]:

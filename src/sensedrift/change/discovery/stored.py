@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sensedrift.marked import Wanted
 from sensedrift.models.vectors import Vectors, present, unit
-from sensedrift.store.folders import File, Folder, Header, Name, Shard
+from sensedrift.store.folders import File, Folder, Header, Name, Role
 from sensedrift.store.frames import read_frame, write_frame
 
 WORDS = "words.parquet"
@@ -52,7 +52,7 @@ class VocabularySample(Folder):
         return read_frame(self / LOTS)
 
     def blocks(self) -> list[Block]:
-        return list(Shard(Block, [self], "blocks"))
+        return self.within("blocks", Block)
 
 
 def write_blocks(uses: Iterator[pd.DataFrame], folder: Path) -> None:
@@ -60,7 +60,7 @@ def write_blocks(uses: Iterator[pd.DataFrame], folder: Path) -> None:
     number, rest = 0, list[pd.DataFrame]()
 
     def write(block: pd.DataFrame) -> None:
-        name = Name(f"block {number:06}", "sample")
+        name = Name(f"block {number:06}", Role.SAMPLE)
         columns = [*_KEPT, "text", "start", "end", "lemma"]
         write_frame(block[columns], folder / "blocks" / name.file, **name._asdict())
 

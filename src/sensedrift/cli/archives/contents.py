@@ -87,9 +87,8 @@ OPENED = {
 
 # The further files in work/ from which the tables and the pages are made anew.
 REPORTED = {
-    rf"(decided|scores/targets)/{_FILE}": Listing(_NAME | _PAIR | _kept("model measure rule")),
-    rf"assessed/[^/]+/\d+/{_FILE}": Listing(
-        _PAIR, _NAME | {"timing": _kept("period_a period_b") | _STATISTICS} | _STATISTICS
+    r"(decided|scores/targets)/scores\.parquet": Listing(
+        _NAME | _PAIR | _kept("model measure rule"), _kept("timing masked")
     ),
     rf"condition/{_FILE}": Listing(_kept("period") | _STATISTICS),
     rf"evaluation/{_FILE}": Listing(
@@ -105,7 +104,7 @@ REPORTED = {
 }
 
 # The folders in work/ whose stages are performed again on those files, in this order.
-REMADE = ("experiments/compounds", "tables", "report")
+REMADE = ("experiments/compounds", "presented/*", "tables", "report")
 
 _ESTIMATE = _GOLD | _kept("model note", "value ci_low ci_high n")
 # By their paths in results/: the other tables. An experiment's page is drawn anew from its table.
@@ -161,20 +160,6 @@ CONFIG_TEXT = {
     "Compounds": "models encoding",
     "Compute": "device",
 }
-
-# The warnings about a score. A group's name says what it holds, and a group without one is kept.
-_SHIFT = r"has \d+% in {period} and \d+% in {period}"
-_SHARE = r"has \d+% of the uses in {period}"
-CONFOUNDS = [
-    rf"(word form|capitalisation): [^;]+ {_SHIFT}",
-    rf"mix of (?P<column>{{column}}): (?P<value>.+?) {_SHIFT}",
-    rf"one document: (?P<document>.+?) {_SHARE}",
-    rf"part of a name: “(?P<name>[^”]+)” {_SHARE}",
-    rf"fixed phrase: “(?P<words>[^”]+)” {_SHARE}",
-    r"perhaps a name: \d+% capitalised in {period}",
-    r"duplicates: \d+% of the uses in {period} repeat a sentence",
-    r"few uses: \d+ in {period}",
-]
 
 # The warnings about a run. Only the part that matches goes in, so no file's name before it.
 WARNINGS = [

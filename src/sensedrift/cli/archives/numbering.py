@@ -1,12 +1,11 @@
 """What takes the place of a corpus's text and names: mostly a number, the same for the same."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import count
 
-from sensedrift.cli.archives.contents import CONFOUNDS
+from sensedrift.change.confounds import Cause, Confound, as_cell, in_cell
 from sensedrift.config.schema import Config
 from sensedrift.marked import Marked
 from sensedrift.spelling import column_key, fold, loose
@@ -19,20 +18,12 @@ _WITHHELD = "…"
 
 
 class Numbering:
-    def __init__(
-        self,
-        config: Config,
-        periods: Collection[str],
-        targets: Collection[str],
-        kept: Collection[str],
-    ) -> None:
+    def __init__(self, config: Config, targets: Collection[str], kept: Collection[str]) -> None:
         """The `kept` columns stay as they are. They are given by `column_key`."""
         self._targets = set(map(loose, targets))
         self._kept, self._columns = kept, config.data.metadata
         self._numbers = defaultdict[str, dict[str, int]](lambda: defaultdict(count(1).__next__))
         self._language = Language(config.language) if has_dictionary(config.language) else None
-        slots = {"period": _any_of(periods), "column": _any_of(self._columns)}
-        self._confounds = [re.compile(rf"(?s){shape.format(**slots)}(; |$)") for shape in CONFOUNDS]
 
     def use_id(self, use_id: str) -> str:
         return self._numbered("use_id", "use", use_id)
@@ -62,31 +53,20 @@ class Numbering:
             for use in uses
         ]
 
-    def confounds(self, warnings: str) -> str:
-        """A score's warnings, up to the first of a kind that is not listed."""
-        shown, start = list[str](), 0
-        while start < len(warnings):
-            matches = (shape.match(warnings, start) for shape in self._confounds)
-            if not (match := next(filter(None, matches), None)):
-                return "; ".join([*shown, "further warnings are left out"])
-            shown.append(self._confound(match).removesuffix("; "))
-            start = match.end()
-        return "; ".join(shown)
+    def confounds(self, cell: str) -> str:
+        return str(as_cell(c._replace(subject=self._subject(c)) for c in in_cell(cell)))
 
-    def _confound(self, match: re.Match[str]) -> str:
-        match match.groupdict():
-            case {"column": column, "value": value}:
-                group, shown = "value", self._value(column, value)
-            case {"document": document}:
-                group, shown = "document", self._document(document)
-            case {"words": words}:
-                group, shown = "words", " ".join(map(self.word, words.split()))
-            case {"name": _}:
-                group, shown = "name", _WITHHELD
-            case _:
-                return match[0]
-        start, end = (place - match.start() for place in match.span(group))
-        return match[0][:start] + shown + match[0][end:]
+    def _subject(self, confound: Confound) -> str:
+        match confound.cause:
+            case Cause.FORM | Cause.CASE:
+                return confound.subject
+            case Cause.MIX:
+                return self._value(confound.column, confound.subject)
+            case Cause.DOCUMENT:
+                return self._document(confound.subject)
+            case Cause.PHRASE:
+                return " ".join(map(self.word, confound.subject.split()))
+        return _WITHHELD
 
     def _origin(self, origin: Origin) -> Origin:
         date, values = origin.date, json.loads(origin.metadata)
@@ -108,7 +88,3 @@ class Numbering:
 
     def _numbered(self, column: str, noun: str, name: str) -> str:
         return name if column_key(column) in self._kept else f"{noun} {self._numbers[column][name]}"
-
-
-def _any_of(names: Collection[str]) -> str:
-    return f"(?:{'|'.join(map(re.escape, names))})"

@@ -27,15 +27,16 @@ from sensedrift.layout import ADAPTERS, ARCHIVED, PLAN, RECORD, RESULTS, SEALED,
 from sensedrift.report.experiment_pages import render_experiment
 from sensedrift.senses.corrections.stored import LABELS, PICKED, Labelled
 from sensedrift.spelling import column_key
+from sensedrift.store.cache import link
 from sensedrift.store.files import replacing, sha256, write_json
 from sensedrift.store.folders import PUBLISHED, Folder, Output
 from sensedrift.store.manifests import Checksums, Work
-from sensedrift.store.store import Job, Task
+from sensedrift.store.store import Store
 from sensedrift.store.tsv import write_tsv
-from sensedrift.study import stages
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.planning.run_record import SHIPPED, Places
 from sensedrift.study.run import load
+from sensedrift.study.stages import Task
 from sensedrift.text.formats.entries import source_files
 from sensedrift.text.language.text import Language
 from sensedrift.uses.tables import Uses
@@ -76,7 +77,7 @@ class FinishedRun:
     def __init__(self, root: Path) -> None:
         self.root, self.run, work = root, load(root), Work(root)
         self.record, self.find = self.run.record, Places(root / RECORD, self.run.record)
-        manifests = {output: work.manifests.get(output) for output in work.leading_to([SEALED])}
+        manifests = {output: work.manifest(output) for output in work.leading_to([SEALED])}
         self.jobs = {output: manifest for output, manifest in sorted(manifests.items()) if manifest}
         try:
             self.plan, self.config = Plan.read(root / PLAN), Config(**self.record["config"])
@@ -89,8 +90,8 @@ class FinishedRun:
 
     def task(self, output: Path) -> Task:
         try:
-            return stages.thawed(self.root / self.jobs[output].settings)
-        except (OSError, ValueError):
+            return Task.read(self.root / self.jobs[output].settings)
+        except (OSError, ValueError, TypeError):
             raise self._outdated() from None
 
     def files(self, pattern: str) -> Iterator[tuple[Path, Path]]:
@@ -185,7 +186,7 @@ def _copy_listed(
     index.left_out += settings.drop_unlisted(study.config, config, kept)
     shown = Config(**config)
     sieve = Filter(
-        Numbering(study.config, study.run.periods, study.run.targets, kept),
+        Numbering(study.config, study.run.targets, kept),
         partial(_gold_name, study.config, shown),
     )
     for place, listings in (folder, contents.OPENED), (scratch, contents.REPORTED):
@@ -196,7 +197,8 @@ def _copy_listed(
         copy_adapter(file, folder / path)
     _copy_tables(study, sieve, shown, folder, scratch)
     warnings = settings.listed_warnings(study.record["warnings"])
-    _remake(study, {"config": shown, "warnings": [_BLANK, *warnings]}, folder, scratch)
+    public: dict[str, Any] = dict(study.plan) | {"config": shown, "warnings": [_BLANK, *warnings]}
+    _remake(study, Plan.model_construct(**public), folder, scratch)
     record = sieve.value(study.record, contents.RECORD_FIELDS)
     return {"config": config, **record, "checksums": checksums, "warnings": warnings}
 
@@ -260,20 +262,31 @@ def _copy_tables(
             shutil.copyfile(page, folder / RESULTS / f"{stem}.html")
 
 
-def _remake(study: FinishedRun, public: dict[str, Any], folder: Path, scratch: Path) -> None:
+def _remake(study: FinishedRun, public: Plan, folder: Path, scratch: Path) -> None:
     """Perform the last stages on the copies. A table or a page cannot quote what those lack."""
 
     def copy_of(output: Path) -> Folder:
-        place = folder / output if (folder / output).is_dir() else scratch / output
-        return Folder(place, Checksums().within(place))
+        (place := folder / output if (folder / output).is_dir() else scratch / output).mkdir(
+            parents=True, exist_ok=True
+        )
+        stamps, files = study.jobs[output].files, Checksums().folder(place).files
+        return Folder(
+            place,
+            {n: replace(f, known_name=stamps[n].name) for n, f in files.items() if n in stamps},
+        )
 
-    for output in (WORK / name for name in contents.REMADE if WORK / name in study.jobs):
-        task = study.task(output)
-        changes = {key: value for key, value in public.items() if key in dict(task.given)}
-        task = replace(task, given=task.given.model_copy(update=changes))
-        inputs = {name: list(map(copy_of, own)) for name, own in study.jobs[output].named.items()}
-        stages.perform(task, Job(task, lambda _: None), scratch / output, inputs)
-        shutil.copytree(scratch / output / PUBLISHED, folder / RESULTS, dirs_exist_ok=True)
+    for pattern in contents.REMADE:
+        for output in (output for output in study.jobs if output.match(f"{WORK}/{pattern}")):
+            former = study.task(output)
+            task = Task.of(former.stage, public, former.wildcards)
+            inputs = {
+                name: list(map(copy_of, paths)) for name, paths in study.jobs[output].named.items()
+            }
+            for name, file in task.perform(Store(scratch), inputs, scratch / output).files.items():
+                if not (scratch / output / name).exists():
+                    link(file.path, scratch / output / name)
+            if (made := scratch / output / PUBLISHED).exists():
+                shutil.copytree(made, folder / RESULTS, dirs_exist_ok=True)
 
 
 def _seal(folder: Path, record: dict[str, Any], index: Index) -> None:

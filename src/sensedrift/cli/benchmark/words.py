@@ -8,14 +8,15 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from sensedrift.change.ranking import ranking
-from sensedrift.change.timeline import Timeline
 from sensedrift.evaluation.human import rated_pairs
 from sensedrift.evaluation.metrics import ari
 from sensedrift.models.vectors import present, unit
 from sensedrift.spelling import match_names
+from sensedrift.store.folders import Role
 from sensedrift.store.frames import typed
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.run import Run
+from sensedrift.study.steps.present import timeline_of
 from sensedrift.text.gold.records import Gold
 
 MOMENTS = ["n", "x", "y", "xx", "yy", "xy"]  # of the ranks of a word's rated pairs
@@ -24,14 +25,12 @@ _COLUMNS = ["graded", "binary", "score", "changed", "ari", "one_sense", "new_sen
 
 def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
     """A row for each word of that role. One that is undecided counts as not changed."""
-    config, first, last = plan.config, run.periods[0], run.periods[-1]
+    first, last = run.periods[0], run.periods[-1]
     gold = plan.golds[-1] if plan.golds else Gold("none")
     a, b = gold.periods or (first, last)
-    rule = run.models[0], config.measure, config.verdict, config.change.fdr
-    ranked = ranking(run.table("scores"), *rule, role)
+    ranked = ranking(run.table("scores"), plan.rule, Role(role))
     ranked = ranked[(ranked["period_a"] == a) & (ranked["period_b"] == b)].set_index("target")
-    words, change = run.words(role), config.change
-    timeline = Timeline(plan.timeline, change.min_uses, change.sense_limits, bool(config.groups))
+    words, timeline = run.words(role), timeline_of(plan)
     turns = (timeline.turns(timeline.counts(run.profile(word).senses)) for word in words)
     truths = {
         task: {word: values[name] for word, name in match_names(words, values).items()}

@@ -13,6 +13,7 @@ from sensedrift.evaluation.change_tasks import evaluate_change
 from sensedrift.evaluation.experiments.words import ModelledWord
 from sensedrift.evaluation.metrics import acc, ari
 from sensedrift.evaluation.sense_task import evaluate_senses, target_agreement
+from sensedrift.store.folders import Role
 from sensedrift.store.frames import typed
 from sensedrift.text.dates import period_pairs
 from sensedrift.text.gold.records import Gold
@@ -79,7 +80,7 @@ def change(
     scores: pd.DataFrame, golds: list[Gold], metric: str, *, periods: list[str], seed: int
 ) -> pd.DataFrame:
     """Table 5 for the metric `spearman`, and Table 6 for `f1`."""
-    scores, rows = scores[scores["role"] == "target"], []
+    scores, rows = scores[scores["role"] == Role.TARGET], []
     for gold in golds:
         pair = gold.periods or (periods[0], periods[-1])
         name = gold.name if pair == (periods[0], periods[-1]) else f"{gold.name} {':'.join(pair)}"

@@ -6,7 +6,6 @@ import pandas as pd
 
 from sensedrift.models.vectors import UseVectors, Vectors
 from sensedrift.senses.stored import Senses
-from sensedrift.store.folders import Shard
 from sensedrift.uses.tables import Uses
 
 
@@ -30,18 +29,3 @@ class ModelledWord:
 
     def senses(self, model: str) -> pd.DataFrame:
         return self.sense_files[model].table().to_pandas()
-
-
-def words_in(
-    uses: Shard[Uses], vectors: Shard[UseVectors], senses: Shard[Senses], models: list[str]
-) -> list[ModelledWord]:
-    """A word has the files of those models that it was given to."""
-    all_vectors, all_senses = vectors.by_model(models), senses.by_model(models)
-    return [
-        ModelledWord(
-            file,
-            {model: own[file.name] for model, own in all_vectors.items() if file.name in own},
-            {model: own[file.name] for model, own in all_senses.items() if file.name in own},
-        )
-        for file in uses
-    ]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.marked import Marked
-from sensedrift.models.vectors import Vectors, read_vectors, vectors_table
+from sensedrift.models.vectors import UseVectors, Vectors, vectors_table
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import bare
 from sensedrift.store.files import read_header, read_table, write_table
@@ -56,4 +56,4 @@ def read_goals(path: Path) -> tuple[dict[str, Vectors], Vectors]:
     """Each sense's goal, and the centre that was subtracted from the definitions' vectors."""
     senses = read_table(path, ["use_id"])["use_id"].to_pylist()
     centre = np.array(read_header(path)["centre"], np.float32)
-    return dict(zip(senses, read_vectors(path), strict=True)), centre
+    return dict(zip(senses, UseVectors(path).read(), strict=True)), centre

@@ -33,3 +33,7 @@ def effect(word: Profile, sense: Row, every: Frequencies | None) -> Effect | Non
     in_all = (every.total(number), every.counted.followed.get(number, 0)) if every else ()
     merged = max(0, acts.origins[number] - 1)
     return Effect(number, sense["uses"], decided, followed, merged, *in_all)
+
+
+def effects(word: Profile, every: Frequencies | None) -> list[Effect]:
+    return [done for sense in word.shown if (done := effect(word, sense, every))]

@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensedrift.errors import InputError
-from sensedrift.layout import EARLIER_USES, QUOTES, WORK
+from sensedrift.layout import QUOTES, WORK
 from sensedrift.naming import safe_name
 from sensedrift.senses.corrections.anchoring import is_exact
 from sensedrift.senses.corrections.labels import EARLIER_PAGE, Label, Quote
 from sensedrift.senses.corrections.stored import PICKED
 from sensedrift.spelling import fold
 from sensedrift.store.files import recall_json, write_json
-from sensedrift.store.folders import Name
-from sensedrift.text.records import Use
+from sensedrift.store.folders import Name, Role
+from sensedrift.store.upgrades import EARLIER_USES
 from sensedrift.uses.tables import Uses, uses_from
 
 
@@ -56,14 +56,17 @@ def remember(root: Path, labels: dict[str, list[Label]]) -> None:
         Memory(root, target).learn(rows)
 
 
-def has_shifted(root: Path, target: str, uses: list[Use]) -> bool:
-    """Whether any of their ids stood for another sentence in release 0.2."""
-    former = _quotes_in(root / EARLIER_USES, target, [use.id for use in uses])
-    return not all(is_exact(former[use.id], Quote.of(use)) for use in uses if use.id in former)
+def has_shifted(root: Path, target: str, files: list[Uses]) -> bool:
+    """Tell whether any of their uses' ids stood for another sentence in release 0.2."""
+    for uses in map(Uses.read, files if (root / EARLIER_USES).exists() else []):
+        former = _quotes_in(root / EARLIER_USES, target, [use.id for use in uses])
+        if not all(is_exact(former[use.id], Quote.of(use)) for use in uses if use.id in former):
+            return True
+    return False
 
 
 def _quotes_in(uses: Path, target: str, ids: list[str]) -> dict[str, Quote]:
-    name, quotes = Name(target, "target"), dict[str, Quote]()
+    name, quotes = Name(target, Role.TARGET), dict[str, Quote]()
     files = [*uses.glob(f"[0-9]*/{name.file}"), *uses.glob(f"labelled*/{PICKED}/{name.file}")]
     for folder in uses.glob("all*"):
         files += takewhile(Path.exists, (folder / name.piece(n).file for n in count()))

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from sensedrift.senses.corrections.labels import DECIDING, Act, Label
 from sensedrift.store.files import read_json, write_json
-from sensedrift.store.folders import File, Folder, Header, Shard
+from sensedrift.store.folders import File, Folder, Header
 
 PICKED, LABELS = "picked", "labels"  # subfolders of a shard's
 _NOTES = "notes/labels.json"
@@ -18,8 +18,16 @@ _MOST_NAMED = 50
 _LABEL = TypeAdapter(Label)
 
 
-class Labelled(File[Header]):
+class LabelledHeader(Header):
+    warnings: list[str]
+    excluded: int  # uses
+    refound: int  # labelled uses that have other ids than they had
+
+
+class Labelled(File[LabelledHeader]):
     """A row for each of a word's labels, in order. A use has its present id and words."""
+
+    header_type = LabelledHeader
 
     @cached_property
     def every(self) -> list[Label]:
@@ -44,19 +52,18 @@ def excluded_by(labels: Iterable[Label]) -> list[str]:
     return sorted(use for use, act in last.items() if act == Act.EXCLUDE)
 
 
-def labelled_in(folders: list[Folder]) -> Shard[Labelled]:
-    return Shard(Labelled, folders, LABELS)
-
-
 def write_notes(folder: Path, warnings: list[str], **counts: int) -> None:
     write_json({"unmatched": warnings, **counts}, folder / _NOTES)
 
 
 def noted_warnings(folders: list[Folder]) -> list[str]:
-    """The first ones, and one for the rest."""
-    found = [text for folder in folders for text in read_json(folder / _NOTES)["unmatched"]]
-    more = len(found) - _MOST_NAMED
-    return found[:_MOST_NAMED] + [f"{more:,} more about the tables of senses."] * (more > 0)
+    return first_warnings([text for f in folders for text in read_json(f / _NOTES)["unmatched"]])
+
+
+def first_warnings(warnings: list[str]) -> list[str]:
+    """Keep the first ones, and count the rest."""
+    more = len(warnings) - _MOST_NAMED
+    return warnings[:_MOST_NAMED] + [f"{more:,} more about the tables of senses."] * (more > 0)
 
 
 def noted_counts(folders: list[Folder]) -> dict[str, int]:

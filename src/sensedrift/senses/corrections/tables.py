@@ -24,7 +24,7 @@ from sensedrift.text.files.sheets import Sheet
 
 _TEXTS = ("use_id", "example", "definition")
 _OURS = {"guessed definition", "clustering", "subsense"}  # columns
-_TYPED = (Act.LABEL, Act.RENAME, Act.MERGE, Act.SPLIT, Act.MOVE, Act.DRAW, Act.EXCLUDE)
+TYPED = (Act.LABEL, Act.RENAME, Act.MERGE, Act.SPLIT, Act.MOVE, Act.DRAW, Act.EXCLUDE)
 _MOST_NAME, _MOST_TEXT = 100, 2000  # characters
 _SHARE = re.compile(r"1?|1[.,]0*|0?[.,]\d+|0")
 _FILLED_DOWN = 20  # rows
@@ -138,7 +138,7 @@ def _whole(cell: str) -> str:
 
 
 def _fault(row: _Row) -> str:
-    acts, is_written = list(Act) if row.act_id else _TYPED, bool(row.example or row.definition)
+    acts, is_written = list(Act) if row.act_id else TYPED, bool(row.example or row.definition)
     if (row.sense_act or row.act_id) and row.sense_act not in acts:
         return f"because a sense_act is one of {', '.join(acts)}"
     if not (row.typed or row.was_decided or row.sense_act):

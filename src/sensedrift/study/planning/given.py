@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sensedrift.config.sources import LanguageSettings, Source, Target, source_from
-from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.settings import ByWord, Settings, UserFile
 from sensedrift.text.dates import Periods
 from sensedrift.text.path_dates import PathDate
 
@@ -59,7 +59,7 @@ class Text(Settings):
 class Searched(Settings):
     """A shard's listed words, and where all their uses are."""
 
-    searched: dict[str, Target]  # by name
+    searched: ByWord[Target]
     periods: Periods
     language: LanguageSettings
     ready_made: Text | None

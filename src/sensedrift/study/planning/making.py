@@ -41,6 +41,8 @@ from sensedrift.text.formats.entries import source_files
 from sensedrift.text.formats.reading import check_where
 from sensedrift.text.formats.survey import Survey
 
+_MANY_TARGETS, _SHARDS_FOR_MANY = 1000, 4  # so that one stage keeps several cores busy
+
 
 def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True) -> Plan:
     """Raises `InputError` for whatever can be known to be wrong.
@@ -102,6 +104,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         found = _survey(config.reference, files["reference"], config, inputs, warnings)
         check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
     compute = config.compute.model_copy(update={"cache": None})  # It is no part of the study.
+    if len(targets) >= _MANY_TARGETS and "shards" not in compute.model_fields_set:
+        compute = compute.model_copy(update={"shards": _SHARDS_FOR_MANY})
     auto_precision = bool(checkpoints or reader) and compute.precision == "auto"
     if auto_precision:  # Once, so that unlike nodes do not mix.
         compute = compute.model_copy(

@@ -3,24 +3,27 @@
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
-from typing import Self, TypeVar, get_args
+from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel
 
+from sensedrift.change.settings import Rule
 from sensedrift.config.experiments import Experiment
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.kinds.pretrained import Pretrained
 from sensedrift.config.kinds.registry import Model
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.kinds.transformer import Transformer
+from sensedrift.config.kinds.word2vec import Word2Vec
+from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config, Task
 from sensedrift.config.sources import Planted, Source, Target
 from sensedrift.naming import digest, safe_name
 from sensedrift.senses.corrections.labels import Act, Label
 from sensedrift.store.code import module_digest
 from sensedrift.store.files import read_json, write_json
-from sensedrift.store.folders import ShardFilter, shard_of
 from sensedrift.store.settings import UserFile
+from sensedrift.store.shards import ShardFilter, shard_of
 from sensedrift.study.planning.given import Checkpoint, Hardware, Sampling, Searched, Text
 from sensedrift.text.dates import Periods, period_pairs
 from sensedrift.text.formats.entries import dates_in_paths
@@ -162,9 +165,9 @@ class Plan(BaseModel):
 
     @property
     def sense_tables(self) -> list[str]:
-        """Beside `senses.tsv`."""
+        """Those that have rows for each word."""
         return [
-            *("sense_names", "shares", "timing", "subsenses", "collocates"),
+            *("senses", "sense_names", "shares", "timing", "subsenses", "collocates"),
             *["metadata"] * bool(self.config.data.metadata),
             *["frequencies", "attestations"] * bool(self.counter),
             *["corrections"] * bool(self.config.senses),
@@ -178,6 +181,16 @@ class Plan(BaseModel):
     @property
     def on_gpu(self) -> bool:
         return self.config.compute.device.startswith("cuda")
+
+    @property
+    def rule(self) -> Rule:
+        config, change = self.config, self.config.change
+        names = {
+            "model": config.primary_model,
+            "measure": config.measure,
+            "verdict": config.verdict,
+        }
+        return Rule(**names, fdr=change.fdr, percentile=change.percentile)
 
     def megabytes(self, files: list[Path]) -> float:
         return sum(self.sizes[str(file)] for file in files) / 2**20
@@ -199,6 +212,10 @@ class Plan(BaseModel):
     @cached_property
     def path_dates(self) -> dict[str, dict[Path, dict[str, PathDate]]]:
         return {key: dates_in_paths(self.source(key), files) for key, files in self.files.items()}
+
+    @property
+    def ready_made(self) -> Text | None:
+        return self.text(self.config.data, self.files["data"]) if self.config.ready_made else None
 
     def sampling(self, periods: Periods) -> Sampling:
         config = self.config
@@ -245,17 +262,17 @@ class Plan(BaseModel):
             shards.setdefault(str(shard_of(name, self.config.compute.shards)), []).append(word)
         return dict(sorted(shards.items()))
 
-    def words_of(self, shard: str) -> Searched:
+    def searched(self, number: str) -> Searched:
         """A planted word has its host's uses."""
         config = self.config
         return Searched(
             searched={
                 word.name: word.searched if isinstance(word, Target) else Target(name=word.host)
-                for word in self.shards[shard]
+                for word in self.shards[number]
             },
             periods=self.periods,
             language=config.language_settings,
-            ready_made=self.text(config.data, self.files["data"]) if config.ready_made else None,
+            ready_made=self.ready_made,
         )
 
     def labels_in(self, shard: str) -> dict[str, list[Label]]:
@@ -290,6 +307,21 @@ class Plan(BaseModel):
 
     def seed_of(self, folder: str) -> int:
         return self.config.seed_of(self.model(folder))
+
+    def counted_by(self, folder: str) -> dict[str, Any]:
+        """Give the wildcards of a model's co-occurrence counts."""
+        keys = self.model_of(folder, TypeVectorModel)
+        return {
+            "level": keys.level,
+            "window": keys.window,
+            "top": keys.vocabulary,
+            "min": keys.min_count,
+        }
+
+    def type_vector_stage(self, folder: str) -> str:
+        if isinstance(model := self.model(folder), Word2Vec):
+            return "vector_file" if model.path else "word2vec"
+        return "svd"
 
     def adapter_of(self, name: str) -> UserFile | None:
         """A model's adapter, if it has one before the run."""

@@ -8,6 +8,7 @@ from typing import Any
 from sensedrift.config.loading import ACCOUNT, first_found
 from sensedrift.layout import LAST_RUN, PIPELINE, RESULTS
 from sensedrift.store.files import recall_json
+from sensedrift.store.upgrades import recorded_folder
 
 SHIPPED = "sensedrift:"
 
@@ -46,8 +47,7 @@ class Places:
         """They moved along with the run's folder, or stayed, or lie beside a copy of the record."""
         results = file.absolute().parent
         last_run = recall_json(results / LAST_RUN.relative_to(RESULTS))
-        # In format 1 the record itself has the folder, and all paths are absolute.
-        self._origin = Path(record.get("directory") or last_run.get("directory") or results.parent)
+        self._origin = Path(recorded_folder(record) or last_run.get("directory") or results.parent)
         self._folders = [results.parent, self._origin, results]
 
     def __call__(self, recorded: Path | str) -> Path:

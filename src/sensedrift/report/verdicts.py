@@ -1,0 +1,51 @@
+"""The parts of a word's page that depend on the other words, since `q` and percentiles do."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from sensedrift.report.rendering import render
+from sensedrift.report.stored import Wording
+from sensedrift.report.story import Story, date_of
+
+
+@dataclass
+class Verdicts:
+    study: Wording
+    story: Story
+    periods: list[str]
+
+    def gaps(
+        self, target: str, matches: dict[str, int], likeliest: dict[str, Any]
+    ) -> dict[str, str]:
+        """Give the text for each gap in the word's page. `likeliest` is its time of change."""
+        rows, best = self._rows[target], self.story.row(target)
+        scored = [row for row in rows if pd.notna(row["score"])]
+        values = {"config": self.study, "rankings": rows, "best": best, "matches": matches}
+        opening = self.story.opening(target, len(scored)) if rows else ""
+        standing = [*self.story.standing(target), date_of(scored, likeliest)]
+        unchanged = bool(best and pd.notna(best["changed"]) and not best["changed"])
+        return {
+            "verdict": render("verdict.html", **values, opening=opening, standing=standing),
+            "caveat": ", though that does not amount to a change" * unchanged,
+            "comparisons": render("comparisons.html", **values, rule=self.story.rule) * bool(rows),
+        }
+
+    @cached_property
+    def _rows(self) -> dict[str, list[dict[str, Any]]]:
+        """Each target's rows of the ranking, in order of time."""
+        by_target, order = defaultdict(list), self.periods.index
+        rows = self.story.ranking.to_dict("records")
+        for row in sorted(rows, key=lambda r: (order(r["period_a"]), -order(r["period_b"]))):
+            by_target[row["target"]].append(row)
+        return by_target
+
+
+def filled(page: str, gaps: dict[str, str]) -> str:
+    """A corpus's text cannot pass for a gap, because a page has none of its angle brackets."""
+    for name, text in gaps.items():
+        page = page.replace(f"<!--{name}-->", text, 1)
+    return page

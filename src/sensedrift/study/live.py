@@ -1,0 +1,173 @@
+"""A study that is open: it takes words and labels, and answers without a run."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from sensedrift.config.loading import checked, load_config
+from sensedrift.config.sources import Target
+from sensedrift.errors import DamageError, InputError, suggestion
+from sensedrift.layout import LAST_RUN, OWN, RECORD, RESULTS
+from sensedrift.spelling import match_names
+from sensedrift.store.files import recall_json
+from sensedrift.store.folders import placed
+from sensedrift.store.manifests import Work
+from sensedrift.store.shards import shard_of
+from sensedrift.store.store import Store
+from sensedrift.study import editing, results_folder
+from sensedrift.study.chain import Chain
+from sensedrift.study.lock import lock
+from sensedrift.study.planning.from_record import plan_from
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.steps.follow import replay_warnings
+from sensedrift.study.word import Word
+from sensedrift.terminal import without_controls
+
+T = TypeVar("T")
+_LOG = logging.getLogger("sensedrift")
+_WITH_THREADS = ("scipy.linalg", "sklearn.cluster")
+
+
+def open(path: Path | str = ".") -> "Study":
+    """Open the study of a config, or of the `config.yaml` in a folder. It need not have run."""
+    path = Path(path).absolute()
+    if not (config := path if path.is_file() else results_folder.config_in(path)):
+        raise InputError(
+            f"there is no config.yaml in {path}. Name a config, or start with `sensedrift init`."
+        )
+    if (config.parent / OWN.name).is_dir():
+        raise InputError(f"{config} is among a run's results. Open a copy of it beside {RESULTS}/.")
+    load_config(config)
+    return Study(config)
+
+
+class Study:
+    """Its edits are saved in the config and its tables, and it answers for those as they are."""
+
+    def __init__(self, config: Path) -> None:
+        self.config, self.root = config, config.parent
+        self._store = Store(self.root, tell=_LOG.info, threads=os.cpu_count() or 1)
+        self._chain: Chain | None = None
+        self._run: object = None  # the last one's mark
+        self._warned = set[str]()
+
+    def __repr__(self) -> str:
+        return f"<Study {str(self.config)!r}>"
+
+    @property
+    def targets(self) -> list[str]:
+        return self._answer(
+            lambda chain: sorted([*(t.name for t in chain.plan.targets), *chain.choice.words])
+        )
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """The rows of `ranking.tsv`. Words that the cache lacks are computed first."""
+        return self._answer(lambda chain: chain.ranking).copy()
+
+    def word(self, name: str) -> Word:
+        """Give a target or a planted word. Letter case and `_nn` may differ."""
+        return self._answer(lambda chain: self._word(chain, name))
+
+    def add(self, name: str, **keys: object) -> Word:
+        """Make a word a target, and compute it. It can have a target's `keys`, such as `pos`."""
+        target = checked(Target, {"name": name, **keys}, f'"{name}"', None)
+        listed = self._answer(lambda chain: {t.name: t for t in chain.plan.targets})
+        if target.name not in listed:
+            self._edit(lambda plan: editing.with_target(self.config, plan, target))
+        elif keys and any(
+            getattr(listed[target.name], key) != getattr(target, key) for key in keys
+        ):
+            raise InputError(
+                f'"{target.name}" is a target already, with other keys. Remove it first.'
+            )
+        return self.word(target.name)
+
+    def remove(self, name: str) -> None:
+        """Take a word out of the targets. Its labels stay in their tables."""
+        target = self._answer(lambda chain: _named(chain, name))
+        self._edit(lambda plan: editing.without_target(self.config, plan, target))
+
+    def label(self, name: str, senses: Mapping[str, str | None], *, act: str = "label") -> Word:
+        """Give some uses a sense, by their ids. The `act` is a table's `sense_act`.
+
+        "exclude" takes a use out, and `None` takes back what this method said of it.
+        """
+        word = self.word(name)
+        uses = {use.id: use for use in word.sample.read()}
+        if senses.keys() - uses.keys():
+            uses |= {
+                use.id: use
+                for file in word.beyond_sample
+                for use in file.read()
+                if use.id in senses
+            }
+        rows = editing.label_rows(word.name.target, senses, uses, act)
+        self._edit(
+            lambda plan: editing.with_labels(self.config, plan, word.name.target, senses, rows)
+        )
+        return self.word(name)
+
+    def _word(self, chain: Chain, name: str) -> Word:
+        target = _named(chain, name)
+        (word,) = chain.words(str(shard_of(target, chain.plan.config.compute.shards)), [target])
+        word.profile()  # It shows whether the files are still there.
+        if word.labelled:
+            self._warn(
+                [*word.labelled.header.warnings, *replay_warnings([word], placed([word.clustered]))]
+            )
+        return word
+
+    def _answer(self, ask: Callable[[Chain], T]) -> T:
+        """Compute on one thread, as a job does, since more would round differently."""
+        for library in _WITH_THREADS:
+            import_module(library)
+        with lock(self.root), threadpool_limits(1):
+            try:
+                return ask(self._planned())
+            except (DamageError, FileNotFoundError):  # The cache was cleaned or damaged meanwhile.
+                self._chain, self._store.memo, self._store.loaded = None, {}, {}
+                return ask(self._planned())
+
+    def _edit(self, edits: Callable[[Plan], dict[Path, bytes]]) -> None:
+        """Write all the files or none. None is kept if the study would then be refused."""
+        with lock(self.root), editing.trying(edits(self._planned().plan)):
+            self._planned()
+
+    def _planned(self) -> Chain:
+        """Give the chain for the files as they are now, with all that the last run has made."""
+        plan, store = plan_from([self.config], self.root), self._store
+        self._warn(plan.warnings)
+        if (run := [recall_json(self.root / LAST_RUN), (self.root / RECORD).exists()]) != self._run:
+            jobs = Work(self.root).manifests.items()
+            store.memo = {
+                k: v for out, job in jobs if job for k, v in job.recall(self.root / out).items()
+            }
+            self._run, self._chain = run, None
+        if not self._chain or self._chain.plan != plan:
+            self._chain = Chain(plan, store)
+        self._chain.store = replace(store, shared=plan.cache)  # It lists the cache anew.
+        return self._chain
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        for warning in (warning for warning in warnings if warning not in self._warned):
+            self._warned.add(warning)
+            _LOG.warning("Warning: %s", without_controls(warning))
+
+
+def _named(chain: Chain, name: str) -> str:
+    known = [
+        word.name for words in chain.plan.shards.values() for word in words
+    ] + chain.choice.words
+    if (target := name if name in known else match_names([name], known).get(name)) is None:
+        raise InputError(
+            f'this study has no word "{name}". {suggestion(name, known)} To study it, add it.'
+        )
+    return target

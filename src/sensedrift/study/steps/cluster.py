@@ -1,0 +1,100 @@
+"""Group a word's uses into senses."""
+
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from sensedrift.change.documents import dealt_for_chance
+from sensedrift.config.change import Clustering
+from sensedrift.config.clusterings import CLUSTERINGS
+from sensedrift.config.sources import Target
+from sensedrift.models.vectors import UseVectors, without
+from sensedrift.senses.stored import Senses, SensesHeader
+from sensedrift.store.code import module_digest
+from sensedrift.store.folders import WHOLE, Files, placed
+from sensedrift.store.settings import ByWord, Settings
+from sensedrift.store.store import Store
+from sensedrift.study.looping import word_by_word
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
+
+
+class Method(Settings):
+    methods: list[str]
+    methods_code: str
+    max_senses: int
+    cut: float | None
+    seed: int
+
+    @classmethod
+    def of(cls, keys: Clustering, seed: int) -> Self:
+        code = module_digest(*(f"senses.clusterings.{name}" for name in CLUSTERINGS))
+        return cls(
+            methods=list(CLUSTERINGS),
+            methods_code=code,
+            max_senses=keys.max_senses,
+            cut=keys.cut,
+            seed=seed,
+        )
+
+
+class Grouping(Settings):
+    method: Method
+    cuts: ByWord[float] = {}
+
+    @classmethod
+    def of(cls, plan: Plan, model: str, shard: str) -> Self:
+        words = [word for word in plan.shards.get(shard, []) if isinstance(word, Target)]
+        cuts = {word.name: word.cut for word in words if word.cut}
+        return cls(method=Method.of(plan.config.clustering, plan.seed_of(model)), cuts=cuts)
+
+
+@word_by_word
+def cluster(store: Store, word: Word, given: Grouping) -> Files:
+    """Excluded uses are clustered too, so that excluding one moves no other."""
+    name, sample, vectors = word.name, word.sample, word.whole.embedded
+    uses, order = sample.read(), {period: n for n, period in enumerate(sample.header.matches)}
+    times = [order.get(str(use.period), 0) for use in uses]
+    documents = dealt_for_chance(uses, sample.header.documents).tolist()
+    method = given.method.model_copy(update={"cut": given.cuts.get(name.target, given.method.cut)})
+    whole = store.cached(
+        Senses, name, _clustered, method, vectors, sample.gold_periods(), times, documents
+    )
+    if vectors == word.embedded:
+        return placed([whole])
+    return placed([store.cached(Senses, name, _reduced, whole, word.embedded)]) | placed(
+        [whole], WHOLE
+    )
+
+
+def _reduced(senses: Senses, vectors: UseVectors) -> tuple[pa.Table, SensesHeader]:
+    return without(senses.table(), vectors.excluded()), senses.header
+
+
+def _clustered(
+    given: Method,
+    file: UseVectors,
+    periods: list[str] | None,
+    times: list[int],
+    documents: list[int],
+) -> tuple[pa.Table, SensesHeader]:
+    from sensedrift.senses.clustering import clusterings_table, with_unknown
+    from sensedrift.senses.unknown import Dating
+
+    vectors, masked, cut = file.read(), file.masked(), given.cut or file.header.cut
+    table = clusterings_table(
+        file.column("use_id"),
+        vectors,
+        periods,
+        methods=given.methods,
+        target=file.name.target,
+        max_senses=given.max_senses,
+        cut=cut,
+        seed=given.seed,
+        one_sense=file.header.one_sense,
+        masked=masked,
+    )
+    dating = Dating(np.array(times, int), np.array(documents, int))
+    table, unknown = with_unknown(table, vectors, masked, dating, cut, given.seed)
+    return table, SensesHeader(unknown=unknown)

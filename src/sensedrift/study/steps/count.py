@@ -1,0 +1,84 @@
+"""Give each of a word's occurrences a sense, and count and date the senses."""
+
+from collections import Counter
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sensedrift.models.vectors import UseVectors
+from sensedrift.senses.stored import Attestation, Counted, CountedHeader, Senses
+from sensedrift.store.folders import Files, placed
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Store
+from sensedrift.study.looping import word_by_word
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
+from sensedrift.uses.occurrences import BLOCK, Blocks
+from sensedrift.uses.tables import Uses, uses_from
+
+
+class Counting(Settings):
+    clustering: str
+
+    @classmethod
+    def of(cls, plan: Plan, number: str) -> Self:
+        return cls(clustering=plan.config.method)
+
+
+@word_by_word
+def count(store: Store, word: Word, given: Counting) -> Files:
+    further = [word.piece(use).file("examples", UseVectors) for use in word.clustered.header.read]
+    known, senses = [word.whole.embedded, *further], (word.clustered, word.whole.clustered)
+    blocks = [(uses, word.piece(n).file("read", UseVectors)) for n, uses in enumerate(word.blocks)]
+    content = given.clustering, *senses, known, word.block_list, blocks
+    return placed([store.cached(Counted, word.name, _counted, *content)])
+
+
+def _counted(
+    clustering: str,
+    senses: Senses,
+    whole: Senses,
+    known: list[UseVectors],
+    listed: Blocks,
+    blocks: list[tuple[Uses, UseVectors]],
+) -> tuple[pa.Table, CountedHeader]:
+    """A use keeps the sense that it has in the sample or in the user's table."""
+    from sensedrift.senses.assigning import Assigner
+    from sensedrift.senses.comparing import stacked
+    from sensedrift.senses.counting import ROWS, candidates, tallies
+
+    corrected, labels = senses.header.own, senses.labels(clustering)
+    assign = Assigner(*stacked(known), whole.labels(clustering), senses.header.steps)
+    sampled = senses.column("use_id")
+    by_user = corrected.labelled | dict.fromkeys(corrected.excluded, -1) if corrected else {}
+    settled = dict(zip(sampled, labels, strict=True)) | by_user
+    parts, followed = [ROWS], Counter(labels[corrected.followed].tolist() if corrected else [])
+    for uses, vectors in blocks:
+        rows = uses.table(["use_id", "document", "year", "last_year"]).to_pandas()
+        ids = rows.pop("use_id").tolist()
+        assigned = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        rows["sense"], rows["confidence"] = assigned.senses, assigned.confidence
+        is_open = np.array([use not in settled for use in ids])
+        followed.update(assigned.senses[assigned.followed & is_open].tolist())
+        rows.loc[[use in by_user for use in ids], "confidence"] = 1
+        rows["document"] = pd.util.hash_array(rows["document"].to_numpy(object))
+        parts.append(rows.astype(ROWS.dtypes))
+    rows = pd.concat(parts, ignore_index=True)
+    attestations = [
+        Attestation(
+            sense=rows["sense"][row],
+            kind=kind,
+            confidence=rows["confidence"][row],
+            use=uses_from(blocks[row // BLOCK][0].table().slice(row % BLOCK, 1))[0],
+        )
+        for kind, row in candidates(rows)
+    ]
+    header = CountedHeader(
+        tokens=list(zip(listed.column("year"), listed.column("tokens"), strict=True)),
+        tallies=tallies(rows),
+        attestations=attestations,
+        followed=dict(sorted(followed.items())),
+    )
+    return pa.Table.from_pandas(rows[["sense", "confidence"]], preserve_index=False), header

@@ -1,0 +1,79 @@
+"""Write out a word's rows of the tables, and its page."""
+
+from typing import Self
+
+import pyarrow as pa
+
+from sensedrift.change.timeline import Timeline
+from sensedrift.report.stored import PAGE, Presented, Summary, Wording
+from sensedrift.senses.corrections.memory import has_shifted
+from sensedrift.senses.stored import Described
+from sensedrift.store.code import templates_digest
+from sensedrift.store.folders import Files, Role, placed
+from sensedrift.store.settings import Settings
+from sensedrift.store.store import Store
+from sensedrift.store.tsv import tsv_lines
+from sensedrift.study.looping import word_by_word
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.word import Word
+
+
+def timeline_of(plan: Plan) -> Timeline:
+    change, grouped = plan.config.change, bool(plan.config.groups)
+    return Timeline(plan.timeline, change.min_uses, change.sense_limits, grouped)
+
+
+class Presenting(Settings):
+    study: Wording
+    timeline: Timeline
+    columns: dict[str, str]  # that are the same in every row
+    templates: str
+
+    @classmethod
+    def of(cls, plan: Plan, number: str) -> Self:
+        config = plan.config
+        columns = {"model": config.primary_model, "clustering": config.method}
+        return cls(
+            study=Wording.of(config),
+            timeline=timeline_of(plan),
+            columns=columns,
+            templates=templates_digest(),
+        )
+
+
+@word_by_word
+def present(store: Store, word: Word, given: Presenting) -> Files:
+    shifted = has_shifted(store.root, word.name.target, [word.sample, *word.beyond_sample])
+    return placed([store.cached(Presented, word.name, _presented, word, given, shifted)])
+
+
+def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, Summary]:
+    from sensedrift.report.concordance import Acts, further_uses
+    from sensedrift.report.sense_tables import columns_of, table_rows
+    from sensedrift.report.word_page import WordPage
+    from sensedrift.senses.corrections.effects import effects
+    from sensedrift.senses.frequencies import Frequencies
+
+    profile, timeline, metadata = word.profile(), given.timeline, given.study.metadata
+    page = WordPage(given.study, timeline, profile, acts=Acts(has_shifted=shifted))
+    if word.has("counted"):
+        page.every = Frequencies(word.counted.header, len(profile.senses))
+        page.further = tuple(further_uses(profile, word.blocks, word.counted))
+    if labels := word.labelled:
+        page.acts = Acts(labels.every, set(labels.in_force()), word.picked.read(), shifted)
+
+    texts = {PAGE: page.render() if word.name.role == Role.TARGET else ""}
+    shared, names = given.columns | word.name._asdict(), profile.names
+    for table, rows in table_rows(profile, page.every, timeline, metadata).items():
+        named = [shared | row | {"sense_name": names.get(row["sense"])} for row in rows]
+        texts[table] = tsv_lines(named, columns_of(table, metadata))
+    counts, text = timeline.counts(profile.senses), word.sample.header
+    summary = Summary(
+        counts=counts.tolist(),
+        timing=timeline.timing(counts, names),
+        **text.model_dump(include={"matches", "copies", "following"}),
+        cut=word.file("described", Described).header.cut,
+        excluded=len(profile.excluded),
+        effects=[(done.decided, done.followed) for done in effects(profile, page.every)],
+    )
+    return pa.Table.from_pylist([texts]), summary
