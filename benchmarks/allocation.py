@@ -34,7 +34,7 @@ def measured(folder: Path) -> pd.DataFrame:
     for output in sorted(made, key=lambda own: (folder / own / ".manifest.json").stat().st_mtime):
         own = made[output]
         stage, new = read_json(folder / own.settings)["stage"], {}
-        for path in (output, own.settings, *own.entries, *own.published):
+        for path in (output, own.settings, *own.all_entries, *own.published):
             new |= {
                 inode: size for inode, size in inodes(folder / path).items() if inode not in seen
             }

@@ -15,6 +15,7 @@ from common import processor, timed
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from sensedrift.change.ranking import ranking
+from sensedrift.change.settings import Rule
 from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.config.schema import Config
 from sensedrift.evaluation.table import COLUMNS
@@ -43,7 +44,8 @@ def overview() -> str:
     ]
     scores, periods = typed(rows, SCORE_COLUMNS), pd.DataFrame({"period": ["a", "b"]})
     pages = {name: f"words/{name}-0123456789.html" for name in scores["target"]}
-    ranked = ranking(scores, "m", "apd", "significance", 0.05).assign(kind=None)
+    rule = Rule(model="m", measure="apd", verdict="significance", fdr=0.05, percentile=75)
+    ranked = ranking(scores, rule).assign(kind=None)
     facts, story = Facts(periods, ranked), Story(ranked, dict(config.change), grouped=False)
     return Overview(config, facts, story, scores, typed([], COLUMNS), pages, {}, [], []).render()
 

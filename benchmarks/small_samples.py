@@ -18,10 +18,13 @@ import sensedrift
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import document_numbers
+from sensedrift.change.evidence import Evidence
+from sensedrift.change.settings import Permuting
 from sensedrift.models.vectors import Vectors
+from sensedrift.naming import safe_name
 from sensedrift.senses.comparing import with_masked
+from sensedrift.store.folders import Name, Role
 from sensedrift.text.records import Use
-from sensedrift.uses.tables import Uses
 
 WORDS = """Haus Hand Auge Frau Mann Tag Zeit Wort Herz Kopf Kind Welt Blick Stimme Weg Nacht Gesicht
 Freund Stunde Zimmer Vater Mutter Jahr Seite Mensch Gedanke halten ziehen stehen schwer""".split()  # noqa: SIM905
@@ -50,10 +53,13 @@ def dealt(
 
 
 def false_alarms(words: list[Word], books: int) -> str:
+    how = Permuting(periods=PERIODS, min_uses=5, seed=0, measure="prt", language="de")
     p = pd.Series(
-        Assessment("", *word, {}, [], PERIODS, 5, seed, 100)
-        .table("prt", None, "de")["p"][0]
-        .as_py()
+        next(
+            Assessment(
+                Evidence(Name("", Role.TARGET), *word), how.model_copy(update={"seed": seed}), 100
+            ).rows()
+        ).p
         for seed in range(SEEDS)
         for word in dealt(words, books, 100, seed)
     ).dropna()
@@ -81,11 +87,8 @@ def main(folder: Path, books: Path) -> None:
     folder.mkdir(exist_ok=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     subprocess.run([Path(sys.executable).with_name("sensedrift"), "run"], cwd=folder, check=True)
-    work = sensedrift.load(folder).results / "work"
-    words = [
-        (Uses(work / "uses" / "0" / file.name).read(), read_vectors(file), read_masked(file))
-        for file in sorted(work.glob("vectors/*/0/*.parquet"))
-    ]
+    studied = map((run := sensedrift.load(folder)).word, sorted(run.targets, key=safe_name))
+    words = [(word.sample.read(), word.embedded.read(), word.embedded.masked()) for word in studied]
     for count in (4, 6, 9):
         print(false_alarms(words, count))
     print(f"Mean ranks among {2 * len(words)}:\n{ranks(words).round(1)}")

@@ -1,56 +1,105 @@
-"""The real workflow with `ppmi_svd` on the State of the Union, for few targets and for many."""
+"""What many targets cost, and one edit among them, on the State of the Union."""
 
 import json
+import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
 import typer
 from common import processor, state_of_the_union, timed
 
+import sensedrift
+from sensedrift.naming import safe_name
+from sensedrift.store.store import Store
+from sensedrift.study.planning.from_record import plan_from
+from sensedrift.study.steps.embed import Embedding, loaded
 from sensedrift.uses.lexicon import count_lemmas, ordinary_words
 
+app = typer.Typer()
 PERIODS = {"early": (1790, 1899), "late": (1900, 2026)}
+SVD = {"models": {"svd": {"kind": "ppmi_svd"}}}
+OURS = shlex.quote(str(Path(sys.executable).with_name("sensedrift")))
 
 
-def run(folder: Path, targets: list[str], *options: str) -> float:
-    config = {"data": {"format": "sotu"}, "periods": PERIODS, "targets": targets}
-    config["models"] = {"svd": {"kind": "ppmi_svd"}}
+def write_config(folder: Path, targets: list[str], **keys: object) -> Path:
+    config = {"data": {"format": "sotu"}, "periods": PERIODS, "targets": targets, **keys}
     (folder / "config.yaml").write_text(json.dumps(config))
-    command = [str(Path(sys.executable).with_name("sensedrift")), "run", *options]
-    return timed(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))[1]
+    return folder
 
 
-def measure(words: list[str], cores: str) -> float:
+def run(command: str, folder: Path) -> tuple[float, int]:
+    """The seconds, and the most MB that one process held."""
+    arguments = [*shlex.split(command), "run", "--cores", "2"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    ended, seconds = timed(
+        lambda: os.wait4(subprocess.Popen(arguments, cwd=folder, **quiet).pid, 0)
+    )
+    assert not ended[1], f"It failed in {folder}."
+    return round(seconds, 1), ended[2].ru_maxrss // 1024
+
+
+def edits(command: str, words: list[str], *, label: bool) -> Iterator[tuple[str, float, int]]:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        planning = run(folder, words[1:], "--dry-run")
-        seconds = run(folder, words[1:], "--cores", cores)
-        print(f"\n{len(words) - 1:,} targets: planning {planning:.1f} s, the run {seconds:.0f} s")
-        print(stages(folder, "seconds"))
-        print(f"Planning it again: {run(folder, words[1:], '--dry-run'):.1f} s")
-        print(f"One target more: {run(folder, words, '--cores', cores):.0f} s")
-        print(stages(folder, "seconds"), "computed:", stages(folder, "targets_computed"))
-    return seconds
+        folder, among = Path(name), f"{len(words) - 1:,}"
+        yield f"the whole run of {among}", *run(command, write_config(folder, words[1:], **SVD))
+        yield f"one more among {among}", *run(command, write_config(folder, words, **SVD))
+        if label:
+            uses = pd.read_csv(folder / "results/senses.tsv", sep="\t", nrows=1)
+            for sense in "first", "second":
+                uses[["target", "use_id"]].assign(sense=sense).to_csv(
+                    folder / "own.csv", index=False
+                )
+                measured = run(command, write_config(folder, words, **SVD, senses="own.csv"))
+            yield f"a changed label among {among}", *measured
 
 
-def stages(folder: Path, field: str) -> dict[str, int]:
-    record = json.loads((folder / "results" / "run.json").read_text())
-    return dict(+Counter({name: round(stage[field]) for name, stage in record["stages"].items()}))
-
-
-def main(few: int = 500, many: int = 5000, cores: str = "2") -> None:
+def common_words(count: int) -> list[str]:
     with state_of_the_union() as (_, parts):
         counts = ordinary_words(count_lemmas(parts, PERIODS), "en").sum(axis=1)
-    words = list(counts.nlargest(many + 1).index.get_level_values("lemma"))
-    random.Random(0).shuffle(words)  # so that the few are as frequent as the many
-    print(f"{processor()}, {cores} cores")
-    baseline, seconds = measure(words[: few + 1], cores), measure(words, cores)
-    print(f"\n{many / few:g} times the targets took {seconds / baseline:.1f} times as long")
+    words = list(counts.nlargest(count).index.get_level_values("lemma"))
+    random.Random(0).shuffle(words)  # so that the first few are as frequent as all
+    return words
+
+
+@app.command()
+def runs(few: int = 500, many: int = 5000, baseline: str = "") -> None:
+    """With `ppmi_svd`. The baseline is another installation's command, such as a release's."""
+    words = common_words(many + 1)
+    print(processor())
+    for count in few, many:
+        for command in filter(None, [baseline, OURS]):
+            for what, seconds, mb in edits(command, words[: count + 1], label=count == few):
+                whose = "sensedrift" if command == OURS else "baseline"
+                print(f"{whose}, {what}: {seconds} s, {mb} MB", flush=True)
+
+
+@app.command()
+def study() -> None:
+    """With the default model, whose own time for the same uses is the baseline."""
+    with tempfile.TemporaryDirectory() as name:
+        live = sensedrift.open(
+            write_config(Path(name), ["power"], compute={"precision": "float32"})
+        )
+        print(f"{processor()}\nThe first word: {timed(lambda: live.word('power'))[1]:.1f} s")
+        plan = plan_from([live.config], live.root)
+        given = Embedding.of(plan, plan.encoder_of(safe_name(plan.config.primary_model)), "0")
+        encoder, _ = loaded(Store(live.root, threads=2), given.through, None)
+        for target in "credit", "field", "issue":
+            word, seconds = timed(lambda target=target: live.add(target))
+            ids, texts = word.sample.in_view(given.view)
+            alone = timed(lambda texts=texts: encoder.vectors(texts, given.layer_sets))[1]
+            label = timed(lambda target=target, use=ids[0]: live.label(target, {use: "mine"}))[1]
+            print(
+                f"{target}, {len(ids)} uses: add {seconds:.1f} s, the encoder alone {alone:.1f} s, "
+                f"label {label:.2f} s, ranking {timed(lambda: live.ranking)[1]:.2f} s"
+            )
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

@@ -1,9 +1,9 @@
 """Decide which words changed. Thresholds, q and percentiles depend on all words."""
 
 from sensedrift.change.discovery.choosing import Choice
-from sensedrift.change.stored import SCORES, Scores
+from sensedrift.change.stored import SCORES, TIMING_COLUMNS, TIMINGS, Scores
 from sensedrift.store.folders import Folder, Output
-from sensedrift.store.frames import write_frame
+from sensedrift.store.frames import typed, write_frame
 from sensedrift.study.steps.decide import Deciding, decide
 from sensedrift.study.word import Word
 
@@ -22,6 +22,9 @@ def main(
     table = decide(
         [group.read() for group in scores], words, given, Choice.read(discovered), condition
     )
-    timing = {word.name.target: word.assessed.header.timing for word in words}
-    masked = any(word.assessed.header.masked for word in words[:1])
-    write_frame(table, out / SCORES, timing=timing, masked=masked)
+    headers = {word.name.target: word.assessed.header for word in words}
+    write_frame(table, out / SCORES, masked=any(header.masked for header in headers.values()))
+    timings = (
+        {"target": target} | header.timing for target, header in headers.items() if header.timing
+    )
+    write_frame(typed(timings, TIMING_COLUMNS), out / TIMINGS)

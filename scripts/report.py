@@ -83,7 +83,7 @@ def main(
     facts = Facts(
         period_table(given.periods, given.documents, texts),
         ranked,
-        masked=timings["masked"],
+        masked=scores.masked,
         cut=next(filter(None, (summary.cut for summary in everyone)), None),
         excluded=sum(summary.excluded for summary in summaries.values()),
         corrected=sum(bool(summary.effects) for summary in summaries.values()),
@@ -112,5 +112,5 @@ def main(
     out.published("report/references.bib").write_text(overview.bibtex, "utf-8")
 
     verdicts = Verdicts(Wording.of(config), story, given.timeline.periods)
-    gaps = {t: verdicts.gaps(t, s.matches, timings["timing"][t]) for t, s in summaries.items()}
+    gaps = {t: verdicts.gaps(t, s.matches, timings[t]) for t, s in summaries.items()}
     return finish_page(store, targets, Gaps(texts=gaps), out)

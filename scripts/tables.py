@@ -33,7 +33,7 @@ def settings(plan: Plan) -> Given:
 
 
 def main(given: Given, out: Output, words: list[Word], scores: Scores) -> None:
-    table, timings = scores.read(), scores.timings()["timing"]
+    table, timings = scores.read(), scores.timings()
     ranked, counts = ranking(table, given.rule), {}
     changed = changed_words(ranked) | changed_words(ranking(table, given.rule, Role.PLANTED))
     with ExitStack() as stack:

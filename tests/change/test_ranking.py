@@ -9,6 +9,7 @@ from projects import SVD, TOPICS, Project, scores_frame, write_csv
 
 from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.ranking import by_word, ranking
+from sensedrift.change.settings import Rule
 from sensedrift.config.schema import Config
 from sensedrift.report.story import Story
 
@@ -17,7 +18,8 @@ CHANGE = {"fdr": 0.05, "percentile": 75}
 
 
 def ranked(rows, verdict):
-    return ranking(scores_frame([ROW | row for row in rows]), "m", "apd", verdict, 0.05)
+    rule = Rule(model="m", measure="apd", verdict=verdict, **CHANGE)
+    return ranking(scores_frame([ROW | row for row in rows]), rule)
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,18 @@ from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of, spread
 from sensedrift.change.confounds import confounds
 from sensedrift.change.documents import document_numbers
+from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
+from sensedrift.change.settings import Permuting, Rule
 from sensedrift.change.significance import change_p, least_p, permutation_p
 from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.change.timing import likeliest_time
 from sensedrift.change.verdicts import KEYS, judge
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
+from sensedrift.report.prose import warning
 from sensedrift.senses.comparing import with_masked
+from sensedrift.store.folders import Name, Role
 from sensedrift.store.frames import typed
 from sensedrift.text.records import Date, Origin, Use
 
@@ -156,7 +160,7 @@ def judged(targets, random, least=0, verdict="significance", **of_the_last):
         "fdr": 0.05,
         "percentile": 75,
     }
-    return judge(typed(rows, SCORE_COLUMNS), assessed, **settings).head(len(targets))
+    return judge(typed(rows, SCORE_COLUMNS), assessed, Rule(**settings)).head(len(targets))
 
 
 def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_words():
@@ -254,7 +258,7 @@ def test_periods_without_random_words_get_no_laxer_verdict_than_the_others():
 def test_among_few_documents_one_is_named_if_it_has_more_than_its_share(documents, own, warned):
     late = [use(n, "b", "book" if n < own else None) for n in range(30)]
     found = confounds({"a": [use(n, "a") for n in range(30)], "b": late}, "en", {"b": documents})
-    assert any(warning.startswith("one document: book") for warning in found) == warned
+    assert any(text.startswith("one document: book") for text in map(warning, found)) == warned
 
 
 @given(seeds, st.integers(1, 5))
@@ -290,17 +294,14 @@ def test_each_confound_gets_its_warning_and_no_other(late, expected):
         "a": [use(n, "a", **usual) for n in range(50)],
         "b": [use(n, "b", **usual | (late if n % 2 else {})) for n in range(50)],
     }
-    assert list(confounds(sample, "en", {})) == expected
+    assert list(map(warning, confounds(sample, "en", {}))) == expected
 
 
 def test_a_german_noun_is_no_name_and_few_uses_in_one_document_get_no_p():
     uses = [use(n, p, "book" if p == "a" else None, "Pflanze") for p in "ab" for n in range(6)]
     vectors = np.random.default_rng(0).normal(size=(12, 4))
-    (row,) = (
-        Assessment("w", uses, vectors, {}, [], ["a", "b"], 5, 0, 1)
-        .table("apd", None, "de")
-        .to_pylist()
-    )
+    how = Permuting(periods=["a", "b"], min_uses=5, seed=0, measure="apd", language="de")
+    (row,) = map(dict, Assessment(Evidence(Name("w", Role.TARGET), uses, vectors), how, 1).rows())
     assert row["p"] is None
     assert row["note"] == "too few documents to test it: 1 in a; 4 are needed"
     assert "name" not in row["warnings"]

@@ -27,7 +27,7 @@ from projects import (
 )
 
 import sensedrift
-from sensedrift.change.confounds import confounds
+from sensedrift.change.confounds import Cause, as_cell, confounds, in_cell
 from sensedrift.cli.archives import contents, settings
 from sensedrift.cli.archives.copies import Landmark, matched
 from sensedrift.cli.archives.filtering import Filter
@@ -334,7 +334,7 @@ def test_files_lose_their_names_and_compounds_keep_their_tables(tmp_path):
 @pytest.fixture
 def sieve():
     config = Config(data={"format": "sotu", "metadata": ["note"]})
-    return Filter(Numbering(config, ["early", "late"], (), ()), str)
+    return Filter(Numbering(config, (), ()), str)
 
 
 def test_a_column_or_a_field_that_is_not_listed_stays_out(study, sieve, tmp_path):
@@ -344,9 +344,7 @@ def test_a_column_or_a_field_that_is_not_listed_stays_out(study, sieve, tmp_path
             if re.fullmatch(pattern, file.relative_to(work).as_posix()):
                 table, header = read_table(file), read_header(file) | {"later": MARK}
                 header |= {
-                    key: header[key] | {"later": MARK}
-                    for key in ("own", "timing")
-                    if header.get(key)
+                    key: header[key] | {"later": MARK} for key in ("own",) if header.get(key)
                 }
                 table = table.append_column("later", pa.array([MARK] * len(table), pa.string()))
                 write_table(table, tmp_path / "a.parquet", **header)
@@ -371,12 +369,11 @@ def test_every_kind_of_warning_about_a_score_stays_without_its_names(sieve):
         "early": uses(("the green ", "plants", " of"), f"{MARK}; few uses: 3", f"{MARK}\n; a"),
         "late": uses((f"to {MARK.title()} ", "Plant", " of"), f"{MARK}2", f"{MARK} has 3%"),
     }
-    warnings = list(confounds(sample, "en", {}))
-    shown = sieve.numbering.confounds("; ".join([*warnings, f"a later kind: {MARK}"]))
-    assert MARK not in shown.lower()
-    *kinds, last = (warning.partition(":")[0] for warning in shown.split("; "))
-    assert kinds == [warning.partition(":")[0] for warning in warnings]
-    assert (len(set(kinds)), last) == (9, "further warnings are left out")
+    doubts = list(confounds(sample, "en", {}))
+    shown = sieve.numbering.confounds(as_cell(doubts))
+    assert MARK in as_cell(doubts).lower() and MARK not in shown.lower()
+    assert [(c.cause, c.amounts) for c in in_cell(shown)] == [(c.cause, c.amounts) for c in doubts]
+    assert {confound.cause for confound in doubts} == set(Cause)
 
 
 def test_each_key_with_free_text_is_listed_or_knowingly_left_out():

@@ -35,7 +35,7 @@ def test_a_killed_job_keeps_its_finished_targets_and_does_not_outlive_the_comman
     computed = project.run().computed
     assert computed.pop("assess", 0) <= 5  # These can come before the clustering, or after.
     assert computed.pop("condition", 0) <= 1
-    assert computed == {"cluster": 5 - kept, "describe": 5}
+    assert computed == {"cluster": 5 - kept, "describe": 5, "present": 5, "score": 5}
 
 
 def test_deleted_and_truncated_files_are_made_again(small, tmp_path):
@@ -148,11 +148,10 @@ def test_the_step_of_a_batch_that_ran_out_of_time_is_named(tmp_path):
 def test_a_new_journal_is_empty_and_keeps_the_folder_that_readers_list(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     journal.begin(tmp_path)
-    journal.force(tmp_path, tmp_path)
     journal.Writer("embed", "Embedding", tmp_path / "log").write("start")
     monkeypatch.setattr("os.rmdir", lambda *_, **options: pytest.fail("the folder was removed"))
     journal.begin(tmp_path)
-    assert (list(journal.Reader().news()), journal.is_forced(tmp_path)) == ([], False)
+    assert not list(journal.Reader().news())
 
 
 def test_a_reader_that_has_read_the_last_runs_journal_gets_all_of_the_next(tmp_path):

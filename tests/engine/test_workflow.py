@@ -182,7 +182,7 @@ def test_the_cache_serves_deleted_outputs_unless_forced(base, tmp_path):
     entry = next((project.folder / "results/cache/uses").rglob("*.parquet"))
     entry.write_bytes(entry.read_bytes()[:-20])
     project.run("--forcerun", "svd")
-    of_the_new_primary = {"describe": 19, "assess": 19}
+    of_the_new_primary = dict.fromkeys(["describe", "assess", "present"], 19)
     assert project.computed == {"uses": 1, "svd": 1} | of_the_new_primary
     pd.testing.assert_frame_equal(scores_of(project), scores_of(base, "svd"))
 

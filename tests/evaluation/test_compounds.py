@@ -265,7 +265,15 @@ def test_adaptation_lowers_the_held_out_loss_and_changes_the_vectors(study, tmp_
     assert after < before
     models = {"bert": BERT | {"view": "lemma"}}
     plain = study.copy(tmp_path / "p", models=models, compounds=None).run()
-    assert plain.computed.keys() == {"uses", "embed", "cluster", "describe", "assess"}
+    assert plain.computed.keys() == {
+        "uses",
+        "embed",
+        "cluster",
+        "describe",
+        "assess",
+        "score",
+        "present",
+    }
     adapted = study.table("scores").query("model == 'bert'")["score"].dropna()
     assert not np.allclose(plain.table("scores")["score"].dropna(), adapted)
 

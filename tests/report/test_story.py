@@ -19,6 +19,7 @@ from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.change.timeline import Timeline, Turn
 from sensedrift.layout import PACKAGE
 from sensedrift.marked import Marked
+from sensedrift.report.prose import warning
 from sensedrift.report.references import bibtex, references
 from sensedrift.report.story import Story, date_of
 from sensedrift.store.frames import typed
@@ -99,7 +100,8 @@ def test_warnings_keep_the_capitals_of_names():
         marked, origin = Marked.join(f"the {left} ", "people", ""), f'{{"author": "{author}"}}'
         return [Use(str(n), Origin(str(n), metadata=origin), marked, marked) for n in range(30)]
 
-    said = " ".join(confounds({"a": uses("free", "Polk"), "b": uses("American", "Bush")}, "en", {}))
+    sample = {"a": uses("free", "Polk"), "b": uses("American", "Bush")}
+    said = " ".join(map(warning, confounds(sample, "en", {})))
     assert "mix of author: Bush has" in said
     assert "“American people”" in said
 

@@ -178,7 +178,9 @@ def test_labels_name_the_senses_without_a_model_and_survive_another_sample(plain
         tmp_path / "p",
         lambda rows: {first(rows, f"sampled == 1 and period == '{p}'")[0]: names[p] for p in names},
     )
-    assert project.computed == {"label_uses": 1, "follow": 1, "describe": 1, "count": 1}
+    assert project.computed == dict.fromkeys(
+        ["label_uses", "follow", "describe", "count", "score", "present"], 1
+    )
     assert project.tables["ranking.tsv"] == plain.tables["ranking.tsv"]
     run = sensedrift.load(project.folder)
     for uses in (run.uses("plant"), run.table("senses").query("target == 'plant'")):

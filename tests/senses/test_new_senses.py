@@ -7,12 +7,11 @@ import pyarrow as pa
 import pytest
 from scipy.stats import chi2_contingency
 
-from sensedrift.change.stored import SCORE_COLUMNS
 from sensedrift.change.timeline import Timeline
 from sensedrift.config.schema import Config
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
-from sensedrift.report.story import Story
+from sensedrift.report.stored import Wording
 from sensedrift.report.word_page import WordPage
 from sensedrift.senses.clustering import with_unknown
 from sensedrift.senses.clusterings.average import senses, settled, without_strays
@@ -21,7 +20,6 @@ from sensedrift.senses.describing import Describer
 from sensedrift.senses.profile import UNKNOWN, Profile
 from sensedrift.senses.unknown import Dating, _lopsidedness, unknown_sense
 from sensedrift.store.folders import Name
-from sensedrift.store.frames import typed
 from sensedrift.text.records import Date, Origin, Use
 
 USUAL, OTHER = np.eye(32)[:2]
@@ -144,11 +142,10 @@ def test_the_page_and_the_table_mark_an_unknown_sense_and_give_it_no_definition(
         uses, np.eye(2)[labels], labels, periods, "en", lambda _: "a herb", 1
     ).table()
     word = Profile(Name("plant", "target"), {"a": 6, "b": 6}, uses, senses.to_pylist())
-    rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in name_rows(word)]
+    rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in word.name_rows()]
     assert rows == [("a herb", False), (None, True)]
     config = Config.model_validate({"data": {"format": "sotu"}})
-    story = Story(typed([], SCORE_COLUMNS), dict(config.change), grouped=False)
-    page = WordPage(config, story, Timeline(periods, 5), word, [], {}).render()
+    page = WordPage(Wording.of(config), Timeline(periods, 5), word).render()
     known, unknown = page.split("Sense 1: <bdi>")
     assert ("a herb" in known, UNKNOWN in known) == (True, False)
     assert ("a herb" in unknown, UNKNOWN in unknown) == (False, True)

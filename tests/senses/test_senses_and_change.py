@@ -11,14 +11,17 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from sensedrift.change.binary import apply_thresholds, gained_or_lost
+from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import amd, apd, jsd, prt, samd
 from sensedrift.change.scoring import score_target
+from sensedrift.change.settings import Measuring
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
 from sensedrift.senses.clusterings import kmeans, ward
 from sensedrift.senses.clusterings.average import senses_apart
 from sensedrift.senses.clusterings.gaac import gaac
 from sensedrift.senses.describing import Describer
+from sensedrift.store.folders import Name, Role
 from sensedrift.text.records import Date, Origin, Use
 
 seeds = st.integers(0, 10_000)
@@ -128,9 +131,12 @@ def test_one_word_alone_gets_no_verdict():
 
 def test_a_word_absent_from_a_period_has_a_reason_and_no_score():
     senses = pd.DataFrame({"ward": [0, 0, 1, 1]})
-    found = score_target(
-        ["a", "a", "c", "c"], np.eye(2)[[0, 0, 1, 1]], senses, periods=["a", "b", "c"], min_uses=2
-    )
+    marked = Marked("w", 0, 1)
+    uses = [
+        Use(str(n), Origin(str(n), Date(period=p)), marked, marked) for n, p in enumerate("aacc")
+    ]
+    word = Evidence(Name("w", Role.TARGET), uses, np.eye(2)[[0, 0, 1, 1]])
+    found = score_target(word, senses, Measuring(periods=["a", "b", "c"], min_uses=2))
     rows = scores_frame(list(found)).set_index(["period_a", "period_b"]).sort_index()
     assert rows.loc[("a", "c"), "raw"].tolist() == [1] * 5
     assert rows.loc[("a", "b"), "score"].isna().all()

@@ -47,7 +47,7 @@ def test_a_words_own_cut_joins_its_senses_and_its_page_still_shows_the_change(tm
     )
     before = project.run().table("sense_names").groupby("target").size()
     project.config["targets"][0] = {"name": "plant", "cut": 1.9}
-    assert project.run().computed == {"cluster": 1, "describe": 1}
+    assert project.run().computed == {"cluster": 1, "describe": 1, "score": 1, "present": 1}
     after = project.table("sense_names").groupby("target").size()
     assert (before["plant"], after["plant"]) == (2, 1)
     uses = project.table("senses").query("target == 'plant'")

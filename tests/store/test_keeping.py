@@ -110,7 +110,9 @@ def test_a_trained_adapter_is_never_discarded(tmp_path, monkeypatch):
             write_files(Path("job"), {"adapters/mine.safetensors": weights})
             / "adapters/mine.safetensors"
         )
-        Publisher(Path(), said.append).publish(Path("job"), Path("job"), {adapter: sha256(file)})
+        Publisher(Path(), said.append).publish(
+            Path("job"), Path("job"), {str(adapter): sha256(file)}
+        )
     assert adapter.read_text() == "third"
     assert sorted(contents(tmp_path / "results/kept").values()) == [b"first", b"second"]
     assert len(said) == 2

@@ -9,6 +9,7 @@ import pytest
 from projects import SVD, documents, small_project, start_until, write_csv, write_files
 
 import sensedrift
+from sensedrift.store.tsv import write_tsv
 
 SEQUENCES = int(os.environ.get("SENSEDRIFT_SEQUENCES", 3))
 PLUGIN = {
@@ -108,12 +109,32 @@ def test_random_edits_and_accidents_end_in_a_fresh_runs_bytes(base, tmp_path, se
         for file in rng.sample(files, min(3, len(files))):
             flip_a_bit(file)
 
+    def edit_study(study):
+        target = rng.choice(study.targets)
+        ids = list(study.word(target).uses["use_id"])
+        listed = project.config["targets"]
+        if (choice := rng.random()) < 0.5:
+            senses = {use: rng.choice(["a", "b", "exclude"]) for use in rng.sample(ids, 3)}
+            study.label(target, senses, act=rng.choice(["label", "split", "move"]))
+        elif choice < 0.75 and isinstance(listed, list) and target in listed and listed[1:]:
+            study.remove(target)
+        else:
+            study.add(rng.choice(["hammer", "leaf", "steel", "boat"]))
+        return study.ranking
+
+    def edit_live():
+        return project.edit(edit_study)
+
     for _ in range(3):
-        for action in rng.choices([edit_config, edit_input, delete, damage], [4, 1, 2, 1], k=3):
+        for action in rng.choices(
+            [edit_config, edit_input, delete, damage, edit_live], [4, 1, 2, 1, 3], k=3
+        ):
             action()
         forced = ["--forcerun", rng.choice(["ingest", "uses", "svd", "cluster", "score"])]
         project.run(*rng.choice([[], [], forced, ["--until", "cluster"]]))
-    assert published(project.run()) == published(fresh(project, tmp_path / "fresh"))
+    write_tsv([edit_live()], tmp_path / "ranking.tsv")
+    assert project.run().tables["ranking.tsv"] == (tmp_path / "ranking.tsv").read_bytes()
+    assert published(project) == published(fresh(project, tmp_path / "fresh"))
 
 
 def test_all_that_follows_a_forced_stage_with_other_vectors_follows_them(tmp_path):
@@ -133,7 +154,8 @@ def test_a_new_metadata_column_embeds_and_counts_nothing(small, tmp_path):
     project = small.copy(tmp_path / "p")
     project.set("data.metadata", ["genre"])
     assert set(project.run().computed) == {
-        *("ingest", "condition", "vocabulary", "text_sample", "uses", "describe", "assess")
+        *("ingest", "condition", "vocabulary", "text_sample", "uses", "describe", "assess"),
+        *("score", "present"),
     }
 
 

@@ -29,7 +29,7 @@ def test_going_back_to_a_former_config_is_free(small, tmp_path):
 def test_what_is_removed_leaves_the_results(small, tmp_path):
     project = small.copy(tmp_path / "p", experiments=["graded_change"]).run()
     project.config |= {"experiments": [], "targets": ["plant", "river"], "models": {"svd": SVD}}
-    assert project.run().computed.keys() == {"describe", "assess"}  # The primary model is another.
+    assert project.run().computed.keys() == {"describe", "assess", "score", "present"}
     assert project.tables.keys() == small.tables.keys()
     report = (project.folder / "results/report/index.html").read_bytes()
     assert not any(
@@ -56,7 +56,7 @@ def test_results_without_snakemakes_records_are_not_taken_as_current(small, tmp_
     files = set(project.folder.glob("results/work/**/*.parquet"))
     assert "Clustering" in project.run("--dry-run").output
     assert all(file.exists() for file in files)
-    assert project.run().computed == {"cluster": 5, "describe": 2}  # Three keep their senses.
+    assert project.run().computed == {"cluster": 5, "score": 3, "describe": 2, "present": 2}
     assert project.table("senses")["sense"].max() == 1
 
 
@@ -127,7 +127,8 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     assert project.call(program=CLEAN).returncode == 0
     gone = {path.relative_to(results).parts[:2] for path in before.keys() - files().keys()}
     assert gone == {
-        ("cache", stage) for stage in ("cluster", "context_sums", "describe", "svd", "jobs")
+        ("cache", stage)
+        for stage in ("cluster", "context_sums", "describe", "svd", "jobs", "score", "present")
     }
     assert (results / "cache" / "svd" / "notes.txt").exists()
     assert len(list(results.glob("cache/cluster/*"))) == 15
@@ -136,3 +137,14 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     assert "not known" in project.call(program=CLEAN).stderr
     assert project.run().computed == {}
     assert project.stage("cluster")["jobs"] == 3
+
+
+def test_one_more_word_leaves_the_other_words_files_alone(small, tmp_path):
+    project = small.copy(tmp_path / "p").run()
+    files = list(project.folder.glob("results/work/**/tree-*.parquet"))
+    before = [file.stat().st_ctime_ns for file in files]
+    project.config["targets"].append("hammer")
+    assert set(project.run().computed.values()) == {1}
+    assert len(files) > 10 and [file.stat().st_ctime_ns for file in files] == before
+    (page,) = project.folder.glob("results/report/words/plant-*")
+    assert "Its score is number 1 of 5." in page.read_text("utf-8")

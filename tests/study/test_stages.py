@@ -11,18 +11,22 @@ import pyarrow.parquet as pq
 import pytest
 from projects import write_files
 
-from sensedrift.engine.internals import Job
 from sensedrift.errors import InputError
-from sensedrift.layout import PIPELINE
+from sensedrift.layout import PACKAGE, PIPELINE
 from sensedrift.store import cache, code
 from sensedrift.store.files import read_table
-from sensedrift.store.folders import File, Header, Name
+from sensedrift.store.folders import File, Header, Name, Role, placed
 from sensedrift.store.keys import key_of
-from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.settings import ByWord, Settings, UserFile
+from sensedrift.store.store import Store
 from sensedrift.study import stages
-from sensedrift.study.stages import Task
+from sensedrift.study.looping import word_by_word
+from sensedrift.study.word import Word
 
 RULES = "".join(file.read_text() for file in PIPELINE.glob("workflow/rules/*.smk"))
+CHAIN = "".join(
+    f.read_text() for f in [PACKAGE / "study/word.py", *PACKAGE.glob("study/steps/*.py")]
+)
 STAGES = sorted(file.stem for file in PIPELINE.glob("scripts/*.py"))
 
 
@@ -31,17 +35,21 @@ def test_a_rules_inputs_and_wildcards_are_its_scripts_parameters(stage):
     (rule,) = (text for text in re.split(r"\n *rule[ :]", RULES) if f'settings("{stage}"' in text)
     script, output = (
         stages.script(stage),
-        re.search(r'"results/work/[^"]*"', rule.split("output:")[1]),
+        re.search(r'work\(.?"[^"]*"', rule.split("output:")[1]),
     )
     wildcards = re.findall(r"\{(\w+)", output[0].replace("{experiment}", "{name}"))
     assert list(inspect.signature(script.settings).parameters) == ["plan", *wildcards]
     named = rule.split("step(")[1].split(")")[0]
     if stage == "experiment":
         named = re.search("EXPERIMENT_INPUTS = .*", RULES)[0]
-    assert list(inspect.signature(script.main).parameters) == [
-        *("job", "given", "out"),
-        *re.findall(r'"(\w+)"', named),
-    ]
+    inputs, parameters = (
+        re.findall(r'"(\w+)"', named),
+        set(inspect.signature(script.main).parameters),
+    )
+    assert parameters - {"store", "given", "out", "words"} <= set(inputs)
+    parts = [name for name in inputs if name not in parameters]
+    assert ("words" in parameters) == bool(parts)
+    assert all(f'"{part}"' in CHAIN for part in parts)
 
 
 @pytest.mark.parametrize("value", [Path("a"), {1, 2}, np.zeros(2000), object()])
@@ -60,17 +68,37 @@ def table_of(number):
     return pa.table({"n": [number]}), Header()
 
 
-def test_a_cached_function_runs_once_for_its_arguments_and_can_hide_none(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for folder, number, computed in ("a", 1, {"w"}), ("b", 1, set()), ("c", 2, {"w"}):
-        job, place = (
-            Job(Task("s", "", "", Settings()), print),
-            Out(Path(folder))[Name("w", "target")],
-        )
-        job.cached(place, table_of, number)
-        assert (File(place.path).column("n"), job.computed) == ([number], computed)
+def test_a_cached_function_runs_once_for_its_arguments_and_can_hide_none(tmp_path):
+    name = Name("w", Role.TARGET)
+    for number, computed in (1, {"w"}), (1, set()), (2, {"w"}):
+        file = (store := Store(tmp_path)).cached(File, name, table_of, number)
+        assert (file.column("n"), store.computed) == ([number], computed)
     with pytest.raises(TypeError, match="not in its key"):
-        job.cached(place, lambda: table_of(number))
+        store.cached(File, name, lambda: table_of(number))
+
+
+class Numbers(Settings):
+    numbers: ByWord[int]
+    factor: int
+
+
+@word_by_word
+def multiply(store, word, given):
+    store.tell(word.name.target)
+    (number,) = given.numbers.values()
+    return placed([store.cached(File, word.name, table_of, number * given.factor)])
+
+
+def test_a_step_passes_over_the_words_whose_settings_are_as_they_were(tmp_path):
+    store, words = (
+        Store(tmp_path, tell=(seen := []).append),
+        [Word(Name(w, Role.TARGET)) for w in "ab"],
+    )
+    for b, factor, looked_at in (2, 1, "ab"), (3, 1, "b"), (3, 1, ""), (3, 2, "ab"):
+        seen.clear()
+        files = multiply(store, words, Numbers(numbers={"a": 1, "b": b}, factor=factor))
+        assert [file.column("n") for file in files.values()] == [[factor], [b * factor]]
+        assert seen == list(looked_at)
 
 
 def test_a_link_never_writes_over_a_file(tmp_path):

@@ -23,7 +23,7 @@ from sensedrift.change.documents import (
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
 from sensedrift.change.measures import Labels
-from sensedrift.change.settings import Testing
+from sensedrift.change.settings import Permuting
 from sensedrift.change.significance import change_p, least_p
 from sensedrift.change.stored import Tested
 from sensedrift.change.timing import likeliest_time
@@ -36,7 +36,7 @@ from sensedrift.uses.documents import MIN_DOCUMENTS
 @dataclass
 class Assessment:
     word: Evidence
-    how: Testing
+    how: Permuting
     tests: int  # at most, in the whole run
     senses: Labels | None = None  # for a measure that compares those
 

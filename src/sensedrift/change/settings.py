@@ -20,7 +20,7 @@ class Measuring(Settings):
     size: str | None = None  # of the model, if that measure's row is to have a probability
 
 
-class Testing(Settings):
+class Permuting(Settings):
     """How a word is tested. A period with under `min_uses` is a gap."""
 
     periods: list[str]

@@ -1,5 +1,6 @@
 """The files that have a word's scores and its test, and the table of all scores."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +12,7 @@ from sensedrift.store.files import read_header
 from sensedrift.store.folders import File, Folder, Header
 from sensedrift.store.frames import read_frame, typed
 
-SCORES = "scores.parquet"
+SCORES, TIMINGS = "scores.parquet", "timings.parquet"
 SCORE_COLUMNS = {
     **dict.fromkeys(["model", "target", "role", "period_a", "period_b", "measure"], "str"),
     **{"score": "float64", "changed": "Int64", "rule": "str", "threshold": "float64"},
@@ -24,6 +25,7 @@ TESTED_COLUMNS = dict.fromkeys(
     ["target", "role", "period_a", "period_b", "warnings", "note"], "str"
 )
 TESTED_COLUMNS |= dict.fromkeys(["p", "least_p", "margin"], "float64")
+TIMING_COLUMNS = dict.fromkeys(["target", "period_a", "period_b"], "str") | {"support": "float64"}
 NO_TABLE = pa.table({})  # A few rows are quicker to read from a header.
 
 
@@ -31,9 +33,15 @@ class Scores(Folder):
     def read(self) -> pd.DataFrame:
         return read_frame(self / SCORES).astype(SCORE_COLUMNS)
 
-    def timings(self) -> dict[str, Any]:
-        """Give each word's `timing`, and whether the model has a `masked` view."""
-        return read_header(self / SCORES)
+    def timings(self) -> defaultdict[str, dict[str, Any]]:
+        """Give the likeliest time of change of each word that has one."""
+        rows = read_frame(self / TIMINGS).set_index("target")
+        return defaultdict(dict, rows.to_dict("index"))
+
+    @property
+    def masked(self) -> bool:
+        """Whether the tested model has a masked view."""
+        return bool(read_header(self / SCORES)["masked"])
 
 
 class ScoredHeader(Header):

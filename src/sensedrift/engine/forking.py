@@ -17,10 +17,18 @@ from importlib import import_module
 from pathlib import Path
 
 from sensedrift.engine import lifeline, runner
+from sensedrift.store.code import code_digest
 from sensedrift.study import stages
 
 CAN_FORK = sys.platform == "linux"  # On macOS, system libraries crash in a fork.
-_LIBRARIES = ("scipy.optimize", "scipy.stats", "sklearn.cluster", "sklearn.metrics")
+_LIBRARIES = (
+    "scipy.optimize",
+    "scipy.stats",
+    "sklearn.cluster",
+    "sklearn.metrics",
+    "sensedrift.study.chain",
+    "sensedrift.report.overview",
+)
 
 
 def fork(
@@ -65,6 +73,11 @@ class Server:
             self.listener.listen(1024)
             self.address = str(address) * CAN_FORK
 
+    def prepare(self) -> None:
+        """Load what most jobs need, while Snakemake builds its graph."""
+        for name in _LIBRARIES if self.address else ():
+            import_module(name)
+
     def serve(self, seconds: float, closing: list[int]) -> None:
         if select.select([self.listener] if self.address else [], [], [], seconds)[0]:
             with self.listener.accept()[0] as connection, suppress(OSError, ValueError):
@@ -81,9 +94,8 @@ class Server:
         try:
             with connection.makefile("rb") as request:
                 arguments, folder, environment = json.loads(request.readline())
-            for name in _LIBRARIES:
-                import_module(name)
-            stages.script(Path(arguments[0]).name.partition("-")[0])
+            script = stages.script(Path(arguments[0]).name.partition("-")[0])
+            code_digest([Path(str(script.__file__))])  # The forks find its parts remembered.
 
             def work() -> None:
                 for number, stream in enumerate(streams):

@@ -81,7 +81,7 @@ def _snakemake(
     log.touch()
     try:
         child = forking.fork(run, [our_end, server.listener.fileno()])
-        return _follow(child, server, reader, our_end)
+        return _follow(child, server, reader, our_end, has_jobs=not only_looks(arguments))
     finally:
         os.close(their_end)
         os.close(our_end)
@@ -89,7 +89,7 @@ def _snakemake(
 
 
 def _follow(
-    child: int, server: forking.Server, reader: journal.Reader, our_end: int
+    child: int, server: forking.Server, reader: journal.Reader, our_end: int, *, has_jobs: bool
 ) -> tuple[int, list[journal.Event]]:
     events, stopped, started, ended = [], [], time.monotonic(), 0
 
@@ -101,6 +101,8 @@ def _follow(
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    if has_jobs:
+        server.prepare()
     while not ended:
         server.serve(0.1, [our_end])
         ended, status = os.waitpid(child, os.WNOHANG)

@@ -54,6 +54,7 @@ class Story:
             row["target"]: row | {"place": place}
             for place, row in enumerate(self.words.to_dict("records"), 1)
         }
+        self._notes = self.ranking.dropna(subset="note").groupby("target")["note"].first().to_dict()
         undecided = self.ranking["changed"].isna() & self.ranking["score"].notna()
         self._undecided = Counter(self.ranking.loc[undecided, "target"])
         self._gained = "has a sense in only one group" if self.grouped else "gained or lost a sense"
@@ -108,8 +109,8 @@ class Story:
     def opening(self, target: str, pairs: int) -> str:
         """One sentence, from the word's row of the ranking. It has a score in so many `pairs`."""
         if not (row := self._rows.get(target)):
-            notes = self.ranking.loc[self.ranking["target"] == target, "note"].dropna()
-            return f"“{target}” has no score{''.join(f': {note}' for note in notes[:1])}."
+            why = f": {self._notes[target]}" if target in self._notes else ""
+            return f"“{target}” has no score{why}."
         a, b, changed = row["period_a"], row["period_b"], "differs" if self.grouped else "changed"
         span = f"between {a} and {b}" if self.grouped else f"from {a} to {b}"
         if pd.isna(row["changed"]):

@@ -70,9 +70,10 @@ def _undamaged(path: Path) -> Iterator[None]:
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
-    with _undamaged(path), pq.ParquetFile(path) as file:
-        from_metadata(file.schema_arrow.metadata, path)
-        return file.read(columns)
+    # Threads would double the time for a word's small file.
+    with _undamaged(path), pq.ParquetFile(path, pre_buffer=False) as file:
+        from_metadata(file.metadata.metadata, path)
+        return file.read(columns, use_threads=False)
 
 
 def read_header(path: Path) -> dict[str, Any]:

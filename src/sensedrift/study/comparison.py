@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.evidence import Evidence
-from sensedrift.change.settings import Measuring, Testing
+from sensedrift.change.settings import Measuring, Permuting
 from sensedrift.config.change import Clustering
 from sensedrift.config.kinds.pretrained import Weights
 from sensedrift.config.kinds.sense_tuned import SenseTuned
@@ -89,7 +89,7 @@ def compare(
             word, Scoring(measuring=measuring, models=[model.kind], primary=model.kind)
         )
         score = next(row["score"] for row in rows if row["measure"] == model.measure)
-    test = Testing(
+    test = Permuting(
         periods=_PERIODS, min_uses=2, seed=seed, measure=model.measure, language=tools.code
     )
     table = pd.DataFrame(

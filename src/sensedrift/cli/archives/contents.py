@@ -88,8 +88,9 @@ OPENED = {
 # The further files in work/ from which the tables and the pages are made anew.
 REPORTED = {
     r"(decided|scores/targets)/scores\.parquet": Listing(
-        _NAME | _PAIR | _kept("model measure rule"), _kept("timing masked")
+        _NAME | _PAIR | _kept("model measure rule"), _kept("masked")
     ),
+    r"decided/timings\.parquet": Listing(_kept("target period_a period_b support")),
     rf"condition/{_FILE}": Listing(_kept("period") | _STATISTICS),
     rf"evaluation/{_FILE}": Listing(
         _GOLD | _kept("model task method scope metric note") | _STATISTICS

@@ -5,7 +5,7 @@ from typing import Self
 import pyarrow as pa
 
 from sensedrift.change.evidence import Evidence
-from sensedrift.change.settings import Testing
+from sensedrift.change.settings import Permuting
 from sensedrift.change.significance import most_tests
 from sensedrift.change.stored import NO_TABLE, Assessed, AssessedHeader
 from sensedrift.models.vectors import UseVectors
@@ -21,13 +21,13 @@ from sensedrift.uses.tables import Uses
 
 
 class Assessing(Settings):
-    test: Testing
+    test: Permuting
     targets: int  # rounded up
 
     @classmethod
     def of(cls, plan: Plan, model: str, shard: str) -> Self:
         config = plan.config
-        test = Testing(
+        test = Permuting(
             periods=list(plan.periods),
             grouped=bool(config.groups),
             measure=config.measure,
@@ -50,7 +50,7 @@ def assess(store: Store, word: Word, given: Assessing, ranked: int) -> Files:
 
 
 def _assessed(
-    test: Testing, tests: int, uses: Uses, vectors: UseVectors, senses: Senses | None
+    test: Permuting, tests: int, uses: Uses, vectors: UseVectors, senses: Senses | None
 ) -> tuple[pa.Table, AssessedHeader]:
     from sensedrift.change.assessing import Assessment
 

@@ -1,0 +1,160 @@
+"""An open study computes what a run would, under the same keys, and saves to ordinary files."""
+
+import pandas as pd
+import pytest
+from projects import BERT, HOSTILE, SVD, W2V, Project, small_project, write_files, write_wug
+
+import sensedrift
+from sensedrift.store.tsv import write_tsv
+from sensedrift.study.lock import lock
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("live") / "project"
+    return small_project(folder, models={"svd": SVD}).run()
+
+
+def as_written(table, folder):
+    write_tsv([table], folder / "written.tsv")
+    return (folder / "written.tsv").read_bytes()
+
+
+MANY = {
+    "ri": {"kind": "random_indexing", "dimensions": 20},
+    "w2v": W2V,
+    "op": {"kind": "procrustes", "dimensions": 8},
+    "both": {"kind": "concatenation", "parts": ["ri", "w2v"]},
+}
+STUDIES = {
+    "occurrences": {
+        "models": {"bert": BERT | {"standardize": True}, "svd": SVD},
+        "occurrences": {"model": "svd"},
+    },
+    "other models": {
+        "models": MANY,
+        "primary": "w2v",
+        "random_words": 12,
+        "change": {"measure": "jsd_ward"},
+    },
+    "discovery": {
+        "models": {"svd": SVD},
+        "targets": "discover",
+        "discovery": {"count": 2, "min_uses": 4},
+    },
+}
+
+
+@pytest.mark.parametrize("settings", STUDIES)
+def test_a_run_after_its_edits_computes_nothing_and_has_its_ranking(tmp_path, settings):
+    project = small_project(tmp_path, **STUDIES[settings])
+    project.set("compute.shards", 2 if settings == "discovery" else 1)
+
+    def edit(study):
+        ids = study.add("hammer").uses["use_id"]
+        word = study.label("Hammer", {ids[0]: "tool", ids[1]: "tool", ids[2]: "exclude"})
+        return word.uses, study.ranking
+
+    uses, ranking = project.edit(edit)
+    assert project.run().computed == {}
+    assert as_written(ranking, tmp_path) == project.tables["ranking.tsv"]
+    pd.testing.assert_frame_equal(uses, sensedrift.load(tmp_path).uses("hammer"))
+    assert uses.loc[:1, ["sense_name", "source"]].to_numpy().tolist() == [["tool", "user"]] * 2
+
+
+def test_it_takes_a_runs_words_unread_and_computes_a_new_one_alone(base, tmp_path, monkeypatch):
+    project = base.copy(tmp_path / "p").run()
+    study, entries = sensedrift.open(project.folder), []
+    find = sensedrift.store.store.Store.entry
+    monkeypatch.setattr(
+        "sensedrift.store.store.Store.entry",
+        lambda store, kind, name, *rest: (
+            entries.append(name.target) or find(store, kind, name, *rest)
+        ),
+    )
+    assert as_written(study.ranking, tmp_path) == base.tables["ranking.tsv"]
+    assert not entries
+    study.add("hammer")
+    assert len(study.ranking) == 5 and set(entries) == {"hammer"}
+    assert project.tables == base.tables and sensedrift.load(project.folder).targets
+
+
+def test_it_notices_edited_files_a_run_and_a_cleaned_cache(base, tmp_path):
+    project = base.copy(tmp_path / "p").run()
+    study = sensedrift.open(project.folder)
+    assert len(study.word("plant").uses) == 40
+    project.config |= {"uses_per_period": 7, "targets": ["plant", "hammer"]}
+    project.run().call(program=["sensedrift", "clean"])
+    assert (study.targets, len(study.word("plant").uses)) == (["hammer", "plant"], 14)
+    study.add("tree")
+    for file in project.folder.glob("results/cache/describe/*.parquet"):
+        file.unlink()
+    assert len(study.word("tree").uses) == 14
+    with lock(project.folder), pytest.raises(sensedrift.InputError, match="another run is using"):
+        study.add("river")
+    assert "river" not in study.targets
+
+
+def test_a_label_is_replaced_and_taken_back_and_other_tables_stay(base, tmp_path):
+    project = base.copy(tmp_path / "p", senses="mine.csv")
+    mine = {"mine.csv": "target,sense,use_id\n", "study_labels.tsv": "not the study's"}
+    study = sensedrift.open(write_files(project.save().parent, mine))
+    before = study.word("plant").uses
+    first = before["use_id"][0]
+    for name in "=weed", HOSTILE:
+        word = study.label("plant", {first: name}, act="move")
+        assert word.uses.loc[word.uses["sense_name"].notna(), "sense_name"].tolist() == [name]
+    assert "<img" not in word._repr_html_() and "&lt;img" in word._repr_html_()
+    assert word.senses[["early", "late"]].sum().tolist() == [20, 20]
+    assert len((project.folder / "study_labels_2.tsv").read_text().splitlines()) == 2
+    pd.testing.assert_frame_equal(study.label("plant", {first: None}).uses, before)
+    assert all((project.folder / name).read_text() == text for name, text in mine.items())
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda study, use: study.label("plant", {"nowhere#1": "a"}), "no use with the id"),
+        (lambda study, use: study.label("plant", {use: 1}), "give its sense a name"),
+        (lambda study, use: study.label("plant", {use: "a" * 200}), "can have 100 characters"),
+        (lambda study, use: study.label("plant", {use: "a"}, act="splt"), 'mean "split"'),
+        (lambda study, use: study.label("plant", {use: None}), "to take back"),
+        (lambda study, use: study.remove("plnt"), 'mean "plant"'),
+        (lambda study, use: study.add("hammer", cut=0.3), "has a cut"),
+        (lambda study, use: study.add("plant", pos="noun"), "with other keys"),
+        (lambda study, use: study.add(" "), "cannot be empty"),
+    ],
+)
+def test_a_refused_edit_changes_no_file(base, tmp_path, edit, message):
+    study = sensedrift.open(folder := base.copy(tmp_path / "p").folder)
+    use, files = study.word("plant").uses["use_id"][0], [f for f in folder.iterdir() if f.is_file()]
+    before = [file.read_bytes() for file in files]
+    with pytest.raises(sensedrift.InputError, match=message):
+        edit(study, use)
+    assert [file.read_bytes() for file in folder.iterdir() if file.is_file()] == before
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("plant\nriver", "river\nhammer\n"),
+        (
+            "\ufeffMy list\r\nnote;Target\r\nx;plant\r\nplant;river\r\n",
+            "\ufeffMy list\r\nnote;Target\r\nplant;river\r\n;hammer\r\n",
+        ),
+    ],
+)
+def test_a_list_of_targets_gains_and_loses_a_line(base, tmp_path, text, expected):
+    project = base.copy(tmp_path / "p", targets="words.csv")
+    study = sensedrift.open(write_files(project.save().parent, {"words.csv": text}))
+    study.add("hammer")
+    study.remove("plant")
+    assert (project.folder / "words.csv").read_bytes() == expected.encode()
+    assert study.targets == ["hammer", "river"]
+
+
+def test_the_datas_own_targets_are_listed_when_one_goes(tmp_path):
+    write_wug(tmp_path / "graphs")
+    project = Project(tmp_path, data={"format": "wug", "path": "graphs"}, models={"svd": SVD})
+    project.edit(lambda study: study.remove("tree"))
+    assert project.config["targets"] == ["hammer_nn", "plant_nn", "river_nn", "teacher_nn"]
