@@ -15,7 +15,7 @@ USED = {
     "workflow.Workflow": """modifier is_main_process output_settings deployment_settings dag
         resource_settings dag_settings remote_execution_settings group_settings config_settings
         overwrite_configfiles workdir_init local_exec scheduler persistence global_resources
-        resource_scopes _localrules""",
+        resource_scopes rules _localrules""",
     "modules.WorkflowModifier": "modify_path is_main_snakefile",
     "settings.types.OutputSettings": "dryrun",
     "settings.types.DeploymentSettings": "deployment_method",
@@ -29,13 +29,15 @@ USED = {
     "dag.DAG": "jobs needrun_jobs job_dependencies _checked_needrun_jobs",
     "jobs.Job": "jobid rule wildcards params input output resources threads",
     "jobs.GroupJob": "resources _resources name log_error",
-    "rules.Rule": "name norun",
+    "rules.Rule": "name norun output",
+    "io._IOFile": "regex",
     "persistence.file.FilePersistence": "_lockfile _delete_locks",
 }
 
 
 @pytest.mark.parametrize("owner", USED)
 def test_snakemake_still_has_the_attributes(owner):
+    import_module("snakemake.api")  # Its modules import each other, and load only in this order.
     module, _, name = owner.rpartition(".")
     kind = getattr(import_module(f"snakemake.{module}"), name)
     source = inspect.getsource(kind)

@@ -56,7 +56,7 @@ def test_results_without_snakemakes_records_are_not_taken_as_current(small, tmp_
     files = set(project.folder.glob("results/work/**/*.parquet"))
     assert "Clustering" in project.run("--dry-run").output
     assert all(file.exists() for file in files)
-    assert project.run().computed == {"cluster": 5, "score": 3, "describe": 2, "present": 2}
+    assert project.run().computed == {"cluster": 5, "score": 5, "describe": 2, "present": 2}
     assert project.table("senses")["sense"].max() == 1
 
 

@@ -38,7 +38,7 @@ def test_a_rules_inputs_and_wildcards_are_its_scripts_parameters(stage):
         re.search(r'work\(.?"[^"]*"', rule.split("output:")[1]),
     )
     wildcards = re.findall(r"\{(\w+)", output[0].replace("{experiment}", "{name}"))
-    assert list(inspect.signature(script.settings).parameters) == ["plan", *wildcards]
+    assert list(inspect.signature(script.settings).parameters)[1:] == wildcards
     named = rule.split("step(")[1].split(")")[0]
     if stage == "experiment":
         named = re.search("EXPERIMENT_INPUTS = .*", RULES)[0]

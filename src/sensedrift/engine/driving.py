@@ -40,7 +40,7 @@ def step(*inputs: str) -> str:
     """Give the shell command that hands a rule's settings, folder and inputs to its script."""
     command = f'"${_PYTHON}" -P -m sensedrift.engine.client'
     named = "".join(f" --{name} {{input.{name}:q}}" for name in inputs)
-    return f"{command} {{params:q}} {{rule:q}} {{log:q}} {{output:q}}{named} > {{log:q}} 2>&1"
+    return f"{command} {{params:q}} {{log:q}} {{output:q}}{named} > {{log:q}} 2>&1"
 
 
 @contextmanager
@@ -190,7 +190,7 @@ class Driver:
                 self._tasks[job.settings],
                 tuple(folder(flag) for flags in job.inputs.values() for flag in flags),
                 folder(job.outputs[0]),
-                forced=is_forced(self._snakemake.forced, job.rule, job.outputs),
+                forced=is_forced(self._snakemake.forced, job.outputs),
                 needed=job.is_needed,
             ): job
             for job in jobs

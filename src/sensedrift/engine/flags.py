@@ -54,6 +54,5 @@ def bundles(flags: list[str]) -> bool:
     return any(flag.partition("=")[0] == "--report" for flag in flags)
 
 
-def is_forced(forced: list[str], rule: str, outputs: list[str]) -> bool:
-    """Tell whether a job is to ignore the cache, given the rules and files that were forced."""
-    return not {"*", rule, *outputs}.isdisjoint(forced)
+def is_forced(patterns: list[str], outputs: list[str]) -> bool:
+    return any(re.fullmatch(pattern, output) for pattern in patterns for output in outputs)

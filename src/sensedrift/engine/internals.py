@@ -70,10 +70,11 @@ class Internals:
 
     @property
     def forced(self) -> list[str]:
-        """The rules and the files, or a star."""
-        asked = self._workflow.dag_settings
-        named = [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
-        return ["*"] if asked.forceall else list(map(str, named))
+        """Patterns for the outputs of the jobs that are to ignore the cache."""
+        asked, rules = self._workflow.dag_settings, {r.name: r.output for r in self._workflow.rules}
+        names = set(map(str, [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]))
+        outputs = [file.regex().pattern for name in names & rules.keys() for file in rules[name]]
+        return [".*"] if asked.forceall else [*outputs, *map(re.escape, names - rules.keys())]
 
     @property
     def submits_at_once(self) -> bool:

@@ -23,14 +23,14 @@ from sensedrift.study.stages import Task
 
 
 def run(arguments: list[str]) -> None:
-    """Take the settings' file, rule, log and outputs, and then `--name FLAG…` for each input."""
+    """Take the settings' file, the log and the outputs, then `--name FLAG…` for each input."""
     named: dict[str, list[str]] = {"": (current := [])}
     for argument in arguments:
         if argument.startswith("--"):
             current = named[argument[2:]] = []
         else:
             current.append(argument)
-    settings, rule, log, *outputs = named.pop("")
+    settings, log, *outputs = named.pop("")
     root, started = Path(settings).parents[len(SETTINGS.parts)], time.monotonic()
     out = Path(outputs[0]).parent.relative_to(root)
     inputs = {
@@ -43,7 +43,7 @@ def run(arguments: list[str]) -> None:
 
     writer, last_run = journal.Writer(task.stage, task.title, Path(log)), recall_json(LAST_RUN)
     writer.write("start", threads=threads, folder=str(out))
-    forced = is_forced(last_run["forced"], rule, outputs)
+    forced = is_forced(last_run["forced"], outputs)
     store = Store(Path(), last_run["cache"], writer.progress, threads, forced)
     try:
         if str(out) in last_run["sealed"]:
