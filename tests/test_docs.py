@@ -123,6 +123,7 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
         for code in blocks("python.md", "python"):
             exec(code, names)
     assert (names["top"], names["vectors"].shape) == ("plant", (40, 384))
+    assert "at school" in names["word"].senses["sense_name"].tolist()
     senses = names["result"].uses["sense"]
     assert senses[0] == senses[1] != senses[3] == senses[4]
     again = sensedrift.compare(names["old"], names["old"], "plant")

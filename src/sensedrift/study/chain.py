@@ -49,81 +49,72 @@ class Chain(CorpusWide):
     def samples(self, shard: str, only: Collection[str] | None = None) -> Folders:
         given, choice = uses.Finding.of(self.plan, shard), self.choice
         words = [word for word in given.words(choice) if only is None or word.name.target in only]
-        return _folder(uses.find(self.store, words, given, self.data, choice))
+        return [Folder(Path(), uses.find(self.store, words, given, self.data, choice))]
 
     def labelled(self, shard: str, samples: Folders) -> tuple[Folders, list[str]]:
         """Find what the user's tables name, and say which rows name nothing."""
         words, given = words_in(uses=samples), label_uses.Labelling.of(self.plan, shard)
         remember(self.store.root, given.labels)
         files = label_uses.find_labelled(self.store, words, given, self.data)
-        return _folder(files), label_uses.label_warnings(words, given.labels, files)
+        return [Folder(Path(), files)], label_uses.label_warnings(words, given.labels, files)
 
     def words(self, shard: str, only: Collection[str] | None = None) -> list[Word]:
-        plan, store, config = self.plan, self.store, self.plan.config
-        primary, samples = safe_name(config.primary_model), self.samples(shard, only)
-        labelled, _ = self.labelled(shard, samples)
-        excluding = labelled if plan.excludes(shard) else []
-        # The primary model comes first, which makes it the one that a word means.
-        models = dict.fromkeys([config.primary_model, *config.models])
-        embedded = {m: self._vectors(m, shard, samples, excluding) for m in models}
+        """Take a shard's words, or `only` some of them, through every step."""
+        plan, name = self.plan, self.plan.config.primary_model
+        job, parts = (plan, safe_name(name), shard), {"uses": self.samples(shard, only)}
+        parts["labelled"], _ = self.labelled(shard, parts["uses"])
+        excluding = parts["labelled"] if plan.excludes(shard) else []
 
-        def through(
-            step: Callable[..., Files], given: Settings, *shared: object, **parts: Folders
+        def take(
+            step: Callable[..., Files], given: Settings, *shared: object, reads: str
         ) -> Folders:
-            words = words_in(uses=samples, **parts)
-            return _folder(step(store, words, given, *shared), parts.get("vectors", []))
+            words = words_in(**{part: parts.get(part, []) for part in reads.split()})
+            return [Folder(parts["vectors"][0].path, step(self.store, words, given, *shared))]
 
-        senses = {
-            m: through(
-                cluster.cluster, cluster.Grouping.of(plan, safe_name(m), shard), vectors=embedded[m]
-            )
-            for m in models
-            if "senses" in plan.tasks[m]
-        }
-        first = {"vectors": embedded[config.primary_model], "senses": senses[config.primary_model]}
+        def read(model: str) -> None:
+            parts["vectors"] = self._vectors(model, shard, parts["uses"], excluding)
+            if model in (name, plan.counter):
+                parts["examples"] = self._vectors(model, f"labelled{shard}", parts["labelled"])
+
+        all_vectors, all_senses = Folders(), Folders()
+        for model in [*(other for other in plan.config.models if other != name), name]:
+            read(model)
+            all_vectors.insert(0, *parts["vectors"])  # The first is the one that a word means.
+            if "senses" in plan.tasks[model]:
+                grouping = cluster.Grouping.of(plan, safe_name(model), shard)
+                parts["senses"] = take(cluster.cluster, grouping, reads="uses vectors")
+                all_senses.insert(0, *parts["senses"])
         if plan.labels:
-            examples = self._vectors(config.primary_model, f"labelled{shard}", labelled)
-            following = follow.Following.of(plan, primary, shard)
-            first["senses"] = through(
-                follow.follow, following, **first, labelled=labelled, examples=examples
+            reads = "uses vectors senses labelled examples"
+            all_senses[:1] = parts["senses"] = take(
+                follow.follow, follow.Following.of(*job), reads=reads
             )
-            senses[config.primary_model] = first["senses"]
-        every = {"vectors": [*chain(*embedded.values())], "senses": [*chain(*senses.values())]}
 
-        describing = describe.Describing.of(plan, primary, shard)
-        trained = self.adapter(config.primary_model)
-        shown = {
-            "labelled": labelled,
-            "described": through(
-                describe.describe, describing, trained, **first, labelled=labelled
-            ),
-        }
-        if counter := plan.counter:
-            blocks = shown["occurrences"] = through(
-                occurrences.list_occurrences, plan.searched(shard), self.data
+        reads = "uses vectors senses labelled"
+        parts["described"] = take(
+            describe.describe, describe.Describing.of(*job), self.adapter(name), reads=reads
+        )
+        reads = "uses vectors" + " senses" * (plan.config.measure in SENSE_MEASURES)
+        parts["assessed"] = take(
+            assess.assess, assess.Assessing.of(*job), self.choice.ranked, reads=reads
+        )
+        if plan.counter:
+            read(plan.counter)
+            parts["occurrences"] = take(
+                occurrences.list_occurrences, plan.searched(shard), self.data, reads="uses"
             )
-            shown["counted"] = through(
-                count.count,
-                count.Counting.of(plan, shard),
-                senses=first["senses"],
-                vectors=self._vectors(counter, shard, samples, excluding),
-                examples=self._vectors(counter, f"labelled{shard}", labelled),
-                occurrences=blocks,
-                read=self._vectors(counter, f"all{shard}", blocks),
-            )
-        tested = first if config.measure in SENSE_MEASURES else {"vectors": first["vectors"]}
-        results = {
-            "scored": through(score.score, score.Scoring.of(plan, "targets"), **every),
-            "assessed": through(
-                assess.assess,
-                assess.Assessing.of(plan, primary, shard),
-                self.choice.ranked,
-                **tested,
-            ),
-            "presented": through(present.present, present.Presenting.of(plan, shard), **shown),
-        }
-        words = words_in(uses=samples, **every, **shown, **results)
-        return [replace(word, metadata=tuple(config.data.metadata)) for word in words]
+            parts["read"] = self._vectors(plan.counter, f"all{shard}", parts["occurrences"])
+            reads = "uses senses vectors examples occurrences read"
+            parts["counted"] = take(count.count, count.Counting.of(plan, shard), reads=reads)
+
+        parts |= {"vectors": all_vectors, "senses": all_senses}
+        parts["scored"] = take(
+            score.score, score.Scoring.of(plan, "targets"), reads="uses vectors senses"
+        )
+        reads = "uses described labelled occurrences counted"
+        parts["presented"] = take(present.present, present.Presenting.of(plan, shard), reads=reads)
+        metadata = tuple(plan.config.data.metadata)
+        return [replace(word, metadata=metadata) for word in words_in(**parts)]
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -147,16 +138,16 @@ class Chain(CorpusWide):
     ) -> Folders:
         model, sample = safe_name(name), None
         if not words_in(uses=samples):
-            return []
+            return [Folder(Path(model, shard), {})]
         if self.plan.models[name].standardizes:
-            (sample,) = self._raw(
-                name, "sample", [self.job("text_sample", corpus=self.corpus("data"))]
-            )
-        words = words_in(
-            uses=samples, vectors=self._raw(name, shard, samples, labelled), labelled=labelled
+            text = self.job("text_sample", corpus=self.corpus("data"))
+            (sample,) = self._raw(name, "sample", [text])
+        raw, given = (
+            self._raw(name, shard, samples, labelled),
+            vectors.Gathering.of(self.plan, model, shard),
         )
         files = vectors.gather(
-            self.store, words, vectors.Gathering.of(self.plan, model, shard), sample
+            self.store, words_in(uses=samples, vectors=raw, labelled=labelled), given, sample
         )
         return [Folder(Path(model, shard), files)]
 
@@ -164,48 +155,29 @@ class Chain(CorpusWide):
         self, name: str, shard: str, samples: Folders, labelled: Sequence[Folder] = ()
     ) -> Folders:
         """Give the vectors from the step that the model's kind names."""
-        plan, store, words = self.plan, self.store, words_in(uses=samples)
-        job, keys = (plan, model := safe_name(name), shard), dict(plan.models[name])
+        plan, words, keys = self.plan, words_in(uses=samples), dict(self.plan.models[name])
+        job, shared = (plan, model := safe_name(name), shard), list[object]()
+        step: Callable[..., Files]
+        given: Settings
         match plan.models[name].stage:
             case "embed":
-                given = embed.Embedding.of(plan, encoder := plan.encoder_of(model), shard)
-                files = embed.embed(store, words, given, self.weights(encoder))
+                step, given = embed.embed, embed.Embedding.of(plan, plan.encoder_of(model), shard)
+                shared = [self.weights(plan.encoder_of(model))]
             case "context_sums":
+                step, given = context_sums.sum_contexts, context_sums.Summing.of(*job)
                 idf = self.vocabulary(model) if keys["weighting"] == "idf" else None
-                files = context_sums.sum_contexts(
-                    store, words, context_sums.Summing.of(*job), self.type_vectors(model), idf
-                )
+                shared = [self.type_vectors(model), idf]
             case "second_order":
+                step, given = second_order.average_contexts, second_order.Averaging.of(*job)
                 everyone = [f for s in plan.shards if keys["associated"] for f in self.samples(s)]
-                types = self.job(
-                    "context_words",
-                    {"model": model},
-                    uses=everyone,
-                    counts=self.counts(model),
-                    vocabulary=self.vocabulary(model),
-                )
-                files = second_order.average_contexts(
-                    store, words, second_order.Averaging.of(*job), types
-                )
+                shared = [self.context_words(model, everyone)]
             case "period_vectors":
-                types = self.job("aligned", {"model": model}, corpus=self.corpus("data"))
-                files = period_vectors.look_up(
-                    store, words, period_vectors.LookingUp.of(*job), types
-                )
+                step, given = period_vectors.look_up, period_vectors.LookingUp.of(*job)
+                shared = [self.job("aligned", {"model": model}, corpus=self.corpus("data"))]
             case "concatenate":
-                parts = [
-                    f
-                    for part in keys["parts"]
-                    for f in self._vectors(part, shard, samples, labelled)
-                ]
-                files = concatenate.join(
-                    store, words_in(uses=samples, vectors=parts), concatenate.Joining.of(*job)
-                )
+                step, given = concatenate.join, concatenate.Joining.of(*job)
+                parts = (self._vectors(part, shard, samples, labelled) for part in keys["parts"])
+                words = words_in(uses=samples, vectors=chain(*parts))
             case _:
-                files = plugin_vectors.pass_through(store, words, plugin_vectors.Plugged.of(*job))
-        return _folder(files)
-
-
-def _folder(files: Files, like: Sequence[Folder] = ()) -> Folders:
-    """Files that come from one model's vectors are known by that model."""
-    return [Folder(like[0].path if like else Path(), files)]
+                step, given = plugin_vectors.pass_through, plugin_vectors.Plugged.of(*job)
+        return [Folder(Path(), step(self.store, words, given, *shared))]

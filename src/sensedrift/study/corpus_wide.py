@@ -70,10 +70,8 @@ class CorpusWide:
         """The words that discovery finds."""
         if not (plan := self.plan).config.discovery:
             return Choice()
-        sample, shards = (
-            self.vocabulary_sample,
-            range(plan.config.compute.shards if plan.reader else 0),
-        )
+        sample = self.vocabulary_sample
+        shards = range(plan.config.compute.shards if plan.reader else 0)
         read = [self.job("read_vocabulary", {"number": n}, sample=sample) for n in shards]
         ranked = read_frame(self.job("rank_vocabulary", sample=sample, read=read) / WORDS)
         return choose(ranked, sample.lots(), [t.name for t in plan.targets], plan.discovered)[0]
@@ -98,6 +96,10 @@ class CorpusWide:
             return self.job(stage, job)
         counts = {"counts": self.counts(model)} if stage == "svd" else {}
         return self.job(stage, job, **counts, vocabulary=self.vocabulary(model))
+
+    def context_words(self, model: str, uses: list[Folder]) -> Folder:
+        inputs = {"counts": self.counts(model), "vocabulary": [self.vocabulary(model)]}
+        return self.job("context_words", {"model": model}, uses=uses, **inputs)
 
     def weights(self, encoder: str) -> Folder | None:
         """Give those that the study trains for an encoder, if it does."""

@@ -35,7 +35,7 @@ _LOG = logging.getLogger("sensedrift")
 _WITH_THREADS = ("scipy.linalg", "sklearn.cluster")
 
 
-def open(path: Path | str = ".") -> "Study":
+def open(path: Path | str = ".", *, cores: int | None = None) -> "Study":
     """Open the study of a config, or of the `config.yaml` in a folder. It need not have run."""
     path = Path(path).absolute()
     if not (config := path if path.is_file() else results_folder.config_in(path)):
@@ -45,15 +45,15 @@ def open(path: Path | str = ".") -> "Study":
     if (config.parent / OWN.name).is_dir():
         raise InputError(f"{config} is among a run's results. Open a copy of it beside {RESULTS}/.")
     load_config(config)
-    return Study(config)
+    return Study(config, cores or os.cpu_count() or 1)
 
 
 class Study:
     """Its edits are saved in the config and its tables, and it answers for those as they are."""
 
-    def __init__(self, config: Path) -> None:
+    def __init__(self, config: Path, cores: int) -> None:
         self.config, self.root = config, config.parent
-        self._store = Store(self.root, tell=_LOG.info, threads=os.cpu_count() or 1)
+        self._store = Store(self.root, tell=_LOG.info, threads=cores)
         self._chain: Chain | None = None
         self._run: object = None  # the last one's mark
         self._warned = set[str]()
