@@ -22,7 +22,7 @@ if os.access(_CPP := f"{sys.prefix}/lib/libstdc++.so.6", os.R_OK):
 
 
 def __getattr__(name: str) -> object:
-    """Imported on demand, so that the command starts quickly."""
+    """Import a public name on demand, so that the command starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'sensedrift' has no attribute '{name}'")
     return getattr(import_module(f"sensedrift.{_HOMES.get(name, 'study.run')}"), name)

@@ -44,7 +44,7 @@ def first_line(error: BaseException) -> str:
 
 
 def refuse_windows() -> None:
-    """Runs need Unix's forks, sockets and shell."""
+    """Refuse to start on Windows. Runs need Unix's forks, sockets and shell."""
     if sys.platform == "win32":
         raise InputError(
             "sensedrift does not run on Windows itself. Install WSL with `wsl --install`, and "

@@ -20,9 +20,9 @@ class Marked(NamedTuple):
 
     @classmethod
     def from_span(cls, text: str, span: str, place: str) -> Self:
-        """From a `start:end` span in a user's file, at `place`."""
-        found = re.fullmatch(r"(\d+) ?: ?(\d+)", span)
-        start, end = map(int, found.groups()) if found else (0, 0)
+        """Mark the word at a `start:end` span, which a user's file has at `place`."""
+        match = re.fullmatch(r"(\d+) ?: ?(\d+)", span)
+        start, end = map(int, match.groups()) if match else (0, 0)
         if not text[start:end].strip() or end > len(text) + 1:
             raise InputError(
                 f'{place}: "{span}" is not a start:end span of a word in the text, '
@@ -32,7 +32,7 @@ class Marked(NamedTuple):
 
     @classmethod
     def between(cls, left: list[str], word: str, right: list[str]) -> Self:
-        """The target among other tokens, with spaces between all."""
+        """Join the target and the tokens around it, with spaces between all."""
         before = "".join(f"{token} " for token in left if token)
         return cls.join(before, word, "".join(f" {token}" for token in right if token))
 

@@ -25,7 +25,6 @@ def safe_name(name: str) -> str:
 
 
 def spoken(model: str) -> str:
-    """What a reader is told of a model whose name they did not choose."""
-    return {"sense_tuned": "the sense-tuned model", "(occurrences)": "the small model"}.get(
-        model, model
-    )
+    """Name a model for a reader who did not choose its name."""
+    names = {"sense_tuned": "the sense-tuned model", "(occurrences)": "the small model"}
+    return names.get(model, model)

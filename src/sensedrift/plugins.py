@@ -29,7 +29,7 @@ def load(group: Group, name: str) -> Any:
 
 
 def fingerprint(group: Group, name: str) -> str:
-    """It changes with the package's version, and with the file that the entry point names."""
+    """Digest a plugin: its package's version, and the file that its entry point names."""
     point = _installed(group)[name]
     file = (spec := find_spec(point.module)) and spec.has_location and spec.origin
     return digest(point.value, point.dist and point.dist.version, file and Path(file).read_bytes())

@@ -13,7 +13,7 @@ def nfc(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Composed characters, straight apostrophes and single spaces."""
+    """Compose the characters, straighten apostrophes and make all spaces single."""
     return " ".join(nfc(text).replace("’", "'").split())
 
 
@@ -33,7 +33,7 @@ def strip_pos(text: str) -> str:
 
 
 def split_pos(word: str) -> tuple[str, str]:
-    """`attack_nn` is ("attack", "noun"), and `attack` is ("attack", "")."""
+    """Split off the part of speech: `attack_nn` is ("attack", "noun"), `attack` ("attack", "")."""
     bare = strip_pos(word)
     return bare, {"_nn": "noun", "_vb": "verb"}.get(word[len(bare) :], "")
 
@@ -43,12 +43,12 @@ def loose(name: str) -> str:
 
 
 def bare(name: str) -> str:
-    """The same for `gold mine`, `Gold-mine` and `goldmine_nn`."""
+    """Reduce a name to what `gold mine`, `Gold-mine` and `goldmine_nn` have in common."""
     return re.sub(r"[\s_-]", "", loose(name))
 
 
 def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
-    """Their name for each of ours. Case and `_nn` may differ, if that leaves no doubt."""
+    """Map our names to theirs. Case and `_nn` may differ, if that leaves no doubt."""
     rivals = Counter(map(loose, [*ours, *theirs]))
     by_loose, exact = {loose(name): name for name in theirs}, set(theirs)
     matched = {name: name for name in ours if name in exact}
@@ -61,5 +61,5 @@ def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str
 
 
 def column_key(name: str) -> str:
-    """Headers are compared without regard to case, spaces and underscores."""
+    """Fold a header, so that case, spaces and underscores do not matter."""
     return fold(re.sub("[_\\ufeff-]", " ", name))

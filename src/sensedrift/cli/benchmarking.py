@@ -24,19 +24,20 @@ def run_benchmark(
     if not (config := config or next(directory.glob("config.y*ml"), None)):
         config, data = PRESETS["benchmark"], data or Path()
     studied = [
-        (own, dict(_word_tables(own, directory / _FOLDER, cores)))
-        for own in read_sets(config, data and data.absolute(), wanted)
+        (dataset, dict(_word_tables(dataset, directory / _FOLDER, cores)))
+        for dataset in read_sets(config, data and data.absolute(), wanted)
     ]
     write_tsv([table := benchmark_table(studied)], path := directory / _FOLDER / "benchmark.tsv")
     answer("\n".join(_lines(table)))
     say(f"Done. {path} has every figure with its interval.")
 
 
-def _word_tables(own: Set, folder: Path, cores: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    for model, config in own.configs.items():
-        say(f"\n{own.name}, with {model}:")
-        plan = run_config(config, study := folder / safe_name(own.name) / safe_name(model), cores)
-        yield model, word_table(load(study), plan, own.role)
+def _word_tables(dataset: Set, folder: Path, cores: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    for model, config in dataset.configs.items():
+        say(f"\n{dataset.name}, with {model}:")
+        study = folder / safe_name(dataset.name) / safe_name(model)
+        plan = run_config(config, study, cores)
+        yield model, word_table(load(study), plan, dataset.role)
 
 
 def _lines(table: pd.DataFrame) -> Iterator[str]:
@@ -53,14 +54,11 @@ def _lines(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _wide(rows: pd.DataFrame, *keys: str) -> Iterator[str]:
-    """A column for each metric."""
+    """Lay out the rows with a column for each metric."""
     if metrics := [metric for metric in METRICS if metric in set(rows["metric"])]:
-        cells = [
-            [
-                *names,
-                *(dict(zip(own["metric"], own["text"], strict=True)).get(m, "") for m in metrics),
-            ]
-            for names, own in rows.groupby(list(keys), sort=False)
-        ]
+        cells = []
+        for names, group in rows.groupby(list(keys), sort=False):
+            texts = dict(zip(group["metric"], group["text"], strict=True))
+            cells.append([*names, *(texts.get(metric, "") for metric in metrics)])
         yield ""
         yield from columns([[*keys, *metrics], *cells])

@@ -1,6 +1,8 @@
 """What a config finds in its text, before its models are run."""
 
+import math
 import os
+import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -9,7 +11,8 @@ from pathlib import Path
 import pandas as pd
 
 from sensedrift.change.discovery.choosing import Choice
-from sensedrift.cli.timing import expected_reading
+from sensedrift.change.discovery.stored import VocabularySample
+from sensedrift.models import sense_encoder
 from sensedrift.report.corpus import condition_table, period_table
 from sensedrift.senses.corrections.stored import first_warnings
 from sensedrift.store.store import Store
@@ -22,21 +25,21 @@ from sensedrift.text.language.text import Language
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.variants import near_spellings
 
+_BLOCKS, _PASSAGES = 10, 40  # that are timed, and from each
+
 
 def chain_for(plan: Plan, directory: Path, cores: str) -> Chain:
-    """Hold the lock while it is used. It fills the cache, and leaves the results alone."""
+    """Make a chain that fills the cache and leaves the results alone. Use it under the lock."""
     processes = int(cores) if cores.isdecimal() else os.cpu_count() or 1
     return Chain(plan, Store(directory.absolute(), plan.cache, say), processes)
 
 
 def findings(chain: Chain) -> Iterator[str]:
-    """The vocabulary is not read. The last lines say what that will take."""
+    """Describe what the config finds. The vocabulary is not read, but timed for the last lines."""
     plan, corpus, reading = chain.plan, chain.data, ""
     if plan.reader:
-        reading, chain.choice = (
-            expected_reading(plan, chain.vocabulary_sample, chain.processes),
-            Choice(),
-        )
+        reading = _reading_time(plan, chain.vocabulary_sample, chain.processes)
+        chain.choice = Choice()
     samples = {shard: chain.samples(shard) for shard in plan.shards}
     targets = [word.sample for word in words_in(uses=[f for fs in samples.values() for f in fs])]
     unmatched = [w for item in samples.items() if not reading for w in chain.labelled(*item)[1]]
@@ -44,9 +47,8 @@ def findings(chain: Chain) -> Iterator[str]:
     language = Language(*config.language_settings)
     texts = condition(corpus, plan.periods, language) if parts else None
     yield "\nThe text:"
-    yield from _lines(
-        period_table(plan.periods, plan.documents, texts).rename(columns={"period": config.unit})
-    )
+    periods = period_table(plan.periods, plan.documents, texts)
+    yield from _lines(periods.rename(columns={"period": config.unit}))
     if texts is not None:
         yield from ["", *_lines(condition_table(texts, (f.header.copies for f in targets)))]
         for pair in plan.compared if plan.withholds else ():
@@ -101,3 +103,24 @@ def _missed_spellings(plan: Plan, parts: list[Path], language: Language) -> Iter
     for target, counts in sorted(near.items()):
         listed = (f"{lemma} {count}" for lemma, count in islice(counts.items(), 5))
         yield f"  {target}: {', '.join(listed)}"
+
+
+def _reading_time(plan: Plan, sample: VocabularySample, cores: int) -> str:
+    """Say how long reading the vocabulary will take here, from a few seconds of doing so."""
+    assert plan.reader
+    words, lots, blocks = sample.words(), sample.lots(), sample.blocks()
+    read, uses = lots["word"].nunique(), lots["read"].sum()
+    chosen = f", which the counts chose among {len(words):,}" * ("context_shift" in words)
+    what = f"Discovery will read {uses:,} uses of {read:,} words{chosen}."
+    if plan.on_gpu:  # A login node has none to time.
+        return what
+    encoder, _ = sense_encoder.load(
+        plan.reader.checkpoint.folder, plan.reader.adapter, threads=cores, **dict(plan.hardware)
+    )
+    picked = (block.wanted() for block in blocks[:: math.ceil(len(blocks) / _BLOCKS)])
+    texts = [text for block in picked for text in block[:: math.ceil(len(block) / _PASSAGES)]]
+    started = time.perf_counter()
+    tried = len(encoder.of_words(texts))
+    minutes = round((time.perf_counter() - started) * uses / tried / 60)
+    span = f"about {minutes} minutes" if minutes > 1 else "a minute or less"
+    return f"{what} On this machine, that takes {span}."

@@ -22,7 +22,7 @@ def copy_preset(name: str, path: Path) -> None:
 
 
 def comparison(old: Path, new: Path, targets: list[str], encoding: str | None) -> dict[str, Any]:
-    """`targets` are words, lists of words with commas, or one file of words."""
+    """Make a comparison's config. `targets` are words, lists with commas, or one file of words."""
     for path in (old, new):
         if not path.exists():
             hint = " Give the two paths before --targets." * (len(targets) > 1)
@@ -37,7 +37,7 @@ def comparison(old: Path, new: Path, targets: list[str], encoding: str | None) -
 def _targets(given: list[str]) -> dict[str, Path] | str | list[str]:
     if len(given) == 1 and (os.path.isfile(given[0]) or _looks_like_a_file(given[0])):  # noqa: PTH113 (Path raises for a long list)
         return {"path": Path(given[0]).resolve()}
-    words = [word.strip() for some in given for word in re.split("[,;]", some) if word.strip()]
+    words = [word.strip() for text in given for word in re.split("[,;]", text) if word.strip()]
     return "discover" if words in ([], ["discover"]) else words
 
 
@@ -46,7 +46,7 @@ def _looks_like_a_file(name: str) -> bool:
 
 
 def _format_of(path: Path) -> str:
-    """The one of those that need no more settings which reads the most of its bytes."""
+    """Choose the format that reads most of a path's bytes, of those that need no settings."""
     from sensedrift.config.formats import FORMATS
     from sensedrift.text.files.opening import content_suffix
 

@@ -28,7 +28,7 @@ _PLAIN_NAME = re.compile(r"\w[\w -]{0,60}(?<! )")
 
 
 def export(run: Run, words: list[str], kind: str, path: Path) -> int:
-    """The number of uses. Nothing is overwritten, because a user may have worked in the file."""
+    """Write the uses, and count them. No file is overwritten: a user may have worked in it."""
     if path.exists():
         raise InputError(f"{path} is already there. Move it, or name another --output.")
     named = dict.fromkeys(run.profile(word).name.target for word in words)
@@ -44,7 +44,7 @@ def export(run: Run, words: list[str], kind: str, path: Path) -> int:
 
 
 def _concordance(run: Run, target: str) -> pd.DataFrame:
-    """`model_sense` tells which cells of `sense` the user has left alone."""
+    """Tabulate a target's uses. `model_sense` tells which of `sense` the user left alone."""
     word = run.profile(target)
     uses = run.occurrences(target) if run.has_occurrences else run.uses(target)
     guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
@@ -103,7 +103,7 @@ def _fill_sheet(book: Workbook, table: pd.DataFrame) -> None:
 
 
 def _write_wug(tables: dict[str, pd.DataFrame], folder: Path) -> None:
-    """The senses go into the description. As clusters, they would pass for people's judgments."""
+    """Write a WUG folder. Senses go into descriptions: as clusters, they would seem people's."""
     namesakes = Counter(map(str.casefold, tables))
     folder.mkdir(parents=True)
     try:
@@ -120,7 +120,7 @@ def _write_wug(tables: dict[str, pd.DataFrame], folder: Path) -> None:
 
 
 def _wug_rows(table: pd.DataFrame) -> Iterator[list[str]]:
-    """DURel wants identifiers that are unique across words."""
+    """Give the header and the rows. DURel wants identifiers that are unique across words."""
     yield [
         *("lemma", "pos", "date", "grouping", "identifier", "description", "context"),
         *("indexes_target_token", "indexes_target_sentence"),
@@ -143,12 +143,12 @@ def _wug_rows(table: pd.DataFrame) -> Iterator[list[str]]:
 
 
 def _as_durel_stores(text: str) -> str:
-    """It rewrites these letters on upload, and would leave the spans where they were."""
+    """Rewrite the letters that DURel rewrites on upload without moving the spans."""
     text = re.sub("(?<=[aouAOU])\u0364", "\u0308", text).replace("m\u0303", "mm")
     return nfc(text).translate({ord("æ"): "ae", ord("Æ"): "Ae", ord("ſ"): "s", ord("ꝛ"): "r"})
 
 
 def _wug_cell(text: str) -> str:
-    """The format has no quoting, and a space for nothing. A space in front also stops a formula."""
+    """Format a cell without quoting. A space stands for nothing, and in front stops a formula."""
     text = re.sub(r"\s", " ", text)
     return f" {text}" if not text or (re.match(FORMULA, text) and text[0] != " ") else text

@@ -29,7 +29,7 @@ def save_figures(run: Run, words: list[str], kind: str, folder: Path) -> int:
     if lacking := next((name for name, page in pages if not page.exists()), None):
         raise InputError(f'the report has no page for "{lacking}".')
     named, charts = Counter[str](), {}
-    for name, chart in (own for word, page in pages for own in _charts(word, page)):
+    for name, chart in (pair for word, page in pages for pair in _charts(word, page)):
         named[name.casefold()] += 1
         number = f" ({named[name.casefold()]})" * (named[name.casefold()] > 1)
         charts[folder / f"{name}{number}.{kind}"] = chart
@@ -43,7 +43,7 @@ def save_figures(run: Run, words: list[str], kind: str, folder: Path) -> int:
 
 def _charts(word: str, page: Path) -> Iterator[tuple[str, str]]:
     for chart in _CHART.findall(page.read_text("utf-8")):
-        name = f"{word} {unescape(found[1]) if (found := _NAME.search(chart)) else 'chart'}"
+        name = f"{word} {unescape(match[1]) if (match := _NAME.search(chart)) else 'chart'}"
         plain = regex.sub(r"[^\w-]+", "_", name).strip("_")
         yield plain.encode()[:200].decode(errors="ignore"), _LINK.sub("", chart)
 

@@ -32,16 +32,15 @@ def run_archive(file: Path, copies: list[str], directory: Path, cores: str, *, t
 
 
 def _find_labelled_uses(repeat: Repeat, directory: Path, cores: str) -> None:
-    """This reads the corpus into the cache, where the run finds it."""
+    """Restore the labelled uses' ids. This reads the corpus into the cache, for the run."""
     plan = plan_from([repeat.write_record()], directory, {"senses": []})
     chain = chain_for(plan, directory, cores)
 
     def uses_of(word: str) -> Iterator[Use]:
-        """A planted word's rewritten uses are only in its sample."""
+        """Give a word's sample, which alone has a planted word's rewritten uses, then all uses."""
         if (shard := str(shard_of(word, plan.config.compute.shards))) in plan.shards:
-            yield from (
-                use for w in words_in(uses=chain.samples(shard, [word])) for use in w.sample.read()
-            )
+            for sampled in words_in(uses=chain.samples(shard, [word])):
+                yield from sampled.sample.read()
             text = whole_data(chain.store, given := plan.searched(shard), chain.data)
             yield from (use for _, use in text.every([given.target(word)]))
 

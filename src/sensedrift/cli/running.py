@@ -54,13 +54,13 @@ def split_arguments(arguments: list[str]) -> Request:
 
 
 def _is_value(argument: str, request: Request) -> bool:
-    """Of a flag, or a file that Snakemake is to make."""
+    """Whether an argument is a flag's value, or a file that Snakemake is to make."""
     follows = bool(request.flags) and request.flags[-1].endswith("profile")
     return follows or argument.startswith(("-", "results/")[: 1 + bool(request.configs)])
 
 
 def planned(request: Request, directory: Path) -> Plan:
-    """Call it with the lock held, unless the request only looks."""
+    """Make a request's plan. Call it with the lock held, unless the request only looks."""
     results_folder.refuse_foreign(directory)
     configs = request.configs or results_folder.usual_configs(directory, Path(), request.overrides)
     if configs == [DEMO] and not request.configs:
@@ -97,7 +97,7 @@ def run_comparison(settings: dict[str, Any], directory: Path, cores: str) -> Non
 
 
 def run_config(config: Config, directory: Path, cores: str) -> Plan:
-    """One of several studies, so it shows no results."""
+    """Run one of several studies, without showing its results."""
     from sensedrift.engine.launch import launch
 
     with lock(directory):
@@ -110,7 +110,7 @@ def run_config(config: Config, directory: Path, cores: str) -> Plan:
 
 
 def planned_comparison(settings: dict[str, Any], directory: Path) -> Plan:
-    """Its config is stored once it is known to be sound, and once a former study is safe."""
+    """Plan a comparison. Its config is stored once it is sound, and a former study safe."""
     plan = _with_warnings(make_plan(load_config([], settings), directory))
     results_folder.begin(plan, publisher := Publisher(directory, say))
     with TemporaryDirectory() as folder:
@@ -128,7 +128,7 @@ def _with_warnings(plan: Plan) -> Plan:
 
 
 def _run(plan: Plan, directory: Path, cores: str, flags: list[str], *, idle: bool) -> None:
-    """Snakemake takes the lock for itself."""
+    """Run the plan unless `idle`, and show the outcome. Snakemake takes the lock for itself."""
     stages = set[str]()
     if not idle:
         from sensedrift.engine.launch import launch
@@ -140,7 +140,7 @@ def _run(plan: Plan, directory: Path, cores: str, flags: list[str], *, idle: boo
 
 
 def _summary(directory: Path) -> str:
-    """It is remembered, because loading pandas would take as long as the rest of an idle run."""
+    """Give the top words. They are cached, as loading pandas would double an idle run's time."""
     memo, record = recall_json(directory / _SUMMARY), sha256(directory / RECORD)
     if memo.get("record") != record:
         from sensedrift.cli.showing import top_words

@@ -60,7 +60,7 @@ def _corrections(effects: pd.DataFrame) -> Iterator[str]:
 
 
 def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
-    """Several words are one target where the run has that phrase."""
+    """Describe the words. Several are one target where the run has that phrase."""
     phrase, story = " ".join(words), _story(run)
     whole = match_names([phrase], [*run.targets, *run.words("planted")]) if words[1:] else {}
     profiles = list(map(run.profile, [phrase] if whole else words))
@@ -75,21 +75,21 @@ def _story(run: Run) -> Story:
 
 def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
     yield (name := word.name.target)
-    own, every = story.ranking[story.ranking["target"] == name], run.frequencies(word)
-    if len(scored := own.dropna(subset="score")):
+    rows, counted = story.ranking[story.ranking["target"] == name], run.frequencies(word)
+    if len(scored := rows.dropna(subset="score")):
         yield story.opening(name, len(scored))
         yield from _table(run, scored, with_periods=True)
         yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any())])
-    elif len(own):
+    elif len(rows):
         counts = ", ".join(f"{uses:,} in {period}" for period, uses in word.matches.items())
         yield f"“{name}” has no score. Its uses: {counts}."
-    yield from (f"  ({note})" for note in own["note"].dropna().unique())
+    yield from (f"  ({note})" for note in rows["note"].dropna().unique())
     for sense in word.shown:
         yield from _sense(word, sense)
-        if done := effect(word, sense, every):
+        if done := effect(word, sense, counted):
             yield f"  {done}"
-        if every:
-            yield from _whole_corpus(every, sense["sense"])
+        if counted:
+            yield from _whole_corpus(counted, sense["sense"])
     if word.other_uses:
         yield f"\nUses in smaller groups: {word.other_uses}"
     if word.excluded:
@@ -122,13 +122,13 @@ def _about(group: Row) -> Iterator[str]:
         yield f"  Near it: {', '.join(group['context_words'])}"
 
 
-def _whole_corpus(every: Frequencies, sense: int) -> Iterator[str]:
-    yield f"  In the whole corpus: {every.total(sense):,}"
-    if candidates := list(every.attestations(sense, "first")):
+def _whole_corpus(counted: Frequencies, sense: int) -> Iterator[str]:
+    yield f"  In the whole corpus: {counted.total(sense):,}"
+    if candidates := list(counted.attestations(sense, "first")):
         yield "  Candidates for its first use, to be confirmed by reading:"
-    for one in candidates:
-        sure = "by your table" if one["confidence"] == 1 else f"{percent(one['confidence'])} sure"
-        yield f"{_example(one['example'])} {sure}"
+    for use in candidates:
+        sure = "by your table" if use["confidence"] == 1 else f"{percent(use['confidence'])} sure"
+        yield f"{_example(use['example'])} {sure}"
 
 
 def _table(run: Run, ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[str]:

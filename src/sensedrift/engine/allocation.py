@@ -47,9 +47,8 @@ class Allocation:
     def expected(self, job: Job, *, cached: bool = False) -> Expected:
         stage = self._tasks[str(job.settings)].stage
         cost = self._estimate(stage, job.wildcards, job.inputs, job.threads)
-        return Expected(
-            stage, costs.ANY_STEP if cached else cost, job.threads, stage in self._on_gpu
-        )
+        on_gpu = stage in self._on_gpu
+        return Expected(stage, costs.ANY_STEP if cached else cost, job.threads, on_gpu)
 
     def submissions(self, jobs: list[Job]) -> list[list[Job]]:
         """Give the jobs that a cluster would get, each as its steps."""
@@ -89,16 +88,15 @@ class Allocation:
         return Step(kind, (seconds + costs.START_SECONDS) * job.threads / snakemake.job_cores)
 
     def _estimate(self, stage: str, wildcards: Any, input: Any, threads: int) -> costs.Cost:
-        named = {
-            name: [flags] if isinstance(flags, str) else flags for name, flags in input.items()
+        folders = {
+            name: [Path(flag).parent for flag in ([flags] if isinstance(flags, str) else flags)]
+            for name, flags in input.items()
         }
-        folders = {name: [Path(flag).parent for flag in flags] for name, flags in named.items()}
         return costs.estimate(stage, self._sizes, dict(wildcards.items()), folders, threads)
 
     def _has_gpu(self, stage: str) -> bool:
-        """Tell whether the user asks for it in their cluster's way, beside which ours may clash."""
+        """Tell whether the user asks for a GPU in their cluster's way. Ours may clash with it."""
         rules = self._snakemake.resources.items()
         given = (values for rule, values in rules if not rule or rule.endswith(stage))
-        return any(
-            "gpu" in values.get(key, "") for values in given for key in ("gres", "slurm_extra")
-        )
+        requests = (values.get(key, "") for values in given for key in ("gres", "slurm_extra"))
+        return any("gpu" in request for request in requests)

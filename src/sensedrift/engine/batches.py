@@ -12,16 +12,17 @@ MOST_STEPS = 200  # A job's command names them all.
 
 
 class Step(NamedTuple):
-    """Only steps of one `kind` share a job. Without one, a step has its own."""
+    """A step's size and kind. Only steps of one `kind` share a job, and one without has its own."""
 
     kind: Hashable | None
     seconds: float  # for which it would fill all of a job's cores
 
 
 def batches(steps: Mapping[K, Step], inputs: Mapping[K, list[K]]) -> list[list[K]]:
-    """Every step once. No batch waits for itself, or for a lone step that some of it does not need.
+    """Put every step into one batch.
 
-    Along any path the level, or else the set of lone steps before, or else the depth rises.
+    No batch waits for itself, or for a lone step that some of it does not need: along any path
+    the level, or else the set of lone steps before, or else the depth rises.
     """
     depth: dict[K, int] = {}
     level: dict[K, int] = {}
@@ -30,9 +31,9 @@ def batches(steps: Mapping[K, Step], inputs: Mapping[K, list[K]]) -> list[list[K
     lone = []
     for key in TopologicalSorter(inputs).static_order():
         kind, before = steps[key].kind, inputs[key]
-        depth[key] = max((depth[own] + 1 for own in before), default=0)
-        level[key] = max((level[own] + (steps[own].kind != kind) for own in before), default=0)
-        awaited[key] = frozenset[K]().union(*(awaited[own] for own in before))
+        depth[key] = max((depth[step] + 1 for step in before), default=0)
+        level[key] = max((level[step] + (steps[step].kind != kind) for step in before), default=0)
+        awaited[key] = frozenset[K]().union(*(awaited[step] for step in before))
         if kind is None:
             awaited[key] |= {key}
             lone.append([key])

@@ -56,15 +56,16 @@ def _check(lock: conda_lock.Lock, plan: Plan, *, main: bool) -> None:
 
 
 def loan(lock: conda_lock.Lock) -> guest.Loan:
-    """Our own code and the plugins', which no lock can name, and nothing else from here."""
-    points = [own for group in get_args(Group) for own in entry_points(group=f"sensedrift.{group}")]
+    """List what a job borrows from here: only our code and the plugins', which no lock can name."""
+    groups = (entry_points(group=f"sensedrift.{group}") for group in get_args(Group))
+    points = [point for group in groups for point in group]
     modules = {"sensedrift": [str(PACKAGE.parent)]}
     for name in {point.module.partition(".")[0] for point in points}:
         if spec := find_spec(name):
             places = spec.submodule_search_locations or [str(spec.origin)]
             modules[name] = [str(Path(place).parent) for place in places]
     owners = [distribution("sensedrift"), *(point.dist for point in points if point.dist)]
-    metadata = {own.name: str(own.locate_file("")) for own in owners}
+    metadata = {dist.name: str(dist.locate_file("")) for dist in owners}
     for name in versions.versions():
         if name.startswith("snakemake"):  # for run.json
             metadata[name] = str(distribution(name).locate_file(""))
@@ -72,7 +73,7 @@ def loan(lock: conda_lock.Lock) -> guest.Loan:
 
 
 def _in_build_context(file: Path) -> Path:
-    """A Dockerfile copies only from below its folder, and an installation is elsewhere."""
+    """Copy the lock to envs/, since a Dockerfile copies only from below its folder."""
     copy = Path.cwd() / "envs" / file.name
     if not copy.exists():
         copy.parent.mkdir(exist_ok=True)

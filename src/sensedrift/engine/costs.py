@@ -24,6 +24,9 @@ from sensedrift.store.shards import Content
 from sensedrift.study.planning.given import Checkpoint
 from sensedrift.study.planning.plan import Plan
 
+Wildcards = Mapping[str, str]
+Folders = Mapping[str, Sequence[Path]]  # by their names in the rule
+
 START_SECONDS = 3  # of a step on a cluster, before its work begins
 _BASE_USE = 0.12  # seconds for one use in BERT base
 _GPU_CORES = 100  # An assumption.
@@ -43,26 +46,20 @@ _BARE_STEP = Cost(seconds=0.02, mb=90, disk=0.002, files=6)
 ANY_STEP = _BARE_STEP._replace(seconds=1.2, mb=200, disk=0.004)  # with the libraries loaded
 
 
-def estimate(
-    stage: str,
-    sizes: Sizes,
-    job: Mapping[str, str],
-    inputs: Mapping[str, Sequence[Path]],
-    threads: int,
-) -> Cost:
-    """`job` has the wildcards, and `inputs` the folders by their names in the rule."""
+def estimate(stage: str, sizes: Sizes, job: Wildcards, inputs: Folders, threads: int) -> Cost:
+    """Estimate a step's cost from its wildcards and its input folders."""
     if stage == "vectors" and not sizes.plan.model(job["model"]).standardizes:
         return _BARE_STEP  # It only makes links.
-    own = (
+    cost = (
         _of_corpus(stage, sizes, job, threads)
         or _of_training(stage, sizes, job, threads)
         or _of_uses(stage, sizes, job, inputs, threads)
     )
-    return Cost(*map(sum, zip(own, ANY_STEP, strict=True)))
+    return Cost(*map(sum, zip(cost, ANY_STEP, strict=True)))
 
 
-def _of_corpus(stage: str, sizes: Sizes, job: Mapping[str, str], threads: int) -> Cost | None:
-    """The stages whose work goes by the tokens."""
+def _of_corpus(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost | None:
+    """Estimate a stage whose work goes by the tokens."""
     plan, compute = sizes.plan, sizes.plan.config.compute
 
     def millions(source: str | None) -> float:
@@ -109,57 +106,49 @@ def _of_corpus(stage: str, sizes: Sizes, job: Mapping[str, str], threads: int) -
             return Cost(5 + millions(plan.reference), 500, 20, 4)
         case "sample_vocabulary", _:
             text, read = millions("data"), _vocabulary_uses(sizes)
-            return Cost(
-                3 * text + read / 1e4, min(300 + 40 * text, 10_000), read / 1e4, 4 + read / 3000
-            )
+            mb = min(300 + 40 * text, 10_000)
+            return Cost(3 * text + read / 1e4, mb, read / 1e4, 4 + read / 3000)
         case "read_vocabulary", _ if plan.reader:
             read = _vocabulary_uses(sizes) / compute.shards
-            passing = _passing(plan, plan.reader.checkpoint, read / 5, threads)
-            return passing._replace(disk=read * 0.0016, files=read / 3000)
+            cost = _forward_pass(plan, plan.reader.checkpoint, read / 5, threads)
+            return cost._replace(disk=read * 0.0016, files=read / 3000)
         case "rank_vocabulary", _:
             return Cost(_vocabulary_uses(sizes) / 8000, 200, 0.1, 3)
     return None
 
 
-def _of_training(stage: str, sizes: Sizes, job: Mapping[str, str], threads: int) -> Cost | None:
-    """A step of training takes about three passes."""
+def _of_training(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost | None:
+    """Estimate a stage of training, where a step takes about three passes."""
     plan = sizes.plan
     if stage == "adapt":
         transformer, checkpoint = plan.encoder(job["encoder"])
         assert isinstance(transformer, Transformer) and transformer.adapt
         uses = transformer.adapt.steps * transformer.adapt.batch / 10
-        seconds, weights = _passing(plan, checkpoint, uses, threads).seconds, checkpoint.megabytes
+        seconds = _forward_pass(plan, checkpoint, uses, threads).seconds
+        weights = checkpoint.megabytes
         return Cost(seconds, 1000 + (5 + 2 * threads) * weights, weights, 4)
     if stage not in ("sense_labels", "teach", "tune", "calibrate"):
         return None
     checkpoint = plan.checkpoints[plan.model_names[job["model"]]]
     train = plan.model_of(job["model"], SenseTuned).train
     assert isinstance(train, Tuning)
-    lessons = (
-        train.distil.words * len(train.distil.text) if isinstance(train.distil, Distilling) else 0
-    )
+    distil, speed = train.distil, _speed(plan, threads)
+    taught = distil.words * len(distil.text) if isinstance(distil, Distilling) else 0
     if stage == "sense_labels":
-        return Cost(60 + 1000 / (_GPU_CORES if plan.on_gpu else threads), 2000, 100, 4)
+        return Cost(60 + 1000 / speed, 2000, 100, 4)
     if stage == "teach":
-        seconds = lessons * _BASE_USE / 10 / (_GPU_CORES if plan.on_gpu else threads)
-        return Cost(seconds, 2000 + lessons / 200, lessons / 500, 3)
-    uses = train.epochs * (lessons / 5 or 3 * _SEMCOR_USES) if stage == "tune" else _SEMCOR_USES / 2
-    mb = 1500 + (2 + threads) * checkpoint.megabytes + lessons / 400
-    return Cost(_passing(plan, checkpoint, uses, threads).seconds, mb, 10, 3)
+        return Cost(taught * _BASE_USE / 10 / speed, 2000 + taught / 200, taught / 500, 3)
+    uses = train.epochs * (taught / 5 or 3 * _SEMCOR_USES) if stage == "tune" else _SEMCOR_USES / 2
+    mb = 1500 + (2 + threads) * checkpoint.megabytes + taught / 400
+    return Cost(_forward_pass(plan, checkpoint, uses, threads).seconds, mb, 10, 3)
 
 
-def _of_uses(
-    stage: str,
-    sizes: Sizes,
-    job: Mapping[str, str],
-    inputs: Mapping[str, Sequence[Path]],
-    threads: int,
-) -> Cost:
-    """The stages whose work goes by words and their uses."""
+def _of_uses(stage: str, sizes: Sizes, job: Wildcards, inputs: Folders, threads: int) -> Cost:
+    """Estimate a stage whose work goes by words and their uses."""
     plan, config = sizes.plan, sizes.plan.config
-    own = job.get("shard") or _MAKES.get(stage, "") + job.get("number", "")
+    shard = job.get("shard") or _MAKES.get(stage, "") + job.get("number", "")
     shards = [path.name for name in ("uses", "merged") for path in inputs.get(name, ())]
-    words, uses = sizes.load([own] if own else shards or plan.shards)
+    words, uses = sizes.load([shard] if shard else shards or plan.shards)
     models = len({path.parent for n in ("vectors", "senses") for path in inputs.get(n, ())})
     pairs = uses**2 / max(words, 1)  # of uses, within the words
     width = _width(plan, job["model"]) if "model" in job else 0
@@ -177,19 +166,15 @@ def _of_uses(
             folders = {str(getattr(plan.models[name], "layers", "")): name for name in names}
             widths = sum(_width(plan, safe_name(name)) for name in folders.values())
             files = (words + 0.5) * len(folders)
-            passing = _passing(plan, plan.encoder(job["encoder"])[1], uses, threads)
-            return passing._replace(disk=uses * widths / 2**18 + files / 200, files=files)
+            cost = _forward_pass(plan, plan.encoder(job["encoder"])[1], uses, threads)
+            return cost._replace(disk=uses * widths / 2**18 + files / 200, files=files)
         case "plugin_vectors":  # A guess: that it is like BERT.
-            seconds = uses * _BASE_USE / (_GPU_CORES if plan.on_gpu else threads)
-            return vectors._replace(seconds=seconds, mb=1500)
+            return vectors._replace(seconds=uses * _BASE_USE / _speed(plan, threads), mb=1500)
         case "context_sums" | "second_order" | "period_vectors" | "concatenate" | "vectors":
             return vectors._replace(mb=0)
         case "cluster" | "follow" | "cluster_runs":
-            runs = (
-                config.pseudowords.runs / 10
-                if stage == "cluster_runs" and config.pseudowords
-                else 1
-            )
+            pseudowords = config.pseudowords
+            runs = pseudowords.runs / 10 if stage == "cluster_runs" and pseudowords else 1
             seconds = 2 + runs * (words / 50 + uses * (300 + width) / 1.5e6 + pairs / 1e6)
             return Cost(seconds, 50 + pairs / max(words, 1) / 40_000, words / 300, words)
         case "assess":
@@ -198,18 +183,15 @@ def _of_uses(
             guesses = getattr(plan.sense_models.get(config.primary_model), "guesses", False)
             return Cost(uses / 1000 + 10 * guesses, 50 + 550 * guesses, uses / 12_000, words)
         case "count":
-            uses = sizes.load([f"all{own}"]).uses
+            uses = sizes.load([f"all{shard}"]).uses
             return Cost(words / 5 + uses / 2000, 200, uses / 20_000, words)
         case "compound_senses" if study := config.compounds:
-            items, clusters = (
-                min(uses, study.max_items),
-                sum(range(study.senses[0], study.senses[1] + 1)),
-            )
+            items = min(uses, study.max_items)
+            clusters = sum(range(study.senses[0], study.senses[1] + 1))
             return Cost(items * clusters * width / 5e7, items * width / 60_000, items / 20_000, 3)
         case "score":
-            return Cost(
-                uses * models * len(plan.compared) / 8000, 50, words * models / 500, words + 1
-            )
+            seconds = uses * models * len(plan.compared) / 8000
+            return Cost(seconds, 50, words * models / 500, words + 1)
         case "decide" | "record":
             seconds = 0.5 * (stage == "decide")
             return Cost(seconds, 50, 0.01 + words * len(plan.models) / 4000, 2)
@@ -247,28 +229,28 @@ def _cells(millions: float, window: int, most_words: int) -> float:
 
 
 def _vocabulary_uses(sizes: Sizes) -> float:
-    """That discovery reads."""
+    """Estimate how many uses discovery reads."""
     discovery, tokens = sizes.plan.config.discovery, sizes.tokens("data")
     assert discovery
     return 100 * min(discovery.most_words, 14 * (tokens / discovery.min_uses / 100) ** 0.65)
 
 
-def _passing(plan: Plan, checkpoint: Checkpoint, uses: float, threads: int) -> Cost:
+def _forward_pass(plan: Plan, checkpoint: Checkpoint, uses: float, threads: int) -> Cost:
     layers, width = _shape(checkpoint.folder)
     seconds = uses * _BASE_USE * (0.01 + layers / 12 * (width / 768) ** 2)
-    speed = _GPU_CORES if plan.on_gpu else threads
-    speed *= 2 if plan.config.compute.precision == "bfloat16" else 1
-    return Cost(
-        _TORCH_SECONDS + seconds / speed, _TORCH_MB + 1.5 * checkpoint.megabytes + 100 * threads
-    )
+    speed = _speed(plan, threads) * (2 if plan.config.compute.precision == "bfloat16" else 1)
+    mb = _TORCH_MB + 1.5 * checkpoint.megabytes + 100 * threads
+    return Cost(_TORCH_SECONDS + seconds / speed, mb)
+
+
+def _speed(plan: Plan, threads: int) -> int:
+    return _GPU_CORES if plan.on_gpu else threads
 
 
 def _width(plan: Plan, folder: str) -> int:
-    """The numbers in a use's vector."""
+    """Give the length of a use's vector."""
     model, checkpoint = plan.model(folder), plan.checkpoints.get(plan.model_names[folder])
-    if checkpoint:
-        return _shape(checkpoint.folder)[1]
-    return getattr(model, "dimensions", 768)
+    return _shape(checkpoint.folder)[1] if checkpoint else getattr(model, "dimensions", 768)
 
 
 @cache

@@ -60,9 +60,8 @@ class Driver:
         self._logger, self._handed, self.root = logger, config.get("plan"), snakemake.root
         self._tasks: dict[str, Task] = {}  # by the rules' param
         self._params: dict[tuple[str, ...], str] = {}  # by stage and wildcards
-        self._is_running = snakemake.is_main_process and not (
-            snakemake.is_dry_run or only_looks(sys.argv)
-        )
+        is_looking = snakemake.is_dry_run or only_looks(sys.argv)
+        self._is_running = snakemake.is_main_process and not is_looking
         self.is_bundling = bundles(sys.argv)
         os.environ[_PYTHON] = sys.executable
 
@@ -90,7 +89,7 @@ class Driver:
         return lambda wildcards: self._groups.get(self.settings(stage, **fixed)(wildcards))
 
     def succeeded(self) -> None:
-        """No job is left on a cluster, so the next run need not reach one to ask."""
+        """Note that no job is left on a cluster, so the next run need not reach one to ask."""
         self.repeat_journal()
         if self._is_running and not self._snakemake.submits_at_once:
             self._note(cluster=False)
@@ -119,7 +118,7 @@ class Driver:
         return plan
 
     def _planned(self, config: dict[str, Any]) -> Plan:
-        """Our own loader reads the files again: Snakemake's takes the word "no" for false."""
+        """Make the plan. Our loader reads the files again: Snakemake's takes "no" for false."""
         uses_conda, files = self._snakemake.uses_conda, list[Path]()
         if self._handed:
             plan = Plan.read(Path(self._handed))
@@ -136,7 +135,7 @@ class Driver:
 
     @_one_line_errors()
     def _param(self, stage: str, wildcards: dict[str, str]) -> str:
-        """In a run, the file is written, which also marks its job as wanted."""
+        """Name a job's settings file. A run writes it, which also marks the job as wanted."""
         if self._is_running and not self._params:
             self._snakemake.spare_other_locks()
             self._note(forced=self._snakemake.forced)
@@ -151,7 +150,7 @@ class Driver:
     @cached_property
     @_one_line_errors()
     def _groups(self) -> dict[str | None, str]:
-        """Snakemake first asks for a job's group when it knows all that it will run."""
+        """Name each step's batch. Snakemake first asks when it knows all that it will run."""
         if (snakemake := self._snakemake).is_local:
             return {}
         jobs = snakemake.jobs()

@@ -19,16 +19,14 @@ _GO_ON = "Finished work is kept; the same command goes on from there."
 
 
 def cause(events: list[Event], chatter: str, directory: Path) -> str:
-    """From the jobs' journal, and what Snakemake wrote. A job that a retry finished is no cause."""
+    """Explain a failure from the journal and Snakemake's log, ignoring jobs a retry finished."""
     last = {event["log"]: event for event in sorted(events, key=lambda event: event["time"])}
     reports = {log: event["text"] for log, event in last.items() if event["event"] == "failed"}
-    failures = {
-        log: found[0] for found in _FAILURE.finditer(chatter) for log in _LOG.findall(found[0])
-    }
+    blocks = (match[0] for match in _FAILURE.finditer(chatter))
+    failures = {log: block for block in blocks for log in _LOG.findall(block)}
     failed = [log for log in [*reports, *failures] if last.get(log, {}).get("event") != "done"]
-    failed.sort(
-        key=lambda log: (log not in reports, log not in last)
-    )  # Of a batch, one that began.
+    # Of a batch, name a step that began.
+    failed.sort(key=lambda log: (log not in reports, log not in last))
     log = directory / (failed[0] if failed else SNAKEMAKE_LOG)
     if _NO_ROOM.search(f"{reports} {chatter}") or shutil.disk_usage(directory).free < 2**16:
         why = f"{DISK_FULL} {_GO_ON}"
@@ -39,9 +37,8 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
     elif failed[0] in reports:
         why = reports[failed[0]]
     else:
-        job = (
-            f'"{last[failed[0]]["title"]}"' if failed[0] in last else f"a job for {log.parent.name}"
-        )
+        event = last.get(failed[0])
+        job = f'"{event["title"]}"' if event else f"a job for {log.parent.name}"
         why = f"{job} {_silent_end(failures[failed[0]], log)}. {_GO_ON}"
     logs = [path for path in (log, directory / SNAKEMAKE_LOG) if path.exists()]
     if failed and failed[0] not in last:  # It never began, so its own log may be empty.
@@ -50,7 +47,7 @@ def cause(events: list[Event], chatter: str, directory: Path) -> str:
 
 
 def _silent_end(chatter: str, log: Path) -> str:
-    """What became of a job that could not report it."""
+    """Tell what became of a job that could not report it."""
     if refused := _REFUSED.search(chatter):
         return f"was refused by Slurm: {' '.join(refused[1].split())}"
     if unsent := _UNSENT.search(chatter):

@@ -30,9 +30,8 @@ def fill_folder(task: Task, store: Store, named: dict[str, list[Path]], out: Pat
     for name, file in made.items():
         if file is not kept.get(name) and file.path != out / name:
             is_large = store.cache.is_shared and not file.known_name
-            (point_at if is_large else link)(
-                file.verified if file.known_name else file.path, out / name
-            )
+            source = file.verified if file.known_name else file.path
+            (point_at if is_large else link)(source, out / name)
 
     stamps = {}
     for name, status in sorted(manifests.stamps_in(out).items()):
@@ -50,13 +49,9 @@ def fill_folder(task: Task, store: Store, named: dict[str, list[Path]], out: Pat
         if all(file is made.get(name) for name, file in files.items())
     }
     digests = {folder.path: folder.digest for folders in inputs.values() for folder in folders}
+    entries = store.folders
     return Manifest(
-        settings=task.file,
-        inputs=digests,
-        named=named,
-        files=stamps,
-        entries=store.folders,
-        memo=memo,
+        settings=task.file, inputs=digests, named=named, files=stamps, entries=entries, memo=memo
     )
 
 

@@ -11,21 +11,24 @@ _DEPLOYING = {"--sdm", "--deployment", "--deployment-method", "--software-deploy
 _ABOUT_CONDA = {"--conda-cleanup-envs", "--conda-create-envs-only", "--list-conda-envs", "--lint"}
 
 
+def _names(flags: list[str]) -> set[str]:
+    return {flag.partition("=")[0] for flag in flags}
+
+
 def is_dry_run(flags: list[str]) -> bool:
     return any(re.fullmatch("--dry-?run|-[pqkFf]*n[pqkFf]*", flag) for flag in flags)
 
 
 def only_looks(flags: list[str]) -> bool:
     """Whether no job will run, so that nothing is to be changed."""
-    names = [flag.partition("=")[0] for flag in flags]
+    names = _names(flags)
     listing = any(name.startswith("--list") for name in names)
     return is_dry_run(flags) or listing or not _LOOKING.isdisjoint(names)
 
 
 def only_prints(flags: list[str]) -> bool:
     """Whether Snakemake only looks, and writes no file for the user either."""
-    names = {flag.partition("=")[0] for flag in flags}
-    return only_looks(flags) and names.isdisjoint({"--containerize", "--report"})
+    return only_looks(flags) and _names(flags).isdisjoint({"--containerize", "--report"})
 
 
 def uses_conda(flags: list[str]) -> bool:
@@ -37,7 +40,7 @@ def uses_conda(flags: list[str]) -> bool:
 
 
 def containerizes(flags: list[str]) -> bool:
-    return any(flag.partition("=")[0] == "--containerize" for flag in flags)
+    return "--containerize" in _names(flags)
 
 
 def asks_about_conda(flags: list[str]) -> bool:
@@ -51,7 +54,7 @@ def wants_chatter(flags: list[str]) -> bool:
 
 def bundles(flags: list[str]) -> bool:
     """Tell whether Snakemake is to pack the results into a report of its own."""
-    return any(flag.partition("=")[0] == "--report" for flag in flags)
+    return "--report" in _names(flags)
 
 
 def is_forced(patterns: list[str], outputs: list[str]) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from sensedrift.engine.costs import START_SECONDS, Cost
@@ -19,10 +18,9 @@ class Expected(NamedTuple):
 
 
 def forecast(steps: list[Expected]) -> Iterator[str]:
-    """The stages come in the order of their first steps."""
-    order = list(dict.fromkeys(step.stage for step in steps))
-    ordered = sorted(steps, key=lambda step: order.index(step.stage))
-    rows = [_row(stage, list(own)) for stage, own in groupby(ordered, lambda step: step.stage)]
+    """Lay out the table, with the stages in the order of their first steps."""
+    stages = dict.fromkeys(step.stage for step in steps)
+    rows = [_row(stage, [step for step in steps if step.stage == stage]) for stage in stages]
     yield from columns([_HEADER, *rows, _row("all", steps)])
     yield "These are estimates. Memory is that of the largest step, and an hour is one core's."
 
@@ -51,6 +49,6 @@ def _row(stage: str, steps: list[Expected]) -> list[object]:
 
 
 def _rounded(number: float) -> str:
-    """To two figures."""
+    """Round to two significant figures."""
     places = 1 - math.floor(math.log10(number)) if number else 0
     return f"{round(number, places):,.{max(places, 0)}f}"

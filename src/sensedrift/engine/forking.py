@@ -34,7 +34,7 @@ _LIBRARIES = (
 def fork(
     work: Callable[[], object], closing: list[int], done: Callable[[int], object] = int
 ) -> int:
-    """The child's id. It closes some descriptors, and tells `done` its status before it ends."""
+    """Run `work` in a child and give its id. It closes `closing`, and tells `done` its status."""
     sys.stdout.flush()
     sys.stderr.flush()
     gc.freeze()  # A fork's collector would otherwise copy all memory.
@@ -63,7 +63,7 @@ def fork(
 
 
 class Server:
-    """It forks for each job that `client` hands over."""
+    """A server that forks for each job that `client` hands over."""
 
     def __init__(self, address: Path) -> None:
         self.listener, self.address = socket.socket(socket.AF_UNIX), ""

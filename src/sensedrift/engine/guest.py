@@ -9,14 +9,9 @@ import os
 import platform
 import sys
 from collections.abc import Iterator
+from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
-from importlib.metadata import (
-    Distribution,
-    DistributionFinder,
-    MetadataPathFinder,
-    PackageNotFoundError,
-    version,
-)
+from importlib.metadata import Distribution, DistributionFinder, MetadataPathFinder
 from pathlib import Path
 from typing import TypedDict
 
@@ -43,22 +38,22 @@ class Lender(DistributionFinder):
     ) -> Iterator[Distribution]:
         for name, folder in self._loan["metadata"].items():
             if not context or context.name in (None, name):
-                own = DistributionFinder.Context(name=name, path=[folder])
-                yield from MetadataPathFinder.find_distributions(own)
+                narrowed = DistributionFinder.Context(name=name, path=[folder])
+                yield from MetadataPathFinder.find_distributions(narrowed)
 
 
 def differences(pins: dict[str, str]) -> Iterator[str]:
     for name, pin in pins.items():
         try:
-            found = platform.python_version() if name == "python" else version(name)
-        except PackageNotFoundError:
-            found = "missing"
-        if pin not in (found, found.partition("+")[0]):
-            yield f"{name} is {found}, not {pin}"
+            installed = platform.python_version() if name == "python" else metadata.version(name)
+        except metadata.PackageNotFoundError:
+            installed = "missing"
+        if pin not in (installed, installed.partition("+")[0]):
+            yield f"{name} is {installed}, not {pin}"
 
 
 def main(arguments: list[str]) -> None:
-    """The arguments are those that Python would get: `-m`, the client, and the job's own."""
+    """Run a job, given the arguments that Python would get: `-m`, the client, and the job's own."""
     loan: Loan = json.loads(os.environ[LOAN])
     if wrong := list(differences(loan["pins"])):  # The cache's keys name the lock.
         raise RuntimeError(

@@ -51,7 +51,7 @@ class Internals:
 
     @property
     def resources(self) -> dict[str, dict[str, str]]:
-        """Those that the user sets, by rule. The ones for all rules are under no name."""
+        """The resources that the user sets, by rule. Those for all rules are under no name."""
         given = self._workflow.resource_settings
         by_rule = {**given.overwrite_resources, "": given.default_resources or {}}
         return {
@@ -60,7 +60,7 @@ class Internals:
         }
 
     def command_line(self) -> tuple[list[Path], dict[str, Any], Path] | None:
-        """Give its config files, its `--config`, and the folder of the call. A module has none."""
+        """Give the call's config files, its `--config`, and its folder. A module has none."""
         if not (workflow := self._workflow).modifier.is_main_snakefile():
             return None
         files = list(map(Path, workflow.overwrite_configfiles or []))
@@ -110,7 +110,7 @@ class Internals:
         return list(jobs.values())
 
     def while_looking(self, *, read_only: bool, explain: Callable[[], None]) -> None:
-        """Snakemake has no hook for a dry run, but it logs once it knows its jobs."""
+        """Hook into a dry run by its log, to which Snakemake writes once it knows its jobs."""
 
         def watch(_: object) -> bool:
             if read_only and self._workflow.dag is not None:  # It refuses outputs it cannot write.
@@ -123,7 +123,7 @@ class Internals:
         self._logger.addFilter(watch)
 
     def drop_stale_locks(self) -> None:
-        """Call it with the study's own lock held, which shows that their run is dead."""
+        """Remove a dead run's locks. Hold the study's own lock, which shows that it is dead."""
         for file in (SNAKEMAKE / "locks").glob("*.lock"):
             with suppress(FileNotFoundError):  # Another workflow has just ended.
                 paths = file.read_text(errors="replace").splitlines()
@@ -166,9 +166,8 @@ class Internals:
 
     def _ask_once(self, group: Any, totals: Any) -> None:
         """Ask for an account, a node or a GPU as each step does, and not for their sum."""
-        if all(
-            Path(step.output[0]).is_relative_to(self.root / WORK) for step in group if step.output
-        ):
+        outputs = (Path(step.output[0]) for step in group if step.output)
+        if all(output.is_relative_to(self.root / WORK) for output in outputs):
             for name, total in totals.items():
                 if isinstance(total, int) and not _ADDED.fullmatch(name):
                     group._resources[name] = max(step.resources.get(name, 0) for step in group)

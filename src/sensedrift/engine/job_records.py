@@ -23,8 +23,9 @@ def note(cache: Cache, task: Task, manifest: Manifest) -> None:
 
 def recall(cache: Cache, task: Task, inputs: Iterable[str]) -> dict[str, Any]:
     """The `entries` and the `digest` of such a job, if the cache still has all that it made."""
-    found = recall_json(file) if (file := _file(cache, task, inputs)) else {}
-    return found if all((cache.folder / own).exists() for own in found.get("entries", [])) else {}
+    record = recall_json(file) if (file := _file(cache, task, inputs)) else {}
+    is_whole = all((cache.folder / entry).exists() for entry in record.get("entries", []))
+    return record if is_whole else {}
 
 
 def _file(cache: Cache, task: Task, inputs: Iterable[str]) -> Path | None:

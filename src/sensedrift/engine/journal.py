@@ -32,13 +32,13 @@ class Writer:
         self.write("progress", text=text)
 
     def write(self, event: str, **details: Any) -> None:
-        """In one piece, and on a line of its own even if a full disk cut the last one short."""
+        """Append an event in one piece, on its own line even if a full disk cut the last short."""
         line = json.dumps({**self._job, "event": event, "time": time.time(), **details})
         with self._file.open("ab", buffering=0) as file:
             file.write(f"\n{line}\n".encode())
 
     def tell(self, text: str) -> None:
-        """A line that the user is to see as it is."""
+        """Record a line that the user is to see as it is."""
         self.write("notice", text=text)
 
 

@@ -19,9 +19,11 @@ from sensedrift.study.lock import is_read_only
 from sensedrift.study.planning.plan import Plan
 from sensedrift.terminal import answer, say
 
+Outcome = tuple[int, list[journal.Event]]  # Snakemake's status, and what its jobs reported
+
 
 def launch(plan: Plan, directory: Path, cores: str, flags: list[str]) -> set[str]:
-    """The stages that ran. A failure raises `InputError` with its cause."""
+    """Run Snakemake, and give the stages that ran. A failure raises `InputError` with its cause."""
     arguments = ["--scheduler=greedy", "--rerun-incomplete", *slurm.with_profile(flags)]
     arguments += ["--snakefile", str(PIPELINE / "Snakefile")]
     untouched = only_looks(flags) and not (directory / SNAKEMAKE).exists()
@@ -49,7 +51,7 @@ def launch(plan: Plan, directory: Path, cores: str, flags: list[str]) -> set[str
 
 
 def _mirrored(directory: Path, mirror: Path) -> Path:
-    """A folder of links to a read-only study. Snakemake writes files even if it only looks."""
+    """Mirror a read-only study in links, since Snakemake writes files even if it only looks."""
     (mirror / SNAKEMAKE).mkdir(parents=True)
     records = (SNAKEMAKE / name for name in ("metadata", "incomplete", "conda", "sensedrift-*"))
     for pattern in ("[!.]*", *map(str, records)):
@@ -58,9 +60,7 @@ def _mirrored(directory: Path, mirror: Path) -> Path:
     return mirror
 
 
-def _snakemake(
-    arguments: list[str], directory: Path, log: Path, address: Path
-) -> tuple[int, list[journal.Event]]:
+def _snakemake(arguments: list[str], directory: Path, log: Path, address: Path) -> Outcome:
     reader, server = journal.Reader(directory), forking.Server(address)
     list(reader.news())  # Those of the last run.
     their_end, our_end = os.pipe()
@@ -90,11 +90,11 @@ def _snakemake(
 
 def _follow(
     child: int, server: forking.Server, reader: journal.Reader, our_end: int, *, has_jobs: bool
-) -> tuple[int, list[journal.Event]]:
+) -> Outcome:
     events, stopped, started, ended = [], [], time.monotonic(), 0
 
     def stop(number: int, _: object) -> None:
-        """Snakemake is left to end its jobs. Ctrl-C has reached it already."""
+        """Pass the signal on for Snakemake to end its jobs. Ctrl-C has reached it already."""
         stopped.append(number)
         if number == signal.SIGTERM:
             os.kill(child, signal.SIGINT)

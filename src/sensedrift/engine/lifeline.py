@@ -16,7 +16,7 @@ def pipe_name(descriptor: int) -> str:
 
 
 def is_held() -> bool:
-    """A cluster's jobs inherit the variable, but not the pipe."""
+    """Whether our input is the command's pipe. A cluster's jobs inherit only the variable."""
     return bool(sys.stdin) and os.environ.get(VARIABLE) == pipe_name(0)
 
 

@@ -28,7 +28,7 @@ from sensedrift.store.publishing import Publisher
 
 
 def is_known(root: Path) -> bool:
-    """Where results/ was copied without it, Snakemake cannot tell what is up to date."""
+    """Whether Snakemake's records fit results/. If not, it cannot tell what is up to date."""
     ours, theirs = (recall_json(path).get("id") for path in _marks(root))
     return ours is not None and ours == theirs
 
@@ -54,7 +54,7 @@ def mend(root: Path, **last_run: object) -> None:
 
 
 def unseal(root: Path) -> None:
-    """From here on, the study counts as unfinished."""
+    """Set the record aside, so that the study counts as unfinished."""
     with suppress(FileNotFoundError):
         (root / RECORD).replace(root / FORMER)
 
@@ -67,16 +67,15 @@ def drop_unused(wanted: Iterable[Path], plan: str) -> None:
     work, begun = Work(Path()), PLAN.stat().st_mtime_ns
     asked = {file for file in SETTINGS.glob("*.json") if file.stat().st_mtime_ns >= begun}
     settings = {output: job.settings for output, job in work.manifests.items() if job}
-    holding = [
-        output
-        for output, file in settings.items()
-        if file in asked
-        or (
+
+    def is_current_experiment(output: Path) -> bool:
+        return (
             output.parent.name == "experiments"
-            and recall_json(file).get("given", {}).get("plan") == plan
+            and recall_json(settings[output]).get("given", {}).get("plan") == plan
             and work.is_sound(output)
         )
-    ]
+
+    holding = [out for out, file in settings.items() if file in asked or is_current_experiment(out)]
     started = [Path(event["folder"]) for event in journal.Reader().news() if "folder" in event]
     used = work.leading_to([*wanted, *holding]).union(started)
     Publisher(Path(), journal.Writer("record", "", SNAKEMAKE_LOG).tell).withdraw_all_but(used)
@@ -89,7 +88,7 @@ def drop_unused(wanted: Iterable[Path], plan: str) -> None:
 
 
 def drop_empty_logs() -> None:
-    """Of the jobs that have finished. They would count against a quota of files."""
+    """Remove the empty logs of finished jobs. They would count against a quota of files."""
     for event in journal.Reader().news():
         with suppress(OSError):
             if event["event"] == "done" and not (log := Path(event["log"])).stat().st_size:

@@ -41,12 +41,11 @@ def foresee(jobs: list[Pending], root: Path, cache: Cache) -> Iterator[Foreseen]
     """Each job that would run, in an order in which they could."""
     work, known, makers = Work(root), mending.is_known(root), {job.output: job for job in jobs}
     before = {job.output: [path for path in job.inputs if path in makers] for job in jobs}
-    olds = {o: recall_json(root / own.settings) for o, own in work.manifests.items() if own}
+    olds = {out: recall_json(root / made.settings) for out, made in work.manifests.items() if made}
     namesakes = {old.get("title"): old for old in olds.values()}
     digests: dict[Path, str | None] = {}  # of the jobs that would run, where the cache tells
-    for job in map(
-        makers.__getitem__, TopologicalSorter(dict(sorted(before.items()))).static_order()
-    ):
+    for output in TopologicalSorter(dict(sorted(before.items()))).static_order():
+        job = makers[output]
         earlier = [makers[path].task.title for path in job.inputs if path in digests]
         if not (job.needed or earlier) and known and work.is_sound(job.output):
             continue
@@ -58,35 +57,30 @@ def foresee(jobs: list[Pending], root: Path, cache: Cache) -> Iterator[Foreseen]
         elif changes := list(_changes(old, job.task)):
             why = "; ".join(changes)
         elif earlier:
-            why = "follows " + _some([f'"{title}"' for title in earlier], 1)
+            why = "follows " + _first_few([f'"{title}"' for title in earlier], 1)
         elif old != job.task.content:
             why = "the config changed" if "plan" in old["given"] else "its files have moved"
         else:
             why = "its output is missing, damaged or out of date"
         inputs = [digests[p] if p in digests else work.digest(p) for p in dict.fromkeys(job.inputs)]
         foreseen = all(inputs) and not job.forced
-        found = job_records.recall(cache, job.task, map(str, inputs)) if foreseen else {}
-        digests[job.output] = found.get("digest")
-        yield Foreseen(job, bool(found.get("entries")), why)
+        record = job_records.recall(cache, job.task, map(str, inputs)) if foreseen else {}
+        digests[job.output] = record.get("digest")
+        yield Foreseen(job, bool(record.get("entries")), why)
 
 
 def reasons(jobs: list[Foreseen]) -> Iterator[str]:
     """A line for each job, or for all shards that have the same reason."""
     alike: dict[tuple[bool, str, str], list[Foreseen]] = defaultdict(list)
-    for own in jobs:
-        why = _PART.sub("", own.why) if own.why.startswith("follows") else own.why
-        alike[own.cached, _PART.sub("", own.job.task.title), why].append(own)
+    for step in jobs:
+        why = _PART.sub("", step.why) if step.why.startswith("follows") else step.why
+        alike[step.cached, _PART.sub("", step.job.task.title), why].append(step)
     for (cached, title, why), (first, *more) in alike.items():
-        text = (
-            f"{title} ({1 + len(more)} steps): {why}"
-            if more
-            else f"{first.job.task.title}: {first.why}"
-        )
+        alone = f"{first.job.task.title}: {first.why}"
+        text = f"{title} ({1 + len(more)} steps): {why}" if more else alone
         yield f"{'From cache' if cached else 'Compute':10}  {text}"
-    if jobs:
-        yield "Of a job's targets, only those that the cache lacks are computed."
-    else:
-        yield "Nothing to be done."
+    caveat = "Of a job's targets, only those that the cache lacks are computed."
+    yield caveat if jobs else "Nothing to be done."
 
 
 def _changes(old: dict[str, Any], task: Task) -> Iterator[str]:
@@ -95,7 +89,7 @@ def _changes(old: dict[str, Any], task: Task) -> Iterator[str]:
         yield "its code or a library changed"
     files = [set(_files(frozen["given"])) for frozen in (old, new)]
     if edited := sorted({name for name, _ in files[0] ^ files[1]}):
-        yield f"changed on disk: {_some(edited)}"
+        yield f"changed on disk: {_first_few(edited)}"
     if "plan" in new["given"]:
         return
     for key in task.given.by_word():  # They are told as lists of words are.
@@ -138,14 +132,9 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str
 
 
 def _change(was: Any, now: Any) -> str:
-    """Lists of words and golds are told by name, and all else by value."""
+    """Describe a change: of lists of words and golds by name, and of all else by value."""
     lists = isinstance(was, list) and isinstance(now, list)
-    if (
-        lists
-        and was + now
-        and all(isinstance(item, str) for item in was + now)
-        and set(was) != set(now)
-    ):
+    if lists and all(isinstance(item, str) for item in was + now) and set(was) != set(now):
         was, now = ([{"name": item} for item in side] for side in (was, now))
     if not (lists and all(isinstance(item, dict) for item in was + now)):
         return " → ".join(f"{json.dumps(value, ensure_ascii=False):.60}" for value in (was, now))
@@ -155,11 +144,11 @@ def _change(was: Any, now: Any) -> str:
         "removed": [name for name in old if name not in new],
         "changed": [name for name in new if old.get(name, new[name]) != new[name]],
     }
-    return ", ".join(f"{how} {_some(names)}" for how, names in groups.items() if names) or "changed"
+    told = [f"{how} {_first_few(names)}" for how, names in groups.items() if names]
+    return ", ".join(told) or "changed"
 
 
-def _some(names: list[str], most: int = 3) -> str:
+def _first_few(names: list[str], most: int = 3) -> str:
     distinct = list(dict.fromkeys(map(str, names)))
-    return ", ".join(distinct[:most]) + (
-        f" and {len(distinct) - most} more" if distinct[most:] else ""
-    )
+    more = f" and {len(distinct) - most} more" if distinct[most:] else ""
+    return ", ".join(distinct[:most]) + more

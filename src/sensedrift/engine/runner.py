@@ -23,7 +23,7 @@ from sensedrift.study.stages import Task
 
 
 def run(arguments: list[str]) -> None:
-    """Take the settings' file, the log and the outputs, then `--name FLAG…` for each input."""
+    """Run a job, given its settings' file, log and outputs, then `--name FLAG…` for each input."""
     named: dict[str, list[str]] = {"": (current := [])}
     for argument in arguments:
         if argument.startswith("--"):
@@ -33,9 +33,7 @@ def run(arguments: list[str]) -> None:
     settings, log, *outputs = named.pop("")
     root, started = Path(settings).parents[len(SETTINGS.parts)], time.monotonic()
     out = Path(outputs[0]).parent.relative_to(root)
-    inputs = {
-        name: [Path(f).parent.relative_to(root) for f in flags] for name, flags in named.items()
-    }
+    inputs = {name: [Path(f).parent.relative_to(root) for f in named[name]] for name in named}
     task, threads = Task.read(Path(settings)), int(os.environ.get("OMP_NUM_THREADS", 1))
     os.chdir(root)  # Manifests have their paths from there, and so may a plugin.
     lifeline.end_with_command()

@@ -23,7 +23,7 @@ _TARGET_RATE = 1e-4  # a target's share of the tokens
 
 
 class Load(NamedTuple):
-    """Of some shards. A block of occurrences counts as a word."""
+    """The words and uses of some shards. A block of occurrences counts as a word."""
 
     words: float = 0
     uses: float = 0
@@ -37,7 +37,7 @@ class Sizes:
     _counted: dict[str, Load] = field(default_factory=dict)
 
     def tokens(self, source: str, job: int | None = None) -> float:
-        """Of one job that reads the source, or of them all."""
+        """Count the tokens of one job that reads the source, or of them all."""
         groups = self.plan.file_groups[source]
         if job is None:
             return sum(self.tokens(source, number) for number in range(len(groups)))
@@ -52,8 +52,8 @@ class Sizes:
         return Load(*map(sum, zip(*map(self._load, shards), strict=True)))
 
     def _made(self, folder: Path) -> Manifest | None:
-        found = manifests.read(self.root / folder)
-        return found if found and self.is_current(found) else None
+        manifest = manifests.read(self.root / folder)
+        return manifest if manifest and self.is_current(manifest) else None
 
     def _load(self, shard: str) -> Load:
         if shard not in self._counted and (made := self._made(folder := WORK / "uses" / shard)):
@@ -75,19 +75,17 @@ class Sizes:
             case Content.RANDOM_WORDS:
                 words = config.random_count / shares
                 return Load(words, words * len(plan.periods) * _zipf_mean(30, per_period))
-            case Content.PSEUDOWORDS if own := config.pseudowords:
-                words = (len(plan.pairs) or own.count) / shares
+            case Content.PSEUDOWORDS if pseudo := config.pseudowords:
+                words = (len(plan.pairs) or pseudo.count) / shares
                 common = _TARGET_RATE / 10 * self.tokens(str(plan.background))
-                rare = (
-                    common**2 / own.min_uses if plan.pairs else own.min_uses
-                )  # Listed ones drop out.
-                each = min(own.max_uses, common if common > own.min_uses else rare)
+                # Listed ones drop out.
+                rare = common**2 / pseudo.min_uses if plan.pairs else pseudo.min_uses
+                each = min(pseudo.max_uses, common if common > pseudo.min_uses else rare)
                 return Load(words, 2 * words * each)
             case Content.RELATIVES if study := config.compounds:
                 words, uses = self._load(number)
-                return Load(
-                    6 * words, min(study.max_items / shares, 2 * uses) * len(study.settings)
-                )
+                uses = min(study.max_items / shares, 2 * uses) * len(study.settings)
+                return Load(6 * words, uses)
             case Content.EXAMPLES:
                 labels = plan.labels_in(number)
                 return Load(len(labels), sum(map(len, labels.values())))
@@ -100,5 +98,5 @@ class Sizes:
 
 
 def _zipf_mean(least: float, most: float) -> float:
-    """Of the words that occur so often at least, where no more than `most` uses are taken."""
+    """Give the mean uses of the words that have at least `least`, taking `most` at most."""
     return min(least, most) * (1 + math.log(max(1, most / least)))

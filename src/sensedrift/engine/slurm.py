@@ -19,7 +19,7 @@ PROFILE = PIPELINE / "workflow" / "profiles" / "slurm"
 
 def with_profile(flags: list[str]) -> list[str]:
     """Snakemake's flags, with our own profile for `--profile slurm` unless the user has one."""
-    split = [w for o in flags for w in (o.split("=", 1) if o.startswith("--profile=") else [o])]
+    split = [w for f in flags for w in (f.split("=", 1) if f.startswith("--profile=") else [f])]
     if ("--profile", "slurm") not in pairwise(split) or _has_own_profile():
         return flags
     if not shutil.which("sbatch"):
@@ -32,7 +32,7 @@ def with_profile(flags: list[str]) -> list[str]:
 
 
 def _has_own_profile() -> bool:
-    """Where Snakemake looks for it."""
+    """Whether the user has a profile named slurm where Snakemake looks for it."""
     folders = Path(), user_config_path("snakemake"), site_config_path("snakemake")
     places = [folder / "slurm" for folder in folders]
     names = ("config*.yaml", "profile*.yaml")

@@ -26,11 +26,11 @@ _LARGE = 2**20  # bytes
 
 class Cache:
     def __init__(self, root: Path, chosen: Path | str | None = None) -> None:
-        """Open that of the study in `root`. Its `results/cache` may link to a shared one."""
+        """Open the cache of the study in `root`. Its `results/cache` may link to a shared one."""
         self.folder = Path(chosen or root / CACHE)
         self.is_shared = not self.folder.resolve().is_relative_to((root / RESULTS).resolve())
         # It has the study's claims, and the entries that its jobs are writing.
-        self.own = self.folder / STUDIES / safe_name(str(root.resolve()))
+        self.study_folder = self.folder / STUDIES / safe_name(str(root.resolve()))
         self._listings: dict[Path, dict[str, set[str]]] = {}
 
     def find(self, key: Path, checksums: Checksums) -> Path | None:
@@ -45,8 +45,8 @@ class Cache:
     def store(
         self, key: Path, suffix: str, write: Callable[[Path], object], checksums: Checksums
     ) -> Path:
-        """The entry is written aside, and moved into place once it is whole."""
-        scratch = (self.own if self.is_shared else key.parent) / f".{uuid.uuid4().hex}.tmp"
+        """Write an entry aside, and move it into place once it is whole."""
+        scratch = (self.study_folder if self.is_shared else key.parent) / f".{uuid.uuid4().hex}.tmp"
         try:
             with open_to_group(self.folder):
                 for folder in key.parent, scratch.parent:
@@ -68,8 +68,8 @@ class Cache:
     def claim(self, key: Path) -> None:
         if self.is_shared:
             with open_to_group(self.folder), self.lock("claims"):
-                self.own.mkdir(parents=True, exist_ok=True)
-                with (self.own / CLAIMS).open("a", encoding="ascii") as file:
+                self.study_folder.mkdir(parents=True, exist_ok=True)
+                with (self.study_folder / CLAIMS).open("a", encoding="ascii") as file:
                     file.write(f"{key_in(key)}\n")
 
     @contextmanager
@@ -98,7 +98,7 @@ class Cache:
             remove(entry.with_name(other))
 
     def _entries(self, key: Path) -> set[str]:
-        """A stage's folder is listed once. Subfolders would count against a quota of files."""
+        """Give a key's entries, listing its folder once. Subfolders would fill a quota of files."""
         if key.parent not in self._listings:
             listing = defaultdict[str, set[str]](set)
             for name in os.listdir(key.parent) if key.parent.is_dir() else ():  # noqa: PTH208 (speed)
@@ -122,7 +122,7 @@ def link(source: Path | str, destination: Path | str) -> None:
 
 
 def point_at(source: Path | str, destination: Path | str) -> None:
-    """A large corpus-wide file of a shared cache is not copied. A study opens without it."""
+    """Link a shared cache's corpus-wide file, never copying a large one. A study opens without."""
     if Path(source).stat().st_size < _LARGE:
         return link(source, destination)
     try:

@@ -10,7 +10,7 @@ from sensedrift.store.permissions import open_to_group
 
 def checksums(files: Iterable[Path], cache: Path, remember: bool = True) -> dict[str, str]:
     """Each file's SHA-256, by path. A file that has not been touched is not read again."""
-    memo, fresh, found = recall_json(cache / "checksums.json"), {}, {}
+    memo, fresh, by_path = recall_json(cache / "checksums.json"), {}, {}
     for file in files:
         try:
             status, known = file.stat(), memo.get(str(file), [])
@@ -19,8 +19,8 @@ def checksums(files: Iterable[Path], cache: Path, remember: bool = True) -> dict
                 known = fresh[str(file)] = [*stamp, sha256(file)]
         except OSError as error:
             raise InputError(f"cannot read {file}: {error.strerror}.") from None
-        found[str(file)] = known[3]
+        by_path[str(file)] = known[3]
     if fresh and remember:
         with open_to_group(cache):
             write_json(memo | fresh, cache / "checksums.json")
-    return found
+    return by_path

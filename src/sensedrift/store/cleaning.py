@@ -18,12 +18,11 @@ _ENTRY = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{32})?(\.parquet|\.safetensors|\.jso
 
 
 def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
-    """How many entries, and their bytes. Call it while runs are kept out of the study."""
+    """Drop unused entries, and give their number and bytes. Runs must be kept out meanwhile."""
     if not any(Work(root).manifests.values()):
         raise InputError("no job has finished in this folder, so what is in use is not known.")
-    folders = dict.fromkeys(
-        [root / CACHE, recall_json(root / LAST_RUN).get("cache") or root / CACHE]
-    )
+    last_used = recall_json(root / LAST_RUN).get("cache")
+    folders = dict.fromkeys([root / CACHE, last_used or root / CACHE])
     count = size = 0
     for cache in (Cache(root, folder) for folder in folders if Path(folder).is_dir()):
         claimed = not dry_run and (cache.folder / STUDIES).exists()
@@ -44,18 +43,17 @@ def clean(root: Path, *, dry_run: bool) -> tuple[int, int]:
 
 
 def _needed_by(root: Path, entries: list[Path]) -> set[str]:
-    """Entries from after the last whole run too, because an interrupted run goes on from them."""
+    """Give the keys in use, and all since the last whole run: an interrupted one needs those."""
     finished = (root / RECORD).stat().st_mtime if (root / RECORD).exists() else 0
-    used = (
-        Path(entry) for job in Work(root).manifests.values() if job for entry in job.all_entries
-    )
+    jobs = filter(None, Work(root).manifests.values())
+    used = (Path(entry) for job in jobs for entry in job.all_entries)
     return set(map(key_in, [*used, *(path for path in entries if path.stat().st_mtime > finished)]))
 
 
 def _entries(folder: Path) -> list[Path]:
     """The entries that we wrote, and nothing else that lies in the cache."""
-    found = (*folder.glob("*/*"), *folder.glob(FORMER_ENTRIES))
-    return [path for path in found if _ENTRY.fullmatch(path.name) and _is_entry(path)]
+    paths = (*folder.glob("*/*"), *folder.glob(FORMER_ENTRIES))
+    return [path for path in paths if _ENTRY.fullmatch(path.name) and _is_entry(path)]
 
 
 def _is_entry(path: Path) -> bool:
@@ -76,20 +74,21 @@ def _is_entry(path: Path) -> bool:
 
 
 def _scratch(cache: Cache) -> list[Path]:
-    """Another study may be writing its own."""
+    """List the half-written entries, but not those that another study may be writing."""
     if cache.is_shared:
-        return list(cache.own.glob(SCRATCH))
+        return list(cache.study_folder.glob(SCRATCH))
     return [path for path in cache.folder.rglob(SCRATCH) if path.parents[1].name != STUDIES]
 
 
 def _claims_of_others(cache: Cache) -> set[str]:
-    files = (own / CLAIMS for own in cache.folder.glob(f"{STUDIES}/*") if own != cache.own)
+    others = (path for path in cache.folder.glob(f"{STUDIES}/*") if path != cache.study_folder)
+    files = (folder / CLAIMS for folder in others)
     texts = (file.read_text("ascii", "replace") for file in files if file.is_file())
     return {key for text in texts for key in text.split()}
 
 
 def _release(cache: Cache, kept: set[str]) -> None:
-    if (file := cache.own / CLAIMS).exists():
+    if (file := cache.study_folder / CLAIMS).exists():
         claims = kept.intersection(file.read_text("ascii").split())
         with open_to_group(cache.folder), replacing(file) as scratch:
             scratch.write_text("".join(f"{key}\n" for key in sorted(claims)), "ascii")

@@ -26,11 +26,11 @@ class Lock(NamedTuple):
 
     @property
     def identity(self) -> dict[str, str]:
-        """As `run.json` has it among the versions."""
+        """The lock's entry among the versions in `run.json`."""
         return {"conda-lock": self.digest}
 
     def version_of(self, name: str) -> str | None:
-        """None for what a job does not take from here: Snakemake has started before it."""
+        """Give a library's pin. Snakemake has none, because it has started before the job."""
         return None if name.startswith("snakemake") else self.pins.get(canonical(name))
 
 
@@ -60,6 +60,6 @@ def read_lock(file: Path) -> Lock:
 
 
 def _pin(line: str, pattern: str, file: Path) -> tuple[str, str]:
-    if not (found := re.fullmatch(pattern, line)):
+    if not (match := re.fullmatch(pattern, line)):
         raise InputError(f'{file}: "{line}" is not locked. Give it one exact version.')
-    return canonical(found[1]), found[2]
+    return canonical(match[1]), match[2]

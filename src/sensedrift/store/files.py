@@ -86,23 +86,19 @@ def write_pieces(
     pieces: Iterable[Columns], path: Path, encodings: dict[str, str], **header: Any
 ) -> None:
     """Write numbers that memory cannot hold at once. `encodings` has Parquet's for each column."""
+    options = {
+        "compression": "lz4",  # They are read many times, and zstd takes thrice as long.
+        "column_encoding": encodings,
+        "use_dictionary": False,
+        "write_statistics": False,
+    }
     with replacing(path) as scratch, scratch.open("wb") as file, ExitStack() as stack:
         writer = None
         for piece in pieces:
             table = pa.table(piece, names=list(encodings))
-            schema = pa.schema(
-                [f.with_nullable(False) for f in table.schema], as_metadata(**header)
-            )
-            writer = writer or stack.enter_context(
-                pq.ParquetWriter(
-                    file,
-                    schema,
-                    compression="lz4",  # They are read many times, and zstd takes thrice as long.
-                    column_encoding=encodings,
-                    use_dictionary=False,
-                    write_statistics=False,
-                )
-            )
+            fields = [field.with_nullable(False) for field in table.schema]
+            schema = pa.schema(fields, as_metadata(**header))
+            writer = writer or stack.enter_context(pq.ParquetWriter(file, schema, **options))
             writer.write_table(table.cast(schema), row_group_size=max(1, len(table)))
 
 

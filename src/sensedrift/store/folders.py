@@ -40,7 +40,7 @@ class Name(NamedTuple):
 
     @property
     def file(self) -> str:
-        """It is the same in every stage."""
+        """The name of the word's file, which is the same in every stage."""
         return f"{safe_name(self.target)}.parquet"
 
     @property
@@ -94,7 +94,7 @@ class File(Generic[H]):
 
     @cached_property
     def verified(self) -> Path:
-        """The path. A damaged file is touched, so that the next run looks at it."""
+        """The path, once checked. A damaged file is touched, so that the next run looks at it."""
         if self.path.exists() and (not self.checksum or self.checksum == sha256(self.path)):
             return self.path
         with suppress(OSError):
@@ -158,4 +158,4 @@ class Output:
         return path
 
     def in_key(self) -> None:
-        """No result depends on where it goes."""
+        """Add nothing to a key: no result depends on where it goes."""

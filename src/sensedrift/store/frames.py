@@ -11,7 +11,7 @@ from sensedrift.store.files import read_table, write_table
 
 
 def typed(rows: Iterable[Any], columns: dict[str, str]) -> pd.DataFrame:
-    """From dictionaries or tuples. The columns have their types even where there are no rows."""
+    """Make a frame of dictionaries or tuples. Its columns have their types even without rows."""
     return pd.DataFrame(list(rows), columns=list(columns), dtype=object).astype(columns)
 
 

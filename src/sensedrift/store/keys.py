@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 
 def key_of(*values: object) -> str:
-    """Plain values count as themselves, and an object as what its `in_key` gives.
+    """Hash the values. Plain ones count as themselves, and an object as what its `in_key` gives.
 
     Anything else is refused: a path says nothing of its content, and a set has no order.
     """

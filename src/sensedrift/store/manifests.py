@@ -25,7 +25,7 @@ _ALWAYS_READ = 2**30  # bytes. Of a larger folder, only the Parquet files are ha
 
 
 class Checksums:
-    """Within one job, bytes that several links share are read once."""
+    """A job's checksums of files. Bytes that several links share are read once."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[int, ...], str] = {}
@@ -53,7 +53,7 @@ class Stamp(NamedTuple):
 
 
 class Manifest(BaseModel):
-    """Its paths start from the run's folder."""
+    """What a job made, and from what. Its paths start from the run's folder."""
 
     settings: Path
     inputs: dict[Path, str]  # their digests
@@ -121,7 +121,7 @@ class Work:
     """The jobs' folders in a run's folder, as they are now."""
 
     def __init__(self, root: Path, *, refresh: bool = False) -> None:
-        """With `refresh`, files that were merely touched or copied are hashed only this once."""
+        """Open the folders. With `refresh`, a touched or copied file is hashed only this once."""
         self.root, self._refresh = root, refresh
         self.manifest, self.is_sound = cache(lambda out: read(root / out)), cache(self._is_sound)
 

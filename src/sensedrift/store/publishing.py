@@ -19,7 +19,7 @@ Ledger = dict[str, list[str]]  # by path, the checksums that may be discarded
 
 @dataclass
 class Publisher:
-    """Paths start from `root`. Each owner has a ledger, because jobs run side by side."""
+    """A writer of users' files below `root`. Each owner has a ledger, as jobs run side by side."""
 
     root: Path
     tell: Callable[[str], None]
@@ -60,7 +60,7 @@ class Publisher:
         for path in theirs:
             with replacing(folder / path.relative_to(RESULTS)) as scratch:
                 shutil.copy2(self.root / path, scratch)
-        self.enter(folder.relative_to(self.root), {str(p): [own] for p, own in theirs.items()})
+        self.enter(folder.relative_to(self.root), {str(p): [sha] for p, sha in theirs.items()})
         more = f" and {len(theirs) - 1} more" * (len(theirs) > 1)
         first = self.root / next(iter(theirs))
         self.tell(f"Kept {first}{more} in {folder}, to make way for the new results.")
@@ -89,12 +89,12 @@ class Publisher:
         return dict(recall_json(self._file(owner)).get("files", {}))
 
     def _ledgers(self) -> dict[Path, Ledger]:
-        found = filter(None, map(recall_json, (self.root / WRITTEN).glob("*.json")))
-        return {Path(ledger["owner"]): ledger["files"] for ledger in found}
+        ledgers = filter(None, map(recall_json, (self.root / WRITTEN).glob("*.json")))
+        return {Path(ledger["owner"]): ledger["files"] for ledger in ledgers}
 
 
 def dated(parent: Path, prefix: str) -> Path:
-    """A new folder that is named after the time."""
+    """Make a new folder that is named after the time."""
     name = prefix + time.strftime("%Y-%m-%d_%H%M%S")
     folders = (parent / (f"{name}_{number}" if number > 1 else name) for number in count(1))
     folder = next(folder for folder in folders if not folder.exists())

@@ -39,5 +39,5 @@ class ShardFilter(NamedTuple):
 
 
 def shard_of(name: str, shards: int) -> int:
-    """A word stays in its shard whatever other words there are."""
+    """Give a word's shard, which is the same whatever other words there are."""
     return stable_seed(name) % shards

@@ -52,7 +52,7 @@ class Store:
         self._last_report = time.monotonic()
 
     def in_key(self) -> None:
-        """Threads and progress change no result."""
+        """Add nothing to a key: threads and progress change no result."""
 
     def key(self, function: Function, *content: object) -> str:
         if getattr(function := unwrap(function), "__closure__", None):

@@ -50,7 +50,7 @@ def unguarded(cell: str) -> str:
 
 
 def _cells(values: list[Any], dtype: str) -> list[str]:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """Format a column, with an apostrophe before text that a spreadsheet would run as a formula."""
     spec = {"Int64": ".0f"}.get(dtype, ".6g" * dtype.startswith("float"))
     cells = ["" if v is None or v is pd.NA or v != v else format(v, spec) for v in values]
     return [f"'{c}" if FORMULA.match(c) else c for c in cells] if dtype == "str" else cells

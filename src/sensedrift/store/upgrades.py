@@ -17,7 +17,7 @@ layers gold_senses plots ratings adaptation compounds"""
 
 
 def is_format_1(results: Path) -> bool:
-    """Tell by its files, since it has no mark of its own."""
+    """Whether a study has format 1. Its files tell, since it has no mark of its own."""
     signs = ("cache/checksums.json", "cache/survey/*.json", "work/settings/plan-*.json")
     return {"config", "stages"} <= recall_json(results / RECORD.name).keys() or any(
         recall_json(file) for sign in signs for file in results.glob(sign)
@@ -55,7 +55,7 @@ def keep_format_1(publisher: Publisher, new_folder: Callable[[], Path]) -> None:
 
 
 def keep_uses_of_0_2(root: Path) -> None:
-    """Keep them for the corrections that a page left in a browser, which have only their ids."""
+    """Keep the uses of release 0.2, for corrections left in a browser, which have only ids."""
     version = recall_json(root / RECORD).get("versions", {}).get("sensedrift", "")
     if version.startswith("0.2") and not (root / EARLIER_USES).exists():
         for pattern in "[0-9]*", "labelled*", "all*":

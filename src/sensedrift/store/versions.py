@@ -16,7 +16,7 @@ _lock: Lock | None = None
 
 
 def adopt(lock: Lock) -> None:
-    """From now on, this process speaks of the locked environment, because the jobs run there."""
+    """Report the locked environment's versions from now on, because the jobs run there."""
     global _lock
     _lock = lock
 
@@ -26,17 +26,17 @@ def adopted() -> Lock | None:
 
 
 def versions(lock: Lock | None = None) -> dict[str, str]:
-    """Of Python, sensedrift and the libraries that it needs. With a lock, as jobs have them."""
+    """Give the versions of Python, sensedrift and its libraries. With a lock, those of the jobs."""
     lines = (line for line in requires("sensedrift") or [] if ";" not in line)
     names = ["sensedrift", *(re.split(r"[^\w-]", line)[0] for line in lines)]
-    found = {"python": platform.python_version(), **{name: version_of(name) for name in names}}
+    used = {"python": platform.python_version(), **{name: version_of(name) for name in names}}
     if lock := lock or _lock:
-        return {name: lock.version_of(name) or own for name, own in found.items()} | lock.identity
-    return found
+        return {name: lock.version_of(name) or ours for name, ours in used.items()} | lock.identity
+    return used
 
 
 def commit() -> str | None:
-    """Of a checkout, with `-dirty` if it was edited, or of an installation from git."""
+    """Give the commit of a checkout, with `-dirty` if edited, or of an installation from git."""
     if (PIPELINE / ".git").exists():
         command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         with suppress(OSError, subprocess.SubprocessError):

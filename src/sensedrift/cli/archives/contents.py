@@ -27,7 +27,7 @@ Fields: TypeAlias = "dict[str | EllipsisType, Rule | Fields]"
 
 
 class Listing(NamedTuple):
-    """Of a Parquet file. A JSON file has only a header."""
+    """The rules for a Parquet file's columns and header. A JSON file has only a header."""
 
     columns: "Fields | Rule"
     header: Fields = {}
@@ -108,6 +108,7 @@ REPORTED = {
 REMADE = ("experiments/compounds", "presented/*", "tables", "report")
 
 _ESTIMATE = _GOLD | _kept("model note", "value ci_low ci_high n")
+_ESTIMATING = "pseudowords sense_clustering graded_change binary_change influences layers"
 # By their paths in results/: the other tables. An experiment's page is drawn anew from its table.
 TABLES = {
     "evaluation": _ESTIMATE | _kept("task method scope metric", "n_gold"),
@@ -121,17 +122,7 @@ TABLES = {
     "experiments/plots": _ID
     | _kept("target model period", "x y predicted")
     | {"gold": Rule.GOLD_SENSE},
-} | {
-    f"experiments/{name}": _ESTIMATE | _kept("row", "published")
-    for name in [
-        "pseudowords",
-        "sense_clustering",
-        "graded_change",
-        "binary_change",
-        "influences",
-        "layers",
-    ]
-}
+} | {f"experiments/{name}": _ESTIMATE | _kept("row", "published") for name in _ESTIMATING.split()}
 
 # Of `run.json`, beside its config, checksums and warnings.
 RECORD_FIELDS = _kept("periods versions code revisions excluded refound stages")

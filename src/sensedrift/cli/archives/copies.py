@@ -22,7 +22,7 @@ class Copy(NamedTuple):
 
 
 def matched(recorded: dict[str, Landmark | None], copies: list[str]) -> dict[str, Path]:
-    """By recorded path, its copy. Each of the `copies` is one, holds some, or is `recorded=copy`.
+    """Map recorded paths to copies. Each of `copies` is one, holds some, or is `recorded=copy`.
 
     A lone copy that fits nothing is that of the first path left.
     """
@@ -47,7 +47,7 @@ def matched(recorded: dict[str, Landmark | None], copies: list[str]) -> dict[str
 
 
 def _by_name(path: str, given: list[Copy]) -> Iterator[list[tuple[Copy, Path]]]:
-    """Those that share an end of the path, from the longest end on."""
+    """Find the copies that share an end of the path, from the longest end on."""
     steps = [step for step in Path(path).parts if step not in ("..", "/")]
     for end in (Path(*steps[first:]) for first in range(len(steps))):
         same = [(c, c.place) for c in given if c.name.parts[-len(end.parts) :] == end.parts]
@@ -60,7 +60,7 @@ def _by_name(path: str, given: list[Copy]) -> Iterator[list[tuple[Copy, Path]]]:
 
 
 def _by_content(landmark: Landmark, given: list[Copy]) -> list[tuple[Copy, Path]]:
-    """A copy that fits as a whole goes before any place within one."""
+    """Find the copies with the landmark. One that fits whole goes before a place within one."""
     fitting = [
         (copy, place)
         for copy in given

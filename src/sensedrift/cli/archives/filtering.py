@@ -26,7 +26,7 @@ class Filter:
     gold_name: Callable[[str], str]
 
     def copy(self, file: Path, place: Path, listing: Listing) -> None:
-        """Of a Parquet or a JSON file."""
+        """Copy what is listed of a Parquet or a JSON file."""
         if file.suffix == ".json":
             write_json(self.value(read_json(file), listing.header), place)
             return
@@ -39,7 +39,7 @@ class Filter:
         write_table(table, place, **self.value(read_header(file), listing.header))
 
     def table(self, file: Path, fields: Fields) -> pd.DataFrame:
-        """A `.tsv` file's listed columns."""
+        """Read a `.tsv` file's listed columns."""
         table = read_tsv(file, {}).loc[:, lambda t: t.columns.isin(fields)]
         for name, cells in table.items():
             if (rule := fields[str(name)]) is Rule.NUMBER:
@@ -51,7 +51,7 @@ class Filter:
         return table
 
     def value(self, value: Any, rule: "Rule | Fields") -> Any:
-        """Of JSON, or of a cell."""
+        """Apply a rule to a JSON value or a cell."""
         match value, rule:
             case (None, _) | (_, Rule.KEEP | Rule.NUMBER) | ([], _):
                 return value
@@ -86,7 +86,7 @@ class Filter:
         }
 
     def _column(self, cells: pa.ChunkedArray, field: pa.Field, rules: Fields) -> Any:
-        """One that is not listed is emptied."""
+        """Apply a column's rule. One that is not listed is emptied."""
         is_statistic = ... in rules and pa.types.is_primitive(field.type)
         rule = rules.get(field.name, Rule.NUMBER if is_statistic else None)
         if rule is None:
@@ -96,7 +96,7 @@ class Filter:
         return pa.array([self.value(cell, rule) for cell in cells.to_pylist()], field.type)
 
     def _uses(self, table: pa.Table) -> pa.Table:
-        """The rows stay in their order, which the other files share."""
+        """Number a table of uses. The rows stay in their order, which the other files share."""
         uses = self.numbering.uses(uses_from(table.select(USE_SCHEMA.names)))
         by_id = sorted(range(len(uses)), key=lambda row: uses[row].id)
         return uses_table(uses).take(np.argsort(by_id))

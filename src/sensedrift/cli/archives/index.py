@@ -6,7 +6,7 @@ LAYOUT = 2
 
 
 class Index(BaseModel):
-    """Layout 1 has only `with_text`. Its documents, uses and paths keep their names."""
+    """An archive's index. Layout 1 has only `with_text`, and numbers no document, use or path."""
 
     layout: int = 1
     with_text: bool

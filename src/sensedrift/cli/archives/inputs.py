@@ -23,7 +23,7 @@ _COMMIT = re.compile("[0-9a-f]{40}")
 
 @dataclass
 class SmallInputs:
-    """So they have none of the user's comments, further columns or file names."""
+    """A writer of inputs without the user's comments, further columns or file names."""
 
     plan: Plan
     words: Collection[str]  # that were studied
@@ -35,7 +35,7 @@ class SmallInputs:
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
     def write(self, config: dict[str, Any], adapter_at: Callable[[Path], Path]) -> None:
-        """The `config` then names them."""
+        """Write the inputs, and point the `config` at them."""
         for gold in self.plan.golds:
             if files := config["gold"].get(gold.name):
                 tasks = {"graded": gold.graded, "binary": gold.binary}
@@ -47,7 +47,8 @@ class SmallInputs:
             pairs = self._table("pairs", self.plan.pairs, ["word1", "word2", "pos"])
             pseudowords |= {"path": pairs, "encoding": None}
         if compounds := config["compounds"]:
-            rows = [(name, *map(repr, own)) for name, own in self.plan.compositionality.items()]
+            ratings = self.plan.compositionality.items()
+            rows = [(name, *map(repr, values)) for name, values in ratings]
             columns = ["compound_lemma", "compositionality", "avgModifier", "avgHead"]
             files = [self._table("ratings", rows, columns)] if rows else []
             compounds |= {"compositionality": files, "encoding": None}
@@ -61,7 +62,7 @@ class SmallInputs:
                 model["adapter"] = place
 
     def _gold(self, values: dict[str, float]) -> Path:
-        """Of the words that were not studied, only their number counts."""
+        """Write a gold file. Of the words that were not studied, only their number counts."""
         studied = set(match_names(self.words, values).values())
         rows = [
             (word if word in studied else f"(word {number})", repr(value))
@@ -104,7 +105,7 @@ def is_held(path: str, folder: Path) -> bool:
 
 
 def copy_adapter(file: Path, place: Path) -> None:
-    """Without the names of the folders that held its models."""
+    """Copy an adapter without the names of the folders that held its models."""
     card = read_card(file)
     local = {
         key: Release(checkpoint="(a local model)", revision=release.revision)

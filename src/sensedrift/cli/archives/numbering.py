@@ -19,7 +19,7 @@ _WITHHELD = "…"
 
 class Numbering:
     def __init__(self, config: Config, targets: Collection[str], kept: Collection[str]) -> None:
-        """The `kept` columns stay as they are. They are given by `column_key`."""
+        """Number all columns but the `kept`, which are given by `column_key`."""
         self._targets = set(map(loose, targets))
         self._kept, self._columns = kept, config.data.metadata
         self._numbers = defaultdict[str, dict[str, int]](lambda: defaultdict(count(1).__next__))
@@ -33,12 +33,12 @@ class Numbering:
         return sense if is_plain else self._numbered("gold_sense", "gold", sense)
 
     def word(self, word: str) -> str:
-        """A word that is in no dictionary is likely a name."""
+        """Withhold a word that is in no dictionary, since it is likely a name."""
         is_public = not self._language or self._language.knows(word) or loose(word) in self._targets
         return word if is_public else _WITHHELD
 
     def uses(self, uses: list[Use]) -> list[Use]:
-        """Equal texts get equal numbers, since chance may deal whole sentences."""
+        """Number the uses. Equal texts get equal numbers, since chance may deal whole sentences."""
         texts = defaultdict[str, int](count(1).__next__)
         return [
             Use(
@@ -71,17 +71,14 @@ class Numbering:
     def _origin(self, origin: Origin) -> Origin:
         date, values = origin.date, json.loads(origin.metadata)
         metadata = {name: self._value(name, values.get(name, "")) for name in self._columns}
-        return Origin(
-            self._document(origin.document),
-            Date(date.year, date.last_year, date.period),
-            json.dumps(metadata),
-        )
+        document, years = self._document(origin.document), (date.year, date.last_year)
+        return Origin(document, Date(*years, date.period), json.dumps(metadata))
 
     def _document(self, name: str) -> str:
         return self._numbered("document", "document", name)
 
     def _value(self, column: str, value: str) -> str:
-        """Letter case does not count, and an empty value stays unknown."""
+        """Number a metadata value. Letter case does not count, and an empty one stays unknown."""
         if not value or column_key(column) in self._kept:
             return value
         return f"({column} {self._numbers[f'metadata {column}'][fold(value)]})"

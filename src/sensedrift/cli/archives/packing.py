@@ -3,13 +3,13 @@
 import json
 import re
 import shutil
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import yaml
 
@@ -40,6 +40,8 @@ from sensedrift.study.stages import Task
 from sensedrift.text.formats.entries import source_files
 from sensedrift.text.language.text import Language
 from sensedrift.uses.tables import Uses
+
+Json = dict[str, Any]  # a dumped config, a part of one, or a record
 
 _BLANK = "this is an archive, which has numbers in place of sentences and names."
 _README = """This study was made with sensedrift {version}. Open results/report/index.html.
@@ -72,7 +74,7 @@ def pack(root: Path, archive: Path, *, with_text: bool, keep: list[str]) -> list
 
 
 class FinishedRun:
-    """A finished one, with the jobs that led to its record."""
+    """A finished run, with the jobs that led to its record."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.run, work = root, load(root), Work(root)
@@ -95,7 +97,7 @@ class FinishedRun:
             raise self._outdated() from None
 
     def files(self, pattern: str) -> Iterator[tuple[Path, Path]]:
-        """Those whose paths in work/ match, each with its path from the study's folder."""
+        """Give the files whose paths in work/ match, each with its path from the study's folder."""
         for output, manifest in self.jobs.items():
             for name, stamp in manifest.files.items():
                 if re.fullmatch(pattern, (path := output / name).relative_to(WORK).as_posix()):
@@ -104,22 +106,21 @@ class FinishedRun:
                     yield file, path
 
     def published(self, pattern: str) -> Iterator[tuple[Path, Path]]:
-        """The same for the paths in results/. They are the jobs' own copies, which nobody edits."""
+        """Match paths in results/ likewise. The files are the jobs' copies, which nobody edits."""
         for file, path in self.files(f".+?/{PUBLISHED}/{pattern}"):
             yield file, RESULTS / path.as_posix().partition(f"/{PUBLISHED}/")[2]
 
     def unchanged(self, file: Path) -> Path:
-        """One of the user's files, which the run has read."""
+        """Check that one of the user's files is as the run read it."""
         if not file.is_file() or sha256(file) not in self.record["checksums"].values():
             raise InputError(f"{file} has changed since the run. Run it again.")
         return file
 
-    def located(self, source: dict[str, Any], needed_for: str) -> Source:
-        """A recorded source, whose files are still there and as they were."""
+    def located(self, source: Json, needed_for: str) -> Source:
+        """Locate a recorded source, and check that its files are still there and as they were."""
         paths = {period: self.find(path) for period, path in source["paths"].items()}
-        here = as_source(
-            source | {"path": source["path"] and self.find(source["path"]), "paths": paths}
-        )
+        path = source["path"] and self.find(source["path"])
+        here = as_source(source | {"path": path, "paths": paths})
         if gone := [path for path in here.roots.values() if not path.exists()]:
             raise InputError(
                 f'{gone[0]} is needed to hide the names in "{needed_for}". Put it back, or let '
@@ -135,7 +136,7 @@ class FinishedRun:
         )
 
 
-def _write_inputs(study: FinishedRun, config: dict[str, Any], folder: Path, index: Index) -> None:
+def _write_inputs(study: FinishedRun, config: Json, folder: Path, index: Index) -> None:
     @cache
     def fingerprints() -> dict[tuple[str, str], str]:
         files = study.files(rf"uses/(\d+|labelled\d+/{PICKED})/[^/]+\.parquet")
@@ -157,25 +158,19 @@ def _write_inputs(study: FinishedRun, config: dict[str, Any], folder: Path, inde
         index.left_out.append(f"the examples in the tables of senses ({inputs.examples_left_out})")
 
 
-def _copy_whole(study: FinishedRun, config: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _copy_whole(study: FinishedRun, config: Json, folder: Path) -> Json:
     """Copy the results as they are, and return their record."""
     for file, path in [*study.files("|".join(contents.OPENED)), *study.published(".+")]:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, folder / path)
     checksums = study.record["checksums"]
-    return study.record | {
-        "checksums": {name: checksums[name] for name in _large_files(study, config)}
-    }
+    large = {name: checksums[name] for name in _large_files(study, config)}
+    return study.record | {"checksums": large}
 
 
 def _copy_listed(
-    study: FinishedRun,
-    config: dict[str, Any],
-    kept: set[str],
-    folder: Path,
-    scratch: Path,
-    index: Index,
-) -> dict[str, Any]:
+    study: FinishedRun, config: Json, kept: set[str], folder: Path, scratch: Path, index: Index
+) -> Json:
     """Copy what `contents` lists, number the config's paths and values, and return the record."""
     for source in sources(config):
         if source["path"] or source["paths"]:  # Else it comes with sensedrift.
@@ -185,10 +180,8 @@ def _copy_listed(
     checksums = _number_files(study, config, folder, index)
     index.left_out += settings.drop_unlisted(study.config, config, kept)
     shown = Config(**config)
-    sieve = Filter(
-        Numbering(study.config, study.run.targets, kept),
-        partial(_gold_name, study.config, shown),
-    )
+    numbering = Numbering(study.config, study.run.targets, kept)
+    sieve = Filter(numbering, partial(_gold_name, study.config, shown))
     for place, listings in (folder, contents.OPENED), (scratch, contents.REPORTED):
         for pattern, listing in listings.items():
             for file, path in study.files(pattern):
@@ -197,13 +190,13 @@ def _copy_listed(
         copy_adapter(file, folder / path)
     _copy_tables(study, sieve, shown, folder, scratch)
     warnings = settings.listed_warnings(study.record["warnings"])
-    public: dict[str, Any] = dict(study.plan) | {"config": shown, "warnings": [_BLANK, *warnings]}
+    public: Json = dict(study.plan) | {"config": shown, "warnings": [_BLANK, *warnings]}
     _remake(study, Plan.model_construct(**public), folder, scratch)
     record = sieve.value(study.record, contents.RECORD_FIELDS)
     return {"config": config, **record, "checksums": checksums, "warnings": warnings}
 
 
-def _large_files(study: FinishedRun, config: dict[str, Any]) -> list[str]:
+def _large_files(study: FinishedRun, config: Json) -> list[str]:
     """Of the recorded files, those for which the archive has no stand-in."""
     former = {slot.path for slot in slots(study.config.model_dump())}
     small = former - {slot.path for slot in slots(config)}
@@ -212,7 +205,7 @@ def _large_files(study: FinishedRun, config: dict[str, Any]) -> list[str]:
     return [name for name, checksum in checksums if name not in small and checksum != listed]
 
 
-def _rank_values(study: FinishedRun, source: dict[str, Any], kept: set[str]) -> None:
+def _rank_values(study: FinishedRun, source: Json, kept: set[str]) -> None:
     """Number the values of a source's `where`. The study has only those, so the corpus is read."""
     language = Language(*study.config.language_settings)
     for column, values in source["where"].items():
@@ -221,9 +214,7 @@ def _rank_values(study: FinishedRun, source: dict[str, Any], kept: set[str]) -> 
             source["where"][column] = references.ranks_of(values, every)
 
 
-def _number_files(
-    study: FinishedRun, config: dict[str, Any], folder: Path, index: Index
-) -> dict[str, str]:
+def _number_files(study: FinishedRun, config: Json, folder: Path, index: Index) -> dict[str, str]:
     """Number the config's paths, and return the checksums under the new names."""
     files, checksums = _large_files(study, config), study.record["checksums"]
     outside = [slot for slot in slots(config) if not is_held(slot.path, folder)]
@@ -239,7 +230,7 @@ def _number_files(
 
 
 def _gold_name(config: Config, shown: Config, name: str) -> str:
-    """A pair of periods may follow the data's name."""
+    """Rename the data's own gold. A pair of periods may follow the data's name."""
     if name in config.gold or not f"{name} ".startswith(f"{config.data.name} "):
         return name
     return shown.data.name + name.removeprefix(config.data.name)
@@ -248,7 +239,7 @@ def _gold_name(config: Config, shown: Config, name: str) -> str:
 def _copy_tables(
     study: FinishedRun, sieve: Filter, shown: Config, folder: Path, scratch: Path
 ) -> None:
-    """The tables that cannot be made anew without the text, and the experiments' pages."""
+    """Copy the tables that cannot be made anew without the text, and the experiments' pages."""
     tables = {}
     for name, fields in contents.TABLES.items():
         for file, path in study.published(rf"{name}\.tsv"):
@@ -266,22 +257,18 @@ def _remake(study: FinishedRun, public: Plan, folder: Path, scratch: Path) -> No
     """Perform the last stages on the copies. A table or a page cannot quote what those lack."""
 
     def copy_of(output: Path) -> Folder:
-        (place := folder / output if (folder / output).is_dir() else scratch / output).mkdir(
-            parents=True, exist_ok=True
-        )
+        place = folder / output if (folder / output).is_dir() else scratch / output
+        place.mkdir(parents=True, exist_ok=True)
         stamps, files = study.jobs[output].files, Checksums().folder(place).files
-        return Folder(
-            place,
-            {n: replace(f, known_name=stamps[n].name) for n, f in files.items() if n in stamps},
-        )
+        named = {n: replace(f, known_name=stamps[n].name) for n, f in files.items() if n in stamps}
+        return Folder(place, named)
 
     for pattern in contents.REMADE:
         for output in (output for output in study.jobs if output.match(f"{WORK}/{pattern}")):
             former = study.task(output)
             task = Task.of(former.stage, public, former.wildcards)
-            inputs = {
-                name: list(map(copy_of, paths)) for name, paths in study.jobs[output].named.items()
-            }
+            named = study.jobs[output].named
+            inputs = {name: list(map(copy_of, paths)) for name, paths in named.items()}
             for name, file in task.perform(Store(scratch), inputs, scratch / output).files.items():
                 if not (scratch / output / name).exists():
                     link(file.path, scratch / output / name)
@@ -289,7 +276,7 @@ def _remake(study: FinishedRun, public: Plan, folder: Path, scratch: Path) -> No
                 shutil.copytree(made, folder / RESULTS, dirs_exist_ok=True)
 
 
-def _seal(folder: Path, record: dict[str, Any], index: Index) -> None:
+def _seal(folder: Path, record: Json, index: Index) -> None:
     write_json(record, folder / RECORD)
     config = yaml.safe_dump(record["config"], sort_keys=False, allow_unicode=True)
     (folder / "config.yaml").write_text(config, "utf-8")
@@ -299,9 +286,6 @@ def _seal(folder: Path, record: dict[str, Any], index: Index) -> None:
 
 
 def _zip(folder: Path, archive: Path) -> None:
-    with (
-        replacing(archive) as scratch,
-        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as packed,
-    ):
+    with replacing(archive) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED) as packed:
         for file in sorted(filter(Path.is_file, folder.rglob("*"))):
             packed.write(file, file.relative_to(folder))

@@ -11,7 +11,7 @@ CORPORA = ("data", "corpus", "reference")
 
 
 class Slot(NamedTuple):
-    """`holder[key]` is a path."""
+    """The place of a path in a config: `holder[key]`."""
 
     holder: Any
     key: str | int
@@ -26,7 +26,7 @@ class Slot(NamedTuple):
 
 
 def slots(value: Any, keys: tuple[str, ...] = ()) -> Iterator[Slot]:
-    """All that the schema takes for a path, but for the files that ship with sensedrift."""
+    """Find all that the schema takes for a path, but for the files that ship with sensedrift."""
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         inner = (*keys, key) if isinstance(key, str) else keys
         if isinstance(item, dict | list):
@@ -43,7 +43,7 @@ def sources(config: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def as_source(source: dict[str, Any]) -> Source:
-    """With the keys that all kinds of source have."""
+    """Make a `Source` of the keys that all kinds of source have."""
     return Source.model_validate({key: source[key] for key in source.keys() & Source.model_fields})
 
 

@@ -18,16 +18,14 @@ _NO_VALUE = "(a value that the corpus lacks)"
 
 
 def fingerprint(use: Use) -> str:
-    """A hash of its sentence, and one that tells it from the sentence's copies."""
+    """Hash a use's sentence, and add a hash that tells it from the sentence's copies."""
     return f"{_of_sentence(use)}-{digest(use.token, use.id)[:8]}"
 
 
 def ids_of(fingerprints: Collection[str], uses: Iterable[Use]) -> dict[str, str]:
-    """By fingerprint. A use whose id has changed is still found, if no other has its sentence."""
-    wanted, alike = (
-        {own.partition("-")[0] for own in fingerprints},
-        defaultdict[str, dict[str, str]](dict),
-    )
+    """Map fingerprints to ids. A use with a new id is still found, if no other has its sentence."""
+    wanted = {printed.partition("-")[0] for printed in fingerprints}
+    alike = defaultdict[str, dict[str, str]](dict)
     for use in uses:
         if (sentence := _of_sentence(use)) in wanted:
             alike[sentence][fingerprint(use)] = use.id
@@ -63,10 +61,9 @@ def with_values(source: Source, language: Language) -> dict[str, list[str]]:
 
 
 def column_values(source: Source, column: str, language: Language) -> list[str]:
-    """All that a column has in a source, in order. They are read as groups are."""
-    whole = source.model_copy(
-        update={"where": {}, "groups": column, "metadata": [column], "undated": "keep"}
-    )
+    """List all of a column's values in a source, in order. They are read as groups are."""
+    unfiltered = {"where": {}, "groups": column, "metadata": [column], "undated": "keep"}
+    whole = source.model_copy(update=unfiltered)
     dates = survey(whole, source_files(whole, []), language).dates
     spellings = {fold(date.period): date.period for date in dates if date.period}
     return [spellings[value] for value in sorted(spellings)]

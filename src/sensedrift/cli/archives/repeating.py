@@ -31,7 +31,7 @@ _KEYS = "model target role period_a period_b measure sense period gold task meth
 
 
 class Repeat:
-    """The archive chooses no place: a path is one of its own inputs, or one that the user named."""
+    """A repeat of an archive. Its only paths are the archive's inputs and those the user named."""
 
     def __init__(
         self, archive: Archive, copies: list[str], directory: Path, *, trust: bool
@@ -68,14 +68,14 @@ class Repeat:
             self._checksums[str(file["path"])] = sha256(file["path"])
 
     def write_record(self) -> Path:
-        """The one that the run starts from."""
+        """Write the record that the run starts from."""
         record = {"config": self._config, "checksums": self._checksums}
         record["versions"] = self._archive.record.versions
         write_json(record, path := self._folder / RECORD.name)
         return path
 
     def outcome(self, directory: Path) -> str:
-        """Whether the run's tables have the archive's cells."""
+        """Say whether the run's tables have the archive's cells."""
         data_name = Config(**read_json(directory / RECORD)["config"]).data.name
         differing = []
         for name, theirs in self._tables.items():
@@ -95,9 +95,8 @@ class Repeat:
         if record.code.get("digest") == source_digest():
             return ""
         theirs = record.versions.get("sensedrift", "unknown")
-        which = (
-            f"{theirs}, and this is {version}" if theirs != version else f"other code of {theirs}"
-        )
+        same = theirs == version
+        which = f"other code of {theirs}" if same else f"{theirs}, and this is {version}"
         return f" Another version of sensedrift made the archive ({which}), which can be the cause."
 
     def _locate(self, copies: list[str]) -> dict[str, Path]:
@@ -124,13 +123,13 @@ class Repeat:
                     "Name your copy of it."
                 )
             elif slot.keys[0] in ("data", "corpus") and not archive.index.is_numbered:
-                places[slot.path] = self._called(places[slot.path], Path(slot.path).name)
+                places[slot.path] = self._renamed(places[slot.path], Path(slot.path).name)
         for slot in list(slots(self._config)):
             slot.point_at(places[slot.path])
         return places
 
-    def _called(self, copy: Path, name: str) -> Path:
-        """A lone file under its recorded name, since its documents are named after it."""
+    def _renamed(self, copy: Path, name: str) -> Path:
+        """Link a lone file under its recorded name, since its documents are named after it."""
         if not copy.is_file() or name in (copy.name, "", ".."):
             return copy
         status = copy.stat()
@@ -155,7 +154,7 @@ class Repeat:
 
 
 def _checked(archive: Archive) -> Config:
-    """Its config, with the paths as they are recorded."""
+    """Validate the archive's config, with the paths as they are recorded."""
     try:
         return checked(Config, archive.record.config, archive.folder / RECORD, None)
     except (TypeError, LookupError):  # Its sweeps are read before they are checked.
@@ -164,9 +163,7 @@ def _checked(archive: Archive) -> Config:
 
 def _refuse_plugins(config: Config) -> None:
     models = [model for model in config.models.values() if isinstance(model, Plugin)]
-    asked = [
-        f"{model.name} with {model.options}" if model.options else model.name for model in models
-    ]
+    asked = [f"{m.name} with {m.options}" if m.options else m.name for m in models]
     if asked := [*asked, *config.added_measures]:
         raise InputError(
             f"the archive would run plugins: {', '.join(asked):.500}. "

@@ -55,7 +55,7 @@ def drop_unlisted(config: Config, dump: dict[str, Any], kept: Collection[str]) -
 
 
 def masked_patterns(source: Source) -> list[str]:
-    """Its date patterns with ? for each letter and digit of a name. They give the same dates."""
+    """Mask each letter and digit of a name in the date patterns with ?. The dates stay."""
     masked = [re.sub(r"(YYYY|YY)|[^\W_]", lambda m: m[1] or "?", p) for p in source.date_pattern]
     files, hidden = source_files(source, []), source.model_copy(update={"date_pattern": masked})
     if dates_in_paths(hidden, files) != dates_in_paths(source, files):

@@ -53,7 +53,7 @@ class Archive:
 
 
 def opened(archive: Path, directory: Path) -> Archive:
-    """A zip is unpacked in the `directory`. The archive may lie in a folder within it."""
+    """Open an archive, unpacking a zip in the `directory`. It may lie in a folder within that."""
     if not archive.exists():
         raise InputError(f"{archive} does not exist.")
     folder = (archive if archive.is_dir() else _unpacked(archive, directory)).resolve()
@@ -89,11 +89,9 @@ def _read(kind: type[M], folder: Path, name: Path) -> M:
 
 
 def _unpacked(archive: Path, directory: Path) -> Path:
-    """It appears whole or not at all. A former one that differs, perhaps by an edit, stays."""
-    name, limit = (
-        f"archive-{sha256(archive)[:8]}",
-        max(_ALWAYS, _MOST_TIMES * archive.stat().st_size),
-    )
+    """Unpack whole or not at all. A former folder that differs, perhaps by an edit, stays."""
+    name = f"archive-{sha256(archive)[:8]}"
+    limit = max(_ALWAYS, _MOST_TIMES * archive.stat().st_size)
     with _refusing_damage(archive):
         packed = zipfile.ZipFile(archive)
     with packed:
@@ -145,7 +143,7 @@ def _members(
 
 
 def _blocks(packed: zipfile.ZipFile, member: zipfile.ZipInfo, archive: Path) -> Iterator[bytes]:
-    """zipfile stops at the size that the member declares, and checks its CRC."""
+    """Read a member in blocks. zipfile stops at the declared size, and checks the CRC."""
     with _refusing_damage(archive), packed.open(member) as file:
         while block := file.read(2**20):
             yield block
@@ -162,13 +160,12 @@ def _holds(folder: Path, members: dict[PurePosixPath, zipfile.ZipInfo]) -> bool:
 
 @contextmanager
 def _refusing_damage(archive: Path) -> Iterator[None]:
-    """Only for reading, so that a full disk is not taken for damage."""
+    """Report a damaged zip. Wrap only reading, lest a full disk be taken for damage."""
     try:
         yield
     except (*_DAMAGE, OSError) as error:
-        raise InputError(
-            f"{archive} is damaged, or no zip ({first_line(error):.100}). {_AGAIN}"
-        ) from None
+        why = f"{first_line(error):.100}"
+        raise InputError(f"{archive} is damaged, or no zip ({why}). {_AGAIN}") from None
 
 
 def _no_archive(archive: Path) -> InputError:

@@ -21,6 +21,7 @@ _COLUMNS = {
     "n": "Int64",
 }
 Words = dict[str, pd.DataFrame]  # from `word_table`, by model
+Key = tuple[str, str | None, str]  # a model, the one that is subtracted from it, and a metric
 
 
 def _mean(values: Values) -> Values:
@@ -55,20 +56,20 @@ class _Estimate(NamedTuple):
 
 
 def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
-    """A row with a model in `minus` is a difference. Sets with parts stay out of the mean."""
-    rows, by_set = [], dict[tuple[str, str | None, str], list[_Estimate]]()
-    for own, words in studied:
-        for part, names in own.parts.items():
-            some = {model: table[table.index.isin(names)] for model, table in words.items()}
+    """Tabulate the figures. A row with `minus` is a difference. The mean omits sets with parts."""
+    rows, by_set = [], dict[Key, list[_Estimate]]()
+    for dataset, words in studied:
+        for part, names in dataset.parts.items():
+            tables = {model: table[table.index.isin(names)] for model, table in words.items()}
             metrics = _PLANTED[part in _WITHOUT_GOLD_SENSES :]
-            for key, estimate in _estimates(some, metrics, own.name):
-                rows.append(_row(own.name, key, estimate) | {"part": part})
-        for key, estimate in () if own.parts else _estimates(words, _RATED, own.name):
-            rows.append(_row(own.name, key, estimate))
+            for key, estimate in _estimates(tables, metrics, dataset.name):
+                rows.append(_row(dataset.name, key, estimate) | {"part": part})
+        for key, estimate in () if dataset.parts else _estimates(words, _RATED, dataset.name):
+            rows.append(_row(dataset.name, key, estimate))
             by_set.setdefault(key, []).append(estimate)
         rows += (
-            {"set": own.name, "model": f"{model} (published)", "metric": metric, "value": value}
-            for model, figures in own.published.items()
+            {"set": dataset.name, "model": f"{model} (published)", "metric": metric, "value": value}
+            for model, figures in dataset.published.items()
             for metric, value in figures.items()
         )
     for key, estimates in by_set.items():
@@ -79,14 +80,12 @@ def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
     return typed(rows, _COLUMNS)
 
 
-def _row(name: str, key: tuple[str, str | None, str], estimate: _Estimate) -> dict[str, Any]:
+def _row(name: str, key: Key, estimate: _Estimate) -> dict[str, Any]:
     return dict(zip(("model", "minus", "metric"), key, strict=True), set=name, **estimate.row())
 
 
-def _estimates(
-    words: Words, metrics: list[str], name: str
-) -> Iterator[tuple[tuple[str, str | None, str], _Estimate]]:
-    """Two models are compared on the words that both have, and on the same resamples of them."""
+def _estimates(words: Words, metrics: list[str], name: str) -> Iterator[tuple[Key, _Estimate]]:
+    """Estimate each metric. Two models are compared on their shared words, and same resamples."""
     for metric in metrics:
         of, columns, trivial = METRICS[metric]
         tables = dict(words)

@@ -42,12 +42,12 @@ class Set:
 
     @property
     def role(self) -> str:
-        """Of the words that are scored."""
+        """The role of the words that are scored."""
         return "planted" if self.parts.keys() - {STEADY, CHANGED} else "target"
 
 
 def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
-    """Relative paths start from the folder `data`, or else from the file's."""
+    """Read the sets. Relative paths start from the folder `data`, or else from the file's."""
     common = read_config(path)
     find = partial(first_found, folders=[*filter(None, [data]), path.absolute().parent])
     if "sets" not in common:
@@ -57,19 +57,19 @@ def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
         raise InputError(f'--set: there is no "{unknown}". {suggestion(unknown, listed)}')
     sets = []
     for name in dict.fromkeys(wanted or listed):
-        own, where = merged({"random_words": 0}, common, listed[name]), f"{path}: sets.{name}"
-        beside = {key: own.pop(key) for key in _Extras.model_fields if key in own}
+        raw, where = merged({"random_words": 0}, common, listed[name]), f"{path}: sets.{name}"
+        beside = {key: raw.pop(key) for key in _Extras.model_fields if key in raw}
         extras = checked(_Extras, beside, where, find)
         planted = list(_planted(extras.donors))
-        own |= {"planted": [word for word, _ in planted]} if planted else {}
+        raw |= {"planted": [word for word, _ in planted]} if planted else {}
         parts = {part: names for part in (STEADY, CHANGED) if (names := getattr(extras, part))}
-        if parts and (planted or "targets" in own):
+        if parts and (planted or "targets" in raw):
             raise InputError(f"{where}: steady and changed take the place of targets and donors.")
         if both := set(extras.steady) & set(extras.changed):
             raise InputError(f'{where}: "{min(both)}" is both steady and changed.')
-        own |= {"targets": extras.steady + extras.changed} if parts else {}
+        raw |= {"targets": extras.steady + extras.changed} if parts else {}
         try:
-            config = checked(Config, own, where, find, typed=True)
+            config = checked(Config, raw, where, find, typed=True)
         except InputError as error:
             lacking = " Name the sets' folder with --data, or choose some with --set."
             raise InputError(f"{error}{lacking * ('does not exist' in str(error))}") from None
@@ -83,9 +83,9 @@ def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
 
 def _planted(donors: dict[str, tuple[str, str]]) -> Iterator[tuple[Planted, list[str]]]:
     """Each word, with the parts of the table that it counts in."""
-    for host, own in donors.items():
+    for host, pair in donors.items():
         yield Planted(host=host), [CONTROLS]
-        for (donor, kind), share in product(zip(own, _DONORS, strict=True), _SHARES):
+        for (donor, kind), share in product(zip(pair, _DONORS, strict=True), _SHARES):
             word = Planted(host=host, donor=donor, share=2 * share / 100)
             yield word, [f"{share}%", f"{share}% {kind}"]
 

@@ -54,14 +54,14 @@ def _senses(run: Run, word: str) -> Iterator[tuple[str, Any]]:
 
 
 def _moments(run: Run, words: list[str]) -> pd.DataFrame:
-    """The pairs are ranked over the whole set, so these sums give Spearman's correlation."""
-    found = []
+    """Sum each word's ranks. They are over the whole set, so they give Spearman's correlation."""
+    frames = []
     for word in words:
         pairs, vectors = rated_pairs(run.gold(word)), unit(run.vectors(word, compared=True))
         pairs = pairs[present(vectors)[pairs["a"]] & present(vectors)[pairs["b"]]]
         cosines = (vectors[pairs["a"]] * vectors[pairs["b"]]).sum(axis=1)
-        found.append(pd.DataFrame({"word": word, "x": cosines, "y": pairs["median"]}))
-    pairs = pd.concat(found)
+        frames.append(pd.DataFrame({"word": word, "x": cosines, "y": pairs["median"]}))
+    pairs = pd.concat(frames)
     x, y = rankdata(pairs["x"]), rankdata(pairs["y"])
     moments = dict(zip(MOMENTS, [np.ones_like(x), x, y, x * x, y * y, x * y], strict=True))
     return pd.DataFrame(moments).groupby(pairs["word"].to_numpy()).sum()
