@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 
 import sensedrift
 from sensedrift.models.vectors import unit
-from sensedrift.senses.mapping import flat_map, strangeness
+from sensedrift.senses.describing import flat_map, strangeness
 
 
 @pytest.fixture

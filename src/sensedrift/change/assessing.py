@@ -22,12 +22,11 @@ from sensedrift.change.documents import (
 )
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
-from sensedrift.change.measures import Labels
 from sensedrift.change.settings import Permuting
 from sensedrift.change.significance import change_p, least_p
 from sensedrift.change.stored import Tested
 from sensedrift.change.timing import likeliest_time
-from sensedrift.models.vectors import Vectors, present, unit
+from sensedrift.models.vectors import Labels, Vectors, present, unit
 from sensedrift.naming import stable_seed
 from sensedrift.text.dates import period_pairs
 from sensedrift.uses.documents import MIN_DOCUMENTS
@@ -41,7 +40,7 @@ class Assessment:
     senses: Labels | None = None  # for a measure that compares those
 
     def rows(self) -> Iterator[Tested]:
-        """Give one for each period pair that has a score."""
+        """Yield a row for each period pair that has a score."""
         text = self.word.text
         for pair in period_pairs(self._rows, self.how.grouped):
             sample = {p: [self.word.uses[row] for row in self._rows[p]] for p in pair}

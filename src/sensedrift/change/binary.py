@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sensedrift.change.measures import Labels, sense_counts
+from sensedrift.change.measures import sense_counts
+from sensedrift.models.vectors import Labels
 from sensedrift.store.folders import Role
 
 MIN_RANDOM_WORDS = 10

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import BY_NEIGHBOURS, measure_named
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Flags, Vectors, unit
 
 _DEALS = 8
 _AT_ANY_SIZE = 0.5  # of the spread. It is about what chance gives with 20 uses a period.
@@ -16,7 +15,7 @@ _AT_ANY_SIZE = 0.5  # of the spread. It is about what chance gives with 20 uses 
 def scores_of(
     name: str,
     vectors: Vectors,
-    late: NDArray[np.bool_],
+    late: Flags,
     documents: Documents,
     *,
     with_chance: bool = False,
@@ -42,7 +41,7 @@ def by_chance(name: str, vectors: Vectors, late: int, documents: Documents) -> f
     return float(np.mean([measure(vectors[~d], vectors[d]) for d in deals(late, documents)]))
 
 
-def deals(late: int, documents: Documents) -> Iterator[NDArray[np.bool_]]:
+def deals(late: int, documents: Documents) -> Iterator[Flags]:
     """Yield which uses are late, when whole documents are dealt at random until `late` uses are.
 
     Only the last document is cut, so that the periods keep their sizes.

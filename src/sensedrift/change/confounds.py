@@ -46,7 +46,7 @@ class Confound(NamedTuple):
 
 
 def as_cell(confounds: Iterable[Confound]) -> str | None:
-    """Encode them for a table, from which `in_cell` gives them back."""
+    """Encode confounds for a table, from which `in_cell` gives them back."""
     return json.dumps(listed) if (listed := list(confounds)) else None
 
 
@@ -58,7 +58,7 @@ def in_cell(cell: object) -> list[Confound]:
 def confounds(
     sample: ByPeriod, language: str, few_documents: dict[str, int], following: Sequence[str] = ()
 ) -> Iterator[Confound]:
-    """Find them in two periods' uses.
+    """Find the confounds in two periods' uses.
 
     `few_documents` are the periods whose whole text is only a few documents, and how many.
     The columns `following` the periods would shift for any word.
@@ -89,7 +89,7 @@ def _shift(
 ) -> Iterator[Confound]:
     """Name the value whose share moves most, if it moves far. An empty value is unknown."""
     written = [list(filter(None, map(value, uses))) for uses in sample.values()]
-    early, late = (Counter(map(fold, own)) for own in written)
+    early, late = (Counter(map(fold, side)) for side in written)
     if not (early and late):
         return
     m, n = early.total(), late.total()
@@ -97,25 +97,23 @@ def _shift(
     name = max(moves, key=lambda name: (round(abs(moves[name]), 6), moves[name]))
     share = (early[name] + late[name]) / (m + n)
     if abs(moves[name]) >= max(_SHIFT, 3 * (share * (1 - share) * (1 / m + 1 / n)) ** 0.5):
-        (a, b), shown = sample, mode(own for side in written for own in side if fold(own) == name)
+        a, b = sample
+        shown = mode(text for side in written for text in side if fold(text) == name)
         yield Confound(cause, {a: early[name] / m, b: late[name] / n}, shown, column)
 
 
 def _phrase(sample: ByPeriod, language: str) -> Iterator[Confound]:
     """The commonest pair of the word and a neighbour that is all but missing from one period."""
-    written = {
-        p: [pair for use in uses for pair in _pairs(use, language)] for p, uses in sample.items()
-    }
-    pairs = {
-        period: Counter((fold(words), is_name) for words, is_name in own)
-        for period, own in written.items()
-    }
+    written, pairs = {}, {}
+    for period, uses in sample.items():
+        written[period] = [pair for use in uses for pair in _pairs(use, language)]
+        pairs[period] = Counter((fold(words), is_name) for words, is_name in written[period])
     for period, other in permutations(sample):
         for (words, is_name), count in pairs[period].most_common():
             share, before = count / len(sample[period]), pairs[other][words, is_name]
             stands_out = share >= _RISE * before / len(sample[other])
             if count >= 5 and share >= (_IN_A_NAME if is_name else _IN_A_PHRASE) and stands_out:
-                shown = mode(w for w, own in written[period] if (fold(w), own) == (words, is_name))
+                shown = mode(w for w, n in written[period] if (fold(w), n) == (words, is_name))
                 yield Confound(Cause.NAME_PART if is_name else Cause.PHRASE, {period: share}, shown)
                 break
 
@@ -125,13 +123,13 @@ def _pairs(use: Use, language: str) -> Iterator[tuple[str, bool]]:
     token, closed = use.token, CLOSED_CLASSES.get(language)
     before = re.search(r"(?<!\S)([^\W\d]+) $", token.left[-_LONGEST_WORD:])
     after = re.match(r" ([^\W\d]+)", token.right)
-    for found, step in (before, 1), (after, -1):
-        if found and not (
-            found[1].lower() in closed.function_words if closed else len(found[1]) < 4
-        ):
-            words = " ".join([found[1], token.word][::step])
-            is_name = words.istitle() and language not in CAPITALISES_NOUNS
-            yield words, is_name
+    for match, step in (before, 1), (after, -1):
+        if not match:
+            continue
+        is_closed = match[1].lower() in closed.function_words if closed else len(match[1]) < 4
+        if not is_closed:
+            words = " ".join([match[1], token.word][::step])
+            yield words, words.istitle() and language not in CAPITALISES_NOUNS
 
 
 def _metadata(key: str) -> Callable[[Use], str]:
@@ -139,7 +137,7 @@ def _metadata(key: str) -> Callable[[Use], str]:
 
 
 def _case(use: Use) -> str:
-    """Only after another word does a capital tell anything."""
+    """Name the word's case, or "" unless it follows another word: only there does it tell."""
     word = use.token.word
     if not use.token.left.rstrip()[-1:].isalnum():
         return ""

@@ -5,9 +5,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sensedrift.models.vectors import UseVectors, Vectors
+from sensedrift.models.vectors import Flags, UseVectors, Vectors
 from sensedrift.senses.comparing import with_masked
 from sensedrift.store.folders import Name
 from sensedrift.text.records import Use
@@ -23,7 +22,7 @@ class Evidence:
     vectors: Vectors  # the word's own
     masked: Vectors | None = None
     text: UsesHeader = field(default_factory=UsesHeader)  # what the sample was drawn from
-    excluded: NDArray[np.bool_] | np.bool_ = np.False_  # by the user
+    excluded: Flags | np.bool_ = np.False_  # by the user
     why_missing: str = ""  # other uses' vectors
 
     @classmethod
@@ -35,5 +34,5 @@ class Evidence:
     def compared(self) -> Vectors:
         return with_masked(self.vectors, self.masked)
 
-    def in_period(self, period: str) -> NDArray[np.bool_]:
+    def in_period(self, period: str) -> Flags:
         return np.array([use.period == period for use in self.uses], bool)

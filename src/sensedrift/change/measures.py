@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedrift import plugins
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Labels, Vectors, unit
 
-Labels = NDArray[np.integer]  # each use's sense
 Measure = Callable[[Vectors, Vectors], float]
 
 

@@ -1,15 +1,12 @@
 """The probability that a word gained or lost a sense, from its own uses alone."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from sensedrift.change.chance import deals
 from sensedrift.change.documents import Documents
 from sensedrift.change.measures import apd, prt
-from sensedrift.models.vectors import Vectors, unit
-
-Flags = NDArray[np.bool_]
+from sensedrift.models.vectors import Flags, Vectors, unit
 
 LIKELY = 0.5  # A word that counts as changed has this much.
 # The intercept and the slope by the model's size, from benchmarks/fitting.py. They hold for a list
@@ -51,10 +48,8 @@ def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:
     points = unit(vectors)
     to_early, to_late = (_distances(points, side, documents) for side in (~late, late))
     later = np.nan_to_num(to_early - to_late)
-    means = (
-        np.sort(side)[-max(_FEWEST, round(_SHARE * len(side))) :].mean()
-        for side in (later[late], -later[~late])
-    )
+    sides = later[late], -later[~late]
+    means = (np.sort(side)[-max(_FEWEST, round(_SHARE * len(side))) :].mean() for side in sides)
     return float(max(0, *means))
 
 

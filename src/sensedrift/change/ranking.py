@@ -14,7 +14,7 @@ RANKING_COLUMNS = [
 
 
 def ranking(scores: pd.DataFrame, rule: Rule, role: Role = Role.TARGET) -> pd.DataFrame:
-    """Most changed first, and the targets without a score last. Another measure can decide."""
+    """Sort the targets, most changed first and unscored last. Another measure can decide."""
     measure, verdict = rule.measure, rule.verdict
     rows = scores[(scores["model"] == rule.model) & (scores["role"] == role)]
     keys, decision = ["target", "period_a", "period_b"], ["changed", "rule"]
@@ -29,10 +29,8 @@ def ranking(scores: pd.DataFrame, rule: Rule, role: Role = Role.TARGET) -> pd.Da
 def _confirmed(ranked: pd.DataFrame, fdr: float) -> pd.DataFrame:
     """Keep a rule's "changed" only where the test agrees. An untested word is undecided."""
     decided = ranked["q"].notna() & ~ranked["note"].str.contains(TOO_MANY_WORDS)
-    return ranked.assign(
-        changed=(ranked["changed"] * (ranked["q"] < fdr)).where(decided),
-        rule=("significant_and_" + ranked["rule"]).where(decided),
-    )
+    changed, rule = ranked["changed"] * (ranked["q"] < fdr), "significant_and_" + ranked["rule"]
+    return ranked.assign(changed=changed.where(decided), rule=rule.where(decided))
 
 
 def says_changed(rows: pd.DataFrame) -> pd.Series:

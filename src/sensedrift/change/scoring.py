@@ -42,10 +42,9 @@ def score_target(word: Evidence, senses: pd.DataFrame, how: Measuring) -> Iterat
             likely = probability(vectors[both], word.vectors[both], *dealt, how.size)
             extras[how.ranked] = {"probability": likely}
         for name in [*MEASURES, *how.added]:
-            with_chance = name == how.ranked
-            scores = (
-                {} if scarce else scores_of(name, vectors[both], *dealt, with_chance=with_chance)
-            )
+            scores = {}
+            if not scarce:
+                scores = scores_of(name, vectors[both], *dealt, with_chance=name == how.ranked)
             yield row | {"measure": name} | scores | extras.get(name, {})
         for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
             row["measure"] = measure = f"jsd_{name}"
@@ -54,12 +53,8 @@ def score_target(word: Evidence, senses: pd.DataFrame, how: Measuring) -> Iterat
             else:
                 a, b = (senses[name][side].to_numpy(int) for side in (early, late))
                 verdict = {"changed": gained_or_lost(a, b, how.sense_limits), "rule": BY_SENSES}
-                yield (
-                    row
-                    | dict.fromkeys(["score", "raw"], jsd(a, b))
-                    | verdict
-                    | extras.get(measure, {})
-                )
+                distances = dict.fromkeys(["score", "raw"], jsd(a, b))
+                yield row | distances | verdict | extras.get(measure, {})
 
 
 def _notes(word: Evidence, sizes: dict[str, int], frequency: int, min_uses: int) -> Iterator[str]:

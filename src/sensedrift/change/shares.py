@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sensedrift.change.documents import Documents
-from sensedrift.senses.branches import Flags
+from sensedrift.models.vectors import Flags
 
 _Z = 1.959964
 

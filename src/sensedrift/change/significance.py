@@ -5,7 +5,6 @@ from collections import Counter
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse.linalg import eigsh
 
 from sensedrift.change.documents import (
@@ -15,7 +14,7 @@ from sensedrift.change.documents import (
     document_strata,
     shuffled_within,
 )
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Flags, Vectors, unit
 from sensedrift.senses.neighbours import neighbour_graph
 
 _DEALS_PER_TEST = 20  # The least p then has a q below .05, even if it is alone among the tests.
@@ -34,7 +33,7 @@ def most_tests(tests: int) -> int:
 def change_p(
     vectors: Vectors,
     documents: Documents,
-    late: NDArray[np.bool_],
+    late: Flags,
     rng: np.random.Generator,
     tests: int = 1000,
     strata: Strata | None = None,

@@ -21,10 +21,10 @@ SCORE_COLUMNS = {
     **{"frequency": "Int64", "warnings": "str", "note": "str"},
     **dict.fromkeys(["raw", "probability"], "float64"),
 }
-TESTED_COLUMNS = dict.fromkeys(
-    ["target", "role", "period_a", "period_b", "warnings", "note"], "str"
-)
-TESTED_COLUMNS |= dict.fromkeys(["p", "least_p", "margin"], "float64")
+TESTED_COLUMNS = {
+    **dict.fromkeys(["target", "role", "period_a", "period_b", "warnings", "note"], "str"),
+    **dict.fromkeys(["p", "least_p", "margin"], "float64"),
+}
 TIMING_COLUMNS = dict.fromkeys(["target", "period_a", "period_b"], "str") | {"support": "float64"}
 NO_TABLE = pa.table({})  # A few rows are quicker to read from a header.
 

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import xlogy
 
 from sensedrift.change.documents import Documents, Strata, document_strata, shuffled_within
-from sensedrift.models.vectors import Vectors, unit
-from sensedrift.senses.branches import Flags, branches
-from sensedrift.senses.choosing import Labels, by_size
+from sensedrift.models.vectors import Flags, Labels, Vectors, unit
+from sensedrift.senses.branches import branches
+from sensedrift.senses.choosing import by_size
 
 _DEALS, _ALPHA = 499, 0.01
 _MOST = 3  # parts of a sense

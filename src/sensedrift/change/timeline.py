@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sensedrift.change.binary import absent_and_established
-
-Row = dict[str, Any]
+from sensedrift.senses.profile import Row
 
 _RARE = 0.1  # of the uses before a sense comes or after it goes, at most
 
@@ -22,7 +21,7 @@ class Turn(NamedTuple):
 
 @dataclass
 class Timeline:
-    """A period in which a word has under `min_uses` is a gap for it."""
+    """A study's periods. One in which a word has under `min_uses` is a gap for that word."""
 
     periods: list[str]
     min_uses: int
@@ -33,14 +32,14 @@ class Timeline:
         return vars(self)
 
     def counts(self, senses: list[Row]) -> np.ndarray:
-        """A row for each period, a column for each sense."""
+        """Count the uses, with a row for each period and a column for each sense."""
         by_period = [dict(sense["periods"]) for sense in senses]
-        return np.array([[own.get(period, 0) for own in by_period] for period in self.periods], int)
+        return np.array([[uses.get(p, 0) for uses in by_period] for p in self.periods], int)
 
     def shares(self, counts: np.ndarray, sizes: np.ndarray | None = None) -> Iterator[Row]:
         sizes = counts.sum(axis=1) if sizes is None else sizes
-        for sense, own in enumerate(counts.T):
-            for period, uses, size in zip(self.periods, own, sizes, strict=True):
+        for sense, by_period in enumerate(counts.T):
+            for period, uses, size in zip(self.periods, by_period, sizes, strict=True):
                 share = uses / size if size >= self.min_uses else None
                 yield {"sense": sense, "period": period, "uses": uses, "share": share}
 
@@ -65,9 +64,9 @@ class Timeline:
     def timing(self, counts: np.ndarray, names: Mapping[int, str] = {}) -> Row:
         """Name the word's gaps, and the senses that it gained and lost."""
         gaps = np.array(self.periods, object)[counts.sum(axis=1) < self.min_uses]
-        found: dict[str, list[str]] = {"gaps": list(gaps), "gained": [], "lost": []}
+        phrases: dict[str, list[str]] = {"gaps": list(gaps), "gained": [], "lost": []}
         for sense, gained, period, _ in self.turns(counts):
             called = f"sense {sense}" + (f" ({names[sense]})" if sense in names else "")
             kind, word = ("gained", "from") if gained else ("lost", "until")
-            found[kind].append(f"{called} {word} {period}")
-        return {kind: ", ".join(own) or None for kind, own in found.items()}
+            phrases[kind].append(f"{called} {word} {period}")
+        return {kind: ", ".join(texts) or None for kind, texts in phrases.items()}

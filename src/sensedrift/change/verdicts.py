@@ -30,19 +30,17 @@ def among_vocabulary(
 ) -> pd.DataFrame:
     """Put discovery's `percentiles` in the place of those among random words."""
     ranked = rule.ranks(scores) & scores["score"].notna() & (scores["role"] == Role.TARGET)
-    return scores.assign(
-        percentile=scores["percentile"].mask(ranked, scores["target"].map(percentiles))
-    )
+    discovered = scores["target"].map(percentiles)
+    return scores.assign(percentile=scores["percentile"].mask(ranked, discovered))
 
 
 def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]) -> pd.DataFrame:
-    """Where the periods' texts differ in their condition, that may be all that has changed."""
+    """Withhold a yes where the texts differ in condition, which may be all that has changed."""
     scores = scores.copy()
     for (a, b), causes in differences.items():
         unsure = (scores["period_a"] == a) & (scores["period_b"] == b) & says_changed(scores)
         if causes and unsure.any():
-            note = with_note(scores["note"], f"{UNLIKE}: {', '.join(causes)}")
-            scores["note"] = scores["note"].mask(unsure, note)
+            _add_note(scores, unsure, f"{UNLIKE}: {', '.join(causes)}")
             for column in ("changed", "rule", "threshold"):
                 scores[column] = scores[column].mask(unsure)
     return scores
@@ -78,14 +76,12 @@ def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 
             standing = np.array(list(_among_peers(same, peers, how.percentile)))
             rows.loc[same.index, "percentile"], needed[same.index] = standing.T
     if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
-        unsure = held_back & says_changed(rows)
-        rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], TOO_MANY_WORDS))
+        _add_note(rows, held_back & says_changed(rows), TOO_MANY_WORDS)
     elif verdict in TESTED:
         compared = needed.notna()
         if verdict == "probability":
             enough, doubts = rows["probability"] >= LIKELY, {}
-            weak = enough & rows["q"].notna() & ~significant
-            rows["note"] = rows["note"].mask(weak, with_note(rows["note"], _UNCONFIRMED))
+            _add_note(rows, enough & rows["q"].notna() & ~significant, _UNCONFIRMED)
             rule = pd.Series("significant_and_probable", rows.index)
             needed[:] = np.nan
         else:
@@ -96,11 +92,15 @@ def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 
             doubts = {"too few random words have a score here to compare it with": mixed}
         decided = rows["q"].notna()
         for why, unsure in (doubts | {TOO_MANY_WORDS: held_back & enough}).items():
-            rows["note"] = rows["note"].mask(unsure, with_note(rows["note"], why))
+            _add_note(rows, unsure, why)
             decided &= ~unsure
         rows["changed"] = (significant & enough).astype("Int64").where(decided)
         rows["rule"], rows["threshold"] = rule.where(decided), needed.where(decided)
     return pd.concat([scores.drop(rows.index), rows.astype(SCORE_COLUMNS)]).sort_index()
+
+
+def _add_note(rows: pd.DataFrame, where: pd.Series, note: str) -> None:
+    rows["note"] = rows["note"].mask(where, with_note(rows["note"], note))
 
 
 def _among_peers(

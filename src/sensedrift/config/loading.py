@@ -34,9 +34,8 @@ class _WordLoader(yaml.SafeLoader):
         keys = [key.value for key, _ in node.value]
         for index, (key, _) in enumerate(node.value):
             if key.value in keys[:index]:
-                raise yaml.MarkedYAMLError(
-                    problem=f'"{key.value}" is given twice', problem_mark=key.start_mark
-                )
+                problem = f'"{key.value}" is given twice'
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
         return super().construct_mapping(node, deep)
 
 
@@ -53,16 +52,16 @@ def load_config(paths: Path | list[Path], overrides: dict[str, Any] | None = Non
 
 
 def merged(*configs: dict[str, Any]) -> dict[str, Any]:
-    """As in Snakemake: mappings are merged, and all else is replaced."""
-    found: dict[str, Any] = {}
+    """Merge configs as Snakemake does: mappings are merged, and all else is replaced."""
+    settings: dict[str, Any] = {}
     for key, value in (item for config in configs for item in config.items()):
-        both = isinstance(value, dict) and isinstance(found.get(key), dict)
-        found[key] = merged(found[key], value) if both else value
-    return found
+        both = isinstance(value, dict) and isinstance(settings.get(key), dict)
+        settings[key] = merged(settings[key], value) if both else value
+    return settings
 
 
 def read_override(text: str) -> dict[str, Any]:
-    """`key=value`, as after `--config`."""
+    """Parse `key=value`, as after `--config`."""
     key, equals, value = text.partition("=")
     with suppress(yaml.YAMLError, RecursionError):
         if key and equals:
@@ -76,7 +75,7 @@ def parsed(text: str | bytes) -> Any:
 
 @lru_cache(maxsize=8)
 def _parsed(text: str | bytes) -> Any:
-    """An open study reads its config for each answer, and a long list takes a while."""
+    """Parse YAML once. An open study reads its config for each answer, and long lists are slow."""
     return yaml.load(text, _WordLoader)
 
 
@@ -89,12 +88,9 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: its brackets or indentation go too deep.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
-        hint = " Check the indentation." * bool(
-            re.search("block|not allowed|\\\\t", str(error.problem))
-        )
-        raise InputError(
-            f"{path}, line {line}: this is not valid YAML: {error.problem}.{hint}"
-        ) from None
+        problem = str(error.problem)
+        hint = " Check the indentation." * bool(re.search("block|not allowed|\\\\t", problem))
+        raise InputError(f"{path}, line {line}: this is not valid YAML: {problem}.{hint}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: {first_line(error)}. Save the config as UTF-8.") from None
     if not isinstance(given, dict):
@@ -110,7 +106,7 @@ def checked(
     *,
     typed: bool = False,
 ) -> S:
-    """The keys that a person `typed`, or that a run recorded. `find` locates their paths."""
+    """Validate the keys that a person `typed`, or that a run recorded. `find` locates paths."""
     try:
         return kind.model_validate(given, context=find and {"find": find, "typed": typed})
     except ValidationError as error:
@@ -130,6 +126,7 @@ def _describe(problem: Any) -> str:
     if steps[:1] == ["models"]:
         del steps[2:3]  # Pydantic puts the model's kind here.
     where = ".".join(str(step + 1 if isinstance(step, int) else step) for step in steps)
+    given = problem["input"]
     match problem["type"]:
         case "value_error":
             what = str(problem["ctx"]["error"])
@@ -141,16 +138,14 @@ def _describe(problem: Any) -> str:
             kind, kinds = problem["ctx"]["tag"], re.findall(r"\w+", problem["ctx"]["expected_tags"])
             what = f'unknown kind "{kind}". {suggestion(kind, kinds)}'
         case "model_type" | "dict_type" | "model_attributes_type":
-            what = f'expected "key: value" pairs, not {problem["input"]!r:.60}.'
+            what = f'expected "key: value" pairs, not {given!r:.60}.'
         case "tuple_type" if steps[0] == "donors":
-            what = f"expected [an unrelated word, a related one], not {problem['input']!r:.60}."
+            what = f"expected [an unrelated word, a related one], not {given!r:.60}."
         case "tuple_type":
-            what = f"expected [first year, last year], not {problem['input']!r:.60}."
-        case _ if (
-            steps[:1] == ["models"] and isinstance(problem["input"], list) and problem["input"]
-        ):
-            values = ", ".join(map(str, problem["input"]))
+            what = f"expected [first year, last year], not {given!r:.60}."
+        case _ if steps[:1] == ["models"] and isinstance(given, list) and given:
+            values = ", ".join(map(str, given))
             what = f'give one value. To try each, write "sweep: {{{steps[-1]}: [{values:.60}]}}".'
         case _:
-            what = f"{problem['msg']}, not {problem['input']!r:.60}."
+            what = f"{problem['msg']}, not {given!r:.60}."
     return f"{where}: {what}" if where else what

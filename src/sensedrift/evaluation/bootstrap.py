@@ -7,10 +7,12 @@ import numpy as np
 
 from sensedrift.evaluation.metrics import Values
 
+Row = dict[str, Any]  # of a table of results
+
 RESAMPLES = 1000
 
 
-def estimate(metric: Callable[..., Values], *columns: Values, seed: int) -> dict[str, Any]:
+def estimate(metric: Callable[..., Values], *columns: Values, seed: int) -> Row:
     """A metric's value and percentile interval. Each column has an entry for each target."""
     n = len(columns[0])
     if n == 0:
@@ -24,7 +26,7 @@ def estimate(metric: Callable[..., Values], *columns: Values, seed: int) -> dict
     return {"n": n, "value": value, **interval(metric(*(column[picks] for column in columns)))}
 
 
-def estimate_mean(values: Values, *, seed: int) -> dict[str, Any]:
+def estimate_mean(values: Values, *, seed: int) -> Row:
     return estimate(lambda column: column.mean(axis=-1), values, seed=seed)
 
 

@@ -1,17 +1,14 @@
 """Graded and binary change against gold, beside the trivial baselines."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sensedrift.evaluation.bootstrap import RESAMPLES, estimate, interval
+from sensedrift.evaluation.bootstrap import RESAMPLES, Row, estimate, interval
 from sensedrift.evaluation.metrics import Values, accuracy, f1, spearman
 from sensedrift.spelling import match_names
 from sensedrift.text.gold.records import Gold
-
-Row = dict[str, Any]
 
 
 def evaluate_change(

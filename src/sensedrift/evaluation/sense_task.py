@@ -1,18 +1,15 @@
 """Senses against gold senses and rated pairs, beside the baseline of one sense for every word."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sensedrift.evaluation.bootstrap import estimate
+from sensedrift.evaluation.bootstrap import Row, estimate
 from sensedrift.evaluation.human import rated_pairs
 from sensedrift.evaluation.metrics import acc, ari, v_measure, weighted_mean
 from sensedrift.text.gold.judgments import RELATED
-
-Row = dict[str, Any]
 
 
 def target_agreement(uses: pd.DataFrame, senses: dict[str, pd.DataFrame]) -> Iterator[Row]:

@@ -47,13 +47,12 @@ def evaluation_table(
             agreements[data_name] += target_agreement(target.uses, target.senses)
             continue
         # Without late uses there is no share, and the word counts as skipped.
-        share = (
-            target.uses.loc[target.uses["period"] == periods[-1], "gold_sense"] == DONOR
-        ).mean()
+        late = target.uses[target.uses["period"] == periods[-1]]
+        share = (late["gold_sense"] == DONOR).mean()
         planted.graded[target.name], planted.binary[target.name] = share, np.sign(share)
         if share > 0:  # A control, like an early period, has no two senses to tell apart.
-            found = target_agreement(target.uses, target.senses)
-            agreements[planted.name] += (row for row in found if row["scope"] == "joint")
+            scored = target_agreement(target.uses, target.senses)
+            agreements[planted.name] += (row for row in scored if row["scope"] == "joint")
 
     rows: list[dict[str, Any]] = []
     for gold in [*golds, planted]:

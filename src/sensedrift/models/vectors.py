@@ -11,6 +11,8 @@ from sensedrift.errors import InputError
 from sensedrift.store.folders import File, Header
 
 Vectors = NDArray[np.floating]  # A row for each use. A row of NaN is a missing vector.
+Flags = NDArray[np.bool_]
+Labels = NDArray[np.integer]  # each use's sense
 
 EXCLUDED = "excluded"  # the note of a use that the user took out
 
@@ -20,7 +22,7 @@ def unit(vectors: Vectors) -> Vectors:
     return vectors / np.where(lengths > 0, lengths, 1)
 
 
-def present(vectors: Vectors) -> NDArray[np.bool_]:
+def present(vectors: Vectors) -> Flags:
     """Which uses have a vector. A zero vector has no direction, so it counts as missing."""
     return np.asarray(np.isfinite(vectors).all(axis=1) & vectors.any(axis=1))
 
@@ -36,7 +38,7 @@ def standardize(vectors: Vectors, sample: Vectors) -> Vectors:
 
 
 def concatenate(parts: list[Vectors], normalize: str) -> Vectors:
-    """Scaling only the `whole` lets the longer part decide. A use needs every part."""
+    """Join vectors. Scaling only the `whole` lets the longer part decide. A use needs each part."""
     joined = np.hstack(list(map(unit, parts)) if normalize == "parts" else parts)
     joined[~np.all(list(map(present, parts)), axis=0)] = np.nan
     return unit(joined)
@@ -45,7 +47,7 @@ def concatenate(parts: list[Vectors], normalize: str) -> Vectors:
 def vectors_table(
     use_ids: list[str], vectors: Vectors, why_missing: str, masked: Vectors | None = None
 ) -> pa.Table:
-    """`masked` are the uses' vectors with the target hidden, if the model gives those too."""
+    """Tabulate the vectors, and any `masked` ones, which are made with the target hidden."""
     has = present(vectors)
     offsets = np.concatenate([[0], np.cumsum(has * vectors.shape[1])]).astype(np.int32)
 
@@ -61,7 +63,7 @@ def vectors_table(
     return pa.table(columns if masked is None else columns | {"masked": column(masked)})
 
 
-def without(table: pa.Table, excluded: NDArray[np.bool_]) -> pa.Table:
+def without(table: pa.Table, excluded: Flags) -> pa.Table:
     """Empty the excluded uses' rows, but for their ids. In a table of vectors, a note says why."""
     kept = table.take(pa.array(np.arange(len(table)), mask=excluded))
     if "note" in table.column_names:
@@ -87,7 +89,7 @@ class UseVectors(File[VectorsHeader]):
     header_type = VectorsHeader
 
     def read(self) -> Vectors:
-        """The rows are those of the target's uses."""
+        """Read the vectors, a row for each of the target's uses."""
         return _matrix(self.table(["vector"])["vector"])
 
     def masked(self) -> Vectors | None:
@@ -98,13 +100,13 @@ class UseVectors(File[VectorsHeader]):
         """Why some of the uses have no vector, or "" if all have one."""
         return next((note for note in self.column("note") if note not in (None, EXCLUDED)), "")
 
-    def excluded(self) -> NDArray[np.bool_]:
+    def excluded(self) -> Flags:
         return np.array([note == EXCLUDED for note in self.column("note")], bool)
 
 
-def checked_rows(found: Any, uses: int, model: str) -> Vectors:
-    """What a model's own code gave."""
-    vectors = np.asarray(found, np.float32)
+def checked_rows(output: Any, uses: int, model: str) -> Vectors:
+    """Check that a model's own code gave a row for each use."""
+    vectors = np.asarray(output, np.float32)
     if vectors.ndim != 2 or len(vectors) != uses:
         raise InputError(
             f'the model "{model}" gave an array of shape {vectors.shape} for {uses} uses. '
@@ -114,5 +116,5 @@ def checked_rows(found: Any, uses: int, model: str) -> Vectors:
 
 
 def layers_folder(layers: Iterable[int]) -> str:
-    """One pass of an encoder has a subfolder for each set of layers."""
+    """Name the subfolder for a set of layers. One pass of an encoder has one for each set."""
     return "-".join(map(str, layers))

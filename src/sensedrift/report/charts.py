@@ -43,14 +43,14 @@ OTHER = Look("smaller groups", GREY, _DOT, "other")
 
 
 class Bars(NamedTuple):
-    """Of one period, or one value of a column."""
+    """The senses' shares in one period, or for one value of a column."""
 
     uses: int
     shares: list[Share]  # by sense. With too few uses there are none.
 
 
 def sense_looks(word: Profile) -> dict[int | str, Look]:
-    """By sense, and by sub-sense, which has a tint. A sense that the user named is drawn whole."""
+    """Give each sense a look, and each sub-sense a tint. One that the user named is drawn whole."""
     looks: dict[int | str, Look] = {}
     spare = islice(cycle(_SHAPES), len(word.shown), None)
     for sense, colour, shape in zip(word.shown, cycle(_COLOURS), cycle(_SHAPES)):
@@ -59,13 +59,13 @@ def sense_looks(word: Profile) -> dict[int | str, Look]:
         for depth, part in enumerate(sense["subsenses"]):
             key, rgb = part["subsense"], bytes.fromhex(colour[1:])
             tint = "#" + bytes(round(c + (255 - c) * 0.3 * depth) for c in rgb).hex()
-            own = Look(f"{key}: {word.label(part)}", tint, next(spare) if depth else shape, key)
-            looks[key] = looks[number] if sense["name"] else own
+            tinted = Look(f"{key}: {word.label(part)}", tint, next(spare) if depth else shape, key)
+            looks[key] = looks[number] if sense["name"] else tinted
     return looks
 
 
 def method_looks(names: list[str]) -> list[Look]:
-    return [Look(*own) for own in zip(names, cycle(_COLOURS), cycle(_SHAPES))]
+    return [Look(*fields) for fields in zip(names, cycle(_COLOURS), cycle(_SHAPES))]
 
 
 def share_chart(

@@ -13,29 +13,25 @@ def render_compounds(study: CompoundStudy) -> str:
     summary, correlations = study.summary(), study.correlations().query("best == 1")
     criteria = {}
     for criterion, rows in study.choices.groupby("criterion"):
-        cells = rows.assign(
-            cell=[f"{v:.2f} (k = {k})" for v, k in zip(rows["value"], rows["k"], strict=True)]
-        )
+        cells = [f"{v:.2f} (k = {k})" for v, k in zip(rows["value"], rows["k"], strict=True)]
         measures = study.measures.query("criterion == @criterion and best == 1")
+        measures = measures[["target", *INTERNAL, *EXTERNAL, "note"]]
         criteria[criterion] = {
             "summary": summary[summary["metric"] == criterion].drop(columns="metric"),
-            "cells": _wide(cells, "setting", "model"),
+            "cells": _wide(rows.assign(cell=cells), "setting", "model"),
             "best": rows.query("best == 1").iloc[0],
             "correlations": _correlations(correlations[correlations["criterion"] == criterion]),
-            "measures": measures[["target", *INTERNAL, *EXTERNAL, "note"]]
-            .dropna(axis=1, how="all")
-            .head(_MOST_ROWS),
+            "measures": measures.dropna(axis=1, how="all").head(_MOST_ROWS),
         }
     baselines = study.grid.loc[study.grid["model"] == "baseline", ["setting", *METRICS]]
-    found = relatives[relatives["uses"] > 0].groupby("setting", sort=False)
-    coverage = found.agg(
+    attested = relatives[relatives["uses"] > 0].groupby("setting", sort=False)
+    coverage = attested.agg(
         compounds=("target", "nunique"), words=("word", "nunique"), uses=("uses", "sum")
     )
     coverage = coverage.reindex(relatives["setting"].unique(), fill_value=0).reset_index()
     listed = relatives.assign(cell=relatives["word"] + " (" + relatives["uses"].astype("str") + ")")
-    listed = listed.groupby(["target", "setting"], sort=False)["cell"].agg(
-        lambda cells: ", ".join(cells.dropna())
-    )
+    by_cell = listed.groupby(["target", "setting"], sort=False)["cell"]
+    listed = by_cell.agg(lambda cells: ", ".join(cells.dropna()))
     return render(
         "compounds.html",
         count=len(study.clustered),

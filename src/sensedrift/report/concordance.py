@@ -38,7 +38,7 @@ class Acts:
 
 def further_uses(word: Profile, blocks: list[Uses], counted: Counted) -> Iterator[Shown]:
     """The occurrences beyond the sample, or an even choice of as many as there is room for."""
-    held = {use.id for use in word.uses} | {one.use.id for one in word.all_uses}
+    held = {use.id for use in word.uses} | {shown.use.id for shown in word.all_uses}
     held |= set(word.excluded)
     ids = (name for block in blocks for name in block.column("use_id"))
     rows = np.flatnonzero([name not in held for name in ids])
@@ -47,8 +47,8 @@ def further_uses(word: Profile, blocks: list[Uses], counted: Counted) -> Iterato
     assigned = counted.table(["sense", "confidence"])
     senses, confidences = assigned["sense"].to_numpy(), assigned["confidence"].to_numpy()
     for table in (block.table() for block in blocks):
-        own = rows[(first <= rows) & (rows < first + len(table))]
-        for row, use in zip(own, uses_from(table.take(own - first)), strict=True):
+        in_block = rows[(first <= rows) & (rows < first + len(table))]
+        for row, use in zip(in_block, uses_from(table.take(in_block - first)), strict=True):
             sense = int(senses[row]) if senses[row] >= 0 else None
             after_the_sample = float(confidences[row]) - 2  # below any cosine
             yield Shown(use, None, sense, typicality=after_the_sample)
@@ -58,13 +58,13 @@ def further_uses(word: Profile, blocks: list[Uses], counted: Counted) -> Iterato
 def concordance(
     word: Profile, further: list[Shown], columns: list[str], acts: Acts
 ) -> dict[str, Any]:
-    """The rank is by typicality. The sample comes first."""
-    known, excluded = {one.row: one for one in word.all_uses}, set(word.excluded)
+    """Build the data for the page's script. The sample comes first, and rank is by typicality."""
+    known, excluded = {entry.row: entry for entry in word.all_uses}, set(word.excluded)
     sample = [known.get(row, Shown(use, row)) for row, use in enumerate(word.uses)]
-    picked = [one for one in word.all_uses if one.row is None]
+    picked = [entry for entry in word.all_uses if entry.row is None]
     picked += [Shown(use, None) for use in acts.picked if use.id in excluded]
     shown, rows = [*sample, *picked, *further], []
-    typicalities = np.array([one.typicality for one in shown], float)  # NaN sorts last.
+    typicalities = np.array([entry.typicality for entry in shown], float)  # NaN sorts last.
     ranks = np.argsort(np.argsort(-typicalities, kind="stable")).tolist()
     for (use, row, sense, part, labelled, _), rank in zip(shown, ranks, strict=True):
         token, origin, values = use.token, use.origin, json.loads(use.origin.metadata)
@@ -78,18 +78,15 @@ def concordance(
                 *map(int, (row is not None, labelled, use.id in excluded)),
             ]
         )
+    parts = (part for shown_sense in word.shown for part in shown_sense["subsenses"])
     return {
         "target": word.name.target,
         "periods": list(word.matches),
-        "parts": [
-            [part["subsense"], f"{part['subsense']}: {word.label(part)}"]
-            for own in word.shown
-            for part in own["subsenses"]
-        ],
+        "parts": [[part["subsense"], f"{part['subsense']}: {word.label(part)}"] for part in parts],
         "fields": _FIELDS.split(),
         "uses": rows,
         **_senses(word),
-        "rows": list(_table_rows(acts, [one.use for one in shown])),
+        "rows": list(_table_rows(acts, [entry.use for entry in shown])),
         "columns": COLUMNS,
         "version": VERSION,
         "quoted": QUOTED,
@@ -99,8 +96,8 @@ def concordance(
 
 
 def _senses(word: Profile) -> dict[str, Any]:
-    """With the keys by which a table points at them. An archive has none, so numbers stand in."""
-    keys = word.keys.senses or {f"s{own['sense']}": own["sense"] for own in word.senses}
+    """List the senses and the keys by which tables point at them. An archive's are numbers."""
+    keys = word.keys.senses or {f"s{row['sense']}": row["sense"] for row in word.senses}
     first = {sense: key for key, sense in reversed(keys.items())}
     namings = word.corrected.namings if word.corrected else []
     shown = {sense["sense"] for sense in word.shown}
@@ -117,7 +114,7 @@ def _senses(word: Profile) -> dict[str, Any]:
 
 
 def _table_rows(acts: Acts, uses: list[Use]) -> Iterator[dict[str, Any]]:
-    """The page fills in the words of a use that it holds."""
+    """Yield each label as a row. The page fills in the words of a use that it holds."""
     places = {use.id: place for place, use in enumerate(uses)}
     for label in acts.labels:
         row: dict[str, Any] = {"unused": 1} if label not in acts.in_force else {}

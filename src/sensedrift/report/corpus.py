@@ -12,14 +12,13 @@ from sensedrift.text.dates import Periods
 def period_table(
     periods: Periods, documents: dict[str, int], condition: pd.DataFrame | None
 ) -> pd.DataFrame:
-    """Ready-made uses have no `condition`, and are counted in place of documents."""
+    """Tabulate the periods' sizes. Ready-made uses have no `condition`, and count as uses."""
     years = [
         "–".join(map(str, span)) if span and name != period_name(*span) else None
         for name, span in periods.items()
     ]
-    table = (
-        pd.DataFrame({"period": list(periods), "years": years}).dropna(axis=1, how="all").fillna("")
-    )
+    table = pd.DataFrame({"period": list(periods), "years": years})
+    table = table.dropna(axis=1, how="all").fillna("")
     table["uses" if condition is None else "documents"] = [documents[name] for name in periods]
     return table if condition is None else table.assign(tokens=condition["tokens"].to_numpy())
 

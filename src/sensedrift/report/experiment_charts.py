@@ -55,7 +55,7 @@ def count_chart(rows: pd.DataFrame, title: str) -> str:
 
 
 def map_chart(points: pd.DataFrame, column: str, title: str, note: str) -> str:
-    """The commonest senses have a colour and a shape each."""
+    """Draw the uses as points. The commonest senses have a colour and a shape each."""
     if not len(points):
         return ""
     senses, other = points[column].astype("str"), OTHER._replace(name="other or none")

@@ -87,11 +87,8 @@ def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
         if not config.random_count:
             yield "The targets' own mean is the threshold. Set random_words to compare with those."
         elif drawn < config.random_count:
-            instead = (
-                ""
-                if table["rule"].str.contains("random").any()
-                else " The targets' own mean is the threshold."
-            )
+            by_random = table["rule"].str.contains("random").any()
+            instead = "" if by_random else " The targets' own mean is the threshold."
             yield f"The corpus gave {drawn} of the {config.random_count} random words.{instead}"
     for plot in config.plots if name == "plots" else []:
         if not match_names([plot.target], set(table["target"])):
@@ -101,9 +98,8 @@ def _warnings(name: str, table: pd.DataFrame, config: Config) -> Iterator[str]:
 def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]:
     title = TITLES[name][0]
     if name == "thresholds":
-        for model, rows in (
-            table[table["measure"] == measure].dropna(subset="score").groupby("model")
-        ):
+        scored = table[table["measure"] == measure].dropna(subset="score")
+        for model, rows in scored.groupby("model"):
             heading = f"{model}: {rows['rule'].max()}"
             yield Section([charts.threshold_chart(rows, measure, heading)])
     elif name == "plots":
@@ -128,7 +124,7 @@ def _sections(name: str, table: pd.DataFrame, measure: str) -> Iterator[Section]
 
 
 def _wide(rows: pd.DataFrame) -> pd.DataFrame:
-    """As in the thesis: a column for each model. A published figure follows ours in brackets."""
+    """Pivot to a column for each model, as in the thesis. Published figures follow in brackets."""
     cells = rows["value"].map("{:.2f}".format)
     if "published" in rows:
         cells += rows["published"].map(lambda value: "" if pd.isna(value) else f" ({value:.2f})")

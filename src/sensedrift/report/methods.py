@@ -62,7 +62,7 @@ def _corpus(config: Config, periods: pd.DataFrame) -> Iterator[str]:
     named = []
     for row in periods.to_dict("records"):
         sizes = (f"{row[key]:,} {key}" for key in ("documents", "tokens", "uses") if key in row)
-        about = (own for own in (row.get("years"), *sizes) if own and own != row["period"])
+        about = (fact for fact in (row.get("years"), *sizes) if fact and fact != row["period"])
         named.append(f"{row['period']} ({', '.join(about)})")
     data, column = config.data, f" by {config.groups}:" * bool(config.groups)
     where = " and ".join(f"{key} is {' or '.join(kept)}" for key, kept in data.where.items())
@@ -81,18 +81,19 @@ def _corpus(config: Config, periods: pd.DataFrame) -> Iterator[str]:
 
 
 def _uses(config: Config, facts: Facts) -> Iterator[str]:
-    if found := config.discovery:
-        ranked = f"Words with at least {found.min_uses} uses in two {config.unit}s were ranked by"
-        if found.by == "counts":
-            yield f"{ranked} the shift in their counted contexts."
+    if discovery := config.discovery:
+        words = f"Words with at least {discovery.min_uses} uses in two {config.unit}s"
+        if discovery.by == "counts":
+            yield f"{words} were ranked by the shift in their counted contexts."
         else:
             yield (
-                f"{ranked} the shift in their vectors from sensedrift's {found.size} model, and by "
-                "the fall in how well their contexts suggest them. If there were more than "
-                f"{found.most_words:,}, their counted contexts chose which were read."
+                f"{words} were ranked by the shift in their vectors from sensedrift's "
+                f"{discovery.size} model, and by the fall in how well their contexts suggest them. "
+                f"If there were more than {discovery.most_words:,}, their counted contexts chose "
+                "which were read."
             )
-        other = ", with other uses where there were enough" * (found.by == "meaning")
-        yield from [f"The top {found.count} became targets{other}."] * bool(found.count)
+        other = ", with other uses where there were enough" * (discovery.by == "meaning")
+        yield from [f"The top {discovery.count} became targets{other}."] * bool(discovery.count)
     if isinstance(config.targets, list) and config.targets:
         yield f"The targets included {listing(target.name for target in config.targets)}."
     count = f" ({facts.ranking['target'].nunique():,} in all)" * bool(len(facts.ranking))
@@ -254,11 +255,10 @@ def _second_condition(config: Config, rules: str) -> str:
         ) * ("unusual" in rules)
     if condition in SENSE_MEASURES:
         most, fewest = change.sense_limits or ("1 to 3", "3 to 5")
+        by_size = "" if change.sense_limits else ", by the sample's size"
         return (
             f"a sense from {condition.removeprefix('jsd_')} had at most {most} uses in one "
-            f"{config.unit} and at least {fewest} in the other"
-            + ", by the sample's size"
-            * (not change.sense_limits)
+            f"{config.unit} and at least {fewest} in the other{by_size}"
         )
     by_random, margin = "random" in rules, config.deviations[config.primary_model]
     plus = f" plus {margin:g} standard deviations" * bool(margin and by_random)

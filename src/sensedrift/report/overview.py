@@ -38,7 +38,9 @@ class Overview:
     def render(self) -> str:
         words, config = by_word(self.facts.ranking), self.config
         shown = self.evaluation["model"].isin([*self._models, "baseline"])
-        scored = words["score"].notna()
+        settings = models_table(config).set_index("model").loc[self._models]
+        bodies = (page.split('<div id="page">')[1] for page in self.experiments)
+        by_gold = self.evaluation[shown].groupby("gold")
         return render(
             "index.html",
             config=config,
@@ -49,31 +51,19 @@ class Overview:
             words=words,
             partial=self._partial_words(),
             scale=max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9),
-            skipped=words[~scored],
+            skipped=words[words["score"].isna()],
             pages=self.pages,
             warnings=self.warnings,
             story=self.story,
             agreement=self._agreement(),
             by_model={role: self._by_model(role) for role in ("target", "planted")},
-            golds={
-                gold: _gold_view(str(gold), rows)
-                for gold, rows in self.evaluation[shown].groupby("gold")
-            },
+            golds={gold: _gold_view(str(gold), rows) for gold, rows in by_gold},
             methods=self._methods,
             sweeps=list(sweep_views(config, self.evaluation)),
-            settings={
-                name: own.dropna().to_dict()
-                for name, own in models_table(config)
-                .set_index("model")
-                .loc[self._models]
-                .iterrows()
-            },
+            settings={name: row.dropna().to_dict() for name, row in settings.iterrows()},
             references=references(self._methods),
             bibtex=self.bibtex,
-            experiments=[
-                page.split('<div id="page">')[1].split("</div></main>")[0]
-                for page in self.experiments
-            ],
+            experiments=[body.split("</div></main>")[0] for body in bodies],
         )
 
     def _partial_words(self) -> dict[str, dict[str, int]]:
@@ -96,13 +86,13 @@ class Overview:
 
     @cached_property
     def _models(self) -> list[str]:
-        """A sweep has a section of its own."""
+        """The primary model and those in no sweep. A sweep has a section of its own."""
         config, cells = self.config, set(self.config.cells)
         return [n for n in config.main_models if n not in cells or n == config.primary_model]
 
     @cached_property
     def _overall(self) -> pd.DataFrame:
-        """From the first period to the last. Not every model has every measure."""
+        """The scores from the first period to the last. A model without the measure gives apd."""
         first, last = self.facts.periods["period"].iloc[[0, -1]]
         rows = self.scores[(self.scores["period_a"] == first) & (self.scores["period_b"] == last)]
         has = rows.loc[rows["measure"] == self.config.measure, "model"]
@@ -128,9 +118,7 @@ class Overview:
 
 
 def _gold_view(gold: str, evaluation: pd.DataFrame) -> dict[str, Any]:
-    evaluation = evaluation.sort_values(
-        "model", key=lambda model: model == "baseline", kind="stable"
-    )
+    evaluation = evaluation.sort_values("model", key=lambda name: name == "baseline", kind="stable")
     charts = [
         metric_chart(rows, metric, f"{title}, {str(scope).replace('_', ' ')}: “{gold}”")
         for title, metric in _HEADLINE_METRICS.items()

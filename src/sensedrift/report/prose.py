@@ -48,7 +48,7 @@ def as_shown(ranked: pd.DataFrame, counts: Mapping[str, Any], timeline: Timeline
 
 
 def _kinds(row: Any, counts: Mapping[str, Any], timeline: Timeline) -> Iterator[str]:
-    """A word that has not changed has none, unless an artefact explains its score."""
+    """Name a row's kinds of change. An unchanged word has none, unless it is a likely artefact."""
     if cause := artefact_in(in_cell(row.warnings)):
         yield f"{ARTEFACT} ({_ARTEFACTS[cause]})"
     elif pd.notna(row.changed) and row.changed:

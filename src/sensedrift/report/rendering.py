@@ -23,7 +23,7 @@ def probability(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """It never claims certainty."""
+    """Format a probability as a percentage from 1 to 99, so that it never claims certainty."""
     return "" if pd.isna(share) else f"{min(0.99, max(0.01, share)):.0%}"
 
 
@@ -46,8 +46,9 @@ def _environment() -> Environment:
     # A page lets the browser run these scripts and no other.
     names = environment.list_templates(["js"])
     scripts = {name: loader.get_source(environment, name)[0].replace("\r", "") for name in names}
-    hashes = (base64.b64encode(hashlib.sha256(own.encode()).digest()) for own in scripts.values())
-    environment.globals.update(scripts=scripts, script_hashes=[own.decode() for own in hashes])
+    digests = (hashlib.sha256(script.encode()).digest() for script in scripts.values())
+    hashes = [base64.b64encode(digest).decode() for digest in digests]
+    environment.globals.update(scripts=scripts, script_hashes=hashes)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
     environment.filters.update(probability=probability, percent=percent, verdict=verdict)
     environment.tests.update(known=pd.notna)

@@ -37,7 +37,7 @@ TABLES = {
 
 
 def columns_of(table: str, metadata: Sequence[str]) -> dict[str, str]:
-    """Give their types. `senses.tsv` has the metadata that the user asked to carry along."""
+    """Give a table's columns and types. `senses.tsv` also has the metadata that the user chose."""
     carried = headers(metadata, TABLES[table]).values() if table == "senses" else []
     return TABLES[table] | dict.fromkeys(carried, "str")
 
@@ -64,16 +64,13 @@ def table_rows(
 
 
 def subsense_rows(word: Profile, timeline: Timeline) -> Iterator[Row]:
-    """A share is of all the word's uses."""
+    """Yield a row for each sub-sense and period. A share is of all the word's uses."""
     sizes = timeline.counts(word.senses).sum(axis=1)
     for sense in word.senses:
         for row in timeline.shares(timeline.counts(parts := sense["subsenses"]), sizes):
             part = parts[row["sense"]]
-            about = {
-                "subsense": part["subsense"],
-                "context_words": ", ".join(part["context_words"]),
-            }
-            yield row | about | {"sense": sense["sense"]}
+            about = {"sense": sense["sense"], "subsense": part["subsense"]}
+            yield row | about | {"context_words": ", ".join(part["context_words"])}
 
 
 def metadata_rows(word: Profile) -> Iterator[Row]:
@@ -86,10 +83,10 @@ def metadata_rows(word: Profile) -> Iterator[Row]:
 
 def by_metadata(word: Profile) -> dict[str, dict[str, Counter[int]]]:
     """For each column and value, the sample's uses of each sense. Letter case does not count."""
-    found: dict[str, dict[str, Counter[int]]] = {}
+    by_column: dict[str, dict[str, Counter[int]]] = {}
     spellings: dict[str, str] = {}
     for member in word.members:
         for column, value in json.loads(word.uses[member["row"]].origin.metadata).items():
             value = spellings.setdefault(fold(value), value)
-            found.setdefault(column, {}).setdefault(value, Counter())[member["sense"]] += 1
-    return {column: dict(sorted(values.items())) for column, values in found.items()}
+            by_column.setdefault(column, {}).setdefault(value, Counter())[member["sense"]] += 1
+    return {column: dict(sorted(values.items())) for column, values in by_column.items()}

@@ -34,14 +34,12 @@ def stated_models(config: Config) -> dict[str, ModelKind]:
 
 
 def other_settings(config: Config) -> str:
-    """List those that differ from their defaults, as in `data (lines: paragraphs)`."""
+    """List the settings that differ from their defaults, as in `data (lines: paragraphs)`."""
     changed = config.model_dump(exclude_defaults=True, exclude={"models", "targets"})
     listed = _unstated(changed, "")
     targets = config.targets if isinstance(config.targets, list) else []
-    for key, sections in (
-        ("targets", {target.name: target for target in targets}),
-        ("models", stated_models(config)),
-    ):
+    by_target = {target.name: target for target in targets}
+    for key, sections in ("targets", by_target), ("models", stated_models(config)):
         by_name = {
             name: _unstated(section.model_dump(exclude_defaults=True), f"{key}.*.")
             for name, section in sections.items()
@@ -74,7 +72,7 @@ def _entry(key: str, value: Any) -> str:
 
 
 def _text(value: Any) -> str:
-    """A file goes by its name alone, because a folder's name can be a person's."""
+    """Spell out a value. A file goes by its name alone, as a folder's name can be a person's."""
     if isinstance(value, dict):
         return f"({'; '.join(_entry(*item) for item in value.items())})"
     if isinstance(value, list | tuple):

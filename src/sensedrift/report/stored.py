@@ -41,6 +41,5 @@ class Wording(Settings):
     @classmethod
     def of(cls, config: Config) -> Self:
         of_data = {"title": config.data.title, "metadata": config.data.metadata}
-        return cls(
-            **{k: of_data[k] if k in of_data else getattr(config, k) for k in cls.model_fields}
-        )
+        of_config = {key: getattr(config, key) for key in cls.model_fields if key not in of_data}
+        return cls(**of_config, **of_data)

@@ -42,7 +42,7 @@ _CAVEATS = {
 
 @dataclass
 class Story:
-    """Of a run's ranking. `change` is that section of its config."""
+    """A run's ranking in words. `change` is that section of its config."""
 
     ranking: pd.DataFrame
     change: Mapping[str, Any]
@@ -60,7 +60,7 @@ class Story:
         self._gained = "has a sense in only one group" if self.grouped else "gained or lost a sense"
 
     def row(self, target: str) -> dict[Any, Any] | None:
-        """The one that ranks it."""
+        """Give the row that ranks the target."""
         return self._rows.get(target)
 
     def headline(self) -> str:
@@ -75,7 +75,7 @@ class Story:
 
     @cached_property
     def rule(self) -> str:
-        """The one that gave the verdicts."""
+        """The rule that gave the verdicts, in words."""
         rules = " ".join(self.words["rule"].dropna().unique())
         counts = f"A word counts as {'different' if self.grouped else 'changed'} if"
         tested = f"chance does not explain the difference (q is below {self.change['fdr']:g})"
@@ -107,7 +107,7 @@ class Story:
         return " ".join(text for note, text in _CAVEATS.items() if note in said)
 
     def opening(self, target: str, pairs: int) -> str:
-        """One sentence, from the word's row of the ranking. It has a score in so many `pairs`."""
+        """State the word's verdict in one sentence. It has a score in so many period `pairs`."""
         if not (row := self._rows.get(target)):
             why = f": {self._notes[target]}" if target in self._notes else ""
             return f"“{target}” has no score{why}."
@@ -130,7 +130,7 @@ class Story:
         )
 
     def standing(self, target: str) -> Iterator[str]:
-        """What goes with the opening."""
+        """Yield the sentences after the opening: the word's place, and its probability."""
         if row := self._rows.get(target):
             if len(self._rows) > 1 and row["place"] <= _PLACED:
                 yield f"Its score is number {row['place']} of {len(self._rows)}."
@@ -151,9 +151,8 @@ class Story:
 
 def date_of(rows: list[dict[str, Any]], likeliest: Mapping[str, Any]) -> str:
     """When a word changed, if its `rows` of the ranking and the resamples agree on one step."""
-    changed = [
-        (r["period_a"], r["period_b"]) for r in rows if pd.notna(r["changed"]) and r["changed"]
-    ]
+    decided = (row for row in rows if pd.notna(row["changed"]))
+    changed = [(row["period_a"], row["period_b"]) for row in decided if row["changed"]]
     if len(rows) < 2 or not (changed and likeliest):
         return ""
     a, b, support = (likeliest[key] for key in ("period_a", "period_b", "support"))

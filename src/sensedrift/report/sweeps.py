@@ -13,7 +13,7 @@ from sensedrift.report.rendering import render
 
 
 class SweepView(NamedTuple):
-    """Of one sweep against one gold."""
+    """The results of one sweep against one gold."""
 
     name: str
     gold: str
@@ -31,30 +31,29 @@ def models_table(config: Config) -> pd.DataFrame:
         about = {"model": name, "sweep": sweeps.get(name), "kind": settings.pop("kind")}
         rows.append(about | {key: _cell(value) for key, value in settings.items()})
     table = pd.DataFrame(rows, dtype=object)
-    return table.astype(
-        {name: "str" for name, own in table.items() if not own.map(_is_number).all()}
-    )
+    texts = [name for name, column in table.items() if not column.map(_is_number).all()]
+    return table.astype(dict.fromkeys(texts, "str"))
 
 
 def sweep_views(config: Config, evaluation: pd.DataFrame) -> Iterator[SweepView]:
     for name, sweep in config.sweeps.items():
         keys = [key for key in sweep.keys if key != "seed"]
-        own = pd.DataFrame(list(sweep.cells.values()), list(sweep.cells), sweep.keys)
-        own = own.reindex(columns=[*keys, "seed"], fill_value="")
-        rows = evaluation.dropna(subset="value").join(own.add_prefix("key "), "model", "inner")
+        cells = pd.DataFrame(list(sweep.cells.values()), list(sweep.cells), sweep.keys)
+        cells = cells.reindex(columns=[*keys, "seed"], fill_value="")
+        rows = evaluation.dropna(subset="value").join(cells.add_prefix("key "), "model", "inner")
         # The primary model has every task, and one cell is no sweep.
         rows = rows[rows.groupby(["gold", "task", "method"])["model"].transform("nunique") > 1]
-        for gold, found in rows.groupby("gold"):
-            found["title"] = found["task"] + " " + found["metric"] + ", " + found["scope"]
+        for gold, of_gold in rows.groupby("gold"):
+            of_gold["title"] = of_gold["task"] + " " + of_gold["metric"] + ", " + of_gold["scope"]
             charts = {
-                str(title): [_chart(some, key, own[key].unique()) for key in keys or ["seed"]]
-                for title, some in found.groupby("title")
+                str(title): [_chart(group, key, cells[key].unique()) for key in keys or ["seed"]]
+                for title, group in of_gold.groupby("title")
             }
-            yield SweepView(name, str(gold), own["seed"].nunique(), _best(found, keys), charts)
+            yield SweepView(name, str(gold), cells["seed"].nunique(), _best(of_gold, keys), charts)
 
 
 def _best(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """By the mean over the seeds."""
+    """Find the best settings for each metric, by the mean over the seeds."""
     groups = rows.groupby(["title", "method", *(f"key {key}" for key in keys)], sort=False)
     cells = groups["value"].agg(mean="mean", lowest="min", highest="max").reset_index()
     best = cells.loc[cells.groupby("title")["mean"].idxmax()].rename(columns={"title": "metric"})
@@ -62,7 +61,7 @@ def _best(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 
 def _chart(rows: pd.DataFrame, key: str, values: Any) -> str:
-    """Each seed's mean over the other settings, and then the mean and range of those."""
+    """Chart one setting: the mean and range of each seed's mean over the other settings."""
     places = rows[f"key {key}"].map(list(values).index).rename("place")
     by_seed = rows.groupby(["method", places, "key seed"])["value"].mean()
     spread = by_seed.groupby(level=[0, 1]).agg(["mean", "min", "max"]).reset_index()
@@ -84,7 +83,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _cell(value: Any) -> Any:
-    """People send it around, and a folder's name can be a person's."""
+    """Format a setting. Reports are shared, so a path loses its folders, which can name people."""
     if isinstance(value, list):
         return ", ".join(str(_cell(item)) for item in value)
     if isinstance(value, dict):

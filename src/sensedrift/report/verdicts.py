@@ -45,7 +45,7 @@ class Verdicts:
 
 
 def filled(page: str, gaps: dict[str, str]) -> str:
-    """A corpus's text cannot pass for a gap, because a page has none of its angle brackets."""
+    """Fill the page's gaps. Corpus text cannot pass for one, as its angle brackets are escaped."""
     for name, text in gaps.items():
         page = page.replace(f"<!--{name}-->", text, 1)
     return page

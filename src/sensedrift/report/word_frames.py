@@ -18,7 +18,7 @@ _COLUMNS |= {"year": "Int64", "start": "int32", "end": "int32", "sense": "Int64"
 
 
 def use_rows(word: Profile) -> Iterator[Row]:
-    """The sample, and then the uses that were picked by hand."""
+    """Yield a row for each use: the sample, and then those that were picked by hand."""
     names = word.names
     for use, row, sense, subsense, labelled, _ in word.all_uses:
         note = "the use has no vector" if sense is None else None
@@ -69,7 +69,7 @@ def senses(word: Profile) -> pd.DataFrame:
 
 
 def as_html(target: str, senses: pd.DataFrame) -> str:
-    """Jupyter would take text between dollar signs for a formula, but for those classes."""
+    """Render the senses as a table. Its classes keep Jupyter from reading `$…$` as a formula."""
     table = senses.to_html(index=False, na_rep="")
     return f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(target)}</b>{table}</div>'
 

@@ -25,7 +25,7 @@ _MOST_VALUES = 12
 
 @dataclass
 class WordPage:
-    """It has gaps for the verdict."""
+    """A word's page, with gaps for the verdict."""
 
     study: Wording
     timeline: Timeline
@@ -54,7 +54,7 @@ class WordPage:
             frequencies=self.every and frequency_chart(name, *self.every.curves(), self._looks),
             looks=self._legend,
             points={
-                period: [one for one in by_period[period] if one["row"] in drawn]
+                period: [member for member in by_period[period] if member["row"] in drawn]
                 for period in self.timeline.periods
                 if period in by_period
             },
@@ -73,58 +73,54 @@ class WordPage:
     def _members(self) -> list[Row]:
         """The sample's uses that have a sense."""
         documents = document_numbers(self.word.uses, self.word.shuffled)
-        return [
-            one
-            | {"look": self._looks.get(one["subsense"] or one["sense"], OTHER)}
-            | {"document": documents[one["row"]]}
-            for one in self.word.members
-        ]
+        members = []
+        for member in self.word.members:
+            look = self._looks.get(member["subsense"] or member["sense"], OTHER)
+            members.append(member | {"look": look, "document": documents[member["row"]]})
+        return members
 
     @cached_property
     def _legend(self) -> list[Look]:
-        used = {one["look"] for one in self._members}
+        used = {member["look"] for member in self._members}
         return [look for look in (*dict.fromkeys(self._looks.values()), OTHER) if look in used]
 
     def _members_by(self, value: Any) -> dict[str, list[Row]]:
-        found = defaultdict(list)
-        for one in self._members:
-            found[value(self.word.uses[one["row"]])].append(one)
-        return found
+        members = defaultdict(list)
+        for member in self._members:
+            members[value(self.word.uses[member["row"]])].append(member)
+        return members
 
     def _bars(self, members: list[Row], least: int | None = None) -> Bars:
         if len(members) < (least or self.timeline.min_uses):
             return Bars(len(members), [])
-        documents = np.array([one["document"] for one in members])
-        keys = np.array([one["look"].key for one in members])
+        documents = np.array([member["document"] for member in members])
+        keys = np.array([member["look"].key for member in members])
         return Bars(len(members), [Share.of(keys == look.key, documents) for look in self._legend])
 
     def _metadata_charts(self, columns: list[str]) -> Iterator[tuple[str, str]]:
-        """Of each column's commonest values."""
+        """Chart the senses' shares for each column's commonest values."""
         for number, column in enumerate(columns):
-            found = self._members_by(lambda use, column=column: use.origin.value(column))
+            by_value = self._members_by(lambda use, column=column: use.origin.value(column))
             bars = {}
-            for members in sorted(found.values(), key=len, reverse=True)[:_MOST_VALUES]:
-                written = Counter(
-                    self.word.uses[one["row"]].origin.written(column) for one in members
-                )
+            for members in sorted(by_value.values(), key=len, reverse=True)[:_MOST_VALUES]:
+                uses = (self.word.uses[member["row"]] for member in members)
+                written = Counter(use.origin.written(column) for use in uses)
                 bars[written.most_common(1)[0][0]] = self._bars(members, 1)
             if len(bars) > 1:
                 name, control = self.word.name.target, f"column{number}"
-                left_out = len(found) - len(bars)
+                left_out = len(by_value) - len(bars)
                 yield column, share_chart(name, bars, self._legend, column, control, left_out)
 
     def _turns(self) -> Iterator[str]:
-        """The senses that come or go."""
+        """Yield a sentence for each sense that comes or goes."""
         shown = {sense["sense"]: sense for sense in self.word.shown}
         counts = self.timeline.counts(self.word.senses)
         for turn in self.timeline.turns(counts):
             if turn.sense in shown:
                 called = f"Sense {turn.sense} ({self.word.label(shown[turn.sense])})"
                 at = self.timeline.periods.index(turn.period) + (not turn.gained)
-                early, late = (
-                    f"{side[:, turn.sense].sum()} of {side.sum()}"
-                    for side in np.split(counts, [at])
-                )
+                sides = np.split(counts, [at])
+                early, late = (f"{side[:, turn.sense].sum()} of {side.sum()}" for side in sides)
                 until, since = ("before", "from then on") if turn.gained else ("up to", "after it")
                 passing = " It is established only for a time." * (not turn.lasting)
                 shares = f"{early} uses {until} {turn.period}, and {late} {since}"

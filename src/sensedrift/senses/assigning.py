@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from sensedrift.models.vectors import Vectors, concatenate, present, unit
-from sensedrift.senses.branches import Flags
-from sensedrift.senses.choosing import Labels
+from sensedrift.models.vectors import Flags, Labels, Vectors, concatenate, present, unit
 from sensedrift.senses.stored import Division
 
 _LOOSENESS = 30  # the inverse of the penalty on the weights

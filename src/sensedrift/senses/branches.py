@@ -1,12 +1,9 @@
 """The tree inside a sense."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 
-from sensedrift.models.vectors import Vectors
-
-Flags = NDArray[np.bool_]
+from sensedrift.models.vectors import Flags, Vectors
 
 _FEWEST, _SMALLEST = 5, 0.1  # uses, and share, on each side of a branch
 _IN_THE_TREE = 1000  # uses. Any others go with their nearest.

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.metrics import euclidean_distances, silhouette_score
 
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Labels, Vectors, unit
 
-Labels = NDArray[np.integer]  # each use's sense
 Splits = Callable[[Vectors, range, np.random.Generator], Iterator[Labels]]  # one for each k
 
 

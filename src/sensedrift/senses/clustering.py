@@ -44,14 +44,14 @@ def clusterings_table(
     for method in methods:
         cluster = import_module(f"sensedrift.senses.clusterings.{method}").senses
         for suffix, groups in scopes.items():
-            found = [
+            by_group = [
                 cluster(vectors[rows], masked=None if masked is None else masked[rows], **given)
                 for rows in groups
             ]
-            if all(own is not None for own in found):
+            if all(senses is not None for senses in by_group):
                 labels = np.zeros(len(use_ids), dtype=np.int32)
-                for rows, own in zip(groups, found, strict=True):
-                    labels[rows] = by_size(np.asarray(own))
+                for rows, senses in zip(groups, by_group, strict=True):
+                    labels[rows] = by_size(np.asarray(senses))
                 columns[method + suffix] = pa.array(labels, mask=~has)
     return pa.table(columns)
 
@@ -64,18 +64,18 @@ def with_unknown(
     cut: float | None,
     seed: int,
 ) -> tuple[pa.Table, dict[str, int]]:
-    """A sense that the model does not know is split off in `average`. Its number is returned."""
+    """Split off in `average` a sense that the model does not know, and return its number too."""
     if masked is None or not cut or "average" not in table.column_names:
         return table, {}
     has, labels = present(vectors), table["average"].fill_null(0).to_numpy().copy()
     own, masked = vectors[has], masked[has]
     if not (group := unknown_sense(own, masked, dating[has], cut, seed)).any():
         return table, {}
-    found = np.full(len(own), -1)
-    found[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])
-    labels[has] = found = by_size(found)
+    senses = np.full(len(own), -1)
+    senses[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])
+    labels[has] = senses = by_size(senses)
     place, column = table.column_names.index("average"), pa.array(labels, mask=~has)
-    return table.set_column(place, "average", column), {"average": int(found[group][0])}
+    return table.set_column(place, "average", column), {"average": int(senses[group][0])}
 
 
 def runs_table(

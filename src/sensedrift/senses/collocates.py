@@ -43,11 +43,8 @@ class Collocates:
 
     def _words(self, lemmas: Iterable[str], target: str) -> list[str]:
         """The distinct content words among a use's lemmas, without the target."""
-        return [
-            word
-            for word in dict.fromkeys(lemmas)
-            if is_letters(word, 3) and word.lower() not in self._common and word != target
-        ]
+        words = (word for word in dict.fromkeys(lemmas) if is_letters(word, 3))
+        return [word for word in words if word.lower() not in self._common and word != target]
 
 
 def log_likelihood(here: np.ndarray, size: int, everywhere: np.ndarray, total: int) -> np.ndarray:

@@ -18,7 +18,7 @@ def with_masked(vectors: Vectors, masked: Vectors | None) -> Vectors:
 
 
 def beside_sample(vectors: Vectors, masked: Vectors | None, sampled: int) -> Vectors:
-    """The same, where further uses follow the sample's rows. None has a say in another's vector."""
+    """Join as `with_masked` does, where further uses follow the sample. None sways another."""
     if masked is None:
         return vectors
     sample, further = unit(masked[:sampled]), unit(masked[sampled:])
@@ -29,7 +29,7 @@ def beside_sample(vectors: Vectors, masked: Vectors | None, sampled: int) -> Vec
 
 
 def smoothed(masked: Vectors) -> Vectors:
-    """Much of a masked vector is peculiar to its sentence. This keeps what its neighbours share."""
+    """Keep what masked vectors share with their neighbours. Much is peculiar to one sentence."""
     masked, has = unit(masked), present(masked)
     if has.sum() > 1:
         masked[has] += neighbour_graph(masked[has]) @ masked[has]
@@ -43,7 +43,7 @@ def stacked(files: list[UseVectors]) -> tuple[Vectors, Vectors | None]:
         width = max(part.shape[1] for part in parts)
         return np.vstack([np.broadcast_to(part, (len(part), width)) for part in parts])
 
-    masked = [own for file in files if (own := file.masked()) is not None]
+    masked = [rows for file in files if (rows := file.masked()) is not None]
     return joined([file.read() for file in files]), joined(masked) if masked else None
 
 

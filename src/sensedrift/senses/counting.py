@@ -8,11 +8,8 @@ from sensedrift.senses.stored import Tally
 from sensedrift.store.frames import typed
 
 # A row for each occurrence. One without a sense has -1.
-ROWS = typed(
-    [],
-    {"document": "uint64", "year": "float32", "last_year": "float32"}
-    | {"sense": "int16", "confidence": "float32"},
-)
+_TYPES = {"document": "uint64", "year": "float32", "last_year": "float32"}
+ROWS = typed([], _TYPES | {"sense": "int16", "confidence": "float32"})
 
 _LEVELS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)  # of confidence
 

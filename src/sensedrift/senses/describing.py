@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from sensedrift.models.vectors import Vectors, unit
-from sensedrift.senses.choosing import Labels
+from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.collocates import Collocates
-from sensedrift.senses.mapping import flat_map, strangeness
 from sensedrift.senses.stored import Own
 from sensedrift.text.records import Use
 from sensedrift.uses.tables import USE_SCHEMA, uses_table
 
 _TYPICAL_USES, _IN_A_PERIOD = 4, 2
+_FITTED = 500  # uses; more would not move the map's axes
 
 _GROUP = {
     "uses": pa.int32(),
@@ -98,17 +97,14 @@ class Describer:
         centre = unit(self.vectors[rows]).sum(axis=0) / max(1, len(rows))
         periods = np.array([self.uses[row].period for row in rows], object)
         define = self.define if guess and len(rows) else None
+        by_period = (self._typical(rows[periods == period]) for period in self.periods)
         return {
             "uses": len(rows),
             "periods": sorted(Counter(str(self.uses[row].period) for row in rows).items()),
             "context_words": [word["word"] for word in self._collocates.of(rows)],
             "guessed_definition": define and define(centre),
             "typical": self._typical(rows)[:_TYPICAL_USES],
-            "typical_by_period": [
-                row
-                for period in self.periods
-                for row in self._typical(rows[periods == period])[:_IN_A_PERIOD]
-            ],
+            "typical_by_period": [row for typical in by_period for row in typical[:_IN_A_PERIOD]],
         }
 
     def _typicality(self, rows: Labels) -> Vectors:
@@ -139,3 +135,23 @@ class Describer:
             row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(gap) else gap}
             for row, (x, y), gap in zip(known.tolist(), points, far, strict=True)
         }
+
+
+def flat_map(vectors: Vectors) -> Vectors:
+    """The unit vectors' two principal components, scaled alike to lie within −1 to 1."""
+    points = unit(vectors.astype(np.float64))
+    points -= points.mean(axis=0)
+    sample = points[:: len(points) // _FITTED + 1]
+    _, weights = np.linalg.eigh(sample @ sample.T)
+    axes = unit(weights[:, ::-1][:, :2].T @ sample)
+    flat = np.pad(points @ axes.T, [(0, 0), (0, 2 - len(axes))])
+    return np.asarray(flat / max(np.abs(flat).max(), 1e-3))
+
+
+def strangeness(vectors: Vectors, early: Flags, late: Flags) -> Vectors:
+    """Each use's cosine distance to the nearest one in the other period. Outside both it is NaN."""
+    nearest = np.full(len(vectors), np.nan)
+    if early.any() and late.any():
+        distances = 1 - unit(vectors[early]) @ unit(vectors[late]).T
+        nearest[early], nearest[late] = distances.min(axis=1), distances.min(axis=0)
+    return nearest

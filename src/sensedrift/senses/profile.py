@@ -32,21 +32,18 @@ class Example(NamedTuple):
     @classmethod
     def of(cls, use: Use) -> Self:
         source = [date_of_use(use), use.origin.document, *json.loads(use.origin.metadata).values()]
-        token = use.token
-        return cls(
-            token.left, token.word, token.right, ", ".join(dict.fromkeys(filter(None, source)))
-        )
+        token, distinct = use.token, dict.fromkeys(filter(None, source))
+        return cls(token.left, token.word, token.right, ", ".join(distinct))
 
     @property
     def text(self) -> str:
-        """Short enough for a line or a cell."""
+        """The example, cut short enough for a line or a cell."""
         return self.near(_SIDE, "[]")
 
     def near(self, side: int, marks: str | tuple[str, str] = ("", "")) -> str:
-        left = self.left if len(self.left) <= side else "… " + self.left[-side:].split(" ", 1)[-1]
-        right = (
-            self.right if len(self.right) <= side else self.right[:side].rsplit(" ", 1)[0] + " …"
-        )
+        left, right = self.left, self.right
+        left = left if len(left) <= side else "… " + left[-side:].split(" ", 1)[-1]
+        right = right if len(right) <= side else right[:side].rsplit(" ", 1)[0] + " …"
         return " ".join(f"{left}{marks[0]}{self.word}{marks[1]}{right}".split())
 
 
@@ -87,54 +84,51 @@ class Profile:
     def shown(self) -> list[Row]:
         """The largest senses and the user's. Among many uses, one or two are strays."""
         few = self.senses and self.senses[0]["uses"] < 5
-        largest = [own for own in self.senses if own["uses"] > _STRAY * (not few)][:_MOST_SENSES]
-        numbers = {own["sense"] for own in largest} | {s.sense for s in self.labelled}
+        sizable = [sense for sense in self.senses if sense["uses"] > _STRAY * (not few)]
+        numbers = {sense["sense"] for sense in sizable[:_MOST_SENSES]}
+        numbers |= {shown.sense for shown in self.labelled}
         numbers |= set(self.corrected.touched if self.corrected else ())
-        return [own for own in self.senses if own["name"] or own["sense"] in numbers]
+        return [sense for sense in self.senses if sense["name"] or sense["sense"] in numbers]
 
     @property
     def other_uses(self) -> int:
-        return sum(own["uses"] for own in self.senses) - sum(own["uses"] for own in self.shown)
+        return sum(row["uses"] for row in self.senses) - sum(row["uses"] for row in self.shown)
 
     @cached_property
     def members(self) -> list[Row]:
-        return [one | {"sense": own["sense"]} for own in self.senses for one in own["members"]]
+        return [use | {"sense": row["sense"]} for row in self.senses for use in row["members"]]
 
     @cached_property
     def all_uses(self) -> list[Shown]:
         """The sample without the excluded uses, and then those that were picked by hand."""
         sample = [Shown(use, row) for row, use in enumerate(self.uses)]
-        for one in self.members:
-            about = (
-                one["sense"],
-                one.get("subsense"),
-                bool(one.get("labelled")),
-                one.get("typicality"),
-            )
-            sample[one["row"]] = Shown(self.uses[one["row"]], one["row"], *about)
+        for member in self.members:
+            row, sense, part = member["row"], member["sense"], member.get("subsense")
+            labelled, typicality = bool(member.get("labelled")), member.get("typicality")
+            sample[row] = Shown(self.uses[row], row, sense, part, labelled, typicality)
         picked = [
-            Shown(use, None, own["sense"], labelled=True)
-            for own in self.senses
-            if own["picked"]
-            for use in uses_from(pa.Table.from_pylist(own["picked"], USE_SCHEMA))
+            Shown(use, None, sense["sense"], labelled=True)
+            for sense in self.senses
+            if sense["picked"]
+            for use in uses_from(pa.Table.from_pylist(sense["picked"], USE_SCHEMA))
         ]
         excluded = set(self.excluded)
-        return [one for one in sample if one.use.id not in excluded] + picked
+        return [shown for shown in sample if shown.use.id not in excluded] + picked
 
     @cached_property
     def labelled(self) -> list[Shown]:
-        """From the earliest on."""
-        own = (one for one in self.all_uses if one.labelled)
-        return sorted(own, key=lambda one: one.use.origin.date.year or 0)
+        """The uses that the user gave a sense, from the earliest on."""
+        labelled = (shown for shown in self.all_uses if shown.labelled)
+        return sorted(labelled, key=lambda shown: shown.use.origin.date.year or 0)
 
     @property
     def names(self) -> dict[int, str]:
-        return {own["sense"]: own["name"] for own in self.senses if own["name"]}
+        return {sense["sense"]: sense["name"] for sense in self.senses if sense["name"]}
 
     def name_rows(self) -> Iterator[Row]:
         """Describe each sense in one row."""
         for sense in self.senses:
-            picked = (one.use for one in self.labelled if one.sense == sense["sense"])
+            picked = (shown.use for shown in self.labelled if shown.sense == sense["sense"])
             use = self.uses[sense["typical"][0]] if sense["typical"] else next(picked, None)
             yield {key: sense[key] for key in ("sense", "uses", "guessed_definition")} | {
                 "context_words": ", ".join(sense["context_words"]),
@@ -151,10 +145,10 @@ class Profile:
         return list(map(self.example, sense["typical"]))
 
     def typical_by_period(self, sense: Row) -> dict[str, list[Example]]:
-        found: dict[str, list[Example]] = {}
+        examples: dict[str, list[Example]] = {}
         for row in sense.get("typical_by_period") or sense["typical"]:
-            found.setdefault(str(self.uses[row].period), []).append(self.example(row))
-        return {period: found[period] for period in self.periods if period in found}
+            examples.setdefault(str(self.uses[row].period), []).append(self.example(row))
+        return {period: examples[period] for period in self.periods if period in examples}
 
     def label(self, sense: Row) -> str:
         """Something to know a sense or a part by: its name, its collocates, or a phrase."""
@@ -163,19 +157,20 @@ class Profile:
         return sense.get("name") or collocates or next(phrases, "no sampled use")
 
     def labelled_as(self, sense: Row) -> list[Example]:
-        return [Example.of(one.use) for one in self.labelled if one.sense == sense["sense"]]
+        return [Example.of(shown.use) for shown in self.labelled if shown.sense == sense["sense"]]
 
     def spread(self, sense: Row) -> str:
         counts = dict(sense["periods"])
         return ", ".join(f"{counts.get(period, 0)} in {period}" for period in self.periods)
 
     def collocates_by_period(self, sense: Row) -> dict[str, str]:
-        """Only where it has some in more than one."""
-        found: dict[str, list[str]] = {}
-        for own in sense["collocates"]:
-            if own["period"] and own["uses"] > 1:
-                found.setdefault(own["period"], []).append(own["word"])
-        return {period: ", ".join(words) for period, words in found.items() if len(found) > 1}
+        """List a sense's collocates by period, if it has some in more than one."""
+        by_period: dict[str, list[str]] = {}
+        for collocate in sense["collocates"]:
+            if collocate["period"] and collocate["uses"] > 1:
+                by_period.setdefault(collocate["period"], []).append(collocate["word"])
+        texts = {period: ", ".join(words) for period, words in by_period.items()}
+        return texts if len(texts) > 1 else {}
 
     @property
     def periods(self) -> list[str]:
@@ -183,12 +178,12 @@ class Profile:
 
     def strangers(self) -> dict[str, list[Example]]:
         """For the last period and the first, the uses least like any in the other."""
-        found: dict[Any, dict[str, Example]] = {period: {} for period in reversed(self.periods)}
+        examples: dict[Any, dict[str, Example]] = {period: {} for period in reversed(self.periods)}
         known = [member for member in self.members if member["strangeness"] is not None]
         if len({round(member["strangeness"], 5) for member in known}) <= 1:
             return {}  # A model with one vector for a period has none that stands out.
         for member in sorted(known, key=lambda member: -member["strangeness"]):
             use = self.uses[member["row"]]
-            if len(found[use.period]) < _STRANGERS:
-                found[use.period].setdefault(use.token.text, Example.of(use))
-        return {period: list(own.values()) for period, own in found.items() if own}
+            if len(examples[use.period]) < _STRANGERS:
+                examples[use.period].setdefault(use.token.text, Example.of(use))
+        return {period: list(by_text.values()) for period, by_text in examples.items() if by_text}

@@ -54,15 +54,15 @@ class Senses(File[SensesHeader]):
     header_type = SensesHeader
 
     def labels(self, clustering: str) -> np.ndarray:
-        """With the user's corrections. A use without a sense has -1."""
-        own = self.header.own
-        return self._column(OWN if own and own.clustering == clustering else clustering)
+        """Read each use's sense, with the user's corrections. A use without a sense has -1."""
+        corrected = self.header.own
+        return self._column(OWN if corrected and corrected.clustering == clustering else clustering)
 
     def clusterings(self) -> pd.DataFrame:
-        """All of them, with the user's corrections."""
+        """Read all the clusterings, with the user's corrections."""
         table = self.table().to_pandas()
-        if own := self.header.own:
-            table[own.clustering] = table.pop(OWN)
+        if corrected := self.header.own:
+            table[corrected.clustering] = table.pop(OWN)
         return table
 
     def unknown(self, clustering: str) -> np.ndarray:

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Flags, Vectors, unit
 from sensedrift.senses.comparing import smoothed
 
-Flags = NDArray[np.bool_]
 Numbers = NDArray[np.integer]
 
 _FEWEST = 5  # uses of such a sense

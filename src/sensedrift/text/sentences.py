@@ -74,7 +74,7 @@ class Sentences:
     def value_numbers(self, column: str | None) -> tuple[NDArray[np.intp], list[str]]:
         """For each sentence, which of a metadata column's values it has. And those values."""
         stored = self.origins["metadata"].to_pylist()
-        values = np.array([Origin("", metadata=own).value(column) for own in stored], object)
+        values = np.array([Origin("", metadata=cell).value(column) for cell in stored], object)
         numbers, distinct = pd.factorize(values)
         return numbers[self.rows["origin"].to_numpy()], list(distinct)
 
@@ -111,7 +111,7 @@ def origins_in(part: Path) -> Iterator[Origin]:
 
 
 def tokens_in(part: Path, periods: Periods) -> NDArray[np.int64]:
-    """How many a stored part has in each period. Its text is not read."""
+    """Count a stored part's tokens in each period. Its text is not read."""
     rows = read_table(part / "sentences.parquet", ["origin", "length"])
     period = _period_numbers(read_table(part / "origins.parquet"), periods)[rows["origin"]]
     return np.bincount(period + 1, rows["length"], len(periods) + 1)[1:].astype(np.int64)
@@ -158,9 +158,8 @@ def _pieces(sentence: Sentence) -> Iterator[Sentence]:
         spans = token_spans(text, [token.form for token in tokens]) if text else []
         for first in range(0, len(tokens), MAX_SENTENCE_TOKENS):
             piece = slice(first, first + MAX_SENTENCE_TOKENS)
-            yield Sentence(
-                origin, tokens[piece], text and text[spans[first][0] : spans[piece][-1][1]]
-            )
+            excerpt = text and text[spans[first][0] : spans[piece][-1][1]]
+            yield Sentence(origin, tokens[piece], excerpt)
     elif tokens:
         yield sentence
 
@@ -171,9 +170,8 @@ def write_parts(parts: Iterable[Sentences], folder: Path) -> Iterator[int]:
     for number, part in enumerate(parts):
         documents = part.origins["document"].to_pylist()
         offsets = []
-        for origin, length in zip(
-            part.rows["origin"].to_pylist(), part.rows["length"].to_pylist(), strict=True
-        ):
+        origins, lengths = part.rows["origin"].to_pylist(), part.rows["length"].to_pylist()
+        for origin, length in zip(origins, lengths, strict=True):
             offsets.append(seen[documents[origin]])
             seen[documents[origin]] += length
         tables = {

@@ -56,13 +56,8 @@ def ready_made_documents(uses: list[Use], periods: Periods) -> tuple[dict[str, i
     for use in uses:
         if period := period_of(use.origin.date, periods):
             named.setdefault(period, set()).update([use.origin.document] * use.has_document)
-    unnamed = [
-        period
-        for period in periods
-        if period in named
-        and len(named[period]) < MIN_DOCUMENTS
-        and all(map(_CORPUS_FILE.fullmatch, named[period]))
-    ]
+    few_names = (p for p in periods if p in named and len(named[p]) < MIN_DOCUMENTS)
+    unnamed = [p for p in few_names if all(map(_CORPUS_FILE.fullmatch, named[p]))]
     return with_few_documents((use.origin for use in uses), periods), unnamed
 
 

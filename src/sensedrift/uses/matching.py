@@ -14,15 +14,26 @@ from numpy.typing import NDArray
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.spelling import tidy
-from sensedrift.text.language.letters import match_key, plain
-from sensedrift.text.language.readings import PAST, TAGGERS, WINDOW, pos_at
+from sensedrift.text.language.letters import match_key, plain, standard
+from sensedrift.text.language.readings import (
+    PAST,
+    TAGGERS,
+    WINDOW,
+    english_forms,
+    english_lemmas,
+    german_noun,
+    pos_at,
+)
 from sensedrift.text.language.text import CAPITALISES_NOUNS, Language
 from sensedrift.text.language.tokens import is_unspaced, tokenize
 from sensedrift.text.records import Token
 from sensedrift.text.sentences import Sentences
-from sensedrift.uses.homographs import belongs, further_forms
 
 Positions = NDArray[np.int64]
+
+_UMLAUTS = str.maketrans("aou", "äöü")
+_LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aou]*$)")
+_GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")
 
 
 def patterns(target: Target) -> list[tuple[str, ...]]:
@@ -179,3 +190,29 @@ def _other_case(form: str, word: str) -> bool:
     form = tidy(form)
     shared = max(1, len(os.path.commonprefix([form.lower(), word.lower()])))
     return any(a.isupper() != b.isupper() for a, b in zip(form[:shared], word, strict=False))
+
+
+def further_forms(word: str, language: Language) -> set[str]:
+    """Keys of forms that may be the word's, whatever their stored lemma."""
+    key = match_key(word, language.code)
+    if language.code == "en":
+        return english_forms(key)
+    if not word.istitle():
+        return set()
+    mutated = _LAST_BACK_VOWEL.sub(lambda v: v[0][0].translate(_UMLAUTS) + v[0][1:], key)
+    return {stem + ending for stem in (key, mutated) for ending in _GERMAN_ENDINGS}
+
+
+def belongs(form: str, word: str, code: str, *, by_lemmatiser: bool) -> dict[str, bool]:
+    """Whether the form is the word's, by part of speech. The key "" stands for all others."""
+    key = match_key(word, code)
+    if code == "de":
+        is_noun = form.istitle() and not by_lemmatiser
+        as_noun = is_noun and match_key(german_noun(standard(form, code)), code) == key
+        return {"": by_lemmatiser} | ({"noun": True} if as_noun else {})
+    readings = {pos: key in lemmas for pos, lemmas in english_lemmas(form).items()}
+    if match_key(form, code) == key and not any(readings.values()):  # The user wrote a form.
+        return {"": True}
+    if len(set(readings.values())) == 1 and (any(readings.values()) or "verb" in readings):
+        return {"": any(readings.values())}
+    return {"": by_lemmatiser} | readings

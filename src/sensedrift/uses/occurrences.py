@@ -27,7 +27,7 @@ class BlocksHeader(Header):
 
 
 class Blocks(File[BlocksHeader]):
-    """It says how many pieces hold a target's occurrences. Its rows are each year's tokens."""
+    """The number of pieces that hold a target's occurrences. The rows are each year's tokens."""
 
     header_type = BlocksHeader
 
@@ -38,7 +38,7 @@ def every_use(
     language: Language,
     only: list[list[str]] | None = None,
 ) -> Iterator[tuple[int, Use]]:
-    """With its target's number, part by part. `only` has the ids that are wanted of each."""
+    """Yield each use with its target's number, part by part. `only` has each one's wanted ids."""
     find = finder([(target, None) for target in targets], language)
     wanted = list(map(_places, only or []))
     for path in parts if targets else ():
@@ -72,7 +72,7 @@ def tokens_by_year(parts: Iterable[Path]) -> Counter[int | None]:
 
 
 def _places(ids: list[str]) -> np.ndarray:
-    """As `Sentences.places` gives them, summed."""
-    found = [own.groups() for own in map(_ID.fullmatch, ids) if own]
-    documents = pd.util.hash_array(np.array([document for document, _ in found], object))
-    return np.asarray(documents + np.array([int(offset) for _, offset in found], np.uint64))
+    """Turn use ids into the sums of the hashes and offsets that `Sentences.places` gives."""
+    places = [match.groups() for match in map(_ID.fullmatch, ids) if match]
+    documents = pd.util.hash_array(np.array([document for document, _ in places], object))
+    return np.asarray(documents + np.array([int(offset) for _, offset in places], np.uint64))

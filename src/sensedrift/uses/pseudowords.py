@@ -33,10 +33,7 @@ def pseudoword_uses(
     ]
     samples = find_uses(parts, targets, periods, language, per_period=max_uses, seed=seed)
     for pair in pairs:
-        words = {
-            word: shuffled(next(samples)[1].uses, seed, word)[:max_uses]
-            for word in (pair.first, pair.second)
-        }
+        words = {word: shuffled(next(samples)[1].uses, seed, word)[:max_uses] for word in pair[:2]}
         rare = [f"{word} has {len(uses)}" for word, uses in words.items() if len(uses) < min_uses]
         if rare:
             yield pair, [], f"too few uses: {' and '.join(rare)}; {min_uses} are needed"

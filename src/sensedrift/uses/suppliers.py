@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 from sensedrift.config.sources import Planted, Target
@@ -37,7 +37,7 @@ class FromCorpus:
         return (origin for part in self.corpus.parts for origin in origins_in(part))
 
     def documents(self) -> tuple[dict[str, int], list[str]]:
-        """The periods that have few, and those that are one file of shuffled sentences."""
+        """The periods with few documents, and those that are one file of shuffled sentences."""
         return corpus_documents(self.corpus.parts, self.periods, by_sentence=self.by_sentence)
 
     def content(self, target: Target) -> object:
@@ -96,18 +96,10 @@ class ReadyMade:
         return names
 
     def find(self, targets: list[Target]) -> Iterator[tuple[str, Sample]]:
+        draw = partial(sample_ready_made, per_period=self.per_period, seed=self.seed)
         for target in targets:
-            yield (
-                target.name,
-                sample_ready_made(
-                    self.content(target),
-                    self.periods,
-                    name=target.name,
-                    per_period=self.per_period,
-                    seed=self.seed,
-                    balance=self.balance,
-                ),
-            )
+            uses = self.content(target)
+            yield target.name, draw(uses, self.periods, name=target.name, balance=self.balance)
 
 
 def ingredients(word: Target | Planted) -> list[Target]:
@@ -124,9 +116,9 @@ def uses_of(
         yield from supplier.find(targets)
     if planted := [word for word in words if isinstance(word, Planted)]:
         needed = {target.name: target for word in planted for target in ingredients(word)}
-        found, periods = dict(supplier.find(list(needed.values()))), list(supplier.periods)
+        samples, periods = dict(supplier.find(list(needed.values()))), list(supplier.periods)
         for word in planted:
-            host, donor = found[word.host], found[word.donor].uses if word.donor else []
+            host, donor = samples[word.host], samples[word.donor].uses if word.donor else []
             since = periods[periods.index(word.since) if word.since else -1 :]
             uses = plant(word, host.uses, donor, language, periods=since, seed=supplier.seed)
             yield word.name, Sample(uses, host.matches)

@@ -6,6 +6,7 @@ from sensedrift.marked import Marked
 from sensedrift.store.folders import File, Header
 from sensedrift.text.records import Date, Origin, Rating, Use
 
+_RATING = pa.struct({"other": pa.string(), "median": pa.float64(), "mean": pa.float64()})
 USE_SCHEMA = pa.schema(
     {
         "use_id": pa.string(),
@@ -22,9 +23,7 @@ USE_SCHEMA = pa.schema(
         "lemma_end": pa.int32(),
         "gold_sense": pa.string(),
         "names": pa.int32(),
-        "ratings": pa.list_(
-            pa.struct({"other": pa.string(), "median": pa.float64(), "mean": pa.float64()})
-        ),
+        "ratings": pa.list_(_RATING),
     }
 )
 GOLD_COLUMNS = ["use_id", "period", "gold_sense", "ratings"]
@@ -62,34 +61,20 @@ def has_gold(uses: pa.Table) -> bool:
 
 
 def uses_table(uses: list[Use]) -> pa.Table:
-    """Rows are in order of id, so that the order of the input changes nothing."""
-    rows = [
-        (
-            u.id,
-            u.origin.document,
-            *u.origin.date,
-            u.origin.metadata,
-            *u.token,
-            *u.lemma,
-            u.gold_sense,
-            u.names,
-            u.ratings,
-        )
-        for u in sorted(uses, key=lambda use: use.id)
-    ]
+    """Tabulate the uses in order of id, so that the order of the input changes nothing."""
+    rows = []
+    for use in sorted(uses, key=lambda use: use.id):
+        origin = use.origin.document, *use.origin.date, use.origin.metadata
+        marked = *use.token, *use.lemma
+        rows.append((use.id, *origin, *marked, use.gold_sense, use.names, use.ratings))
     return pa.table([[row[i] for row in rows] for i in range(len(USE_SCHEMA))], schema=USE_SCHEMA)
 
 
 def uses_from(table: pa.Table) -> list[Use]:
-    return [
-        Use(
-            r[0],
-            Origin(r[1], Date(*r[2:5]), r[5]),
-            Marked(*r[6:9]),
-            Marked(*r[9:12]),
-            r[12],
-            r[13],
-            tuple(Rating(**rating) for rating in r[14]),
-        )
-        for r in zip(*table.to_pydict().values(), strict=True)
-    ]
+    uses = []
+    for row in zip(*table.to_pydict().values(), strict=True):
+        origin = Origin(row[1], Date(*row[2:5]), row[5])
+        token, lemma = Marked(*row[6:9]), Marked(*row[9:12])
+        ratings = tuple(Rating(**rating) for rating in row[14])
+        uses.append(Use(row[0], origin, token, lemma, row[12], row[13], ratings))
+    return uses

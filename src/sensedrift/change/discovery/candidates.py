@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
+from sensedrift.models.vectors import Flags
 from sensedrift.text.dates import Periods
 from sensedrift.text.language.function_words import CLOSED_CLASSES, DETERMINERS
 from sensedrift.text.language.readings import is_german_name
@@ -36,7 +36,7 @@ def lemma_evidence(parts: list[Path], periods: Periods) -> pd.DataFrame:
     return total[total["uses"] > 0].sort_values("uses", ascending=False, kind="stable")
 
 
-def traits(part: Sentences) -> dict[str, NDArray[np.bool_]]:
+def traits(part: Sentences) -> dict[str, Flags]:
     forms, tokens = part.types["form"].to_pandas(), part.tokens
     inside = np.roll(forms.str[-1:].str.isalnum().to_numpy()[tokens], 1)
     inside[part.starts[:-1]] = False

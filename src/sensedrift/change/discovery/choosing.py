@@ -31,19 +31,16 @@ def choose(
     chosen = unlisted & (words.index < count) & words["shift"].notna()
     names = list(words["word"][chosen])
     percentiles = dict(zip(keys, words["percentile"], strict=True))
+    studied = {name: percentiles.get(fold(name), float("nan")) for name in [*names, *listed]}
     choice = Choice(
         words=names,
         ranked=len(words) if count else 0,
         passed_over=int((unlisted & ~chosen).sum()) if count else 0,
         spent={
-            str(word): dict(zip(own["period"], own["lot"].tolist(), strict=True))
-            for word, own in lots[lots["word"].isin(names)].groupby("word")
+            str(word): dict(zip(rows["period"], rows["lot"].tolist(), strict=True))
+            for word, rows in lots[lots["word"].isin(names)].groupby("word")
         },
-        percentiles={
-            name: percentiles[fold(name)]
-            for name in [*names, *listed]
-            if pd.notna(percentiles.get(fold(name)))
-        },
+        percentiles={name: value for name, value in studied.items() if pd.notna(value)},
     )
     table = words.copy()
     table.insert(3, "studied", (chosen | ~unlisted).astype(int))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from sensedrift.change.discovery.stored import Read
-from sensedrift.models.vectors import Vectors, unit
+from sensedrift.models.vectors import Flags, Vectors, unit
 
 _FOLDS = 10
 _MASKED_RIDGE, _OWN_RIDGE = 0.1, 0.5  # of the mean variance
@@ -38,7 +38,7 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
     return scores
 
 
-def sense_shift(vectors: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
+def sense_shift(vectors: Vectors, late: Flags, documents: NDArray[np.integer]) -> float:
     """Half the squared distance between the periods' means, without the part that is due to chance.
 
     That lies in the products of uses from one document, so those are left out.
@@ -59,7 +59,7 @@ def _moments(points: Vectors, documents: NDArray[np.integer]) -> tuple[Vectors, 
     return total / sizes.sum(), square
 
 
-def misfit(fit: Vectors, late: NDArray[np.bool_], documents: NDArray[np.integer]) -> float:
+def misfit(fit: Vectors, late: Flags, documents: NDArray[np.integer]) -> float:
     """How far the worst uses fall in `fit`, as a share of the early uses' mean."""
     before, after = (_worst(fit[side], _weights(documents[side])) for side in (~late, late))
     usual = float(np.average(fit[~late], weights=_weights(documents[~late])))

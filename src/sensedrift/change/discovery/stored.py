@@ -27,17 +27,17 @@ class Block(File[Header]):
     """A row for each use, in the text's order."""
 
     def wanted(self) -> list[Wanted]:
-        found = list[Wanted]()
+        wanted = list[Wanted]()
         rows = self.table(["text", "start", "end", "lemma"]).to_pydict().values()
         for text, start, end, lemma in zip(*rows, strict=True):
-            if not found or found[-1].text != text or found[-1].spans[-1][0] >= start:
-                found.append(Wanted(text, [], []))
-            found[-1].spans.append((start, end))
-            found[-1].lemmas.append(lemma)
-        return found
+            if not wanted or wanted[-1].text != text or wanted[-1].spans[-1][0] >= start:
+                wanted.append(Wanted(text, [], []))
+            wanted[-1].spans.append((start, end))
+            wanted[-1].lemmas.append(lemma)
+        return wanted
 
     def with_vectors(self, vectors: Vectors) -> pa.Table:
-        """Without the text. Half precision keeps a cosine's first three digits."""
+        """Swap the text for the vectors. Half precision keeps a cosine's first three digits."""
         has = present(vectors[:, 0])
         values = unit(vectors[has]).astype(np.float16).ravel()
         column = pa.FixedSizeListArray.from_arrays(values, vectors[0].size)
@@ -56,7 +56,7 @@ class VocabularySample(Folder):
 
 
 def write_blocks(uses: Iterator[pd.DataFrame], folder: Path) -> None:
-    """A large corpus has few uses in each part, so a block can span many."""
+    """Write the uses in blocks. A large corpus has few in each part, so a block can span many."""
     number, rest = 0, list[pd.DataFrame]()
 
     def write(block: pd.DataFrame) -> None:

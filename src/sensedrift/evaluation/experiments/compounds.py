@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,14 +13,13 @@ from scipy.stats import spearmanr
 from sensedrift.change.measures import jsd
 from sensedrift.errors import InputError
 from sensedrift.evaluation import human
+from sensedrift.evaluation.bootstrap import Row
 from sensedrift.evaluation.sense_task import joint_agreement
 from sensedrift.store.files import read_header
 from sensedrift.store.frames import read_frame, typed
 from sensedrift.text.gold.compositionality import Compositionality
 from sensedrift.text.records import Use
 from sensedrift.uses.relatives import Relatives
-
-Row = dict[str, Any]
 
 METRICS = ["pair_accuracy", "v_measure", "v_measure_one_sense"]
 INTERNAL = ["prt", "apd", "jsd"]

@@ -12,8 +12,8 @@ from sensedrift.evaluation.bootstrap import estimate_mean
 from sensedrift.evaluation.experiments.tables import figures
 from sensedrift.evaluation.experiments.words import ModelledWord
 from sensedrift.evaluation.metrics import acc
+from sensedrift.models.vectors import Labels
 from sensedrift.naming import stable_seed
-from sensedrift.senses.choosing import Labels
 from sensedrift.spelling import is_word
 from sensedrift.text.language.text import CAPITALISES_NOUNS
 from sensedrift.text.language.tokens import tokenize

@@ -104,17 +104,14 @@ class Experiments:
                 )
             model = plot.model or config.primary_model
             points.append(maps.use_map(words[name], model, config.method, seed=config.seed))
-        return Result(
-            pd.concat(points, ignore_index=True) if points else pd.DataFrame(columns=maps.COLUMNS)
-        )
+        empty = pd.DataFrame(columns=maps.COLUMNS)
+        return Result(pd.concat(points, ignore_index=True) if points else empty)
 
     def _senses(self, models: list[str]) -> pd.DataFrame:
-        return tables.sense_clustering(
-            self.targets, models, gold=self.config.data.name, seed=self.config.seed
-        )
+        gold, seed = self.config.data.name, self.config.seed
+        return tables.sense_clustering(self.targets, models, gold=gold, seed=seed)
 
     def _change(self, models: list[str], metric: str) -> pd.DataFrame:
         scores = self.scores[self.scores["model"].isin(models)]
-        return tables.change(
-            scores, self.golds, metric, periods=self.periods, seed=self.config.seed
-        )
+        seed = self.config.seed
+        return tables.change(scores, self.golds, metric, periods=self.periods, seed=seed)

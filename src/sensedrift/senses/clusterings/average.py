@@ -4,8 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from sensedrift.models.vectors import Vectors, unit
-from sensedrift.senses.choosing import Labels, by_size, sums_by
+from sensedrift.models.vectors import Labels, Vectors, unit
+from sensedrift.senses.choosing import by_size, sums_by
 from sensedrift.senses.comparing import with_masked
 
 JOINED_CUT = 0.9  # of the cut. Smoothed masked vectors lie closer together than the word's own.

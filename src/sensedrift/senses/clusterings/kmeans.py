@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.cluster import KMeans
 
-from sensedrift.models.vectors import Vectors
-from sensedrift.senses.choosing import Labels, by_silhouette
+from sensedrift.models.vectors import Labels, Vectors
+from sensedrift.senses.choosing import by_silhouette
 from sensedrift.senses.clusterings.gaac import gaac
 
 GAAC_SAMPLE = 50

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from sensedrift.models.vectors import Vectors
-from sensedrift.senses.choosing import Labels, by_silhouette
+from sensedrift.models.vectors import Labels, Vectors
+from sensedrift.senses.choosing import by_silhouette
 
 
 def senses(vectors: Vectors, *, max_senses: int, **_: object) -> Labels:

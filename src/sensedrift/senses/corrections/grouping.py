@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sensedrift.models.vectors import Vectors, present, unit
-from sensedrift.senses.choosing import Labels, sums_by
+from sensedrift.models.vectors import Labels, Vectors, present, unit
+from sensedrift.senses.choosing import sums_by
 from sensedrift.senses.corrections.labels import Label
 from sensedrift.senses.stored import Division
 from sensedrift.spelling import fold

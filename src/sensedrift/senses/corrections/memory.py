@@ -21,7 +21,7 @@ from sensedrift.uses.tables import Uses, uses_from
 
 
 class Memory:
-    """Of one word. A row is known by its id and its sense, since a new row may reuse an id."""
+    """What a word's ids meant. A row is known by id and sense, since a new row may reuse an id."""
 
     def __init__(self, root: Path, target: str) -> None:
         self._root, self._target = root, target
@@ -31,21 +31,21 @@ class Memory:
 
     def meanings(self, label: Label) -> list[Quote]:
         """The sentences that the row may be about."""
-        return [Quote(*one) for one in self._quotes.get(label.text, {}).get(fold(label.sense), [])]
+        by_sense = self._quotes.get(label.text, {})
+        return [Quote(*quote) for quote in by_sense.get(fold(label.sense), [])]
 
     def learn(self, labels: list[Label]) -> None:
-        """From the uses of the last run. Call it before a run replaces them."""
-        new = [one for one in labels if one.is_use and not (one.quote or self.meanings(one))]
+        """Note what new ids meant in the last run. Call it before a run replaces its uses."""
+        new = [row for row in labels if row.is_use and not (row.quote or self.meanings(row))]
         if not new:
             return
         ids = [label.text for label in new]
-        last, first = (
-            _quotes_in(self._root / at, self._target, ids) for at in (WORK / "uses", EARLIER_USES)
-        )
+        last = _quotes_in(self._root / WORK / "uses", self._target, ids)
+        first = _quotes_in(self._root / EARLIER_USES, self._target, ids)
         for label in new:
             shown = first if first and label.table.startswith(EARLIER_PAGE) else last
             by_sense = self._quotes.setdefault(label.text, {})
-            earlier = [Quote(*one) for quotes in by_sense.values() for one in quotes]
+            earlier = [Quote(*quote) for quotes in by_sense.values() for quote in quotes]
             quotes = dict.fromkeys(filter(None, [*earlier, shown.get(label.text)]))
             by_sense[fold(label.sense)] = list(map(list, quotes))
         write_json({"quotes": self._quotes}, self._file)
@@ -73,6 +73,6 @@ def _quotes_in(uses: Path, target: str, ids: list[str]) -> dict[str, Quote]:
     for file in files:
         with suppress(InputError, OSError):  # The run mends a damaged file.
             table = Uses(file).table()
-            found = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
-            quotes |= {use.id: Quote.of(use) for use in found}
+            named = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
+            quotes |= {use.id: Quote.of(use) for use in named}
     return quotes

@@ -5,15 +5,17 @@ from itertools import chain
 
 import numpy as np
 
-from sensedrift.models.vectors import Vectors, unit
-from sensedrift.senses.choosing import sums_by
-from sensedrift.senses.corrections.dictionary import looked_up
+from sensedrift.models.vectors import Flags, Labels, Vectors, unit
+from sensedrift.senses.choosing import means_by, sums_by
 from sensedrift.senses.corrections.grouping import Grouping
 from sensedrift.senses.corrections.labels import Act, Label, name_key
 from sensedrift.senses.corrections.locating import VOID, Locator
 from sensedrift.senses.corrections.splitting import going_along
 from sensedrift.senses.corrections.spreading import Anchor, spread
 from sensedrift.spelling import fold
+
+_CLUSTER = 4  # times as much as the use itself counts towards its fit
+_NEAREST, _MARGIN = 0.02, 0.12  # a share of the uses; a share of the cut
 
 
 class Moving:
@@ -135,3 +137,20 @@ class Moving:
     def _named(self, name: str) -> int:
         """The sense that has the name, or the one that a table made under it."""
         return next(iter(self._grouping.named(name)), self._grouping.keys.get(name_key(name), -1))
+
+
+def looked_up(
+    points: Vectors, clusters: Labels, entries: Vectors, is_written: Flags, cut: float | None
+) -> Labels:
+    """The number of the nearest entry that each use fits, or -1 if none does or it is not written.
+
+    Made-up sentences lie apart from a corpus's. So a use fits if it is within the `cut`, and about
+    as near as any are. A model without a cut gets one from how varied the word is.
+    """
+    centres = means_by(points, clusters)[clusters]
+    within, overall = 1 - (points * centres).sum(axis=1).mean(), 1 - np.sum(points.mean(0) ** 2)
+    cut = cut or max(2 * within, overall)
+    distances = 1 - unit(points + _CLUSTER * unit(centres)) @ entries.T
+    fits = distances <= np.minimum(cut, np.quantile(distances, _NEAREST, axis=0) + _MARGIN * cut)
+    nearest = np.where(fits, points @ entries.T, -1).argmax(axis=1)
+    return np.where(fits.any(axis=1) & is_written[nearest], nearest, -1)

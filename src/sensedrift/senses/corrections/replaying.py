@@ -6,8 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from sensedrift.models.vectors import Vectors
-from sensedrift.senses.choosing import Labels
+from sensedrift.models.vectors import Labels, Vectors
 from sensedrift.senses.comparing import beside_sample
 from sensedrift.senses.corrections.grouping import Grouping
 from sensedrift.senses.corrections.keys import MODELS, model_keys

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from sensedrift.models.vectors import Vectors
-from sensedrift.senses.branches import Flags
-from sensedrift.senses.choosing import Labels, means_by
+from sensedrift.models.vectors import Flags, Labels, Vectors
+from sensedrift.senses.choosing import means_by
 
 _ROUNDS, _FITTING = 5, 30  # of k-means, and of expectation maximisation
 _PLAIN = 4  # standard deviations between two heaps

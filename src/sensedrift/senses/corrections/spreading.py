@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensedrift.models.vectors import Vectors
-from sensedrift.senses.branches import Flags, branches
-from sensedrift.senses.choosing import Labels, means_by, sums_by
+from sensedrift.models.vectors import Flags, Labels, Vectors
+from sensedrift.senses.branches import branches
+from sensedrift.senses.choosing import means_by, sums_by
 from sensedrift.senses.corrections.grouping import Grouping
 from sensedrift.senses.corrections.splitting import going_along
 

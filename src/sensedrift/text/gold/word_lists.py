@@ -49,10 +49,8 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
     targets = []
     for number, cells in rows[0 if top is None else top + 1 :]:
         if len(cells) > len(header):
-            raise sheet.error(
-                number,
-                'more cells than columns. Write one target a line, or add the header "target".',
-            )
+            advice = 'Write one target a line, or add the header "target".'
+            raise sheet.error(number, f"more cells than columns. {advice}")
         record = dict(zip(header, cells, strict=False))
         given: dict[str, object] = {"name": record.get(name_column, "")}
         for column, key in _OPTION_COLUMNS.items():
@@ -77,7 +75,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _is_title(cells: list[str], others: list[Row]) -> bool:
-    """An English one is a word too, unless it alone has a capital."""
+    """Tell a title from a target. An English title is a word too, unless it alone has a capital."""
     if column_key(cells[0]) in _NAME_COLUMNS:
         return cells[0][0].isupper() and not any(row[0][:1].isupper() for _, row in others)
     return column_key(cells[0]) in _TITLES.split()
