@@ -21,9 +21,8 @@ class Given(Settings):
 
 
 def settings(plan: Plan, model: str) -> Given:
-    return Given(
-        periods=plan.periods, skip_gram=plan.model_of(model, Procrustes), seed=plan.seed_of(model)
-    )
+    skip_gram = plan.model_of(model, Procrustes)
+    return Given(periods=plan.periods, skip_gram=skip_gram, seed=plan.seed_of(model))
 
 
 def main(store: Store, given: Given, corpus: Corpus) -> Folder:

@@ -5,8 +5,8 @@ from pathlib import Path
 from safetensors.numpy import load_file
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
-from sensedrift.models.adapters import ADAPTER, Card, Release, read_card, write_adapter
-from sensedrift.models.training.labels import read_goals, read_labelled
+from sensedrift.models.adapters import ADAPTER, Card, Recipe, Release, write_adapter
+from sensedrift.models.training.labels import read_goals, read_labelled, trained_on
 from sensedrift.store.folders import PUBLISHED, Folder
 from sensedrift.store.settings import Settings, UserFile
 from sensedrift.store.store import Store
@@ -19,7 +19,7 @@ TITLE = "Calibrating"
 class Calibration(Settings):
     encoder: Checkpoint
     hardware: Hardware
-    releases: tuple[Release, Release]  # of the encoder and the definer
+    releases: list[Release]  # of the encoder and the definer
     training: dict[str, float]
     teacher: UserFile | None
 
@@ -33,17 +33,12 @@ def settings(plan: Plan, model: str) -> Given:
     name, train = plan.model_names[model], plan.model_of(model, SenseTuned).train
     encoder, definer = plan.checkpoints[name], plan.sense_models[name].definer
     assert train and definer
+    recipe = train.model_dump(include=Recipe.model_fields.keys() - {"seed"}, exclude_none=True)
     calibration = Calibration(
         encoder=encoder,
         hardware=plan.hardware,
-        releases=(
-            Release(checkpoint=encoder.name, revision=encoder.revision),
-            Release(checkpoint=definer.name, revision=definer.revision),
-        ),
-        training={"seed": plan.seed_of(model)}
-        | train.model_dump(
-            include={"epochs", "rank", "layers", "masked", "learning_rate"}, exclude_none=True
-        ),
+        releases=[Release(checkpoint=c.name, revision=c.revision) for c in (encoder, definer)],
+        training={"seed": plan.seed_of(model)} | recipe,
         teacher=plan.user_files([train.distil.teacher])[0] if train.distil else None,
     )
     return Given(calibration=calibration, file_name=f"{model}.safetensors")
@@ -60,13 +55,12 @@ def build(folder: Path, store: Store, given: Calibration, labels: Folder, tuned:
     from sensedrift.models.sense_encoder import SenseEncoder
 
     weights, uses = tuned / "weights.safetensors", read_labelled(labels / "held_out.parquet")
-    encoder = SenseEncoder(
-        given.encoder.folder, weights, threads=store.threads, **dict(given.hardware)
-    )
+    hardware = dict(given.hardware)
+    encoder = SenseEncoder(given.encoder.folder, weights, threads=store.threads, **hardware)
     goals, centre = read_goals(labels / "goals.parquet")
     cut, figures = calibrate(uses, encoder.embed([use.marked for use in uses])[0], goals)
-    trained = read_labelled(labels / "training.parquet")
-    lemmas = sorted({use.lemma for use in trained})
+    teacher = given.teacher.path if given.teacher else None
+    trained, lemmas = trained_on(labels / "training.parquet", teacher)
     card = Card(
         base=given.releases[0],
         definer=given.releases[1],
@@ -74,7 +68,7 @@ def build(folder: Path, store: Store, given: Calibration, labels: Folder, tuned:
         centre=centre.tolist(),
         cut=cut,
         held_out=figures,
-        training=given.training | {"uses": 0 if given.teacher else len(trained)},
-        lemmas=read_card(given.teacher.path).lemmas if given.teacher else lemmas,
+        training=given.training | {"uses": trained},
+        lemmas=lemmas,
     )
     write_adapter(load_file(weights), card, folder / ADAPTER)

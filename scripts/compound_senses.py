@@ -28,10 +28,8 @@ def title(plan: Plan, model: str, setting: str) -> str:
 
 
 def settings(plan: Plan, model: str, setting: str) -> Given:
-    study = plan.config.compounds
-    assert study
-    grid = Grid(senses=study.senses, max_items=study.max_items, seed=plan.config.seed)
-    return Given(grid=grid, setting=setting)
+    assert plan.config.compounds
+    return Given(grid=Grid.pick(plan.config.compounds, seed=plan.config.seed), setting=setting)
 
 
 def main(store: Store, given: Given, words: list[Word]) -> Folder:
@@ -50,7 +48,5 @@ def build(folder: Path, store: Store, grid: Grid, words: list[tuple[Uses, UseVec
         )
         for uses, vectors in words
     ]
-    table, details = joint_senses(
-        items, senses=grid.senses, max_items=grid.max_items, seed=grid.seed, progress=store.report
-    )
+    table, details = joint_senses(items, **dict(grid), progress=store.report)
     write_table(table, folder / "senses.parquet", **details)

@@ -28,13 +28,8 @@ class Given(Settings):
 def settings(plan: Plan) -> Given:
     if not plan.config.compounds:
         raise InputError(plan.config.lacks("compounds"))
-    return Given(
-        plan=plan.digest,
-        study=plan.config.compounds,
-        periods=list(plan.periods),
-        compositionality=plan.compositionality,
-        templates=templates_digest(),
-    )
+    stamps = {"plan": plan.digest, "templates": templates_digest()}
+    return Given.pick(plan, study=plan.config.compounds, periods=list(plan.periods), **stamps)
 
 
 def main(

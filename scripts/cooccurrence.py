@@ -20,15 +20,9 @@ class Given(Settings):
 
 
 def settings(plan: Plan, level: str, window: str, top: str, min: str, job: str) -> Given:
+    counted = {"window": int(window), "vocabulary": int(top), "min_count": int(min)}
     compute = plan.config.compute
-    return Given(
-        window=int(window),
-        vocabulary=int(top),
-        min_count=int(min),
-        memory_mb=compute.memory_mb,
-        job=int(job),
-        jobs=compute.count_jobs,
-    )
+    return Given(**counted, memory_mb=compute.memory_mb, job=int(job), jobs=compute.count_jobs)
 
 
 def main(store: Store, given: Given, vocabulary: Folder) -> Folder:

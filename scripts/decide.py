@@ -19,12 +19,9 @@ def main(
     discovered: Folder | None,
     condition: Folder | None,
 ) -> None:
-    table = decide(
-        [group.read() for group in scores], words, given, Choice.read(discovered), condition
-    )
+    groups = [group.read() for group in scores]
+    table = decide(groups, words, given, Choice.read(discovered), condition)
     headers = {word.name.target: word.assessed.header for word in words}
     write_frame(table, out / SCORES, masked=any(header.masked for header in headers.values()))
-    timings = (
-        {"target": target} | header.timing for target, header in headers.items() if header.timing
-    )
+    timings = ({"target": target} | h.timing for target, h in headers.items() if h.timing)
     write_frame(typed(timings, TIMING_COLUMNS), out / TIMINGS)

@@ -28,13 +28,11 @@ def settings(plan: Plan) -> Given:
         for source in plan.config.sources
         if source.dataset
     ]
-    models = {
-        name: {"name": own.name, "revision": own.revision}
-        for name, own in plan.all_checkpoints.items()
-    }
+    checkpoints = plan.all_checkpoints.items()
+    models = {name: c.model_dump(include={"name", "revision"}) for name, c in checkpoints}
     return Given(datasets=datasets, models=models)
 
 
 def main(given: Given, out: Output) -> None:
-    datasets = [public(own | {"path": Path(own["path"])}, Path()) for own in given.datasets]
+    datasets = [public(entry | {"path": Path(entry["path"])}, Path()) for entry in given.datasets]
     write_json({"datasets": datasets, "models": given.models}, out.published("downloads.json"))

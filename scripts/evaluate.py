@@ -26,14 +26,12 @@ class Given(Settings):
 
 
 def settings(plan: Plan) -> Given:
-    config = plan.config
+    config, primary = plan.config, plan.config.primary_model
     return Given(
         periods=list(plan.periods),
         models=plan.models_with("senses"),
-        without_verdicts=[name for name, own in plan.tasks.items() if "binary" not in own],
-        primary_cell=(config.primary_model, config.deviations)
-        if config.primary_model in config.cells
-        else None,
+        without_verdicts=[name for name, tasks in plan.tasks.items() if "binary" not in tasks],
+        primary_cell=(primary, config.deviations) if primary in config.cells else None,
         golds=plan.golds,
         data_name=config.data.name,
         ready_made=config.ready_made,

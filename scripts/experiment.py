@@ -28,15 +28,8 @@ def title(plan: Plan, name: str) -> str:
 
 
 def settings(plan: Plan, name: str) -> Given:
-    return Given(
-        plan=plan.digest,
-        name=name,
-        config=plan.config,
-        periods=list(plan.periods),
-        golds=plan.golds,
-        adapted=list(plan.adaptations),
-        templates=templates_digest(),
-    )
+    names = {"periods": list(plan.periods), "adapted": list(plan.adaptations)}
+    return Given.pick(plan, plan=plan.digest, name=name, templates=templates_digest(), **names)
 
 
 def main(
@@ -55,6 +48,7 @@ def main(
 
     name, models = given.name, list(given.config.models)
     words = modelled(words_in(uses=uses, vectors=vectors, senses=senses), models)
+    losses = (read_frame(folder / "losses.parquet") for folder in adapted)
     result = Experiments(
         given.config,
         given.periods,
@@ -62,10 +56,7 @@ def main(
         [word for word in words if name == "plots" or word.uses_file.name.role == Role.TARGET],
         modelled(words_in(uses=merged, vectors=vectors, senses=runs), models),
         scores.read() if scores else typed([], SCORE_COLUMNS),
-        {
-            model: read_frame(folder / "losses.parquet")
-            for model, folder in zip(given.adapted, adapted, strict=False)
-        },
+        dict(zip(given.adapted, losses, strict=False)),
     ).run(name)
     write_tsv([result.table], out.published(f"experiments/{name}.tsv"))
     page = render_experiment(name, result, given.config)
@@ -75,7 +66,7 @@ def main(
 
 
 def modelled(words: list[Word], models: list[str]) -> list[ModelledWord]:
-    """A word has the files of those models that it was given to."""
+    """Give each word the files of those models that it was given to."""
     return [
         ModelledWord(
             word.sample,

@@ -53,7 +53,6 @@ def build(
     folder: Path, given: Given, sizes: dict[str, dict[str, int]], corpus: Corpus, lexicon: Folder
 ) -> None:
     lemmas, language = read_frame(lexicon / "lemmas.parquet"), Language(*given.language)
-    nouns = sharing_a_constituent(
-        given.targets, corpus.parts, given.periods, lemmas, language, given.study.member_min_uses
-    )
-    write_relatives(choose_relatives(given.targets, sizes, nouns, given.study), folder)
+    targets, fewest = given.targets, given.study.member_min_uses
+    nouns = sharing_a_constituent(targets, corpus.parts, given.periods, lemmas, language, fewest)
+    write_relatives(choose_relatives(targets, sizes, nouns, given.study), folder)

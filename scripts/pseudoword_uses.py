@@ -31,15 +31,11 @@ class Given(Settings):
 
 
 def settings(plan: Plan, number: str) -> Given:
-    own = plan.config.pseudowords
-    assert own
-    sampling = plan.sampling(plan.background_periods)
-    return Given(
-        drawing=Drawing(sampling=sampling, min_uses=own.min_uses, max_uses=own.max_uses),
-        pairs=[Pair(*pair) for pair in plan.pairs],
-        count=own.count,
-        share=plan.share(number),
-    )
+    keys = plan.config.pseudowords
+    assert keys
+    drawing = Drawing.pick(keys, sampling=plan.sampling(plan.background_periods))
+    pairs = [Pair(*pair) for pair in plan.pairs]
+    return Given(drawing=drawing, pairs=pairs, count=keys.count, share=plan.share(number))
 
 
 def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:

@@ -1,7 +1,5 @@
 """Write the uses of a shard of random words, whose scores show what ordinary drift is."""
 
-from typing import Any
-
 from sensedrift.config.schema import USES_PER_PERIOD
 from sensedrift.config.sources import Target
 from sensedrift.store.folders import Files, Folder, Name, Role, placed
@@ -57,12 +55,9 @@ def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
     names = dict(zip(periods, drawing.period_names, strict=True))
     few, shuffled = corpus_documents(corpus.parts, periods, by_sentence=drawing.by_sentence)
     lacking = [Target(name=word) for word, entry in entries.items() if not entry.path]
-    how: dict[str, Any] = {
-        "per_period": drawing.per_period,
-        "seed": seed,
-        "balance": drawing.balance,
-    }
-    for word, (uses, matches, _) in find_uses(corpus.parts, lacking, periods, language, **how):
+    how = drawing.model_dump(include={"per_period", "balance"})
+    samples = find_uses(corpus.parts, lacking, periods, language, seed=seed, **how)
+    for word, (uses, matches, _) in samples:
         header = UsesHeader(
             matches={names[period]: n for period, n in matches.items()},
             documents={names[period]: n for period, n in few.items()},

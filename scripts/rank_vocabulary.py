@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import pandas as pd
-
-from sensedrift.change.discovery.ranking import SIGNALS, ranked
-from sensedrift.change.discovery.signals import signals
-from sensedrift.change.discovery.stored import WORDS, BlockVectors, VocabularySample, by_word
+from sensedrift.change.discovery.shifts import rank_sample
+from sensedrift.change.discovery.stored import WORDS, BlockVectors, VocabularySample
 from sensedrift.store.folders import Folder
 from sensedrift.store.frames import write_frame
 from sensedrift.store.settings import Settings
@@ -35,11 +32,4 @@ def main(store: Store, given: Given, sample: VocabularySample, read: list[Folder
 
 
 def build(folder: Path, given: Given, sample: VocabularySample, read: list[BlockVectors]) -> None:
-    words = sample.words()
-    if read:
-        counts = sample.lots().groupby("word")["read"].sum()
-        words["read"] = counts.reindex(words["word"], fill_value=0).to_numpy()
-        with by_word(read, 1 + words.index[words["read"] > 0].max()) as each:
-            found = signals(each, given.periods, fewest=given.fewest)
-        words = words.join(pd.DataFrame(found, columns=SIGNALS))
-    write_frame(ranked(words), folder / WORDS)
+    write_frame(rank_sample(sample, read, given.periods, given.fewest), folder / WORDS)

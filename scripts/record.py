@@ -38,7 +38,7 @@ def settings(plan: Plan) -> Given:
         config=plan.config,
         periods=plan.periods,
         files=plan.user_files(list(map(Path, plan.checksums))),
-        revisions={name: own.revision for name, own in plan.all_checkpoints.items()},
+        revisions={name: weights.revision for name, weights in plan.all_checkpoints.items()},
         warnings=plan.public_warnings,
     )
 

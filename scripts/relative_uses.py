@@ -21,11 +21,8 @@ class Given(Settings):
 
 
 def settings(plan: Plan, number: str) -> Given:
-    return Given(
-        sampling=plan.sampling(plan.background_periods),
-        period_names=list(plan.periods),
-        share=plan.share(number),
-    )
+    sampling = plan.sampling(plan.background_periods)
+    return Given(sampling=sampling, period_names=list(plan.periods), share=plan.share(number))
 
 
 def main(store: Store, given: Given, corpus: Corpus, families: Folder) -> Files:

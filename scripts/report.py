@@ -42,16 +42,8 @@ class Given(Settings):
 
 
 def settings(plan: Plan) -> Given:
-    return Given(
-        plan=plan.digest,
-        config=plan.config,
-        periods=plan.periods,
-        timeline=timeline_of(plan),
-        rule=plan.rule,
-        documents=plan.documents,
-        warnings=plan.public_warnings,
-        templates=templates_digest(),
-    )
+    stamps = {"plan": plan.digest, "templates": templates_digest()}
+    return Given.pick(plan, timeline=timeline_of(plan), warnings=plan.public_warnings, **stamps)
 
 
 def main(

@@ -2,74 +2,26 @@
 
 from pathlib import Path
 
-import pandas as pd
-
-from sensedrift.change.discovery.stored import LOTS, WORDS, write_blocks
-from sensedrift.errors import InputError
+from sensedrift.change.discovery.listing import Listing, write_sample
 from sensedrift.store.folders import Folder
-from sensedrift.store.frames import write_frame
-from sensedrift.store.settings import Settings
 from sensedrift.store.store import Store
 from sensedrift.study.planning.plan import Plan
-from sensedrift.text.dates import Periods
 from sensedrift.text.sentences import Corpus
 
 TITLE = "Listing the vocabulary"
 
 
-class Given(Settings):
-    periods: Periods
-    language: str
-    min_uses: int
-    keep: list[str]
-    most_read: int  # words
-    seed: int
-
-
-def settings(plan: Plan) -> Given:
+def settings(plan: Plan) -> Listing:
     config = plan.config
     assert config.discovery
-    return Given(
-        periods=plan.periods,
-        language=config.language,
-        min_uses=config.discovery.min_uses,
-        keep=list(config.discovery.keep),
-        most_read=config.discovery.most_words if plan.reader else 0,
-        seed=config.seed,
-    )
+    most_read = config.discovery.most_words if plan.reader else 0
+    keys = config.discovery.model_dump(include={"min_uses", "keep"})
+    return Listing.pick(config, periods=plan.periods, most_read=most_read, **keys)
 
 
-def main(store: Store, given: Given, corpus: Corpus) -> Folder:
+def main(store: Store, given: Listing, corpus: Corpus) -> Folder:
     return store.folder(build, given, corpus)
 
 
-def build(folder: Path, given: Given, corpus: Corpus) -> None:
-    from sensedrift.change.discovery.candidates import candidates, lemma_evidence
-    from sensedrift.change.discovery.context_shift import context_shifts
-    from sensedrift.change.discovery.contexts import count_contexts
-    from sensedrift.change.discovery.sampling import draw, with_text
-
-    parts, periods, seed = corpus.parts, given.periods, given.seed
-    lemmas = lemma_evidence(parts, periods)
-    spellings = candidates(lemmas, given.language, min_uses=given.min_uses, keep=given.keep)
-    if len(spellings) < 2:
-        raise InputError(
-            f"discovery: fewer than two words have {given.min_uses} uses in each of two periods. "
-            "Lower discovery.min_uses, or make the periods longer."
-        )
-    words = pd.DataFrame({"word": spellings, "uses": lemmas["uses"][spellings.index]})
-    if len(words) > given.most_read:
-        contexts = count_contexts(parts, periods, lemmas, words.index, seed=seed)
-        words["context_shift"] = context_shifts(contexts, min_uses=given.min_uses, seed=seed)
-        words = words.sort_values("context_shift", ascending=False, kind="stable")
-    write_frame(words, folder / WORDS)
-
-    lots = pd.DataFrame(columns=["word", "period", "read", "lot"])
-    if len(read := words["word"].head(given.most_read)):
-        drawn = draw(parts, periods, read, keep_names="names" in given.keep, seed=seed)
-        write_blocks(with_text(parts, periods, drawn, read), folder)
-        named = drawn.assign(
-            word=read.to_numpy()[drawn["word"]], period=pd.Index(list(periods))[drawn["period"]]
-        )
-        lots = named.groupby(["word", "period"], as_index=False)["lot"].agg(read="size", lot="max")
-    write_frame(lots, folder / LOTS)
+def build(folder: Path, given: Listing, corpus: Corpus) -> None:
+    write_sample(folder, given, corpus.parts)

@@ -24,15 +24,7 @@ class Given(Settings):
 
 
 def settings(plan: Plan, model: str) -> Given:
-    own = plan.model_of(model, PpmiSvd)
-    return Given(
-        alpha=own.alpha,
-        dimensions=own.dimensions,
-        gamma=own.gamma,
-        vocabulary=own.vocabulary,
-        min_count=own.min_count,
-        seed=plan.seed_of(model),
-    )
+    return Given.pick(plan.model_of(model, PpmiSvd), seed=plan.seed_of(model))
 
 
 def main(store: Store, given: Given, counts: list[Folder], vocabulary: Folder) -> Folder:
@@ -42,15 +34,11 @@ def main(store: Store, given: Given, counts: list[Folder], vocabulary: Folder) -
 
 
 def build(folder: Path, store: Store, given: Given, words: list[str], counts: Matrix) -> None:
-    from sensedrift.models.type_vectors.ppmi import ppmi_blocks
-    from sensedrift.models.type_vectors.svd import truncated_svd
+    from sensedrift.models.type_vectors.svd import ppmi_svd
 
-    left, values = truncated_svd(
-        ppmi_blocks(counts, alpha=given.alpha),
-        len(words),
-        given.dimensions,
-        seed=given.seed,
-        threads=store.threads,
-        progress=lambda passes: store.report(f"pass {passes} over the matrix"),
-    )
-    write_type_vectors(folder, words, left * values**given.gamma)
+    def progress(passes: int) -> None:
+        store.report(f"pass {passes} over the matrix")
+
+    keys = given.model_dump(exclude={"vocabulary", "min_count"})
+    vectors = ppmi_svd(counts, len(words), **keys, threads=store.threads, progress=progress)
+    write_type_vectors(folder, words, vectors)

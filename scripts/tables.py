@@ -26,10 +26,8 @@ class Given(Settings):
 
 
 def settings(plan: Plan) -> Given:
-    metadata = plan.config.data.metadata
-    return Given(
-        rule=plan.rule, timeline=timeline_of(plan), metadata=metadata, tables=plan.sense_tables
-    )
+    metadata, tables = plan.config.data.metadata, plan.sense_tables
+    return Given(rule=plan.rule, timeline=timeline_of(plan), metadata=metadata, tables=tables)
 
 
 def main(given: Given, out: Output, words: list[Word], scores: Scores) -> None:
@@ -37,14 +35,11 @@ def main(given: Given, out: Output, words: list[Word], scores: Scores) -> None:
     ranked, counts = ranking(table, given.rule), {}
     changed = changed_words(ranked) | changed_words(ranking(table, given.rule, Role.PLANTED))
     with ExitStack() as stack:
-        files = {
-            name: stack.enter_context(
-                out.published(f"{name}.tsv").open("w", encoding="utf-8", newline="")
-            )
-            for name in given.tables
-        }
-        for name, file in files.items():
-            file.write(header_line(columns_of(name, given.metadata)))
+        files = {}
+        for name in given.tables:
+            path = out.published(f"{name}.tsv")
+            files[name] = stack.enter_context(path.open("w", encoding="utf-8", newline=""))
+            files[name].write(header_line(columns_of(name, given.metadata)))
         for word in words:
             summary = (presented := word.presented).header
             (texts,) = presented.table([name for name in files if name != "timing"]).to_pylist()

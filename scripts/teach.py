@@ -48,7 +48,7 @@ def settings(plan: Plan, model: str) -> Given:
 
 
 def main(store: Store, given: Given) -> Files:
-    """Each file is cached alone, so an interruption loses only one."""
+    """Cache the teacher's outputs for each file alone, so an interruption loses only one."""
     files = Files()
     for number, (text, encoding) in enumerate(store.each(given.texts, "files")):
         made = store.folder(build, store, given.teaching, text, encoding)
@@ -70,9 +70,5 @@ def build(
 def teacher(given: Teaching, threads: int) -> "SenseEncoder":
     from sensedrift.models.sense_encoder import SenseEncoder
 
-    encoder = SenseEncoder(
-        given.encoder.folder, given.adapter.path, threads=threads, **dict(given.hardware)
-    )
-    if encoder.mask is None:
-        raise InputError("train.distil.teacher: it needs a base like BERT or RoBERTa.")
-    return encoder
+    hardware = dict(given.hardware)
+    return SenseEncoder(given.encoder.folder, given.adapter.path, threads=threads, **hardware)

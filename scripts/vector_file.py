@@ -19,13 +19,8 @@ class Given(Settings):
 
 
 def settings(plan: Plan, model: str) -> Given:
-    own = plan.model_of(model, Word2Vec)
-    return Given(
-        files=plan.user_files(own.files),
-        suffixes=own.files[0].suffixes,
-        encoding=own.encoding,
-        unicode_errors=own.unicode_errors,
-    )
+    keys = plan.model_of(model, Word2Vec)
+    return Given.pick(keys, files=plan.user_files(keys.files), suffixes=keys.files[0].suffixes)
 
 
 def main(store: Store, given: Given) -> Folder:
@@ -35,6 +30,4 @@ def main(store: Store, given: Given) -> Folder:
 def build(folder: Path, given: Given) -> None:
     from sensedrift.models.type_vectors.vector_files import convert
 
-    convert(
-        given.files[0].path, folder, encoding=given.encoding, unicode_errors=given.unicode_errors
-    )
+    convert(given.files[0].path, folder, **given.model_dump(include={"encoding", "unicode_errors"}))

@@ -22,10 +22,7 @@ class Given(Settings):
 
 
 def settings(plan: Plan, model: str) -> Given:
-    own = plan.model_of(model, Word2Vec)
-    return Given(
-        **own.model_dump(include=Given.model_fields.keys() - {"seed"}), seed=plan.seed_of(model)
-    )
+    return Given.pick(plan.model_of(model, Word2Vec), seed=plan.seed_of(model))
 
 
 def main(store: Store, given: Given, vocabulary: Folder) -> Folder:

@@ -9,8 +9,20 @@ from safetensors.numpy import save_file
 
 from sensedrift.errors import InputError
 from sensedrift.store.files import as_metadata, from_metadata
+from sensedrift.store.settings import Settings
 
 ADAPTER = "adapter.safetensors"  # in the folder of the job that trained it
+
+
+class Recipe(Settings):
+    """How an adapter is trained."""
+
+    epochs: float
+    rank: int
+    layers: int | None
+    masked: float
+    learning_rate: float
+    seed: int
 
 
 class Release(BaseModel):

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from sensedrift.config.kinds.random_indexing import RandomIndexing
 from sensedrift.models.context_sum import context_words
+from sensedrift.models.type_vectors.blocks import Matrix
 from sensedrift.models.type_vectors.store import TypeVectors
+from sensedrift.models.type_vectors.vocabulary import frequent_words
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import fold
@@ -33,6 +37,17 @@ def words_around(uses: list[Use], level: str, width: int) -> Counter[str]:
     return Counter(fold(word) for use in uses for word in context_words(use, level, width))
 
 
+def context_words_for(
+    samples: Iterable[list[Use]], vocabulary: Path, model: RandomIndexing
+) -> tuple[list[str], list[str]]:
+    """List the vocabulary's frequent words, and those chosen as the targets' context words."""
+    table = frequent_words(vocabulary, vocabulary=model.vocabulary, min_count=model.min_count)
+    counts = table.to_pandas().set_index("word")["count"]
+    around = (words_around(uses, model.level, model.context) for uses in samples)
+    limits = {"associated": model.associated, "frequent": model.frequent}
+    return list(counts.index), choose_context_words(counts, around, **limits)
+
+
 def choose_context_words(
     counts: pd.Series, around: Iterable[Counter[str]], *, associated: int, frequent: int
 ) -> list[str]:
@@ -51,6 +66,14 @@ def choose_context_words(
     drawn = np.argsort(-best, kind="stable")[: min(associated, np.count_nonzero(best))]
     common = [word for word in counts.index[COMMONEST:] if is_letters(word, 3)]
     return sorted({*counts.index[drawn], *common[:frequent]})
+
+
+def context_vectors(
+    words: list[str], chosen: list[str], counts: Matrix, dimensions: int, seed: int
+) -> Vectors:
+    """Give each chosen word the mean of its neighbours' index vectors."""
+    rows = pd.Index(words).get_indexer(chosen)
+    return neighbour_means(rows, counts, index_vectors(words, dimensions, seed))
 
 
 def neighbour_means(

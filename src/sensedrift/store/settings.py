@@ -16,6 +16,12 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    @classmethod
+    def pick(cls, source: BaseModel, /, **others: Any) -> Self:
+        """Take each field that is not among the `others` from the same name in `source`."""
+        names = cls.model_fields.keys() - others.keys()
+        return cls(**{name: getattr(source, name) for name in names}, **others)
+
     def by_word(self) -> dict[str, dict[str, Any]]:
         """Give the fields that are `ByWord`."""
         fields = type(self).model_fields

@@ -71,7 +71,7 @@ def _in_use(directory: Path) -> InputError:
 
 
 def _live_jobs(directory: Path) -> list[str]:
-    """The ids of the queued and running jobs that Snakemake submitted from this folder."""
+    """List the ids of the queued and running jobs that Snakemake submitted from this folder."""
     if not shutil.which("squeue"):  # The folder has been copied to another machine.
         return []
     command = ["squeue", "--noheader", "--format=%i %k %Z"]

@@ -8,16 +8,7 @@ from typing import Any, NamedTuple, Self
 from sensedrift import layout
 from sensedrift.config.loading import load_config
 from sensedrift.errors import InputError
-from sensedrift.layout import (
-    ARCHIVED,
-    COMPARISON,
-    DEMO,
-    FORMER,
-    OWN,
-    RECORD,
-    RESULTS,
-    WORK,
-)
+from sensedrift.layout import ARCHIVED, COMPARISON, DEMO, FORMER, OWN, RECORD, RESULTS, WORK
 from sensedrift.naming import digest
 from sensedrift.senses.corrections.memory import remember
 from sensedrift.store import cache, upgrades
@@ -26,7 +17,6 @@ from sensedrift.store.publishing import Publisher, dated
 from sensedrift.study.planning.plan import Plan
 
 _STUDY = OWN / "study.json"
-_ENDS = ("tsv", "html")
 # What `sensedrift.load` reads in work/.
 _OPENED = ("uses", "vectors", "senses", "followed", "described", "counted")
 
@@ -79,9 +69,7 @@ def _is_ours(results: Path) -> bool:
 
 
 def config_in(folder: Path) -> Path | None:
-    files = (
-        file for file in sorted(folder.glob("[Cc]onfig.y*ml")) if file.suffix in (".yaml", ".yml")
-    )
+    files = (f for f in sorted(folder.glob("[Cc]onfig.y*ml")) if f.suffix in (".yaml", ".yml"))
     return next((file for file in files if file.resolve() != DEMO.resolve()), None)
 
 
@@ -101,7 +89,7 @@ def usual_configs(directory: Path, called_from: Path, overrides: dict[str, Any])
 
 
 def begin(plan: Plan, publisher: Publisher) -> None:
-    """Call it with the lock held, before anything in `results/` changes."""
+    """Claim `results/` for this study. Call it with the lock held, before anything changes."""
     root, data = publisher.root, plan.config.data.model_dump()
     remember(root, plan.labels)
     upgrades.keep_uses_of_0_2(root)
@@ -122,9 +110,8 @@ def _stored(directory: Path) -> Identity | None:
     if "config" not in (record := recall_json(directory / RECORD)):
         return None
     config, demo = record["config"], load_config([DEMO]).model_dump(mode="json")
-    if not (
-        origin := upgrades.recorded_folder(record)
-    ):  # Its paths are relative, to who knows what.
+    if not (origin := upgrades.recorded_folder(record)):
+        # Its paths are relative, to who knows what.
         return Identity([[("unknown", "unknown")]], demo=False)
     same = all(config[key] == demo[key] for key in ("data", "targets", "planted"))
     return Identity.of(config["data"], record["checksums"], origin, demo=same)
@@ -133,17 +120,17 @@ def _stored(directory: Path) -> Identity | None:
 def _set_aside(publisher: Publisher) -> None:
     """Move a study out of the way. A config may name an adapter, so those stay."""
     root = publisher.root
-    if found := [root / path for path in layout.STUDY_FILES if (root / path).exists()]:
+    if paths := [root / path for path in layout.STUDY_FILES if (root / path).exists()]:
         folder = _beside(root)
         if (root / COMPARISON).exists() and not publisher.foreign([COMPARISON]):
             (root / COMPARISON).unlink()  # An edited one may be the config of this very run.
-        for path in found:
+        for path in paths:
             shutil.move(path, folder)
         publisher.tell(f"{root / RESULTS} held another study. That is now in {folder.resolve()}.")
 
 
 def _beside(root: Path) -> Path:
-    """A folder with the study's working files. Beside `results/`, its relative paths hold."""
+    """Copy the study's working files to a folder beside `results/`, where relative paths hold."""
     folder = dated(root, f"{RESULTS}_")
     (folder / OWN.name).mkdir()
     for name in (name for name in _OPENED if (root / WORK / name).is_dir()):

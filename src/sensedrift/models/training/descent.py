@@ -1,8 +1,9 @@
 """Gradient descent that can be resumed, and whose result depends on no number of threads."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +16,7 @@ from torch import Tensor, nn
 
 from sensedrift.store.files import as_metadata, replacing
 from sensedrift.store.permissions import follow_umask
+from sensedrift.store.store import Store
 
 T = TypeVar("T")
 Loss = Callable[[list[T]], tuple[Tensor, float]]  # A sum over texts, and the weight to divide by.
@@ -119,3 +121,13 @@ class Descent:
             keys = "step", "exp_avg", "exp_avg_sq"
             self._optimizer.state[parameter] = {key: state[f"{name}/{key}"].clone() for key in keys}
         return int(state.get("step", 0))
+
+
+Descend = Callable[[nn.Module], Descent]
+
+
+@contextmanager
+def resumable(store: Store, saved: Path, learning_rate: float, precision: str) -> Iterator[Descend]:
+    """Make descents that keep their state in `saved`. It is deleted once the work has succeeded."""
+    yield lambda model: Descent(model, learning_rate, store.threads, precision, saved, store.report)
+    saved.unlink(missing_ok=True)

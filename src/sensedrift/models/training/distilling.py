@@ -25,7 +25,7 @@ def distil(
     seed: int,
 ) -> None:
     if student.mask is None:
-        raise InputError("train.distil: it needs a base like BERT or RoBERTa.")
+        raise InputError("train.distil: it needs an encoder like BERT or RoBERTa.")
     tokenizer, device = student.encoder.tokenizer, student.model.device
     passages = passages_for(lessons, tokenizer, student.mask, student.encoder.max_length)
     counts = Counter(lesson.text[a:b].lower() for lesson in lessons for a, b in lesson.words)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.marked import Marked
+from sensedrift.models.adapters import read_card
 from sensedrift.models.vectors import UseVectors, Vectors, vectors_table
 from sensedrift.naming import stable_seed
 from sensedrift.spelling import bare
@@ -46,6 +47,14 @@ def write_labelled(uses: list[Labelled], path: Path) -> None:
 def read_labelled(path: Path) -> list[Labelled]:
     rows = zip(*read_table(path).to_pydict().values(), strict=True)
     return [Labelled(Marked(*row[:3]), row[3], row[4], tuple(row[5]), row[6]) for row in rows]
+
+
+def trained_on(path: Path, teacher: Path | None) -> tuple[int, list[str]]:
+    """Count the uses that were trained on, and list the lemmas. A student has its teacher's."""
+    if teacher:
+        return 0, read_card(teacher).lemmas
+    uses = read_labelled(path)
+    return len(uses), sorted({use.lemma for use in uses})
 
 
 def write_goals(senses: list[str], goals: Vectors, centre: Vectors, path: Path) -> None:

@@ -1,14 +1,17 @@
 """Adapt a transformer to a corpus, by continuing its masked-language training there."""
 
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from transformers import PreTrainedModel
 
+from sensedrift.config.kinds.transformer import Adaptation
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
 from sensedrift.models.packed import can_pack, packed_states
@@ -16,6 +19,9 @@ from sensedrift.models.pieces import Passage, to_passages
 from sensedrift.models.training.descent import Descent
 from sensedrift.models.transformer import Encoder, padded_pass
 from sensedrift.naming import stable_seed
+from sensedrift.store.files import write_table
+from sensedrift.text.dates import ANY_TIME
+from sensedrift.uses.search import random_uses
 
 _MASKED = 0.15
 _MAX_PIECES = 128
@@ -27,9 +33,23 @@ class _Gapped(NamedTuple):
     answers: list[int]
 
 
-def sentences_for(steps: int, batch: int) -> int:
-    """How many sentences a training needs. A longer one goes through them again."""
-    return min(300_000, 2000 + steps * batch // 20)  # A sentence has about 20 pieces.
+def training_texts(parts: list[Path], budget: Adaptation, view: str, seed: int) -> list[Marked]:
+    """Draw the sentences that a training needs. A longer one goes through them again."""
+    wanted = min(300_000, 2000 + budget.steps * budget.batch // 20)  # Each has about 20 pieces.
+    uses = random_uses(parts, {ANY_TIME: None}, per_period=wanted, seed=seed)
+    return [use.view(view) for use in uses]
+
+
+def masked_model(checkpoint: Path, device: str, seed: int) -> Encoder:
+    torch.manual_seed(seed)  # A checkpoint may lack its head, which is then drawn.
+    return Encoder(checkpoint, device=device, loader="AutoModelForMaskedLM")
+
+
+def write_adapted(encoder: Encoder, losses: dict[int, float], folder: Path) -> None:
+    encoder.model.save_pretrained(folder)
+    encoder.tokenizer.save_pretrained(folder)
+    table = pa.table({"step": list(losses), "held_out_loss": list(losses.values())})
+    write_table(table, folder / "losses.parquet")
 
 
 def adapt(

@@ -8,13 +8,17 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from sensedrift.models.adapters import Recipe
 from sensedrift.models.goals import SHARPNESS
 from sensedrift.models.pieces import Passage, to_passages
-from sensedrift.models.training.descent import Descent
-from sensedrift.models.training.labels import Labelled
+from sensedrift.models.training.descent import Descend, Descent
+from sensedrift.models.training.distilling import distil
+from sensedrift.models.training.labels import Labelled, read_goals, read_labelled
 from sensedrift.models.training.student import Student, batches
+from sensedrift.models.training.teacher_outputs import read_lessons
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import Vectors
+from sensedrift.store.folders import Folder
 
 _AMONG_ALL = 0.3  # The weight of finding a sense among all, beside that among its lemma's own.
 _HIDDEN = 0.1  # of the targets, whose sense then has to come from the context alone
@@ -23,6 +27,23 @@ _HIDDEN = 0.1  # of the targets, whose sense then has to come from the context a
 class _Sentence(NamedTuple):
     passage: Passage
     labels: list[Labelled]  # one for each of its outputs
+
+
+def train_adapter(
+    encoder: Encoder, recipe: Recipe, labels: Folder, taught: Folder | None, descend: Descend
+) -> dict[str, np.ndarray]:
+    """Train an adapter's weights on a teacher's outputs, or else on the labelled uses."""
+    goals, centre = read_goals(labels / "goals.parquet")
+    epochs, seed = recipe.epochs, recipe.seed
+    student = Student(encoder, len(centre), rank=recipe.rank, layers=recipe.layers, seed=seed)
+    descent = descend(student)
+    if taught:
+        paths = [taught.files[n].path for n in sorted(taught.files) if n.endswith("parquet")]
+        distil(student, *read_lessons(paths), descent, epochs=epochs, seed=seed)
+    else:
+        uses = read_labelled(labels / "training.parquet")
+        tune(student, uses, goals, descent, epochs=epochs, masked=recipe.masked, seed=seed)
+    return student.weights()
 
 
 def tune(

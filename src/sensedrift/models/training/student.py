@@ -44,7 +44,7 @@ class Student(nn.Module):
         self.encoder, self.model = encoder, encoder.model.requires_grad_(False)
         packs, most = can_pack(self.model), self.model.config.num_hidden_layers
         if layers and not (packs and layers <= most):
-            raise InputError(f"train.layers: it needs a base like BERT with {layers} or more.")
+            raise InputError(f"train.layers: it needs an encoder like BERT with {layers} or more.")
         self.depth: int = layers or most
         self.mask: int | None = encoder.tokenizer.mask_token_id if packs else None
         lowest = self.depth - max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from transformers import PreTrainedTokenizerBase
 
+from sensedrift.errors import InputError
 from sensedrift.models.pieces import Passage, encode, places_of
 from sensedrift.models.sense_encoder import SenseEncoder
 from sensedrift.models.vectors import Vectors, unit
@@ -65,7 +66,8 @@ def passages_for(
 
 def teach(teacher: SenseEncoder, lessons: list[Lesson], path: Path) -> None:
     """Write a table of the lessons to `path`, and their vectors beside it."""
-    assert teacher.mask is not None
+    if teacher.mask is None:
+        raise InputError("train.distil.teacher: it needs an encoder like BERT or RoBERTa.")
     passages = passages_for(lessons, teacher.tokenizer, teacher.mask, teacher.max_length)
     (vectors,) = teacher.read(list(passages.values()), teacher.layers)
     write_table(pa.Table.from_pylist([lessons[number]._asdict() for number in passages]), path)

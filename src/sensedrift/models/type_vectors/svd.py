@@ -5,6 +5,7 @@ matrix than ARPACK or the power method, which matters when each pass reads it fr
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,22 @@ from scipy.linalg import eigh, qr
 from threadpoolctl import threadpool_limits
 
 from sensedrift.models.type_vectors.blocks import Blocks
+from sensedrift.models.type_vectors.blocks import Matrix as Counts
 from sensedrift.models.type_vectors.lanes import lanczos_width
+from sensedrift.models.type_vectors.ppmi import ppmi_blocks
 from sensedrift.models.type_vectors.products import gram_product, product
 
 Matrix = NDArray[np.float32]
 
 _TOLERANCE = 2e-3  # Stop once a pass moves no singular value by more than this share.
+
+
+def ppmi_svd(
+    counts: Counts, size: int, dimensions: int, *, alpha: float, gamma: float, **solver: Any
+) -> Matrix:
+    """Reduce the counts' PPMI to U·Σ^gamma. `solver` has the options of `truncated_svd`."""
+    left, values = truncated_svd(ppmi_blocks(counts, alpha=alpha), size, dimensions, **solver)
+    return left * values**gamma
 
 
 def truncated_svd(

@@ -17,7 +17,7 @@ from sensedrift.text.language.text import Language
 def settle_compounds(
     config: Config, targets: list[Target], warnings: list[str]
 ) -> tuple[Compounds | None, list[Target]]:
-    """The study, and the targets with a modifier and a head wherever one can be proposed."""
+    """Settle the study, and give the targets a modifier and a head wherever one can be proposed."""
     if not (study := config.compounds):
         return None, targets
     has_text = config.corpus or not config.ready_made
@@ -47,26 +47,24 @@ def settle_compounds(
 
 
 def _with_constituents(target: Target, language: Language) -> Target:
-    if (target.modifier and target.head) or not (
-        split := propose(strip_pos(target.lemma), language)
-    ):
+    is_split = target.modifier and target.head
+    if is_split or not (split := propose(strip_pos(target.lemma), language)):
         return target
-    return target.model_copy(
-        update={"modifier": target.modifier or split.modifier, "head": target.head or split.head}
-    )
+    parts = {"modifier": target.modifier or split.modifier, "head": target.head or split.head}
+    return target.model_copy(update=parts)
 
 
 def settle_compositionality(
     study: Compounds | None, targets: list[Target], inputs: Inputs, warnings: list[str]
 ) -> dict[str, Compositionality]:
-    """By target. Where files differ, the first one counts."""
+    """Read each target's rating. Where files differ, the first one counts."""
     if not (study and study.compositionality):
         return {}
     inputs.checksum(study.compositionality)
     known: dict[str, Compositionality] = {}
     for path in study.compositionality:
         known = read_compositionality(Sheet(path, study.encoding, "compounds")) | known
-    found = {t.name: known[bare(t.name)] for t in targets if bare(t.name) in known}
-    if len(found) < len(targets):
-        warnings.append(f"{len(found)} of {len(targets)} targets have a compositionality rating.")
-    return found
+    rated = {t.name: known[bare(t.name)] for t in targets if bare(t.name) in known}
+    if len(rated) < len(targets):
+        warnings.append(f"{len(rated)} of {len(targets)} targets have a compositionality rating.")
+    return rated

@@ -24,7 +24,7 @@ def plan_from(
     remember: bool = True,
     conda: bool = False,
 ) -> Plan:
-    """From configs, or a run's record and them. Whatever differs from that becomes a warning."""
+    """Plan from configs, or from a run's record and them. What differs from it is a warning."""
     path = files[0] if files else Path()
     if path.name == RECORD.name and not path.exists():  # A run has died since.
         spares = (path.with_name(spare.name) for spare in (FORMER, REPEATED))
@@ -60,7 +60,7 @@ def plan_from(
 
 
 def _changed_inputs(was: dict[Path, str], plan: Plan, directory: Path) -> Iterator[str]:
-    """A file that has merely moved is no change. The record holds the targets, not their file."""
+    """Say which files differ, not counting moves. The record holds targets, not their file."""
     now = {Path(path): checksum for path, checksum in plan.checksums.items()}
     lists = [path for path in was if path not in now and path.is_file()]
     now |= zip(lists, Inputs(directory / CACHE, remember=False).checksum(lists), strict=True)

@@ -47,7 +47,7 @@ class Text(Settings):
         return [file.path for file in self.files]
 
     def in_key(self) -> object:
-        """Documents are named after their period and their path within the source."""
+        """Key each file also by its period and its path in the source, which name documents."""
         source, named = self.source, []
         for file in self.files:
             period, root = source.root_of(file.path)
@@ -65,7 +65,7 @@ class Searched(Settings):
     ready_made: Text | None
 
     def target(self, name: str) -> Target:
-        """A discovered word is not listed."""
+        """Give a listed target, or a plain one for a discovered word."""
         return self.searched.get(name) or Target(name=name)
 
 

@@ -1,4 +1,4 @@
-"""Look at the user's files and machine before any long work, and remember what was seen."""
+"""Look at the user's files, cache and machine before any long work, and remember what was seen."""
 
 import os
 import platform
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,7 +19,9 @@ from platformdirs import user_cache_path
 from pydantic import TypeAdapter
 
 from sensedrift.config.formats import FORMATS
+from sensedrift.config.schema import Config
 from sensedrift.config.sources import LanguageSettings, Source
+from sensedrift.errors import InputError
 from sensedrift.naming import digest
 from sensedrift.store.checksums import checksums
 from sensedrift.store.code import module_digest
@@ -31,6 +34,7 @@ from sensedrift.text.language.text import Language
 from sensedrift.text.records import Date
 
 T = TypeVar("T")
+_CLAIMS = f"studies/*-{'[0-9a-f]' * 10}/claims.txt"
 
 
 class Inputs:
@@ -39,9 +43,9 @@ class Inputs:
         self.checksums: dict[str, str] = {}
 
     def checksum(self, files: list[Path]) -> list[str]:
-        """Each file's SHA-256, which the run's record gets too."""
-        self.checksums |= (found := checksums(files, self._cache, self._remembers))
-        return [found[str(file)] for file in files]
+        """Give each file's SHA-256, which the run's record gets too."""
+        self.checksums |= (by_path := checksums(files, self._cache, self._remembers))
+        return [by_path[str(file)] for file in files]
 
     def survey(self, source: Source, files: list[Path], language: LanguageSettings) -> Survey:
         code = module_digest("text.formats.reading", f"text.formats.{source.format}")
@@ -54,7 +58,7 @@ class Inputs:
         if memo := recall_json(memo_file):
             dates = Counter({Date(*date): count for date, count in memo.pop("dates")})
             golds = TypeAdapter(list[Gold]).validate_python(memo.pop("golds"))
-            excerpts = {Date(*date): own for date, own in memo.pop("excerpts")}
+            excerpts = {Date(*date): texts for date, texts in memo.pop("excerpts")}
             return Survey(dates=dates, golds=golds, excerpts=excerpts, **memo)
         result = survey(source, files, tools)
         plain = {"dates": list(result.dates.items()), "golds": list(map(asdict, result.golds))}
@@ -62,7 +66,7 @@ class Inputs:
         return result
 
     def about_language(self, find: Callable[[], T], *content: object) -> T:
-        """What `find` makes of the content. It is remembered, because dictionaries load slowly."""
+        """Call `find`, and remember its answer for the content, since dictionaries load slowly."""
         code = module_digest("text.language.identifying")
         memo_file = self._cache / "survey" / f"{digest(code, content)}.json"
         if not (memo := recall_json(memo_file)):
@@ -71,7 +75,7 @@ class Inputs:
 
     @staticmethod
     def precision(device: str, warnings: list[str]) -> str:
-        """The fastest precision here. It is remembered, because asking torch takes seconds."""
+        """Find the fastest precision here. It is remembered, because asking torch takes seconds."""
         if shutil.which("sbatch"):  # This machine says nothing of the nodes that will compute.
             return "float32"
         processor = np.show_config(mode="dicts")["SIMD Extensions"]
@@ -91,3 +95,26 @@ class Inputs:
         if self._remembers:
             with open_to_group(self._cache):
                 write_json(memo, file)
+
+
+def settle_cache(config: Config, *, writing: bool) -> Path | None:
+    """Find the shared cache's folder, if any. One with only other people's files is refused."""
+    if not (named := config.compute.cache or os.environ.get("SENSEDRIFT_CACHE")):
+        return None
+    folder = Path(named).expanduser().resolve()
+    key = "compute.cache" if config.compute.cache else "SENSEDRIFT_CACHE"
+    nearest = next(place for place in (folder, *folder.parents) if place.exists())
+    if not nearest.is_dir() or (writing and not os.access(nearest, os.W_OK)):
+        raise InputError(f"{key}: {nearest} is no folder that you can write to.")
+    if any(map(_holds_files, folder.glob("[!.]*"))) and not _is_cache(folder):
+        raise InputError(f"{key}: {folder} holds other files. Name a folder of its own.")
+    return folder
+
+
+def _is_cache(folder: Path) -> bool:
+    memos = chain([folder / "checksums.json"], folder.glob("survey/*.json"))
+    return any(map(recall_json, memos)) or any(folder.glob(_CLAIMS))
+
+
+def _holds_files(path: Path) -> bool:
+    return any(map(Path.is_file, chain([path], path.rglob("[!.]*"))))

@@ -18,7 +18,7 @@ from sensedrift.text.language.text import has_dictionary
 def settle_language(
     config: Config, survey: Survey, periods: Periods, inputs: Inputs, warnings: list[str]
 ) -> Config:
-    """The config, with the text's language."""
+    """Put the text's language into the config."""
     texts = _texts(survey, periods)
     code = FORMATS[config.data.format].language or inputs.about_language(
         lambda: language_of(map(Specimen, texts.values())), texts
@@ -35,8 +35,8 @@ def settle_language(
 def check_language(
     code: str, source: Source, survey: Survey, periods: Periods, inputs: Inputs, warnings: list[str]
 ) -> None:
-    if (own := FORMATS[source.format].language) and own != code:
-        raise InputError(f'{source.key}: this corpus is in "{own}". Write "language: {own}".')
+    if (fixed := FORMATS[source.format].language) and fixed != code:
+        raise InputError(f'{source.key}: this corpus is in "{fixed}". Write "language: {fixed}".')
     texts = _texts(survey, periods)
 
     def findings() -> dict[str, tuple[str | None, bool]]:
@@ -48,10 +48,10 @@ def check_language(
             for period, specimen in zip(texts, map(Specimen, texts.values()), strict=True)
         }
 
-    found = inputs.about_language(findings, texts, code)
-    if others := {period: other for period, (other, _) in found.items() if other}:
+    by_period = inputs.about_language(findings, texts, code)
+    if others := {period: other for period, (other, _) in by_period.items() if other}:
         period, other = next(iter(others.items()))
-        if len(others) < len(found) or len(set(others.values())) > 1:
+        if len(others) < len(by_period) or len(set(others.values())) > 1:
             raise InputError(
                 f'{source.key}: the text of "{period}" is in the language "{other}", and the study '
                 f'in "{code}". All periods must be in one language. Look at its files.'
@@ -61,7 +61,7 @@ def check_language(
             f'{source.key}: the text is in the language "{other}", and not in "{code}". Give '
             f'"language: {other}"{plain}, or leave the language out.'
         )
-    if odd := [period for period, (_, unknown) in found.items() if unknown]:
+    if odd := [period for period, (_, unknown) in by_period.items() if unknown]:
         warnings.append(
             f"{source.key}: many words of {', '.join(odd):.100} are not known in the language "
             f'"{code}". If they are in old spelling or a dialect, give the targets their forms.'
@@ -70,6 +70,6 @@ def check_language(
 
 def _texts(survey: Survey, periods: Periods) -> dict[str, str]:
     passages = defaultdict[str | None, list[str]](list)
-    for date, own in survey.excerpts.items():
-        passages[period_of(date, periods)] += own
+    for date, texts in survey.excerpts.items():
+        passages[period_of(date, periods)] += texts
     return {p: "\n".join(excerpts.chosen(passages[p])) for p in periods if p in passages}

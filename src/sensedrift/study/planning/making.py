@@ -11,22 +11,25 @@ from sensedrift.config.schema import Config, Task
 from sensedrift.config.sources import Source, TargetFile
 from sensedrift.errors import InputError
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
-from sensedrift.study.planning.cache import settle_cache
-from sensedrift.study.planning.columns import with_columns
 from sensedrift.study.planning.compounds import settle_compositionality, settle_compounds
-from sensedrift.study.planning.discovery import settle_discovery
-from sensedrift.study.planning.inputs import Inputs
+from sensedrift.study.planning.inputs import Inputs, settle_cache
 from sensedrift.study.planning.language import check_language, settle_language
-from sensedrift.study.planning.models import settle_models
+from sensedrift.study.planning.models import (
+    settle_counter,
+    settle_discovery,
+    settle_models,
+    settle_random_words,
+    settle_tasks,
+)
 from sensedrift.study.planning.periods import (
     background_periods,
     count_documents,
     settle_periods,
+    with_columns,
     without_gaps,
 )
 from sensedrift.study.planning.plan import Plan
-from sensedrift.study.planning.senses import settle_counter, settle_labels
-from sensedrift.study.planning.tasks import settle_random_words, settle_tasks
+from sensedrift.study.planning.senses import settle_labels
 from sensedrift.study.planning.words import (
     check_planted,
     check_plots,
@@ -45,7 +48,7 @@ _MANY_TARGETS, _SHARDS_FOR_MANY = 1000, 4  # so that one stage keeps several cor
 
 
 def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True) -> Plan:
-    """Raises `InputError` for whatever can be known to be wrong.
+    """Make the plan, or raise `InputError` for whatever can be known to be wrong.
 
     Unless it is to `remember` what it saw of the files, it writes nothing but downloads.
     """
@@ -86,31 +89,30 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     labels = settle_labels(config, words, directory, inputs, warnings)
     compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
-        found = _survey(corpus, files["corpus"], config, inputs, warnings)
+        surveyed = _survey(corpus, files["corpus"], config, inputs, warnings)
         relatives = compounds and compounds.settings != ["compounds"]
         by_period = relatives or (config.random_count and len(periods) > 1)
-        background = background_periods(corpus, found, len(periods) if by_period else 0)
+        background = background_periods(corpus, surveyed, len(periods) if by_period else 0)
         check_where(corpus, background)
-        check_language(config.language, corpus, found, background, inputs, warnings)
+        check_language(config.language, corpus, surveyed, background, inputs, warnings)
     models, checkpoints, sense_models = settle_models(config, inputs, warnings)
     discovery, reader = settle_discovery(config, inputs)
-    counter, own_counter = settle_counter(config, inputs)
+    counter, added_model = settle_counter(config, inputs)
     further: dict[str, Model] = {}
-    if counter and own_counter:
-        further[counter], checkpoints[counter], sense_models[counter] = own_counter
+    if counter and added_model:
+        further[counter], checkpoints[counter], sense_models[counter] = added_model
     if counter and not config.groups and all(date.year is None for date in survey.dates):
         warnings.append("no text has a year, so occurrences are counted but not dated.")
-    if config.reference:  # Last, because merely taking ukWaC's checksums is long work.
-        found = _survey(config.reference, files["reference"], config, inputs, warnings)
-        check_language(config.language, config.reference, found, {ANY_TIME: None}, inputs, warnings)
+    if reference := config.reference:  # Last, because merely taking ukWaC's checksums is long work.
+        surveyed = _survey(reference, files["reference"], config, inputs, warnings)
+        check_language(config.language, reference, surveyed, {ANY_TIME: None}, inputs, warnings)
     compute = config.compute.model_copy(update={"cache": None})  # It is no part of the study.
     if len(targets) >= _MANY_TARGETS and "shards" not in compute.model_fields_set:
         compute = compute.model_copy(update={"shards": _SHARDS_FOR_MANY})
     auto_precision = bool(checkpoints or reader) and compute.precision == "auto"
     if auto_precision:  # Once, so that unlike nodes do not mix.
-        compute = compute.model_copy(
-            update={"precision": inputs.precision(compute.device, warnings)}
-        )
+        precision = inputs.precision(compute.device, warnings)
+        compute = compute.model_copy(update={"precision": precision})
     chosen = {"measure": config.measure, "verdict": config.verdict}
     settled = {
         "clustering": config.clustering.model_copy(update={"method": config.method}),
@@ -148,13 +150,13 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         counter=counter,
         further_models=further,
         warnings=warnings,
-        plugins={n: own.fingerprint() for n, own in models.items() if isinstance(own, PerUse)}
+        plugins={n: m.fingerprint() for n, m in models.items() if isinstance(m, PerUse)}
         | {f"measure {n}": plugins.fingerprint("measures", n) for n in config.added_measures},
     )
 
 
 def _with_datasets(config: Config, directory: Path, warnings: list[str]) -> Config:
-    """A public set becomes a source like any other, and brings its language."""
+    """Fetch each public set, which becomes a source like any other and brings its language."""
     for source in config.sources:
         if source.dataset:
             fetched, suits = fetch_dataset(source, DATASETS, directory / DOWNLOADS, warnings)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_args
 
@@ -37,20 +38,19 @@ _GROUP_BYTES = 32 * 2**20  # Small files are ingested together, up to this size.
 
 
 class SenseModel(BaseModel):
-    """What a sense-tuned model needs beside its base."""
+    """What a sense-tuned model needs beside its encoder."""
 
     adapter: Path | None = None  # unless this run trains it
     guesses: bool = False  # whether its senses get definitions
     definer: Checkpoint | None = None  # for training, or for guessing
-    teacher: Checkpoint | None = None  # its base
+    teacher: Checkpoint | None = None  # its encoder
     corpora: dict[str, list[Path]] = {}  # the files of NLTK's corpora, by name
     left_out: list[str] = []
     own_files: list[Path] = []
 
     @property
     def files(self) -> list[Path]:
-        found = [file for files in self.corpora.values() for file in files]
-        return [*found, *self.own_files]
+        return [*chain.from_iterable(self.corpora.values()), *self.own_files]
 
 
 class Reader(BaseModel):
@@ -142,13 +142,13 @@ class Plan(BaseModel):
 
     @property
     def relative_shards(self) -> list[str]:
-        """Each has the constituents and families of the targets' shard with its number."""
+        """The shards of the compounds' relatives, one for each of the targets' shards."""
         wanted = self.config.compounds and self.config.compounds.settings != ["compounds"]
         return [f"relatives{number}" for number in self.shards if wanted]
 
     @property
     def experiments(self) -> list[str]:
-        """Those that the config lists or has settings for, in the report's order."""
+        """The experiments that the config lists or has settings for, in the report's order."""
         config = self.config
         implied = {
             "pseudowords": config.pseudowords,
@@ -165,7 +165,7 @@ class Plan(BaseModel):
 
     @property
     def sense_tables(self) -> list[str]:
-        """Those that have rows for each word."""
+        """The tables that have rows for each word."""
         return [
             *("senses", "sense_names", "shares", "timing", "subsenses", "collocates"),
             *["metadata"] * bool(self.config.data.metadata),
@@ -175,7 +175,7 @@ class Plan(BaseModel):
 
     @property
     def withholds(self) -> bool:
-        """SemEval's corpora are a benchmark, whose evaluation needs every verdict."""
+        """Whether verdicts can be withheld. SemEval is a benchmark, which needs them all."""
         return self.config.change.withhold and self.config.data.format != "semeval"
 
     @property
@@ -184,13 +184,9 @@ class Plan(BaseModel):
 
     @property
     def rule(self) -> Rule:
-        config, change = self.config, self.config.change
-        names = {
-            "model": config.primary_model,
-            "measure": config.measure,
-            "verdict": config.verdict,
-        }
-        return Rule(**names, fdr=change.fdr, percentile=change.percentile)
+        config = self.config
+        names = {"measure": config.measure, "verdict": config.verdict}
+        return Rule.pick(config.change, model=config.primary_model, **names)
 
     def megabytes(self, files: list[Path]) -> float:
         return sum(self.sizes[str(file)] for file in files) / 2**20
@@ -263,7 +259,7 @@ class Plan(BaseModel):
         return dict(sorted(shards.items()))
 
     def searched(self, number: str) -> Searched:
-        """A planted word has its host's uses."""
+        """Say what a shard searches for. A planted word has its host's uses."""
         config = self.config
         return Searched(
             searched={
@@ -276,9 +272,9 @@ class Plan(BaseModel):
         )
 
     def labels_in(self, shard: str) -> dict[str, list[Label]]:
-        """Only the targets' own shards have any."""
+        """Give a shard's labels. Only the targets' own shards have any."""
         share = self.share(shard) if shard.isdecimal() else None
-        return {word: own for word, own in self.labels.items() if share and share.has(word)}
+        return {word: rows for word, rows in self.labels.items() if share and share.has(word)}
 
     def excludes(self, shard: str) -> bool:
         """Whether a table excludes any of its uses."""
@@ -303,20 +299,16 @@ class Plan(BaseModel):
         return model
 
     def models_with(self, task: Task) -> list[str]:
-        return [name for name, own in self.tasks.items() if task in own]
+        return [name for name, tasks in self.tasks.items() if task in tasks]
 
     def seed_of(self, folder: str) -> int:
         return self.config.seed_of(self.model(folder))
 
     def counted_by(self, folder: str) -> dict[str, Any]:
         """Give the wildcards of a model's co-occurrence counts."""
-        keys = self.model_of(folder, TypeVectorModel)
-        return {
-            "level": keys.level,
-            "window": keys.window,
-            "top": keys.vocabulary,
-            "min": keys.min_count,
-        }
+        model = self.model_of(folder, TypeVectorModel)
+        words = {"top": model.vocabulary, "min": model.min_count}
+        return {"level": model.level, "window": model.window} | words
 
     def type_vector_stage(self, folder: str) -> str:
         if isinstance(model := self.model(folder), Word2Vec):
@@ -325,18 +317,18 @@ class Plan(BaseModel):
 
     def adapter_of(self, name: str) -> UserFile | None:
         """A model's adapter, if it has one before the run."""
-        found = self.sense_models.get(name)
-        return self.user_files([found.adapter])[0] if found and found.adapter else None
+        needs = self.sense_models.get(name)
+        return self.user_files([needs.adapter])[0] if needs and needs.adapter else None
 
     def encoder_of(self, folder: str) -> str:
-        """Transformers that differ only in their layers share one pass."""
+        """Name a model's pass. Transformers that differ only in their layers share one."""
         name, model = self.model_names[folder], self.model(folder)
         assert isinstance(model, Pretrained)
         trained = model.adapt if isinstance(model, Transformer) else model.name_of_kind
-        own: object = model.seed if isinstance(model, Transformer) and model.adapt else None
+        variant: object = model.seed if isinstance(model, Transformer) and model.adapt else None
         if isinstance(model, SenseTuned):
-            own = name if model.train else model.adapter and self.checksums[str(model.adapter)]
-        return f"{digest(self.checkpoints[name].revision, trained, own)[:12]}-{model.view}"
+            variant = name if model.train else model.adapter and self.checksums[str(model.adapter)]
+        return f"{digest(self.checkpoints[name].revision, trained, variant)[:12]}-{model.view}"
 
     @cached_property
     def encoders(self) -> dict[str, list[str]]:

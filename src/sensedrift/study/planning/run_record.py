@@ -14,7 +14,7 @@ SHIPPED = "sensedrift:"
 
 
 def public_path(path: Path, directory: Path) -> str:
-    """As seen from the run's folder."""
+    """Write a path as seen from the run's folder."""
     path, directory, home = path.absolute(), directory.resolve(), Path.home().resolve()
     if path.is_relative_to(PIPELINE / "resources"):
         return SHIPPED + path.relative_to(PIPELINE).as_posix()
@@ -27,7 +27,7 @@ def public_path(path: Path, directory: Path) -> str:
 
 
 def public(value: Any, directory: Path) -> Any:
-    """Settings without absolute paths, and without the password or token of an address."""
+    """Rid settings of absolute paths, and of the password or token of an address."""
     if isinstance(value, dict):
         return {
             key: re.sub(r"(?<=//)[^/]*@|\?.*", "", item)
@@ -44,7 +44,7 @@ class Places:
     """Where the files that a record names are now."""
 
     def __init__(self, file: Path, record: dict[str, Any]) -> None:
-        """They moved along with the run's folder, or stayed, or lie beside a copy of the record."""
+        """Look in the run's folder, where it was before, and beside a copy of the record."""
         results = file.absolute().parent
         last_run = recall_json(results / LAST_RUN.relative_to(RESULTS))
         self._origin = Path(recorded_folder(record) or last_run.get("directory") or results.parent)

@@ -21,8 +21,8 @@ from sensedrift.text.gold.word_lists import read_targets
 from sensedrift.text.language.text import Language
 
 SHIPPED = {
-    base: PIPELINE / "resources" / "adapters" / f"{name}.safetensors"
-    for base, name in {
+    encoder: PIPELINE / "resources" / "adapters" / f"{name}.safetensors"
+    for encoder, name in {
         "bert-base-uncased": "english",
         "xlm-roberta-base": "multilingual",
         "all-MiniLM-L6-v2": "english_small",
@@ -47,17 +47,13 @@ def settle_sense_model(
         train = model.train.model_copy(update={"definer": definer})
         model = model.model_copy(update={"train": train})
         return *settle_weights(model, config.language, inputs), needed
-    needed = SenseModel(
-        adapter=(adapter := model.adapter or shipped_adapter(name, model, config.language))
-    )
+    adapter = model.adapter or shipped_adapter(name, model, config.language)
+    needed = SenseModel(adapter=adapter)
     card = read_card(adapter)
     inputs.checksum([adapter])
     if not model.path and model.checkpoint in (None, card.base.checkpoint):
-        base = {
-            "checkpoint": card.base.checkpoint,
-            "revision": model.revision or card.base.revision,
-        }
-        model = model.model_copy(update=base)
+        release = card.base.model_dump() | {"revision": model.revision or card.base.revision}
+        model = model.model_copy(update=release)
     try:
         if guesses:
             needed.corpora = {"wordnet": corpus_files("wordnet")}
@@ -70,24 +66,24 @@ def settle_sense_model(
 
 
 def shipped_adapter(name: str, model: SenseTuned, language: str) -> Path:
-    """A folder of the user's is taken for a copy of the language's base. Loading checks that."""
-    base = model.checkpoint or model.default_checkpoint(language)
-    if not (adapter := SHIPPED.get(base.split("/")[-1])):
+    """Find the encoder's adapter. A user's folder is taken for the default, as loading checks."""
+    encoder = model.checkpoint or model.default_checkpoint(language)
+    if not (adapter := SHIPPED.get(encoder.split("/")[-1])):
         raise InputError(
             f"models.{name}: sensedrift ships adapters for {', '.join(SHIPPED)}. "
-            f'For {base}, give your own as adapter, or add "train: {{}}" to make one.'
+            f'For {encoder}, give your own as adapter, or add "train: {{}}" to make one.'
         )
     return adapter
 
 
 def _teacher(distil: Distilling, left_out: list[str], inputs: Inputs) -> tuple[Weights, Checkpoint]:
-    """Its definer and its base."""
+    """Settle a teacher's definer and its encoder."""
     card = read_card(distil.teacher)
     if seen := set(map(bare, left_out)) & set(map(bare, card.lemmas)):
         raise InputError(f'train.leave_out: the teacher was trained on "{min(seen)}".')
     inputs.checksum([distil.teacher, *(text.path for text in distil.text)])
-    _, base = settle_weights(Weights(**card.base.model_dump()), "en", inputs)
-    return Weights(**card.definer.model_dump()), base
+    _, encoder = settle_weights(Weights(**card.base.model_dump()), "en", inputs)
+    return Weights(**card.definer.model_dump()), encoder
 
 
 def _training_data(
@@ -99,8 +95,8 @@ def _training_data(
     if train.uses:
         needed.own_files = source_files(train.uses, warnings)
         language = Language(*config.language_settings)
-        found = read_ready_made(train.uses, needed.own_files, language, warnings).values()
-        senses = [use.gold_sense for uses in found for use in uses]
+        samples = read_ready_made(train.uses, needed.own_files, language, warnings).values()
+        senses = [use.gold_sense for uses in samples for use in uses]
         if not any(senses):
             raise InputError("train.uses: no use has a sense. Add a column named sense.")
         if lacking := sum(not sense for sense in senses):

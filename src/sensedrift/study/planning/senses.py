@@ -1,10 +1,9 @@
-"""The user's labels by target, and the model that reads every occurrence."""
+"""The user's labels by target."""
 
 from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
-from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import MAX_USES, Config
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import RESULTS
@@ -12,21 +11,17 @@ from sensedrift.senses.corrections.joining import in_order
 from sensedrift.senses.corrections.labels import DECIDING, WRITTEN, Act, Label, places
 from sensedrift.senses.corrections.tables import read_senses
 from sensedrift.spelling import fold, loose, match_names, strip_pos
-from sensedrift.study.planning.given import Checkpoint
 from sensedrift.study.planning.inputs import Inputs
-from sensedrift.study.planning.plan import SenseModel
-from sensedrift.study.planning.sense_models import settle_sense_model
 from sensedrift.text.files.sheets import Sheet
 from sensedrift.text.language.text import CAPITALISES_NOUNS
 
 MAX_SENSES = 100  # of one target
-COUNTER = "(occurrences)"  # the small model's name, where it is none of the study's
 
 
 def settle_labels(
     config: Config, words: list[str], directory: Path, inputs: Inputs, warnings: list[str]
 ) -> dict[str, list[Label]]:
-    """Beside discovery, a word that is not listed may yet be found."""
+    """Read the user's tables. Beside discovery, a word that is not listed may yet be found."""
     tables, typed = defaultdict(list), set[str]()
 
     @cache
@@ -39,15 +34,16 @@ def settle_labels(
         if file.path == (directory / RESULTS / "senses.tsv").resolve():
             raise InputError(f"senses: each run writes {file.path} anew. Edit and name a copy.")
         inputs.checksum([file.path])
-        found = read_senses(Sheet(file.path, file.encoding, "senses"), name, target_of, warnings)
-        if all(label.typed for labels in found.values() for label in labels):
+        sheet = Sheet(file.path, file.encoding, "senses")
+        by_target = read_senses(sheet, name, target_of, warnings)
+        if all(label.typed for labels in by_target.values() for label in labels):
             typed.add(name)
-        for target, labels in found.items():
+        for target, labels in by_target.items():
             if target in words or config.discovery:
                 tables[target].append(labels)
             else:
                 warnings.append(f"{not_studied(target, labels)} {suggestion(target, words)}")
-        if not found:
+        if not by_target:
             warnings.append(f'{name} labels no target. Write your names into its column "sense".')
     return {word: _within_limits(word, in_order(tables[word], typed)) for word in sorted(tables)}
 
@@ -58,7 +54,7 @@ def not_studied(target: str, labels: list[Label]) -> str:
 
 
 def _names(paths: list[Path]) -> list[str]:
-    """Each file's name, with as many folders as tell it from the others."""
+    """Name each file, with as many folders as tell it from the others."""
 
     def endings(path: Path) -> list[str]:
         return ["/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1)]
@@ -81,26 +77,3 @@ def _within_limits(target: str, labels: list[Label]) -> list[Label]:
             f"have {MAX_USES:,} of {MAX_SENSES}. A few of each sense do, since the rest follow."
         )
     return labels
-
-
-def settle_counter(
-    config: Config, inputs: Inputs
-) -> tuple[str | None, tuple[SenseTuned, Checkpoint, SenseModel] | None]:
-    """Its name and, unless it is one of the study's models, all about it."""
-    if not config.occurrences:
-        return None, None
-    small = (
-        name
-        for name, model in config.models.items()
-        if isinstance(model, SenseTuned) and model.size == "small" and not model.train
-    )
-    if name := config.occurrences.model or next(small, None):
-        return name, None
-    model = SenseTuned(size="small", definitions=False)
-    try:
-        return COUNTER, settle_sense_model(COUNTER, model, config, inputs, [])
-    except InputError as error:
-        raise InputError(
-            f"occurrences: {error} To do without that model, set "
-            f'"occurrences: {{model: {config.primary_model}}}".'
-        ) from None

@@ -11,7 +11,7 @@ _DEPENDS_ON = {
 
 
 def first_alike(plan: Plan, folder: str, stage: str) -> str:
-    """Models that agree in all that a stage depends on share the first one's job."""
+    """Find the first model that agrees in all that a stage depends on. They share its job."""
 
     def how(folder: str) -> list[object]:
         model = plan.model(folder)

@@ -23,6 +23,6 @@ def settle_weights(model: W, language: str, inputs: Inputs) -> tuple[W, Checkpoi
         model = model.model_copy(update={"checkpoint": name, "revision": revision})
     layer_count(folder)  # It refuses what is no encoder.
     size = max(file.stat().st_size for file in model_files(folder)) / 2**20
-    own = [UserFile(path=f, checksum=c) for f, c in zip(files, inputs.checksum(files), strict=True)]
-    found = Checkpoint(name=name, folder=folder, revision=revision, files=own, megabytes=size)
-    return model, found
+    checked = [UserFile(path=file, checksum=inputs.checksums[str(file)]) for file in files]
+    weights = Checkpoint(name=name, folder=folder, revision=revision, files=checked, megabytes=size)
+    return model, weights

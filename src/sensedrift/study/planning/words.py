@@ -23,9 +23,8 @@ def settle_targets(
 ) -> list[Target]:
     if isinstance(config.targets, TargetFile):
         inputs.checksum([config.targets.path])
-        listed = read_targets(
-            Sheet(config.targets.path, config.targets.encoding, "targets"), warnings
-        )
+        sheet = Sheet(config.targets.path, config.targets.encoding, "targets")
+        listed = read_targets(sheet, warnings)
     else:
         listed = config.targets or [Target(name=name) for name in survey.targets]
     kind, targets = FORMATS[config.data.format], dict[str, Target]()
@@ -37,10 +36,8 @@ def settle_targets(
         raise InputError("targets: discovery needs running text, and these uses are ready-made.")
 
     for target in listed:
-        searched_by = target.model_dump(
-            exclude={"name", "cut", "modifier", "head"}, exclude_defaults=True
-        )
-        if kind.ready_made and searched_by:
+        searched_by = target.model_dump(exclude_defaults=True).keys()
+        if kind.ready_made and searched_by - {"name", "cut", "modifier", "head"}:
             raise InputError(
                 f'targets: the uses are ready-made, so give "{target.name}" by name only.'
             )
@@ -58,11 +55,8 @@ def settle_targets(
                 f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
                 "part-of-speech tags, and only English and German have a tagger. Remove it."
             )
-        if (
-            kind.tagged
-            and target.name in survey.targets
-            and target.searched == Target(name=target.name)
-        ):
+        in_tagged_set = kind.tagged and target.name in survey.targets
+        if in_tagged_set and target.searched == Target(name=target.name):
             target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
         word, pos = split_pos(target.name)
         has_tags = kind.tagged or (config.language in TAGGERS and not kind.ready_made)
@@ -93,16 +87,15 @@ def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[
 
 
 def _with_judged_change(config: Config, survey: Survey, warnings: list[str]) -> list[Gold]:
-    """The data's own golds. What it does not publish follows from its words' ratings."""
+    """Give the data's own golds. What it does not publish follows from its words' ratings."""
     golds = {gold.periods: replace(gold) for gold in survey.golds}
-    with_senses = {n: own for n, own in survey.senses.items() if any(map(any, own.values()))}
-    for number, pair in enumerate(
-        period_pairs(natural_periods(survey.dates)) if survey.senses else ()
-    ):
+    with_senses = {n: s for n, s in survey.senses.items() if any(map(any, s.values()))}
+    pairs = period_pairs(natural_periods(survey.dates)) if survey.senses else []
+    for number, pair in enumerate(pairs):
         gold, scope = golds.setdefault(pair, Gold(config.data.name, periods=pair)), ":".join(pair)
         if 2 * len(with_senses) <= len(survey.senses):
             if not gold.graded:
-                across = {name: own[number] for name, own in survey.compare.items()}
+                across = {name: means[number] for name, means in survey.compare.items()}
                 gold.graded = {name: -mean for name, mean in across.items() if mean}
                 warnings.append(f"the graded gold for {scope} is −COMPARE, from the ratings.")
             continue
@@ -120,7 +113,7 @@ def _with_judged_change(config: Config, survey: Survey, warnings: list[str]) -> 
 
 
 def settle_pairs(config: Config, inputs: Inputs) -> list[Pair]:
-    """The listed pairs of the pseudowords."""
+    """Read the listed pairs of the pseudowords."""
     if not (pseudowords := config.pseudowords) or pseudowords.pairs == "data":
         return []
     if config.ready_made and not config.corpus:
@@ -144,11 +137,10 @@ def check_planted(config: Config, periods: Periods) -> None:
 
 def check_plots(config: Config, words: list[str]) -> None:
     words = words + [planted.name for planted in config.planted]
-    drawn_later = (
-        config.pseudowords and config.pseudowords.pairs == "auto" and not config.pseudowords.path
-    )
+    pseudowords = config.pseudowords
+    drawn_later = pseudowords and pseudowords.pairs == "auto" and not pseudowords.path
     for plot in config.plots:
-        merged = config.pseudowords and "/" in plot.target
+        merged = pseudowords and "/" in plot.target
         if merged and (plot.model or config.primary_model) not in config.pseudoword_models:
             raise InputError(
                 f'plots: "{plot.target}" needs a model that is among pseudowords.models.'
