@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 import sensedrift
-from sensedrift.models.vectors import Vectors, unit
-from sensedrift.senses.choosing import Labels, sums_by
+from sensedrift.models.vectors import Labels, Vectors, unit
+from sensedrift.senses.choosing import sums_by
 from sensedrift.senses.corrections.labels import Act, Label
 from sensedrift.senses.corrections.replaying import Replay
 from sensedrift.study.run import Run

@@ -28,7 +28,7 @@ def test_the_wheel_runs_elsewhere_and_writes_nothing_into_itself(small, tmp_path
     pip += ["--python", environment / "bin" / "python", "install", "--no-deps"]
     subprocess.run([*pip, *tmp_path.glob("*.whl")], check=True)
     (packages,) = environment.glob("lib/*/site-packages")
-    assert os.access(packages / "sensedrift/running/guest.sh", os.X_OK)
+    assert os.access(packages / "sensedrift/engine/guest.sh", os.X_OK)
     assert (packages / "sensedrift/pipeline/envs/sensedrift.lock.yaml").exists()
     for place in "sensedrift/pipeline", "sensedrift-*.dist-info/licenses":
         (notice,) = packages.glob(f"{place}/NOTICE")

@@ -29,6 +29,8 @@ B = {"name": "b", "pos": "noun"}
         ("seed: 1", ["a"], "seed: 1\ntargets: [a]\n"),
         ("targets:\nseed: 1\n", ["a"], "targets: [a]\nseed: 1\n"),
         ("targets: discover # c\n", ["a"], "targets: [a] # c\n"),
+        ("targets:  # x\n  # y\n  a # z\n", ["a", "b"], "targets:  # x\n  # y\n  [a, b] # z\n"),
+        ("targets:\n  name: b\n  pos: noun\n", [B], 'targets:\n  [{"name": "b", "pos": "noun"}]\n'),
         ('{"seed": 1}', ["a"], '{"targets": ["a"], "seed": 1}'),
         (BLOCK, ["a", B, "c"], BLOCK.replace("noun\n", "noun\n  - c\n")),
         (BLOCK, ["a"], BLOCK.replace("  - name: b\n    pos: noun\n", "")),
@@ -51,6 +53,9 @@ def test_any_word_can_come_and_go(words, flow, place):
     assert parsed(with_value(text, "targets", words, Path())) == config | {"targets": words}
 
 
-def test_a_list_that_another_key_shares_is_refused():
+@pytest.mark.parametrize(
+    "text", ["plots: &x [a]\ntargets: *x\n", "targets:\n  a: b  # c\n  d: e\n"]
+)
+def test_what_would_change_another_key_or_lose_a_comment_is_refused(text):
     with pytest.raises(InputError, match="only you can change"):
-        with_value("plots: &words [a]\ntargets: *words\n", "targets", ["a", "b"], Path())
+        with_value(text, "targets", ["a", "b"], Path())

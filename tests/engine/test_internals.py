@@ -31,7 +31,7 @@ USED = {
     "jobs.GroupJob": "resources _resources name log_error",
     "rules.Rule": "name norun output",
     "io._IOFile": "regex",
-    "persistence.file.FilePersistence": "_lockfile _delete_locks",
+    "persistence.file.FilePersistence": "_lockfile _delete_locks restore_output",
 }
 
 

@@ -237,3 +237,38 @@ def test_a_rerun_of_format_1_drops_its_stale_pages_and_keeps_a_saved_chart(forma
     format_1.config["targets"].remove("tree")
     format_1.run()
     assert sorted(file.name[:5] for file in words.glob("[!.]*")) == ["chart", "plant", "river"]
+
+
+FAILING_CLUSTER = """
+from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
+from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
+from snakemake_interface_executor_plugins.settings import CommonSettings
+
+common_settings = CommonSettings(
+    non_local_exec=True, job_deploy_sources=False, implies_no_shared_fs=False
+)
+
+class Executor(RemoteExecutor):
+    def run_job(self, job):
+        self.report_job_error(SubmittedJobInfo(job), msg="cancelled in the queue")
+
+    async def check_active_jobs(self, active_jobs):
+        return
+        yield
+
+    def cancel_jobs(self, active_jobs):
+        pass
+"""
+
+
+def test_a_job_that_fails_on_a_cluster_deletes_no_edited_table(base, tmp_path):
+    project = base.copy(tmp_path / "p").run()
+    write_files(project.folder, {"results/ranking.tsv": "mine"})
+    plugin = {"snakemake_executor_plugin_failing/__init__.py": FAILING_CLUSTER}
+    project.warm, project.prefix = (
+        False,
+        ["env", f"PYTHONPATH={PIPELINE / 'src'}:{write_files(tmp_path / 'site', plugin)}"],
+    )
+    assert project.call("--executor", "failing", "--jobs", "2").returncode == 1
+    assert "cancelled in the queue" in (project.folder / "results/logs/snakemake.log").read_text()
+    assert project.tables == base.tables | {"ranking.tsv": b"mine"}

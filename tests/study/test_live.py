@@ -82,9 +82,10 @@ def test_it_takes_a_runs_words_unread_and_computes_a_new_one_alone(base, tmp_pat
 def test_it_notices_edited_files_a_run_and_a_cleaned_cache(base, tmp_path):
     project = base.copy(tmp_path / "p").run()
     study = sensedrift.open(project.folder)
-    assert len(study.word("plant").uses) == 40
+    held = study.word("plant")
     project.config |= {"uses_per_period": 7, "targets": ["plant", "hammer"]}
-    project.run().call(program=["sensedrift", "clean"])
+    assert project.run() and len(held.uses) == 40
+    project.call(program=["sensedrift", "clean"])
     assert (study.targets, len(study.word("plant").uses)) == (["hammer", "plant"], 14)
     study.add("tree")
     for file in project.folder.glob("results/cache/describe/*.parquet"):
@@ -109,6 +110,17 @@ def test_a_label_is_replaced_and_taken_back_and_other_tables_stay(base, tmp_path
     assert len((project.folder / "study_labels_2.tsv").read_text().splitlines()) == 2
     pd.testing.assert_frame_equal(study.label("plant", {first: None}).uses, before)
     assert all((project.folder / name).read_text() == text for name, text in mine.items())
+
+
+def test_rows_that_the_user_typed_among_its_labels_keep_their_bytes(base, tmp_path):
+    study = sensedrift.open(base.copy(tmp_path / "p").folder)
+    ids, file = study.word("plant").uses["use_id"], tmp_path / "p/study_labels.tsv"
+    study.label("plant", {ids[0]: "a"})
+    header, row = file.read_text().splitlines()
+    typed = f'{header}\tmy note\r\n{row}\t"odd use\t\r\nplant\t"green" thing\t\t{ids[1]}'.encode()
+    file.write_bytes(typed)
+    names = study.label("plant", {ids[2]: "b"}).uses["sense_name"]
+    assert file.read_bytes().startswith(typed) and list(names[:3]) == ["a", '"green" thing', "b"]
 
 
 @pytest.mark.parametrize(

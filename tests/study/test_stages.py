@@ -126,3 +126,15 @@ def test_a_new_release_of_a_library_is_new_code(monkeypatch, library, stage):
 def test_no_private_interface_of_numba_or_torch_is_used():
     for file in PIPELINE.glob("src/**/*.py"):
         assert not re.search(r"numba\.\w|torch(\.\w+)*\._", file.read_text()), file
+
+
+@pytest.mark.parametrize(
+    ("step", "reader"),
+    [
+        ("score", "senses/stored.py"),
+        ("embed", "uses/tables.py"),
+        ("vectors", "senses/corrections/stored.py"),
+    ],
+)
+def test_a_steps_code_includes_the_readers_that_it_gets_through_its_word(step, reader):
+    assert PACKAGE / reader in code._parse(PACKAGE / f"study/steps/{step}.py")[2]

@@ -44,8 +44,10 @@ def _edited(text: str, key: str, items: Any) -> str:
         return f"{ended(text)}{key}: {whole}{newline}"
     former = parsed(text)[key]
     if not (isinstance(former, list) and former and items):
-        start = text.rindex(":", 0, node.start_mark.index) + 1
-        return f"{text[:start]} {whole}{text[_end(node) :]}"
+        start, end = node.start_mark.index, _end(node)
+        if not isinstance(node, yaml.ScalarNode) and " #" in text[start:end]:
+            return text  # It would lose a comment.
+        return f"{text[:start]}{' ' * (start == end)}{whole}{text[end:]}"
 
     spans = [(item.start_mark.index, _end(item)) for item in node.value]
     at = next((n for n, item in enumerate(former) if items[n : n + 1] != [item]), None)

@@ -136,7 +136,9 @@ class Driver:
     @_one_line_errors()
     def _param(self, stage: str, wildcards: dict[str, str]) -> str:
         """Name a job's settings file. A run writes it, which also marks the job as wanted."""
-        if self._is_running and not self._params:
+        if not self._params and (self._is_running or not self._snakemake.is_main_process):
+            self._snakemake.spare_results()
+        if not self._params and self._is_running:
             self._snakemake.spare_other_locks()
             self._note(forced=self._snakemake.forced)
         if (job := (stage, *wildcards.values())) not in self._params:

@@ -141,6 +141,16 @@ class Internals:
 
             persistence._delete_locks = release
 
+    def spare_results(self) -> None:
+        """Keep Snakemake from deleting an `update` output when its job has failed on a cluster.
+
+        It does so where it has no backup, and the user may have edited the file.
+        """
+        restore, results = self._workflow.persistence.restore_output, self.root / RESULTS
+        self._workflow.persistence.restore_output = lambda p: (
+            restore(p) or p.is_relative_to(results)
+        )
+
     def limit_cores(self) -> None:
         """Bound a group's cores, here and when its node works out what to ask of `srun`."""
         self._workflow.global_resources["_cores"] = self.job_cores

@@ -138,6 +138,22 @@ class Work:
         """List the folders that are not as they were made, and those that were made from such."""
         return [output for output in self.manifests if not self.is_sound(output)]
 
+    def memo(self) -> dict[str, Files]:
+        """Give all jobs' memos. Their files are the cache's, which no later run replaces."""
+        jobs = [job for job in self.manifests.values() if job]
+        entries = {
+            s.checksum: self.root / s.entry for j in jobs for s in j.files.values() if s.entry
+        }
+        cached = {checksum: path for checksum, path in entries.items() if path.exists()}
+        memo = {}
+        for job, key, names in ((job, *item) for job in jobs for item in job.memo.items()):
+            stamps = {name: job.files[name] for name in names}
+            if all(stamp.checksum in cached for stamp in stamps.values()):
+                memo[key] = {
+                    n: File(cached[s.checksum], s.checksum, s.name) for n, s in stamps.items()
+                }
+        return memo
+
     def leading_to(self, outputs: Iterable[Path]) -> set[Path]:
         reached, todo = set(), list(outputs)
         while todo:

@@ -1,32 +1,32 @@
 """A study's edits, as changes to its config, its list of targets and a table of senses."""
 
 import os
+import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from io import StringIO
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas as pd
-
 from sensedrift.config.loading import load_config, parsed
 from sensedrift.config.rewriting import with_value
-from sensedrift.config.sources import Target, TargetFile
+from sensedrift.config.sources import Target, TargetFile, TextFile
 from sensedrift.errors import InputError, suggestion
 from sensedrift.senses.corrections.labels import Act, Quote
 from sensedrift.senses.corrections.tables import TYPED
-from sensedrift.spelling import tidy
+from sensedrift.spelling import column_key, tidy
 from sensedrift.store.files import replacing
-from sensedrift.store.tsv import header_line, read_tsv, tsv_lines
+from sensedrift.store.tsv import header_line, tsv_lines, unguarded
 from sensedrift.study.planning.plan import Plan
 from sensedrift.text.files.sheets import Sheet
 from sensedrift.text.gold.word_lists import read_targets
 from sensedrift.text.records import Use
 
-_LABELS = "study_labels"  # the table that takes them, with a number if that name is taken
+_OURS = re.compile(r"study_labels(_\d+)?\.tsv")  # It has a number if the name was taken.
 _COLUMNS = ["target", "sense", "sense_act", "use_id", *Quote._fields]
 Edits = dict[Path, bytes]  # the files' new content
 
@@ -46,15 +46,11 @@ def trying(edits: Edits) -> Iterator[None]:
 def with_target(config: Path, plan: Plan, target: Target) -> Edits:
     given = load_config(config).targets
     if isinstance(given, TargetFile):
-        lines = _text(given.path, given.encoding).splitlines(keepends=True)
+        lines = _lines(given)
         newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
-        lines[-1] = lines[-1].rstrip("\r\n") + newline
-        rows = (
-            f"{separator * cells}{target.name}{newline}"
-            for cells in range(9)
-            for separator in "\t,;"
-        )
-        return _list_edits(given, ([*lines, row] for row in rows), [*_read_list(given), target])
+        rows = (separator * cells + target.name for cells in range(9) for separator in "\t,;")
+        drafts, wanted = ([*_ended(lines), row, newline] for row in rows), [*_listed(given), target]
+        return _first_right(given, drafts, lambda sheet: read_targets(sheet, []) == wanted)
     text, item = _text(config), target.model_dump(exclude_defaults=True)
     written = parsed(text)
     if str(written.get("targets")).lower() == "discover" and not written.get("discovery"):
@@ -72,9 +68,10 @@ def without_target(config: Path, plan: Plan, name: str) -> Edits:
     if len(plan.targets) == 1:
         raise InputError(f'"{name}" is the only target that is listed. Add another first.')
     if isinstance(given, TargetFile):
-        lines = _text(given.path, given.encoding).splitlines(keepends=True)
+        lines = _lines(given)
         drafts = (lines[:n] + lines[n + 1 :] for n, line in enumerate(lines) if name in tidy(line))
-        return _list_edits(given, drafts, [t for t in _read_list(given) if t.name != name])
+        wanted = [target for target in _listed(given) if target.name != name]
+        return _first_right(given, drafts, lambda sheet: read_targets(sheet, []) == wanted)
     items = _items(text := _text(config), given, plan)
     while gone := [n for n, item in enumerate(items) if Target.model_validate(item).name == name]:
         del items[gone[0]]
@@ -96,7 +93,10 @@ def label_rows(
             raise InputError(f'"{use_id}": give its sense a name, and not {sense!r}.')
         cells = target, sense, act * (act != Act.LABEL), use_id, *Quote.of(uses[use_id])
         rows.append(
-            {name: " ".join(cell.split()) for name, cell in zip(_COLUMNS, cells, strict=True)}
+            {
+                column_key(name): " ".join(cell.split())
+                for name, cell in zip(_COLUMNS, cells, strict=True)
+            }
         )
     return rows
 
@@ -105,25 +105,37 @@ def with_labels(
     config: Path, plan: Plan, target: str, ids: Collection[str], rows: list[dict[str, str]]
 ) -> Edits:
     """Put the `rows` in the place of any that our table has for these ids."""
-    edits, named = {}, [file.path for file in plan.config.senses]
-    if path := next((path for path in named[::-1] if path.name.startswith(_LABELS)), None):
-        table = read_tsv(path, {})
-        if lacking := [name for name in ("target", "use_id") if name not in table]:
-            raise InputError(
-                f"{path} has lost its column {lacking[0]}, or its tabs. Mend it, or rename it."
-            )
+    edits, listed = {}, [file for file in plan.config.senses if _OURS.fullmatch(file.path.name)]
+    if listed:
+        file = listed[-1]
+        lines = _lines(file)
+        former = dict(Sheet(file.path, file.encoding, "senses").records(["target"]))
     else:
-        names = (f"{_LABELS}{f'_{number}' * (number > 1)}.tsv" for number in count(1))
+        names = (f"study_labels{f'_{number}' * (number > 1)}.tsv" for number in count(1))
         path = next(path for name in names if not (path := config.with_name(name)).exists())
-        table, given = pd.DataFrame(columns=_COLUMNS), parsed(text := _text(config)).get("senses")
+        file, lines, former = TextFile(path=path), [header_line(_COLUMNS)], {}
+        given = parsed(text := _text(config)).get("senses")
         tables = given if isinstance(given, list) else [given] * (given not in (None, "null", "~"))
         edits[config] = with_value(text, "senses", [*tables, path.name], config).encode()
-    former = table["use_id"][table["target"] == target]
-    if unknown := set(ids) - set(former) - {row["use_id"] for row in rows}:
-        raise InputError(f'{path.name} has no label of "{min(unknown)}" to take back.')
-    kept = table.drop(former.index[former.isin(list(ids))]).to_dict("records")
-    columns = dict.fromkeys([*table, *_COLUMNS], "str")
-    return {path: (header_line(columns) + tsv_lines([*kept, *rows], columns)).encode()} | edits
+
+    ours = (item for item in former.items() if unguarded(item[1]["target"]) == target)
+    gone = {number: use for number, row in ours if (use := unguarded(row.get("use id", ""))) in ids}
+    if unknown := set(ids) - set(gone.values()) - {row["use id"] for row in rows}:
+        raise InputError(f'{file.path.name} has no label of "{min(unknown)}" to take back.')
+    columns = dict.fromkeys(map(column_key, lines[0].rstrip().split("\t")), "str")
+    draft = _ended([line for number, line in enumerate(lines, 1) if number not in gone])
+    kept = [row for number, row in former.items() if number not in gone]
+
+    def is_right(sheet: Sheet) -> bool:
+        read = [row for _, row in sheet.records(["target"])]
+        new = [
+            {key: unguarded(cell) for key, cell in row.items() if cell} for row in read[len(kept) :]
+        ]
+        return read[: len(kept)] == kept and new == [
+            {k: c for k, c in row.items() if c} for row in rows
+        ]
+
+    return _first_right(file, [[*draft, tsv_lines(rows, columns)]], is_right) | edits
 
 
 def _items(text: str, given: list[Target], plan: Plan) -> list[Any]:
@@ -131,20 +143,30 @@ def _items(text: str, given: list[Target], plan: Plan) -> list[Any]:
     return list(parsed(text)["targets"]) if given else [target.name for target in plan.targets]
 
 
-def _list_edits(file: TargetFile, drafts: Iterable[list[str]], wanted: list[Target]) -> Edits:
-    """Take the first draft of a list's lines that is read as the `wanted` targets."""
+def _first_right(
+    file: TargetFile | TextFile, drafts: Iterable[list[str]], is_right: Callable[[Sheet], bool]
+) -> Edits:
+    """Take the first draft of a table's lines that a run would read as it is meant."""
     with TemporaryDirectory() as folder:
-        trial = file.model_copy(update={"path": Path(folder, file.path.name)})
         for lines in drafts:
             with suppress(InputError, UnicodeError):
-                trial.path.write_bytes(content := "".join(lines).encode(file.encoding or "utf-8"))
-                if _read_list(trial) == wanted:
+                content = "".join(lines).encode(file.encoding or "utf-8")
+                (trial := Path(folder, file.path.name)).write_bytes(content)
+                if is_right(Sheet(trial, file.encoding, "")):
                     return {file.path: content}
-    raise InputError(f"{file.path}: this change is more than a line with a word. Make it there.")
+    raise InputError(f"{file.path}: that takes more than a line in its columns. Change it there.")
 
 
-def _read_list(file: TargetFile) -> list[Target]:
+def _ended(lines: list[str]) -> list[str]:
+    return lines if lines[-1].endswith(("\r", "\n")) else [*lines, "\n"]
+
+
+def _listed(file: TargetFile) -> list[Target]:
     return read_targets(Sheet(file.path, file.encoding, "targets"), [])
+
+
+def _lines(file: TargetFile | TextFile) -> list[str]:
+    return list(StringIO(_text(file.path, file.encoding), newline=""))
 
 
 def _text(path: Path, encoding: str | None = None) -> str:

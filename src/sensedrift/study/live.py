@@ -146,10 +146,7 @@ class Study:
         plan, store = plan_from([self.config], self.root), self._store
         self._warn(plan.warnings)
         if (run := [recall_json(self.root / LAST_RUN), (self.root / RECORD).exists()]) != self._run:
-            jobs = Work(self.root).manifests.items()
-            store.memo = {
-                k: v for out, job in jobs if job for k, v in job.recall(self.root / out).items()
-            }
+            store.memo = Work(self.root).memo()
             self._run, self._chain = run, None
         if not self._chain or self._chain.plan != plan:
             self._chain = Chain(plan, store)
