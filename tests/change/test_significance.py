@@ -13,7 +13,7 @@ from scipy.stats import permutation_test, ttest_ind
 
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of, spread
-from sensedrift.change.confounds import confounds
+from sensedrift.change.confounds import confounds, in_cell
 from sensedrift.change.documents import document_numbers
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
@@ -304,5 +304,5 @@ def test_a_german_noun_is_no_name_and_few_uses_in_one_document_get_no_p():
     (row,) = map(dict, Assessment(Evidence(Name("w", Role.TARGET), uses, vectors), how, 1).rows())
     assert row["p"] is None
     assert row["note"] == "too few documents to test it: 1 in a; 4 are needed"
-    assert "name" not in row["warnings"]
-    assert "few uses: 6 in b" in row["warnings"]
+    said = "; ".join(map(warning, in_cell(row["warnings"])))
+    assert "name" not in said and "few uses: 6 in b" in said

@@ -7,6 +7,7 @@ import pytest
 from projects import BERT, SVD, TOPICS, W2V, Project, documents, write_csv, write_wug
 
 from sensedrift.layout import PIPELINE
+from sensedrift.store.files import sha256
 
 COMPUTE = {"shards": 1, "precision": "float32", "device": "cpu"}
 TARGETS = ["plant", "river", "teacher", "tree"]
@@ -178,11 +179,12 @@ def test_cutting_the_matrix_anew_keeps_the_vectors(base, tmp_path):
 def test_the_cache_serves_deleted_outputs_unless_forced(base, tmp_path):
     project = base.copy(tmp_path / "p", models={"svd": SVD})
     shutil.rmtree(project.folder / "results" / "work" / "corpus")
-    next((project.folder / "results/work/uses").rglob("*.parquet")).unlink()
-    entry = next((project.folder / "results/cache/uses").rglob("*.parquet"))
+    file = next((project.folder / "results/work/uses").rglob("*.parquet"))
+    (entry,) = project.folder.glob(f"results/cache/uses/*-{sha256(file)[:32]}.parquet")
+    file.unlink()
     entry.write_bytes(entry.read_bytes()[:-20])
     project.run("--forcerun", "svd")
-    of_the_new_primary = dict.fromkeys(["describe", "assess", "present"], 19)
+    of_the_new_primary = dict.fromkeys(["describe", "assess", "score", "present"], 19)
     assert project.computed == {"uses": 1, "svd": 1} | of_the_new_primary
     pd.testing.assert_frame_equal(scores_of(project), scores_of(base, "svd"))
 

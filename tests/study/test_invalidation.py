@@ -32,7 +32,7 @@ SAMPLING = "uses random_words pseudoword_uses"
 STANDARDIZED = {"models": {"svd": SVD | {"standardize": True}}}
 READING = "ingest uses pseudoword_uses"
 MODELS = "vectors cluster cluster_runs score decide evaluate"
-SHARDED = "embed context_sums vectors cluster cluster_runs describe assess"
+SHARDED = "embed context_sums vectors cluster cluster_runs describe assess present"
 TEXT = {"data": {"format": "text", "path": "letters"}}
 BY_PERIOD = {"data": {"format": "text", "paths": {"early": "letters/a", "late": "letters/b"}}}
 SET = {"data": {"dataset": "dwug_en", "path": "graphs.zip"}, "periods": {}, "pseudowords": None}
@@ -51,7 +51,7 @@ SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
 DISTIL = {"teacher": str(ADAPTERS["all-MiniLM-L6-v2"]), "text": "pairs.txt"}
 TAUGHT = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": {"distil": DISTIL}}}}
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
-RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate tables"
+RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate present tables"
 FOUND = {"discovery": {}}
 ALIGNED = {"models": {"svd": SVD, "op": {"kind": "procrustes"}}}
 PLUGIN = {"models": {"plugin": {"kind": "plugin", "name": "a"}}}
@@ -61,17 +61,17 @@ TRAINING = ("dimensions", 8), ("window", 2), ("epochs", 2), ("workers", 2), ("mi
 
 # A key, its new value, the stages whose settings change, and any other config to start from.
 EDITS = [
-    ("data", TEXT["data"], "ingest evaluate"),
+    ("data", TEXT["data"], "ingest evaluate present"),
     (
         "data.format",
         "table",
-        "ingest condition uses decide tables",
+        "ingest condition uses decide evaluate tables",
         {"data": {"format": "uses", "path": "both.csv"}, "pseudowords": None, "random_words": 0},
     ),
-    ("data.path", "other.csv", "ingest evaluate"),
-    ("data.paths", {"early": "letters/a", "late": "letters/c"}, "ingest", BY_PERIOD),
-    ("data.dataset", "dwug_de", "download ingest uses describe assess evaluate", SET),
-    ("data.version", "2.0.1", "download ingest uses evaluate", SET),
+    ("data.path", "other.csv", "ingest evaluate present"),
+    ("data.paths", {"early": "letters/a", "late": "letters/c"}, "ingest present", BY_PERIOD),
+    ("data.dataset", "dwug_de", "download ingest uses describe assess evaluate present", SET),
+    ("data.version", "2.0.1", "download ingest uses evaluate present", SET),
     ("data.url", "https://example.org/graphs.zip", "download ingest uses", SET),
     ("data.encoding", "cp1252", "ingest"),
     ("data.lines", "sentences", "ingest uses random_words", TEXT),
@@ -81,10 +81,10 @@ EDITS = [
     ("data.columns.date", "printed", "ingest"),
     ("data.columns.document", "printed", "ingest"),
     ("data.columns.target", "same word", "ingest uses", USES | {"pseudowords": None}),
-    ("data.metadata", ["genre"], "ingest uses tables"),
+    ("data.metadata", ["genre"], "ingest uses present tables"),
     ("data.where", {"genre": "news"}, "ingest"),
     ("data.undated", "skip", "ingest"),
-    ("language", "de", f"{READING} condition random_words describe assess", TEXT),
+    ("language", "de", f"{READING} condition random_words describe assess present", TEXT),
     ("lemmatize", False, f"{READING} condition random_words"),
     ("periods", {"early": [1800, 1855], "late": [1950, 2020]}, f"{SAMPLING} condition lexicon"),
     ("periods.late", [1950, 1995], f"{SAMPLING} condition lexicon text_sample", STANDARDIZED),
@@ -164,7 +164,7 @@ EDITS = [
     ("models.bert.view", "lemma", "embed"),
     ("models.bert.layers", [0], "embed vectors"),
     ("models.bert.standardize", True, "text_sample embed vectors"),
-    ("models.svd.view", "token", "vocabulary context_sums"),
+    ("models.svd.view", "token", "vocabulary cooccurrence context_sums"),
     ("models.svd.context", 3, "context_sums"),
     ("models.svd.weighting", "none", "context_sums"),
     ("models.svd.standardize", True, "text_sample context_sums vectors"),
@@ -178,10 +178,10 @@ EDITS = [
     ("models.file.path", "other.csv", "vector_file"),
     ("models.file.encoding", "cp1252", "vector_file"),
     ("models.file.unicode_errors", "replace", "vector_file"),
-    ("models.bert.adapt", {}, "adapt"),
-    ("models.bert.adapt.steps", 5, "adapt", ADAPTED),
-    ("models.bert.adapt.batch", 64, "adapt", ADAPTED),
-    ("models.bert.adapt.learning_rate", 0.001, "adapt", ADAPTED),
+    ("models.bert.adapt", {}, "adapt embed"),
+    ("models.bert.adapt.steps", 5, "adapt embed", ADAPTED),
+    ("models.bert.adapt.batch", 64, "adapt embed", ADAPTED),
+    ("models.bert.adapt.learning_rate", 0.001, "adapt embed", ADAPTED),
     ("models.tuned.view", "toklem", "embed", TUNED),
     ("models.tuned.path", "second", "tune calibrate embed", TUNED),
     ("models.tuned.adapter", str(ADAPTERS["xlm-roberta-base"]), "embed describe", SHIPPED),
@@ -226,18 +226,18 @@ EDITS = [
     ("compounds.encoding", "cp1252", "", STUDY),
     ("models.svd.seed", 3, "svd cluster cluster_runs"),
     ("tasks", "graded", "score evaluate"),
-    ("primary", "svd", "score describe assess decide tables"),
-    ("clustering.method", "kmeans", "describe tables"),
+    ("primary", "svd", "score describe assess decide present tables"),
+    ("clustering.method", "kmeans", "describe present"),
     ("clustering.cut", 0.3, "cluster"),
     ("clustering.max_senses", 3, "cluster"),
     ("change.measure", "prt", "score assess decide tables"),
     ("change.verdict", "jsd_ward", "decide tables"),
     ("change.fdr", 0.1, "decide tables"),
     ("change.withhold", False, "decide"),
-    ("change.percentile", 90, "decide"),
+    ("change.percentile", 90, "decide tables"),
     ("change.deviations", 1, "decide tables"),
-    ("change.sense_limits", [1, 4], "score tables"),
-    ("change.min_uses", 2, "score assess tables"),
+    ("change.sense_limits", [1, 4], "score present tables"),
+    ("change.min_uses", 2, "score assess present tables"),
     ("experiments", ["influences"], ""),
     ("pseudowords.pairs", "thesis", "pseudoword_uses"),
     ("pseudowords.path", "pairs.tsv", "pseudoword_uses", {"pseudowords": {"encoding": "cp1251"}}),

@@ -146,8 +146,8 @@ class Work:
         }
         cached = {checksum: path for checksum, path in entries.items() if path.exists()}
         memo = {}
-        for job, key, names in ((job, *item) for job in jobs for item in job.memo.items()):
-            stamps = {name: job.files[name] for name in names}
+        for files, key, names in ((job.files, *item) for job in jobs for item in job.memo.items()):
+            stamps = {name: files[name] for name in names}
             if all(stamp.checksum in cached for stamp in stamps.values()):
                 memo[key] = {
                     n: File(cached[s.checksum], s.checksum, s.name) for n, s in stamps.items()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -157,8 +158,8 @@ class Chain(CorpusWide):
         """Give the vectors from the step that the model's kind names."""
         plan, words, keys = self.plan, words_in(uses=samples), dict(self.plan.models[name])
         job, shared = (plan, model := safe_name(name), shard), list[object]()
-        step: Callable[..., Files]
-        given: Settings
+        step: Any
+        given: Any
         match plan.models[name].stage:
             case "embed":
                 step, given = embed.embed, embed.Embedding.of(plan, plan.encoder_of(model), shard)
