@@ -1,5 +1,6 @@
 """What all parts of the config share: strict keys, and paths relative to the config file."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from sensedrift.errors import suggestion
 from sensedrift.spelling import tidy
@@ -30,7 +32,7 @@ class Section(BaseModel):
     def _check_keys(cls, given: Any, info: ValidationInfo) -> Any:
         if not isinstance(given, dict):
             return given
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        fields = _fields_by_key(cls)
         for key in given:
             outer, _, inner = str(key).partition(".")
             if inner and outer in fields:
@@ -48,6 +50,11 @@ class Section(BaseModel):
             for key, value in given.items()
             if fields[key].is_required() or value not in unset
         }
+
+
+@cache
+def _fields_by_key(section: type[Section]) -> dict[str, FieldInfo]:
+    return {field.alias or name: field for name, field in section.model_fields.items()}
 
 
 def _place(path: Path, info: ValidationInfo) -> Path:

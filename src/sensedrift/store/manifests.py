@@ -145,7 +145,7 @@ class Work:
             s.checksum: self.root / s.entry for j in jobs for s in j.files.values() if s.entry
         }
         cached = {checksum: path for checksum, path in entries.items() if path.exists()}
-        memo = {}
+        memo: dict[str, Files] = {}
         for files, key, names in ((job.files, *item) for job in jobs for item in job.memo.items()):
             stamps = {name: files[name] for name in names}
             if all(stamp.checksum in cached for stamp in stamps.values()):
