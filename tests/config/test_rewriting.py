@@ -24,6 +24,7 @@ B = {"name": "b", "pos": "noun"}
         ("targets: [a, b, c]\n", ["b", "c"], "targets: [b, c]\n"),
         ("targets: [a, b, c]\n", ["a", "b"], "targets: [a, b]\n"),
         ("targets: [a,  # x\n  b]\n", ["a"], "targets: [a,  # x\n  ]\n"),
+        ("targets: [\n  a # x\n]\n", ["a", "b"], "targets: [\n  a, # x\n  b,\n]\n"),
         ("targets: [a]\n", ["a", "x, y: #"], 'targets: [a, "x, y: #"]\n'),
         ("\ufefftargets:\r\n- a", ["a", "é"], "\ufefftargets:\r\n- a\r\n- é\r\n"),
         ("seed: 1", ["a"], "seed: 1\ntargets: [a]\n"),

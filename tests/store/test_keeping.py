@@ -202,12 +202,33 @@ def test_the_demo_runs_only_where_there_is_no_config_and_no_other_study(tmp_path
         results_folder.usual_configs(tmp_path, PIPELINE, {})
 
 
+def unpacked(name, folder):
+    with tarfile.open(TESTS / "stored" / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return Project(folder, **yaml.safe_load((folder / "config.yaml").read_text()))
+
+
 @pytest.fixture
 def format_1(tmp_path):
     """A study as the commit 33ee39b stored it, without its cache."""
-    with tarfile.open(TESTS / "stored" / "format_1.tar.xz") as archive:
-        archive.extractall(tmp_path / "p", filter="data")
-    return Project(tmp_path / "p", **yaml.safe_load((tmp_path / "p/config.yaml").read_text()))
+    return unpacked("format_1", tmp_path / "p")
+
+
+def test_a_study_of_release_0_2_opens_whole_and_is_computed_anew_once(tmp_path):
+    """The commit 6e06ea2 stored it. Its jobs' folders were Snakemake's own outputs."""
+    project = unpacked("format_2", tmp_path / "p")
+    run, senses = sensedrift.load(project.folder), project.table("senses")
+    assert run.record["versions"]["sensedrift"] == "0.2.0"
+    assert (len(run.occurrences("plant")), run.vectors("plant").shape) == (48, (20, 6))
+    assert "mine" in set(run.uses("plant")["sense_name"])
+    assert run.rescore()["score"].notna().all()
+    assert "computed anew, once" in project.run().output
+    assert project.table("senses")["use_id"].equals(senses["use_id"])
+    assert "mine" in set(project.table("senses")["sense_name"])
+    assert not (
+        kept(project) or former_studies(project) or [*tmp_path.glob("p/results/work/**/.snake*")]
+    )
+    assert "computed anew" not in project.run("--forcerun", "tables").output
 
 
 def test_a_study_of_format_1_opens_whole(format_1):

@@ -1,8 +1,21 @@
 """An open study computes what a run would, under the same keys, and saves to ordinary files."""
 
+from unittest.mock import Mock
+
 import pandas as pd
 import pytest
-from projects import BERT, HOSTILE, SVD, W2V, Project, small_project, write_files, write_wug
+from projects import (
+    BERT,
+    HOSTILE,
+    SVD,
+    W2V,
+    Project,
+    documents,
+    small_project,
+    write_csv,
+    write_files,
+    write_wug,
+)
 
 import sensedrift
 from sensedrift.store.tsv import write_tsv
@@ -107,9 +120,49 @@ def test_a_label_is_replaced_and_taken_back_and_other_tables_stay(base, tmp_path
         assert word.uses.loc[word.uses["sense_name"].notna(), "sense_name"].tolist() == [name]
     assert "<img" not in word._repr_html_() and "&lt;img" in word._repr_html_()
     assert word.senses[["early", "late"]].sum().tolist() == [20, 20]
-    assert len((project.folder / "study_labels_2.tsv").read_text().splitlines()) == 2
+    assert (project.folder / "study_labels_2.tsv").exists()
     pd.testing.assert_frame_equal(study.label("plant", {first: None}).uses, before)
+    assert not (project.folder / "study_labels_2.tsv").exists()
     assert all((project.folder / name).read_text() == text for name, text in mine.items())
+
+
+def test_each_act_holds_after_those_before_it(base, tmp_path, caplog):
+    study = sensedrift.open(base.copy(tmp_path / "p").folder)
+    uses = study.word("plant").uses.groupby("period")["use_id"]
+    (a, b, c, *_), (late, *_) = (list(uses.get_group(period)) for period in ("early", "late"))
+
+    def sizes(senses, act="label"):
+        named = study.label("plant", senses, act=act).senses.dropna(subset="sense_name")
+        return dict(zip(named["sense_name"], named["uses"], strict=True))
+
+    assert sizes({a: "typo"}) == {"typo": 20}
+    assert sizes(pd.Series({a: "herb"})) == {"herb": 20}
+    assert sizes({b: "weed", c: "weed"}, "move") == {"herb": 18, "weed": 2}
+    assert sizes({b: "tare"}, "rename") == {"herb": 18, "tare": 2}
+    assert sizes({b: "exclude"}) == {"herb": 18, "tare": 1}
+    assert sizes({c: "works", late: "works"}, "merge") == {"herb": 18, "works": 21}
+    assert sizes({b: "herb"}) == {"herb": 19, "works": 21}
+    assert not caplog.messages
+
+
+def test_a_label_is_taken_back_by_the_id_that_its_use_has_now(base, tmp_path):
+    study = sensedrift.open(base.copy(tmp_path / "p").folder)
+    study.label("plant", {(former := study.word("plant").uses["use_id"][0]): "x"}, act="move")
+    rows = [row | {"text": f"A heading. {row['text']}"} for row in documents()]
+    write_csv(tmp_path / "p/texts.csv", rows)
+    (now,) = study.word("plant").uses.query("source == 'user'")["use_id"]
+    assert now != former and study.label("plant", {now: None}).uses["sense_name"].isna().all()
+
+
+def test_a_study_gets_its_first_word_once_and_none_that_was_interrupted(tmp_path, monkeypatch):
+    study = sensedrift.open(
+        small_project(tmp_path, models={"svd": SVD}, targets=[], planted=[]).save()
+    )
+    assert study.add("plant").name == study.add("Plant").name
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("sensedrift.study.steps.cluster.cluster", Mock(side_effect=KeyboardInterrupt))
+        study.add("river")
+    assert study.targets == ["plant"]
 
 
 def test_rows_that_the_user_typed_among_its_labels_keep_their_bytes(base, tmp_path):
@@ -117,7 +170,9 @@ def test_rows_that_the_user_typed_among_its_labels_keep_their_bytes(base, tmp_pa
     ids, file = study.word("plant").uses["use_id"], tmp_path / "p/study_labels.tsv"
     study.label("plant", {ids[0]: "a"})
     header, row = file.read_text().splitlines()
-    typed = f'{header}\tmy note\r\n{row}\t"odd use\t\r\nplant\t"green" thing\t\t{ids[1]}'.encode()
+    tabs = "\t" * 9
+    added = f'plant\t"green" thing\t\t{ids[1]}{tabs}'
+    typed = f'{header}\tmy note\r\n{row}\tsee "x" too\t\r\n{added}'.encode()
     file.write_bytes(typed)
     names = study.label("plant", {ids[2]: "b"}).uses["sense_name"]
     assert file.read_bytes().startswith(typed) and list(names[:3]) == ["a", '"green" thing', "b"]
@@ -134,6 +189,10 @@ def test_rows_that_the_user_typed_among_its_labels_keep_their_bytes(base, tmp_pa
         (lambda study, use: study.remove("plnt"), 'mean "plant"'),
         (lambda study, use: study.add("hammer", cut=0.3), "has a cut"),
         (lambda study, use: study.add("plant", pos="noun"), "with other keys"),
+        (lambda study, use: study.label("plant", {use: "1"}), "Numbers change"),
+        (lambda study, use: study.label("plant", {use: "a"}, act="draw"), "none can draw"),
+        (lambda study, use: study.label("plant", [use]), "give each use its sense"),
+        (lambda study, use: study.add("plnat"), "has no use in the study"),
         (lambda study, use: study.add(" "), "cannot be empty"),
     ],
 )

@@ -58,6 +58,10 @@ def _edited(text: str, key: str, items: Any) -> str:
             return text[:line] + text[next_line:]
         added = text[line:start] + spelled(items[-1]) + newline
         return ended(text[:next_line]) + added + text[next_line:]
+    if at is None and (remark := re.match(r" *(,?) *#.*\n", text[end:])):  # It stays with its word.
+        indent = " " * (start - text.rfind("\n", 0, start) - 1)
+        lines = f"{',' * (not remark[1])}{remark[0]}{indent}{spelled(items[-1])},{newline}"
+        return text[:end] + lines + text[end + remark.end() :]
     if at is None:
         return f"{text[:end]}, {spelled(items[-1])}{text[end:]}"
     if comma := re.match(r"\s*, ?", text[end:]):

@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -15,20 +16,25 @@ from sensedrift.config.loading import checked, load_config
 from sensedrift.config.sources import Target
 from sensedrift.errors import DamageError, InputError, suggestion
 from sensedrift.layout import LAST_RUN, OWN, RECORD, RESULTS
-from sensedrift.spelling import match_names
+from sensedrift.senses.corrections.labels import Act
+from sensedrift.senses.corrections.tables import TYPED
+from sensedrift.spelling import fold, match_names
 from sensedrift.store.files import recall_json
 from sensedrift.store.folders import placed
 from sensedrift.store.manifests import Work
 from sensedrift.store.shards import shard_of
 from sensedrift.store.store import Store
-from sensedrift.study import editing, results_folder
+from sensedrift.study import results_folder
 from sensedrift.study.chain import Chain
+from sensedrift.study.editing.files import trying
+from sensedrift.study.editing.labels import with_labels
+from sensedrift.study.editing.targets import with_target, without_target
 from sensedrift.study.lock import lock
 from sensedrift.study.planning.from_record import plan_from
-from sensedrift.study.planning.plan import Plan
 from sensedrift.study.steps.follow import replay_warnings
 from sensedrift.study.word import Word
 from sensedrift.terminal import without_controls
+from sensedrift.text.language.text import CAPITALISES_NOUNS
 
 T = TypeVar("T")
 _LOG = logging.getLogger("sensedrift")
@@ -63,83 +69,97 @@ class Study:
 
     @property
     def targets(self) -> list[str]:
-        return self._answer(
-            lambda chain: sorted([*(t.name for t in chain.plan.targets), *chain.choice.words])
-        )
+        with self._working():
+            return sorted(
+                self._answer(lambda c: [*(t.name for t in c.plan.targets), *c.choice.words])
+            )
 
     @property
     def ranking(self) -> pd.DataFrame:
         """The rows of `ranking.tsv`. Words that the cache lacks are computed first."""
-        return self._answer(lambda chain: chain.ranking).copy()
+        with self._working():
+            return self._answer(lambda chain: chain.ranking).copy()
 
     def word(self, name: str) -> Word:
         """Give a target or a planted word. Letter case and `_nn` may differ."""
-        return self._answer(lambda chain: self._word(chain, name))
+        with self._working():
+            return self._word(name)
 
     def add(self, name: str, **keys: object) -> Word:
         """Make a word a target, and compute it. It can have a target's `keys`, such as `pos`."""
         target = checked(Target, {"name": name, **keys}, f'"{name}"', None)
-        listed = self._answer(lambda chain: {t.name: t for t in chain.plan.targets})
-        if target.name not in listed:
-            self._edit(lambda plan: editing.with_target(self.config, plan, target))
-        elif keys and any(
-            getattr(listed[target.name], key) != getattr(target, key) for key in keys
-        ):
-            raise InputError(
-                f'"{target.name}" is a target already, with other keys. Remove it first.'
-            )
-        return self.word(target.name)
+        with self._working():
+            listed, language = self._listed()
+            by_case = target.case_sensitive or language in CAPITALISES_NOUNS
+            spelled: Callable[[str], str] = str if by_case else fold
+            if same := next((t for t in listed if spelled(t.name) == spelled(target.name)), None):
+                if any(getattr(same, key) != getattr(target, key) for key in keys):
+                    raise InputError(f'"{same.name}" is a target with other keys. Remove it first.')
+                return self._word(same.name)
+            with trying(with_target(self.config, [t.name for t in listed], target)):
+                if not any((word := self._word(target.name)).sample.header.matches.values()):
+                    raise InputError(
+                        f'"{target.name}" has no use in the study, so it was not added.'
+                    )
+                return word
 
     def remove(self, name: str) -> None:
         """Take a word out of the targets. Its labels stay in their tables."""
-        target = self._answer(lambda chain: _named(chain, name))
-        self._edit(lambda plan: editing.without_target(self.config, plan, target))
+        with self._working():
+            target, listed = _named(chain := self._planned(), name), chain.plan.targets
+            with trying(without_target(self.config, [t.name for t in listed], target)):
+                self._planned()
 
     def label(self, name: str, senses: Mapping[str, str | None], *, act: str = "label") -> Word:
         """Give some uses a sense, by their ids. The `act` is a table's `sense_act`.
 
-        "exclude" takes a use out, and `None` takes back what this method said of it.
+        "exclude" takes a use out, and `None` takes back all that this method said of it.
         """
-        word = self.word(name)
-        uses = {use.id: use for use in word.sample.read()}
-        if senses.keys() - uses.keys():
-            uses |= {
-                use.id: use
-                for file in word.beyond_sample
-                for use in file.read()
-                if use.id in senses
-            }
-        rows = editing.label_rows(word.name.target, senses, uses, act)
-        self._edit(
-            lambda plan: editing.with_labels(self.config, plan, word.name.target, senses, rows)
-        )
-        return self.word(name)
+        if act not in TYPED:
+            raise InputError(f'there is no act "{act}". {suggestion(act, TYPED)}')
+        if not hasattr(senses, "items"):
+            raise InputError('give each use its sense, as in {"a.txt#12": "machine"}.')
+        with self._working():
+            word, tables = self._word(name), load_config(self.config).senses
+            if not (senses := dict(senses.items())):
+                return word
+            with trying(with_labels(self.config, tables, word, senses, Act(act))):
+                return self._word(name)
 
-    def _word(self, chain: Chain, name: str) -> Word:
-        target = _named(chain, name)
-        (word,) = chain.words(str(shard_of(target, chain.plan.config.compute.shards)), [target])
-        word.profile()  # It shows whether the files are still there.
-        if word.labelled:
-            self._warn(
-                [*word.labelled.header.warnings, *replay_warnings([word], placed([word.clustered]))]
-            )
-        return word
+    def _listed(self) -> tuple[list[Target], str]:
+        """Give the targets and the language. A study cannot be planned until it has a target."""
+        try:
+            return (plan := self._planned().plan).targets, plan.config.language
+        except InputError:
+            if (config := load_config(self.config)).targets:
+                raise
+            return [], config.language
 
-    def _answer(self, ask: Callable[[Chain], T]) -> T:
-        """Compute on one thread, as a job does, since more would round differently."""
+    def _word(self, name: str) -> Word:
+        def compute(chain: Chain) -> Word:
+            target = _named(chain, name)
+            (word,) = chain.words(str(shard_of(target, chain.plan.config.compute.shards)), [target])
+            word.profile()  # It shows whether the files are still there.
+            self._warn(word.labelled.header.warnings if word.labelled else [])
+            self._warn(replay_warnings([word], placed([word.clustered])))
+            return word
+
+        return self._answer(compute)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        """Keep runs out. Compute on one thread, as a job does, since more round differently."""
         for library in _WITH_THREADS:
             import_module(library)
         with lock(self.root), threadpool_limits(1):
-            try:
-                return ask(self._planned())
-            except (DamageError, FileNotFoundError):  # The cache was cleaned or damaged meanwhile.
-                self._chain, self._store.memo, self._store.loaded = None, {}, {}
-                return ask(self._planned())
+            yield
 
-    def _edit(self, edits: Callable[[Plan], dict[Path, bytes]]) -> None:
-        """Write all the files or none. None is kept if the study would then be refused."""
-        with lock(self.root), editing.trying(edits(self._planned().plan)):
-            self._planned()
+    def _answer(self, ask: Callable[[Chain], T]) -> T:
+        try:
+            return ask(self._planned())
+        except (DamageError, FileNotFoundError):  # The cache was cleaned or damaged meanwhile.
+            self._chain, self._store.memo, self._store.loaded = None, {}, {}
+            return ask(self._planned())
 
     def _planned(self) -> Chain:
         """Give the chain for the files as they are now, with all that the last run has made."""

@@ -73,6 +73,6 @@ def _quotes_in(uses: Path, target: str, ids: list[str]) -> dict[str, Quote]:
     for file in files:
         with suppress(InputError, OSError):  # The run mends a damaged file.
             table = Uses(file).table()
-            named = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids))))
+            named = uses_from(table.filter(pc.is_in(table["use_id"], pa.array(ids, pa.string()))))
             quotes |= {use.id: Quote.of(use) for use in named}
     return quotes

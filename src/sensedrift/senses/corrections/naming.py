@@ -18,7 +18,7 @@ class Naming:
         self._merges: list[Label] = []
 
     def rename(self, labels: list[Label]) -> None:
-        """Name the senses. In a typed table, one name for two senses merges them."""
+        """Name the senses. In a typed table or by uses, one name for two senses merges them."""
         grouping = self._grouping
         repeated = set(filter(self._is_repeated, labels))
         seen = {label.source for label in repeated}
@@ -38,7 +38,7 @@ class Naming:
                     grouping.rename(sense, label)
             elif not (label.exported and self._locator.senses(label.source)):
                 self._grouping.note(VOID, label)
-        if labels and labels[0].table:
+        if labels and (labels[0].table or labels[0].id):
             self._join_namesakes({label.sense for label in labels})
 
     def merge(self, labels: list[Label]) -> None:
