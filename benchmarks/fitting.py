@@ -46,7 +46,7 @@ def words(study: Path) -> Iterator[dict[str, object]]:
         own, masked, found = stored.read(), stored.masked(), uses.read()
         has, gold = present(own), run.gold(word)["gold_sense"]
         late = np.array([use.period == run.periods[-1] for use in found])
-        dating = Dating(late.astype(int), dealt_for_chance(found, uses.header.documents))
+        dating = Dating(late.astype(int), dealt_for_chance(found, uses.header))
         row = {"set": study.parent.name.rsplit("-")[0], "binary": binary[word], "q": q[word]}
         for scale in SCALES:
             given = {"methods": ["average"], "target": word, "max_senses": 2, "seed": 0}

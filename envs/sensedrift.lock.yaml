@@ -131,8 +131,10 @@ dependencies:
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pygments==2.21.1
+      - pypdfium2==5.16.1
       - python-calamine==0.11.0
       - python-dateutil==4.0.0
+      - python-docx==1.2.0
       - pyyaml==6.0.5
       - rapidfuzz==4.0.1
       - referencing==0.37.0
@@ -162,6 +164,8 @@ dependencies:
       - sqlmodel==0.0.37
       - tabulate==0.10.0
       - tenacity==9.2.1
+      - sudachidict-small==20261015
+      - sudachipy==0.7.0
       - threadpoolctl==3.8.0
       - throttler==1.2.3
       - tokenizers==0.23.3

@@ -33,7 +33,7 @@ def main(store: Store, given: Given) -> Folder:
 
 def build(folder: Path, store: Store, text: Text) -> None:
     language = Language(*text.language)
-    parts = read_corpus(text.source, text.paths, language, text.dates)
+    parts = read_corpus(text.source, text.paths, language, text.listed)
     for tokens in accumulate(write_parts(parts, folder)):
         store.report(f"{tokens:,} tokens")
     write_repairs(language.repairs, folder)

@@ -25,6 +25,7 @@ class Drawing(Settings):
     per_period: int
     by_sentence: bool
     balance: str | None
+    deal_by: str | None
 
 
 class Given(Settings):
@@ -40,6 +41,7 @@ def settings(plan: Plan, number: str) -> Given:
         per_period=plan.config.sample_size or USES_PER_PERIOD,
         by_sentence=plan.source(str(plan.background)).by_sentence,
         balance=plan.config.balance,
+        deal_by=plan.config.deal_by,
     )
     return Given(drawing=drawing, count=plan.config.random_count, share=plan.share(number))
 
@@ -53,7 +55,9 @@ def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
         for word in filter(given.share.has, random_words(words, count=given.count, seed=seed))
     }
     names = dict(zip(periods, drawing.period_names, strict=True))
-    few, shuffled = corpus_documents(corpus.parts, periods, by_sentence=drawing.by_sentence)
+    few, shuffled = corpus_documents(
+        corpus.parts, periods, by_sentence=drawing.by_sentence, deal_by=drawing.deal_by
+    )
     lacking = [Target(name=word) for word, entry in entries.items() if not entry.path]
     how = drawing.model_dump(include={"per_period", "balance"})
     samples = find_uses(corpus.parts, lacking, periods, language, seed=seed, **how)
@@ -62,6 +66,7 @@ def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
             matches={names[period]: n for period, n in matches.items()},
             documents={names[period]: n for period, n in few.items()},
             shuffled=[names[period] for period in shuffled],
+            deal_by=drawing.deal_by,
         )
         entries[word].fill(uses_table([u.in_period(names[str(u.period)]) for u in uses]), header)
     return placed(entry.file for entry in entries.values())

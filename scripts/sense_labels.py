@@ -8,9 +8,8 @@ from sensedrift.store.settings import Settings, UserFile
 from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware, Text
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.steps.uses import ready_made_uses
 from sensedrift.text.files.nltk_data import open_corpus
-from sensedrift.text.formats.reading import read_ready_made
-from sensedrift.text.language.text import Language
 
 TITLE = "Reading SemCor and WordNet"
 
@@ -46,6 +45,6 @@ def build(folder: Path, store: Store, given: Given) -> None:
 
     wordnet, semcor = (open_corpus(n, given.corpora[n][0].path) for n in ("wordnet", "semcor"))
     text = given.custom
-    by_target = read_ready_made(text.source, text.paths, Language(*text.language)) if text else {}
+    by_target = ready_made_uses(text) if text else {}
     definer = Encoder(given.definer.folder, device=given.hardware.device, threads=store.threads)
     write_labels(semcor, wordnet, list(own_uses(by_target)), given.left_out, definer, folder)

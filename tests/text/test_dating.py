@@ -173,7 +173,7 @@ def test_a_job_and_its_key_follow_the_names_in_other_jobs(tmp_path, monkeypatch,
         write_files(tmp_path, {f"t/{name}.txt": f"The cat of {name} sat." for name in added})
         plan = project.plan()
         text = plan.text(plan.config.data, plan.file_groups["data"][0])
-        (part,) = read_corpus(text.source, text.paths, english, text.dates)
+        (part,) = read_corpus(text.source, text.paths, english, text.listed)
         return key_of(text), part.origins["last_year"].to_pylist()
 
     key, last_years = first_job("1901-57", "1990")

@@ -272,7 +272,7 @@ def test_coha_as_distributed(tmp_path):
         "End",
     ]
     fiction = sentences_of(source.model_copy(update={"where": {"genre": ["fic"]}}))
-    assert fiction[0].origin == ("fic_1851_1999", Date(1851, 1851), '{"genre": "fic"}')
+    assert fiction[0].origin == ("fic_1851_1999", Date(1851, 1851), '{"genre": "fic"}', "")
     assert fiction[0].tokens[:3] == [
         ("Café", "café", "adjective"),
         ("New York", "New York", "name"),
@@ -350,7 +350,7 @@ def test_semeval_brings_targets_that_match_its_lemmas_alone(tmp_path):
         ("conllu", {"1850.conllu": "1\ta\ta\tX\n1\tb\tb\tX\n"}, "token ids repeat"),
         ("text", {"1850.txt": "A", "1850.txt.gz": ""}, "which is a copy"),
         ("text", {"notes.txt": "A"}, r"notes\.txt has no clear date.*data\.paths"),
-        ("text", {"1850.docx": "A"}, "nothing for the format text to read"),
+        ("text", {"1850.doc": "A"}, "nothing for the format text to read"),
         ("text", {"1850.txt": "A long line of text".encode("utf-16-le")}, r"data\.encoding"),
         ("uses", {"u.csv": "sentence,target_index\na b,2\n"}, "row 2: target_index"),
         ("uses", {"u.csv": "sentence,target,span\na b,b,2:9\n"}, "row 2: .*not a start:end span"),
@@ -400,13 +400,13 @@ def test_what_a_line_of_text_is(tmp_path, lines, expected):
 
 def test_a_path_for_each_period_keeps_its_order_and_counts_what_is_left_out(tmp_path):
     write_files(
-        tmp_path, {"old/a.txt": "A.", "old/.DS_Store": "", "old/b.pdf": "", "new.txt": "B."}
+        tmp_path, {"old/a.txt": "A.", "old/.DS_Store": "", "old/b.rtf": "", "new.txt": "B."}
     )
     data = {"format": "text", "path": {"then": "old", "now": "new.txt"}}
     plan = Project(tmp_path, data=data, targets=["a"], models=SVD).plan()
     assert list(plan.documents.items()) == [("then", 1), ("now", 1)]
     assert plan.public_warnings == ["data: left out 1 files that the format text does not read."]
-    assert plan.warnings[0].endswith("b.pdf.")
+    assert plan.warnings[0].endswith("b.rtf.")
 
 
 def test_texts_that_fit_no_period_are_counted(tmp_path):

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from projects import ingest_text
 
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
@@ -13,6 +14,7 @@ from sensedrift.text.language.text import Language, has_dictionary
 from sensedrift.text.language.tokens import token_spans, tokenize
 from sensedrift.text.records import Origin
 from sensedrift.text.sentences import collect
+from sensedrift.uses.classes import mixed_classes
 from sensedrift.uses.matching import Index, match_keys, patterns
 from sensedrift.uses.variants import near_spellings
 
@@ -89,6 +91,21 @@ def test_tokens_are_slices_that_miss_no_letter(text):
         ("en", "singe", "They were singing. It singed him.", "singed"),
         ("en", "bad", "It got worse.", "worse"),
         ("en", "wrong", "It got worse, and is wrong.", "wrong"),
+        ("en", "love", "My loue loued, and Loue is louing. A louse.", "loue loued Loue louing"),
+        ("en", "subject", "Vpon his subiects.", "subiects"),
+        ("en", "use", "They vsed it.", "vsed"),
+        ("de", "Jahr", "Ein Iahr vnd zwei Iahre.", "Iahr Iahre"),
+        ("la", "iuvenis", "Iuuenis et juvenis.", "Iuuenis juvenis"),
+        ("el", "καιρός", "Ο ΚΑΙΡΟΣ, ΤΟΥ ΚΑΙΡΟΥ, ο καιρός.", "ΚΑΙΡΟΣ ΚΑΙΡΟΥ καιρός"),
+        ("el", "ΚΑΙΡΟΣ", "Ο ΚΑΙΡΟΣ, του καιρού.", "ΚΑΙΡΟΣ καιρού"),
+        ("el", "νόμος", "Ο νομός και ο νόμος.", "νόμος"),
+        ("grc", "ἀνήρ", "Ο ΑΝΗΡ ΕΣΤΙΝ.", "ΑΝΗΡ"),
+        ("ja", "食べる", "パンを食べた。食べられない。食堂で食べる。", "食べ 食べ 食べる"),
+        ("ja", "行く", "学校へ行った。旅行は楽しい。", "行っ"),
+        ("zh", "病毒", "他感染病毒了 病毒传播很快 要小心", "病毒 病毒"),
+        ("de", "hinzufügen", "Das fügte er hinzu. Er will es hinzufügen.", "fügte hinzufügen"),
+        ("de", "aufstehen", "Er stand auf und ging. Es stand auf dem Tisch.", "stand"),
+        ("de", "heben", "Wir heben es auf. Sie hob die Hand.", "hob"),
         ("en", "went", "We went, and they go.", "went"),
     ],
 )
@@ -140,3 +157,12 @@ def test_an_ordinal_ends_no_sentence(code, sentences):
 def test_a_column_of_words_gets_the_keys_of_each_word_alone(words, code):
     found = match_keys(pa.chunked_array([words], pa.string()), code).to_pylist()
     assert found == [match_key(word, code) for word in words]
+
+
+def test_a_target_of_two_classes_is_named(tmp_path):
+    text = "Das Brot ist billig. Er kauft billige Schuhe. Ich billige diesen Plan nicht. " * 4
+    parts, german = ingest_text(tmp_path, text + "Der Zug kam. " * 9, "de"), Language("de")
+    targets = [Target(name="billig"), Target(name="Zug"), Target(name="billig", pos="adjective")]
+    assert dict(mixed_classes(parts, targets, {None: None}, german)) == {
+        "billig": {"adjective": {"billig": 4, "billige": 4}, "verb": {"billige": 4}}
+    }

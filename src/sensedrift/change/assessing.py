@@ -51,6 +51,7 @@ class Assessment:
                 row["note"] = UNTESTABLE
             elif few:
                 needed = f"{' and '.join(few)}; {MIN_DOCUMENTS} are needed"
+                needed += f", counted by {text.deal_by}" * bool(text.deal_by)
                 row["note"] = f"{TOO_FEW} to test it: {needed}"
             else:
                 row |= self._tested(pair)
@@ -84,11 +85,11 @@ class Assessment:
 
     @cached_property
     def _numbers(self) -> Documents:
-        return document_numbers(self.word.uses, self.word.text.shuffled)
+        return document_numbers(self.word.uses, self.word.text.shuffled, self.word.text.deal_by)
 
     @cached_property
     def _strata(self) -> Strata:
-        return stratum_numbers(self.word.uses, self.word.text.balance)
+        return stratum_numbers(self.word.uses, self._numbers, self.word.text.balance)
 
     @cached_property
     def _documents(self) -> dict[str, Vectors]:

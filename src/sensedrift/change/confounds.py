@@ -43,6 +43,7 @@ class Confound(NamedTuple):
     amounts: dict[str, float]  # by period: a share of the uses, or the number of a few
     subject: str = ""  # the form, value, phrase or document
     column: str = ""
+    citation: str = ""  # of the document
 
 
 def as_cell(confounds: Iterable[Confound]) -> str | None:
@@ -74,9 +75,10 @@ def confounds(
         names = cases["capitalised"]
         if language not in CAPITALISES_NOUNS and names >= max(3, _NAMES * cases.total()):
             yield Confound(Cause.NAME, {period: names / cases.total()})
-        ((document, most),) = Counter(use.origin.document for use in uses).most_common(1)
+        documents = Counter((use.origin.document, use.origin.citation) for use in uses)
+        (((document, citation), most),) = documents.most_common(1)
         if most >= max(3, _ONE_DOCUMENT * n, _OVER_ITS_SHARE * n / few_documents.get(period, inf)):
-            yield Confound(Cause.DOCUMENT, {period: most / n}, document)
+            yield Confound(Cause.DOCUMENT, {period: most / n}, document, citation=citation)
         repeats = n - len({(fold(use.token.left), fold(use.token.right)) for use in uses})
         if repeats >= max(2, _REPEATS * n):
             yield Confound(Cause.DUPLICATES, {period: repeats / n})

@@ -27,7 +27,7 @@ def score_target(word: Evidence, senses: pd.DataFrame, how: Measuring) -> Iterat
     """
     has, vectors = present(word.compared), word.compared.astype(np.float64)
     rows = {period: word.in_period(period) & has for period in how.periods}
-    documents, matches = dealt_for_chance(word.uses, word.text.documents), word.text.matches
+    documents, matches = dealt_for_chance(word.uses, word.text), word.text.matches
     known = [period for period in how.periods if rows[period].sum() >= how.min_uses]
     for pair in dict.fromkeys([*period_pairs(how.periods), *period_pairs(known), *how.pairs]):
         early, late = (rows[period] for period in pair)

@@ -22,6 +22,7 @@ from sensedrift.study.word import words_in
 from sensedrift.terminal import columns, say
 from sensedrift.text.condition import UNLIKE, condition, differences
 from sensedrift.text.language.text import Language
+from sensedrift.uses.classes import MOST_TARGETS, mixed_classes
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.variants import near_spellings
 
@@ -76,6 +77,7 @@ def findings(chain: Chain) -> Iterator[str]:
             f"{', '.join(sorted(scarce))}"
         )
     yield from _missed_spellings(plan, parts, language)
+    yield from _two_classes(plan, parts, language)
     yield from (f"Warning: {text}" for text in first_warnings(unmatched))
     if plan.counter:
         every = sum(sum(file.header.matches.values()) for file in targets)
@@ -103,6 +105,22 @@ def _missed_spellings(plan: Plan, parts: list[Path], language: Language) -> Iter
     for target, counts in sorted(near.items()):
         listed = (f"{lemma} {count}" for lemma, count in islice(counts.items(), 5))
         yield f"  {target}: {', '.join(listed)}"
+
+
+def _two_classes(plan: Plan, parts: list[Path], language: Language) -> Iterator[str]:
+    if mixed := dict(mixed_classes(parts, plan.targets, plan.periods, language)):
+        first = f" (of the first {MOST_TARGETS})" * (len(plan.targets) > MOST_TARGETS)
+        yield (
+            f"\nThese targets{first} take in words of two classes, and a shift between those can "
+            "look like change. To study one, give its pos:"
+        )
+    for target, classes in sorted(mixed.items()):
+        total = sum(forms.total() for forms in classes.values())
+        shares = (
+            f"{pos} {forms.total() / total:.0%} ({', '.join(f for f, _ in forms.most_common(3))})"
+            for pos, forms in classes.items()
+        )
+        yield f"  {target}: {', '.join(shares)}"
 
 
 def _reading_time(plan: Plan, sample: VocabularySample, cores: int) -> str:

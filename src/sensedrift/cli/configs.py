@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +49,16 @@ def _looks_like_a_file(name: str) -> bool:
 def _format_of(path: Path) -> str:
     """Choose the format that reads most of a path's bytes, of those that need no settings."""
     from sensedrift.config.formats import FORMATS
+    from sensedrift.text.files.alto import holds_alto
     from sensedrift.text.files.opening import content_suffix
 
     files = [file for file in (path, *path.rglob("*")) if file.is_file()]
+    files = [file for file in files if not file.name.lower().startswith("metadata.")] or files
 
     def size(kind: str) -> tuple[int, int]:
         sizes = [f.stat().st_size for f in files if content_suffix(f) in FORMATS[kind].suffixes]
         return sum(sizes), len(sizes)
 
-    return max(("text", "table", "conllu", "tei"), key=size)
+    kind = max(("text", "table", "conllu", "tei"), key=size)
+    xml = (file for file in files if content_suffix(file) == ".xml")
+    return "alto" if kind == "tei" and any(map(holds_alto, islice(xml, 20))) else kind

@@ -23,7 +23,14 @@ from sensedrift.study.run import Run
 
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 2**20 - 1, 2**15 - 1
 _DUREL_CONTEXT, _DUREL_NOTE = 5000, 200  # characters
-_WIDTHS = {"left": 70, "right": 70, "guessed_definition": 40}
+_WIDTHS = {
+    "left": 70,
+    "right": 70,
+    "before": 40,
+    "after": 40,
+    "citation": 30,
+    "guessed_definition": 40,
+}
 _PLAIN_NAME = re.compile(r"\w[\w -]{0,60}(?<! )")
 
 
@@ -48,14 +55,20 @@ def _concordance(run: Run, target: str) -> pd.DataFrame:
     word = run.profile(target)
     uses = run.occurrences(target) if run.has_occurrences else run.uses(target)
     guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
-    table = uses[["period", "year", "document", "sense"]].copy()
+    table = uses[["period", "year", "document", "citation", "sense"]].copy()
     table.insert(0, "target", target)
     marked = list(map(Marked, uses["text"], uses["start"], uses["end"]))
+    table["before"] = uses["before"]
     for side in ("left", "word", "right"):
         table[side] = pd.Series([getattr(use, side) for use in marked], dtype="str")
+    table["after"] = uses["after"]
     table["guessed_definition"] = uses["sense"].map(guesses).astype("str")
     table[["use_id", "model_sense"]] = uses[["use_id", "sense"]]
-    further = uses.loc[:, "sense_name":].astype({"sampled": int})
+    further = (
+        uses.loc[:, "sense_name":]
+        .drop(columns=["citation", "before", "after"])
+        .astype({"sampled": int})
+    )
     for name, column in further.items():
         taken = column_key(name) in map(column_key, [*table, "example", "definition"])
         table[f"data_{name}" if taken else name] = column
@@ -130,15 +143,24 @@ def _wug_rows(table: pd.DataFrame) -> Iterator[list[str]]:
         if len(left + word + right) >= _DUREL_CONTEXT:
             side = (_DUREL_CONTEXT - len(word) - 1) // 2
             left, right = left[-side:], right[:side]
-        context = _wug_cell(text := left + word + right)
-        start = len(context) - len(text) + len(left)
+        before, after = _as_durel_stores(use.before), _as_durel_stores(use.after)
+        before, after = f"{before} " * bool(before), f" {after}" * bool(after)
+        if len(before + (sentence := left + word + right) + after) >= _DUREL_CONTEXT:
+            before = after = ""
+        context = _wug_cell(text := before + sentence + after)
+        first = len(context) - len(text) + len(before)
+        start, extent = first + len(left), f"{first * bool(before)}:{first + len(sentence)}"
         sense = "" if pd.isna(use.sense) else f"the {use.source}'s sense {use.sense}, "
         sense += "" if pd.isna(use.sense_name) else f"{use.sense_name}, "
         yield [
             *(use.target, "", "" if pd.isna(use.year) else str(use.year)),
             "" if pd.isna(use.period) else use.period,
-            *(f"{use.target}:{use.use_id}", f"{sense}from {use.document}"[:_DUREL_NOTE], context),
-            *(f"{start}:{start + len(word)}", f"0:{len(context)}"),
+            *(
+                f"{use.target}:{use.use_id}",
+                f"{sense}from {use.citation or use.document}"[:_DUREL_NOTE],
+                context,
+            ),
+            *(f"{start}:{start + len(word)}", extent),
         ]
 
 

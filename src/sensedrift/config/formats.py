@@ -13,34 +13,27 @@ class Format(NamedTuple):
     token_bytes: int = 5  # roughly, for a dry run's estimates
 
 
-_ANYWHERE = ("path", "paths", "encoding")
+TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx", ".xls", ".ods")
+
+_CATALOGUED = ("path", "encoding", "catalogue", "columns", "metadata", "where")
+_ANYWHERE = (*_CATALOGUED, "paths")
 _DATED_PATHS = (*_ANYWHERE, "date_pattern")
-_ROWS = ("columns", "metadata", "where")
-_TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls", ".ods")
 
 FORMATS = {
     "sotu": Format(("metadata", "where"), (), language="en"),
-    "text": Format((*_DATED_PATHS, "lines"), (".txt", ".text", ".md")),
-    "table": Format((*_ANYWHERE, *_ROWS), (*_TABLES, ".zst")),
-    "tei": Format(
-        ("path", "paths", "date_pattern", "metadata", "where"),
-        (".xml", ".tei"),
-        tagged=True,
-        token_bytes=8,
-    ),
+    "text": Format((*_DATED_PATHS, "lines"), (".txt", ".text", ".md", ".docx", ".pdf")),
+    "alto": Format(_DATED_PATHS, (".xml", ".alto"), token_bytes=120),
+    "table": Format(_ANYWHERE, (*TABLES, ".zst")),
+    "tei": Format(_DATED_PATHS, (".xml", ".tei"), tagged=True, token_bytes=8),
     "conllu": Format(_DATED_PATHS, (".conllu", ".conll"), tagged=True, token_bytes=60),
     "ukwac": Format(
         _DATED_PATHS, (".xml", ".vert", ".vrt", ".txt", ""), tagged=True, token_bytes=15
     ),
     "coha": Format(
-        ("path", "encoding", "date_pattern", "metadata", "where"),
-        (".txt",),
-        tagged=True,
-        language="en",
-        token_bytes=9,
+        (*_CATALOGUED, "date_pattern"), (".txt",), tagged=True, language="en", token_bytes=9
     ),
     "dta": Format(
-        ("path", "encoding", "date_pattern"),
+        (*_CATALOGUED, "date_pattern"),
         (".xml", ".tcf", ".tabs"),
         tagged=True,
         language="de",
@@ -50,5 +43,5 @@ FORMATS = {
     "wug": Format(
         ("path", "encoding"), (".csv", ".tsv"), ready_made=True, layout=True, token_bytes=50
     ),
-    "uses": Format((*_ANYWHERE, *_ROWS), _TABLES, ready_made=True),
+    "uses": Format(_ANYWHERE, TABLES, ready_made=True),
 }

@@ -1,6 +1,7 @@
 """The whole config: the one source of keys and defaults."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -50,6 +51,7 @@ from sensedrift.spelling import column_key
 
 USES_PER_PERIOD = 100  # from a corpus, unless the config says otherwise
 MAX_USES = 10_000  # of one target; clustering holds all pairwise distances
+COLUMN_KEYS = ("groups", "balance", "deal_by")  # Each names a metadata column.
 _WITHOUT_FIGURES = ("thresholds", "gold_senses", "plots", "ratings", "adaptation", "compounds")
 
 
@@ -87,6 +89,9 @@ class Config(Section):
     """A metadata column whose values are [compared](groups.md), in place of periods."""
     balance: Word | None = None
     """A metadata column of which every period's sample has [the same mix](groups.md#balance)."""
+    deal_by: Word | None = None
+    """A metadata column, such as the author. The test [keeps together](groups.md#dealing-by-author)
+    the documents that share a value, since they are no independent evidence."""
     targets: Targets = []
     """The words to study: a list, the path of a [file](formats.md#target-lists), or `discover`. By
     default they are the data's own."""
@@ -222,8 +227,10 @@ class Config(Section):
                 raise ValueError(f'the model "{name}" has no senses to correct or to count.')
         if self.groups and self.given_periods:
             raise ValueError("groups are compared in place of periods. Give only one of them.")
-        if self.groups and self.balance and column_key(self.groups) == column_key(self.balance):
-            raise ValueError("balance: name another column than that of the groups.")
+        columns = {key: getattr(self, key) for key in COLUMN_KEYS if getattr(self, key)}
+        for (a, first), (b, second) in combinations(columns.items(), 2):
+            if column_key(first) == column_key(second):
+                raise ValueError(f"{b}: name another column than that of {a}.")
         if self.discovery and self.compounds:
             raise ValueError("compounds: list them under targets. They cannot be discovered.")
         if self.verdict == "significance" and not self.is_testable:

@@ -21,7 +21,7 @@ class LanguageSettings(NamedTuple):
 
 
 class Columns(Section):
-    """A table's own names for the columns that are read."""
+    """A table's or a catalogue's own names for the columns that are read."""
 
     text: str | None = None
     """The column with the text. By default `text`, or `sentence` for uses."""
@@ -31,6 +31,12 @@ class Columns(Section):
     """The column that names the document. By default `document` or `id`."""
     target: str | None = None
     """For ready-made uses, the column with the word. By default `target`, `lemma` or `word`."""
+    file: str | None = None
+    """A catalogue's column with the files' names. By default the one that fits most files."""
+    author: str | None = None
+    """A catalogue's column with the author. By default one such as `author` or `author-name`."""
+    title: str | None = None
+    """A catalogue's column with the title. By default one such as `title`."""
 
 
 class Source(Section):
@@ -44,7 +50,7 @@ class Source(Section):
     """A file, a folder or a zip."""
     paths: dict[str, ExistingPath] = {}
     """A path for each period, in order of time, in place of `path` and dates: `{early: old/, late:
-    new/}`. For `text`, `table`, `tei`, `conllu`, `ukwac` and `uses`."""
+    new/}`. For `text`, `alto`, `table`, `tei`, `conllu`, `ukwac` and `uses`."""
     dataset: str | None = None
     """A [public set](formats.md#public-data-sets), in place of `format`."""
     version: str | None = None
@@ -59,12 +65,15 @@ class Source(Section):
     date_pattern: Annotated[list[str], OneOrMore] = []
     """Where the year is in [files' names](formats.md#dates-in-names), if that is in doubt:
     `"letter_YYYY"`, `"YYYY-YY"` or `"YYYY/*"`. Of several, the first that fits a file counts."""
+    catalogue: Annotated[list[ExistingPath] | None, OneOrMore] = None
+    """One or more [tables about the files](formats.md#a-catalogue), with their dates, authors and
+    other columns. By default one called `metadata` in or beside the folder. `[]` means none."""
     columns: Columns = Columns()
     metadata: Annotated[list[str], OneOrMore] = []
     """Columns to carry into the results, and to watch for a shifting mix. By default none, or for
     `tei` the `author` and `title`."""
     where: dict[str, Annotated[list[str], OneOrMore]] = {}
-    """Keeps only the rows with these values, in any letter case: `{genre: [editorial]}`."""
+    """Keeps only the documents with these values, in any letter case: `{genre: [editorial]}`."""
     groups: str | None = Field(None, repr=False)  # The plan copies the top level's, for readers.
     undated: Literal["error", "skip", "keep"] = "error"
     """What to do with a document without a usable date. `skip` leaves it out, and `keep` uses it

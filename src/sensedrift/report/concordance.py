@@ -23,7 +23,7 @@ from sensedrift.uses.tables import Uses, uses_from
 
 MOST_USES = 10_000
 _FIELDS = "id left word right date year document period values sense part rank sampled"
-_FIELDS += " decided excluded"
+_FIELDS += " decided excluded citation before after"
 
 
 @dataclass
@@ -68,6 +68,7 @@ def concordance(
     ranks = np.argsort(np.argsort(-typicalities, kind="stable")).tolist()
     for (use, row, sense, part, labelled, _), rank in zip(shown, ranks, strict=True):
         token, origin, values = use.token, use.origin, json.loads(use.origin.metadata)
+        in_order = use.period not in word.shuffled
         rows.append(
             [
                 use.id,
@@ -76,6 +77,8 @@ def concordance(
                 [values.get(column, "") for column in columns],
                 *(sense, part, rank),
                 *map(int, (row is not None, labelled, use.id in excluded)),
+                origin.citation,
+                *(without_controls(text) * in_order for text in (use.before, use.after)),
             ]
         )
     parts = (part for shown_sense in word.shown for part in shown_sense["subsenses"])

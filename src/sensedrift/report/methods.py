@@ -73,7 +73,8 @@ def _corpus(config: Config, periods: pd.DataFrame) -> Iterator[str]:
     )
     if config.language_settings.lemmatize:
         tagger = f", and HanTa {version('HanTa')} chose where a form had several"
-        ours = f"simplemma {version('simplemma')}{tagger * (config.language in TAGGERS)}"
+        lemmatiser = "SudachiPy" if config.language == "ja" else "simplemma"
+        ours = f"{lemmatiser} {version(lemmatiser)}{tagger * (config.language in TAGGERS)}"
     else:
         ours = "the forms as they are written"
     brings_lemmas = config.ready_made or FORMATS[data.format].tagged
@@ -210,6 +211,11 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
         f"{config.unit}s in the graph of the uses' nearest neighbours. They were resampled for "
         "the standard error behind each 95% interval."
     )
+    if config.deal_by:
+        yield (
+            f"Throughout, the documents of a {config.unit} that had the same {config.deal_by} "
+            "counted as one."
+        )
     yield f"A word was tested only if it had {MIN_DOCUMENTS} of them on each side."
     words, untested = tested["target"].nunique(), facts.passed_over
     yield (

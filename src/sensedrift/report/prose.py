@@ -29,10 +29,10 @@ _WARNINGS = {
 
 
 def warning(confound: Confound) -> str:
-    cause, amounts, subject, column = confound
+    cause, amounts, subject, column, citation = confound
     values = (value for item in amounts.items() for value in item)
     heading = f"{cause} of {column}" if column else cause
-    return f"{heading}: {_WARNINGS[cause].format(*values, subject=subject)}"
+    return f"{heading}: {_WARNINGS[cause].format(*values, subject=citation or subject)}"
 
 
 def with_warnings(scores: pd.DataFrame) -> pd.DataFrame:

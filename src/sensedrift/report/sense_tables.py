@@ -29,7 +29,8 @@ TABLES = {
         "collocates": "target role sense sense_name period word uses log_likelihood",
         "metadata": "target role sense sense_name column value uses share",
         "frequencies": "target sense sense_name year uses tokens per_million",
-        "attestations": "target sense sense_name kind year use_id document confidence text",
+        "attestations": "target sense sense_name kind year use_id document confidence text "
+        "citation",
         "corrections": "target role sense sense_name uses decided followed merged occurrences "
         "followed_in_all",
     }.items()

@@ -10,11 +10,14 @@ from sensedrift.senses.profile import Profile, Row
 from sensedrift.senses.stored import Counted
 from sensedrift.spelling import column_key
 from sensedrift.store.frames import typed
+from sensedrift.store.upgrades import with_later_use_columns
 from sensedrift.uses.tables import Uses
 
 _STORED = ["use_id", "period", "year", "document", "text", "start", "end", "metadata"]
+_LATER = ["citation", "before", "after"]
 _COLUMNS = dict.fromkeys([*_STORED, "sense", "sense_name", "source", "subsense"], "str")
 _COLUMNS |= {"year": "Int64", "start": "int32", "end": "int32", "sense": "Int64", "sampled": "bool"}
+_COLUMNS |= dict.fromkeys(_LATER, "str")
 
 
 def use_rows(word: Profile) -> Iterator[Row]:
@@ -35,19 +38,23 @@ def use_rows(word: Profile) -> Iterator[Row]:
             "sampled": row is not None,
             "metadata": use.origin.metadata,
             **use.token._asdict(),
+            "citation": use.origin.citation,
+            "before": use.before,
+            "after": use.after,
         }
 
 
 def uses(word: Profile, metadata: Sequence[str]) -> pd.DataFrame:
-    return _with_metadata(typed(use_rows(word), _COLUMNS), metadata)
+    return _as_shown(typed(use_rows(word), _COLUMNS), word, metadata)
 
 
 def occurrences(
     word: Profile, blocks: list[Uses], counted: Counted, metadata: Sequence[str]
 ) -> pd.DataFrame:
     shown = typed(use_rows(word), _COLUMNS).set_index("use_id")
-    frames = [block.table(_STORED).to_pandas() for block in blocks]
-    rows = pd.concat(frames or [shown[:0].reset_index()[_STORED]], ignore_index=True)
+    stored = [*_STORED, *_LATER]
+    frames = [with_later_use_columns(block.table()).select(stored).to_pandas() for block in blocks]
+    rows = pd.concat(frames or [shown[:0].reset_index()[stored]], ignore_index=True)
     rows = rows.join(counted.table().to_pandas())
     rows = rows[~rows["use_id"].isin(word.excluded)].reset_index(drop=True)
     rows = rows.join(shown[["source", "subsense", "sampled"]], on="use_id")
@@ -55,7 +62,7 @@ def occurrences(
     rows["sense_name"] = rows["sense"].map(word.names)
     columns = _COLUMNS | {"confidence": "float64"}
     rows = rows.fillna({"source": "model", "sampled": False})[list(columns)].astype(columns)
-    return _with_metadata(rows, metadata)
+    return _as_shown(rows, word, metadata)
 
 
 def senses(word: Profile) -> pd.DataFrame:
@@ -80,7 +87,9 @@ def headers(names: Sequence[str], ours: Iterable[str]) -> dict[str, str]:
     return {name: f"data_{name}" if column_key(name) in taken else name for name in names}
 
 
-def _with_metadata(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+def _as_shown(rows: pd.DataFrame, word: Profile, names: Sequence[str]) -> pd.DataFrame:
+    """Give the metadata their columns. In a shuffled text, a sentence's neighbours say nothing."""
+    rows.loc[rows["period"].isin(word.shuffled), ["before", "after"]] = ""
     values = list(map(json.loads, rows.pop("metadata")))
     for name, header in headers(names, rows).items():
         rows[header] = pd.Series([of_use[name] for of_use in values], rows.index, "str")

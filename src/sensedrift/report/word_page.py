@@ -72,7 +72,7 @@ class WordPage:
     @cached_property
     def _members(self) -> list[Row]:
         """The sample's uses that have a sense."""
-        documents = document_numbers(self.word.uses, self.word.shuffled)
+        documents = document_numbers(self.word.uses, self.word.shuffled, self.word.deal_by)
         members = []
         for member in self.word.members:
             look = self._looks.get(member["subsense"] or member["sense"], OTHER)

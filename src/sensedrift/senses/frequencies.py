@@ -59,6 +59,7 @@ class Frequencies:
                     "year": first if entry.kind == "first" else last,
                     "use_id": entry.use.id,
                     "document": entry.use.origin.document,
+                    "citation": entry.use.origin.citation,
                     "text": entry.use.token.text,
                     "example": example,
                 }

@@ -31,7 +31,9 @@ class Example(NamedTuple):
 
     @classmethod
     def of(cls, use: Use) -> Self:
-        source = [date_of_use(use), use.origin.document, *json.loads(use.origin.metadata).values()]
+        cited, date = use.origin.citation, date_of_use(use)
+        values = (v for v in json.loads(use.origin.metadata).values() if not _is_part_of(v, cited))
+        source = [cited, date, *values] if cited else [date, use.origin.document, *values]
         token, distinct = use.token, dict.fromkeys(filter(None, source))
         return cls(token.left, token.word, token.right, ", ".join(distinct))
 
@@ -45,6 +47,10 @@ class Example(NamedTuple):
         left = left if len(left) <= side else "… " + left[-side:].split(" ", 1)[-1]
         right = right if len(right) <= side else right[:side].rsplit(" ", 1)[0] + " …"
         return " ".join(f"{left}{marks[0]}{self.word}{marks[1]}{right}".split())
+
+
+def _is_part_of(value: str, citation: str) -> bool:
+    return f": {value}: " in f": {citation}: "
 
 
 def date_of_use(use: Use) -> str:
@@ -71,6 +77,7 @@ class Profile:
     senses: list[Row]  # the rows from a `Describer`
     excluded: list[str] = field(default_factory=list)  # ids
     shuffled: list[str] = field(default_factory=list)  # the periods that have no documents
+    deal_by: str | None = None
     corrected: Own | None = None
     keys: Keys = field(default_factory=Keys)
 
@@ -78,7 +85,8 @@ class Profile:
     def load(cls, uses: Uses, described: Described) -> Self:
         senses = list(map(with_later_columns, described.table().to_pylist()))
         sample, header = (uses.name, uses.header.matches, uses.read()), described.header
-        return cls(*sample, senses, header.excluded, uses.header.shuffled, header.own, header.keys)
+        dealing = uses.header.shuffled, uses.header.deal_by
+        return cls(*sample, senses, header.excluded, *dealing, header.own, header.keys)
 
     @cached_property
     def shown(self) -> list[Row]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from sensedrift.layout import LAST_RUN, OWN, RECORD, RESULTS, SEALED, STUDY_FILES, WORK
 from sensedrift.store.cache import link
 from sensedrift.store.files import recall_json, sha256
@@ -32,6 +34,17 @@ def recorded_folder(record: dict[str, Any]) -> Path | None:
 def with_later_columns(sense: dict[str, Any]) -> dict[str, Any]:
     """Fill in what a described sense of format 1 lacks."""
     return {"name": None, "unknown": False, "collocates": [], "subsenses": [], "picked": []} | sense
+
+
+def with_later_use_columns(uses: pa.Table) -> pa.Table:
+    """Fill in the citations and the neighbouring sentences, which release 0.2 did not store."""
+    for name in "citation", "before", "after":
+        if name not in uses.column_names:
+            uses = uses.append_column(name, pa.repeat("", len(uses)))
+        elif uses[name].null_count:
+            at = uses.column_names.index(name)
+            uses = uses.set_column(at, name, uses[name].fill_null(""))
+    return uses
 
 
 def keep_format_1(publisher: Publisher, new_folder: Callable[[], Path]) -> None:

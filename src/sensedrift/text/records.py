@@ -19,6 +19,11 @@ class Origin(NamedTuple):
     document: str
     date: Date = Date()
     metadata: str = "{}"  # JSON
+    citation: str = ""  # its author and title, where they are known
+
+    def unit(self, deal_by: str | None) -> str:
+        """What the test keeps together: its value in that column, or else the document."""
+        return self.value(deal_by) or self.document
 
     def value(self, column: str | None) -> str:
         """A metadata column's value as it is compared, or "" where there is none."""
@@ -42,6 +47,7 @@ class Sentence(NamedTuple):
     origin: Origin
     tokens: list[Token]
     text: str | None = None
+    after_gap: bool = False  # whether it does not go on from the sentence before it
 
 
 class Rating(NamedTuple):
@@ -63,6 +69,8 @@ class Use(NamedTuple):
     names: int | None = None  # proper names beside the target, where there are tags
     ratings: tuple[Rating, ...] = ()  # Of a pair's two uses, one has it.
     has_document: bool = True  # A ready-made use may have none. Its id then stands for one.
+    before: str = ""  # the sentence before it in its document, which no model reads
+    after: str = ""
 
     @property
     def period(self) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,11 @@ _ORIGINS = pa.schema(
         "last_year": pa.int32(),
         "period": pa.string(),
         "metadata": pa.string(),
+        "citation": pa.string(),
     }
+)
+ROWS = pa.schema(
+    {"origin": pa.int32(), "length": pa.int32(), "text": pa.string(), "after_gap": pa.bool_()}
 )
 
 
@@ -45,8 +49,9 @@ class Sentences:
 
     types: pa.Table  # form, lemma, pos
     tokens: NDArray[np.int32]  # for each token, its row of `types`
-    origins: pa.Table  # document, year, last_year, period, metadata
-    rows: pa.Table  # for each sentence: its row of `origins`, length, text; once stored, offset
+    origins: pa.Table  # document, year, last_year, period, metadata, citation
+    rows: pa.Table  # for each sentence, the `ROWS`; once stored, its offset too
+    folder: Path | None = None  # where it is stored
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -80,10 +85,43 @@ class Sentences:
 
     def sentence(self, index: int) -> Sentence:
         row = self.rows.slice(index, 1).to_pylist()[0]
-        document, *date, metadata = self.origins.slice(row["origin"], 1).to_pylist()[0].values()
+        origin = _origin(*self.origins.slice(row["origin"], 1).to_pylist()[0].values())
         types = self.types.take(self.tokens[self.starts[index] : self.starts[index + 1]])
         tokens = list(map(Token, *types.to_pydict().values()))
-        return Sentence(Origin(document, Date(*date), metadata), tokens, row["text"])
+        return Sentence(origin, tokens, row["text"], row["after_gap"])
+
+    def around(self, index: int) -> tuple[str, str]:
+        """The sentences before and after one. Each is "" at a document's end, or at a gap."""
+        before = self._text(index - 1) if self._runs_on[index] else ""
+        after = self._text(index + 1) if self._runs_on[index + 1] else ""
+        if not index and (last := self._stored_beside(-1)) and last._goes_on_in(self):
+            before = last._text(len(last.rows) - 1)
+        is_last = index == len(self.rows) - 1
+        if is_last and (following := self._stored_beside(1)) and self._goes_on_in(following):
+            after = following._text(0)
+        return before, after
+
+    def _stored_beside(self, step: int) -> Self | None:
+        if not self.folder:
+            return None
+        folder = _part_folder(self.folder.parent, int(self.folder.name.split("-")[1]) + step)
+        return self.load(folder) if folder.exists() else None
+
+    def _goes_on_in(self, following: Self) -> bool:
+        first = following.sentence(0)
+        return not first.after_gap and first.origin == self.sentence(len(self.rows) - 1).origin
+
+    def _text(self, index: int) -> str:
+        if (text := self.rows["text"][index].as_py()) is not None:
+            return str(text)
+        forms = self.types["form"].take(self.tokens[self.starts[index] : self.starts[index + 1]])
+        return " ".join(filter(None, forms.to_pylist()))
+
+    @cached_property
+    def _runs_on(self) -> NDArray[np.bool_]:
+        """For each sentence, and then for the part's end, whether it goes on from the last."""
+        same = np.diff(self.rows["origin"].to_numpy(), prepend=-1) == 0
+        return np.append(same & ~self.rows["after_gap"].to_numpy(), False)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -92,6 +130,7 @@ class Sentences:
             tokens=read_table(folder / "tokens.parquet")["type"].to_numpy(),
             origins=read_table(folder / "origins.parquet"),
             rows=read_table(folder / "sentences.parquet"),
+            folder=folder,
         )
 
 
@@ -101,13 +140,17 @@ def folded(words: pa.Array) -> pa.Array:
 
 
 def origin_table(origins: Iterable[Origin]) -> pa.Table:
-    rows = [(origin.document, *origin.date, origin.metadata) for origin in origins]
+    rows = [(origin.document, *origin.date, *origin[2:]) for origin in origins]
     return _table(rows, _ORIGINS)
 
 
 def origins_in(part: Path) -> Iterator[Origin]:
     rows = zip(*read_table(part / "origins.parquet").to_pydict().values(), strict=True)
-    return (Origin(document, Date(*date), metadata) for document, *date, metadata in rows)
+    return (_origin(*row) for row in rows)
+
+
+def _origin(*row: Any) -> Origin:
+    return Origin(row[0], Date(*row[1:4]), *row[4:])
 
 
 def tokens_in(part: Path, periods: Periods) -> NDArray[np.int64]:
@@ -135,31 +178,36 @@ def collect(sentences: Iterable[Sentence]) -> Iterator[Sentences]:
         types: dict[Token, int] = defaultdict(count().__next__)
         origins: dict[Origin, int] = defaultdict(count().__next__)
         tokens, rows = array("i"), []
-        for sentence in stream:
-            tokens.extend(map(types.__getitem__, sentence.tokens))
-            rows.append((origins[sentence.origin], len(sentence.tokens), sentence.text))
+        for origin, words, text, after_gap in stream:
+            tokens.extend(map(types.__getitem__, words))
+            rows.append((origins[origin], len(words), text, after_gap))
             if len(tokens) >= PART_TOKENS:
                 break
         if not rows:
             return
-        schema = pa.schema({"origin": pa.int32(), "length": pa.int32(), "text": pa.string()})
         yield Sentences(
             _table(list(types), _TYPES),
             np.asarray(tokens, dtype=np.int32),
             origin_table(origins),
-            _table(rows, schema),
+            _table(rows, ROWS),
         )
+
+
+def after_a_gap(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Mark the first of the sentences as not going on from what was read before them."""
+    for number, sentence in enumerate(sentence for sentence in sentences if sentence.tokens):
+        yield sentence if number else sentence._replace(after_gap=True)
 
 
 def _pieces(sentence: Sentence) -> Iterator[Sentence]:
     """The sentence, or nothing if it is empty, or its pieces if it is too long."""
-    origin, tokens, text = sentence
+    origin, tokens, text, after_gap = sentence
     if len(tokens) > MAX_SENTENCE_TOKENS:
         spans = token_spans(text, [token.form for token in tokens]) if text else []
         for first in range(0, len(tokens), MAX_SENTENCE_TOKENS):
             piece = slice(first, first + MAX_SENTENCE_TOKENS)
             excerpt = text and text[spans[first][0] : spans[piece][-1][1]]
-            yield Sentence(origin, tokens[piece], excerpt)
+            yield Sentence(origin, tokens[piece], excerpt, after_gap and not first)
     elif tokens:
         yield sentence
 
@@ -181,8 +229,12 @@ def write_parts(parts: Iterable[Sentences], folder: Path) -> Iterator[int]:
             "sentences": part.rows.append_column("offset", pa.array(offsets, pa.int64())),
         }
         for name, table in tables.items():
-            write_table(table, folder / f"part-{number:06}" / f"{name}.parquet")
+            write_table(table, _part_folder(folder, number) / f"{name}.parquet")
         yield len(part.tokens)
+
+
+def _part_folder(folder: Path, number: int) -> Path:
+    return folder / f"part-{number:06}"
 
 
 def part_folders(corpus: Iterable[Path]) -> list[Path]:

@@ -20,27 +20,31 @@ _ENOUGH = 20  # words that neighbours would share by chance
 _CORPUS_FILE = re.compile(r"(?i)\S*[ck]orpus\S*|corpus \w")
 
 
-def with_few_documents(origins: Iterable[Origin], periods: Periods) -> dict[str, int]:
+def with_few_documents(
+    origins: Iterable[Origin], periods: Periods, deal_by: str | None = None
+) -> dict[str, int]:
     """The number of documents in each period that has under ten."""
     documents: dict[str, set[str]] = {period: set() for period in periods}
     for origin in origins:
         if period := period_of(origin.date, periods):
-            documents[period].add(origin.document)
+            documents[period].add(origin.unit(deal_by))
         if all(len(names) >= _FEW for names in documents.values()):
             break
     return {period: len(names) for period, names in documents.items() if len(names) < _FEW}
 
 
 def corpus_documents(
-    parts: list[Path], periods: Periods, *, by_sentence: bool
+    parts: list[Path], periods: Periods, *, by_sentence: bool, deal_by: str | None = None
 ) -> tuple[dict[str, int], list[str]]:
     """The periods `with_few_documents`, and those that are one file of shuffled sentences.
 
     A file that comes `by_sentence` is taken for shuffled unless it shows that it is not.
     """
-    few = with_few_documents((origin for part in parts for origin in origins_in(part)), periods)
+    few = with_few_documents(
+        (origin for part in parts for origin in origins_in(part)), periods, deal_by
+    )
     shuffled = []
-    for name in (name for name, documents in few.items() if documents == 1):
+    for name in (name for name, documents in few.items() if documents == 1 and not deal_by):
         period = {name: periods[name]}
         part = Sentences.load(next(part for part in parts if tokens_in(part, period)[0]))
         shared, by_chance = _shared_by_neighbours(part, part.period_numbers(period) == 0)
@@ -50,15 +54,18 @@ def corpus_documents(
     return few, shuffled
 
 
-def ready_made_documents(uses: list[Use], periods: Periods) -> tuple[dict[str, int], list[str]]:
+def ready_made_documents(
+    uses: list[Use], periods: Periods, deal_by: str | None = None
+) -> tuple[dict[str, int], list[str]]:
     """The periods `with_few_documents`, and those whose uses name none, or only their corpus."""
     named: dict[str, set[str]] = {}
     for use in uses:
         if period := period_of(use.origin.date, periods):
-            named.setdefault(period, set()).update([use.origin.document] * use.has_document)
+            is_named = bool(use.has_document or use.origin.value(deal_by))
+            named.setdefault(period, set()).update([use.origin.unit(deal_by)] * is_named)
     few_names = (p for p in periods if p in named and len(named[p]) < MIN_DOCUMENTS)
     unnamed = [p for p in few_names if all(map(_CORPUS_FILE.fullmatch, named[p]))]
-    return with_few_documents((use.origin for use in uses), periods), unnamed
+    return with_few_documents((use.origin for use in uses), periods, deal_by), unnamed
 
 
 def _shared_by_neighbours(part: Sentences, chosen: np.ndarray) -> tuple[float, float]:

@@ -15,6 +15,8 @@ from sensedrift.uses.matching import Index, Positions, patterns
 # For a part: the first token and the length of each target's matches.
 Finder = Callable[[Sentences], Iterator[tuple[Positions, Positions]]]
 
+_AROUND = 500  # characters of the sentence before a use, and of that after it
+
 
 def finder(targets: list[tuple[Target, Target | None]], language: Language) -> Finder:
     """Build a finder of the targets, which skips matches within the word paired with each."""
@@ -52,4 +54,7 @@ def use_at(part: Sentences, start: int, length: int, lemma: str) -> Use:
     tags = [neighbour.pos for neighbour in sentence.tokens[:first] + sentence.tokens[stop:]]
     names = tags.count("name") if any(tags) else None
     use_id = f"{sentence.origin.document}#{offset}"
-    return Use(use_id, sentence.origin, token, in_lemmas, names=names)
+    before, after = part.around(index)
+    before = before if len(before) <= _AROUND else f"… {before[-_AROUND:].split(' ', 1)[-1]}"
+    after = after if len(after) <= _AROUND else f"{after[:_AROUND].rsplit(' ', 1)[0]} …"
+    return Use(use_id, sentence.origin, token, in_lemmas, names=names, before=before, after=after)

@@ -5,6 +5,7 @@ import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import combinations, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.spelling import tidy
-from sensedrift.text.language.letters import match_key, plain, standard
+from sensedrift.text.language.letters import match_key, plain, standard, unaccented
+from sensedrift.text.language.particles import is_with_particle
 from sensedrift.text.language.readings import (
     PAST,
     TAGGERS,
@@ -31,6 +33,7 @@ from sensedrift.text.sentences import Sentences
 
 Positions = NDArray[np.int64]
 
+_LONGEST_IN_THREE = 12  # characters of a word that is also sought in three pieces
 _UMLAUTS = str.maketrans("aou", "äöü")
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aou]*$)")
 _GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")
@@ -51,10 +54,12 @@ def patterns(target: Target) -> list[tuple[str, ...]]:
 
 
 def _cuts(word: str) -> Iterator[tuple[str, ...]]:
-    """Yield the ways to cut a Chinese word, which a segmenter may cut in only some sentences."""
+    """Yield the ways to cut an unspaced word, which a segmenter may cut in only some sentences."""
     if is_unspaced(word) and " " not in word:
         yield tuple(word)
-        yield from ((word[:at], word[at:]) for at in range(1, len(word)))
+        for count in range(1, 2 + (len(word) <= _LONGEST_IN_THREE)):
+            for cuts in combinations(range(1, len(word)), count):
+                yield tuple(word[a:b] for a, b in pairwise((0, *cuts, len(word))))
 
 
 def _compound_spellings(target: Target) -> Iterator[tuple[str, ...]]:
@@ -75,14 +80,14 @@ class Index:
 
     def __init__(self, part: Sentences, words: Iterable[str], language: Language) -> None:
         self._part, self._language = part, language
-        self._tagged = pc.any(pc.not_equal(part.types["pos"], "")).as_py()
+        self._tagged = has_tags(part)
         # Without tags of its own, a corpus has our lemmatiser's lemmas, which know no context.
         self._tags = not self._tagged and language.code in TAGGERS
         self._further = {
             word: further_forms(word, language) if self._tags and language.has_dictionary else set()
             for word in words
         }
-        wanted = {match_key(word, language.code) for word in self._further}
+        wanted = {key for word in self._further for key in _keys(word, language)}
         wanted = wanted.union(*self._further.values())
         self._types: dict[str, dict[int, Token]] = defaultdict(dict)
         relevant = np.zeros(len(part.types), dtype=bool)
@@ -117,7 +122,7 @@ class Index:
         if pos and not (self._tagged or self._tags):
             raise InputError(f'targets: "{target.name}" has a pos, but this text has no tags.')
         is_noun = language.code in CAPITALISES_NOUNS and language.noun(word) == word
-        direct = self._types.get(match_key(word, language.code), {})
+        direct = ChainMap(*(self._types.get(key, {}) for key in _keys(word, language)))
         further = [] if target.forms else [self._types.get(key, {}) for key in self._further[word]]
         for type_id, token in ChainMap(direct, *further).items():
             if (
@@ -125,12 +130,22 @@ class Index:
                 or (target.case_sensitive and _other_case(token.form, word))
                 or (target.exact_lemma and token.lemma != word)
                 or (is_noun and _is_no_noun(token))
+                or (
+                    language.code == "de"
+                    and not target.forms
+                    and is_with_particle(token.lemma, word)
+                )
                 or (target.head and _is_participle(token.form, word))
             ):
                 continue
             by_pos = {"": type_id in direct}
             if self._tags and language.has_dictionary and not (target.forms or target.exact_lemma):
-                by_pos = belongs(token.form, word, language.code, by_lemmatiser=type_id in direct)
+                by_pos = belongs(
+                    language.respelled(token.form),
+                    word,
+                    language.code,
+                    by_lemmatiser=type_id in direct,
+                )
             if not alone:
                 by_pos = {"": type_id in direct or any(by_pos.values())}
             if pos and self._tags:
@@ -145,13 +160,29 @@ class Index:
         positions = self._positions[first:stop] if any(by_pos.values()) else self._positions[:0]
         if all(by_pos.values()):
             return positions
-        part, kept = self._part, []
-        for at, sentence in zip(positions, part.sentence_at(positions), strict=True):
-            start = max(at - WINDOW, part.starts[sentence])
-            around = part.tokens[start : min(at + WINDOW + 1, part.starts[sentence + 1])]
-            forms = tuple(part.types["form"].take(around).to_pylist())
-            kept.append(by_pos.get(pos_at(forms, int(at - start), self._language.code), by_pos[""]))
-        return positions[np.array(kept, bool)]
+        tags = (tagged_at(self._part, at, self._language.code) for at in positions.tolist())
+        return positions[np.array([by_pos.get(tag, by_pos[""]) for tag in tags], bool)]
+
+
+def has_tags(part: Sentences) -> bool:
+    return bool(pc.any(pc.not_equal(part.types["pos"], "")).as_py())
+
+
+def tagged_at(part: Sentences, at: int, code: str) -> str:
+    """The part of speech that our tagger gives a token."""
+    sentence = int(part.sentence_at(np.asarray(at)))
+    start = max(at - WINDOW, part.starts[sentence])
+    around = part.tokens[start : min(at + WINDOW + 1, part.starts[sentence + 1])]
+    return pos_at(tuple(part.types["form"].take(around).to_pylist()), int(at - start), code)
+
+
+def _keys(word: str, language: Language) -> list[str]:
+    """A word's match key. Greek has a second, since its capitals drop the accents."""
+    key = match_key(word, language.code)
+    if language.code in ("el", "grc"):
+        lemma = language.token(word).lemma if word.isupper() else word
+        return list(dict.fromkeys([key, unaccented(key), match_key(lemma, language.code)]))
+    return [key]
 
 
 def match_keys(words: pa.ChunkedArray, code: str) -> pa.Array:

@@ -66,6 +66,9 @@ class Disguise:
         token = Marked.join(self._before(left, word), word, self._replaced(word, use.token.right))
         sides = (use.lemma.left, use.lemma.right)
         left, right = (self._pattern.sub(lambda _: self._host, side) for side in sides)
+        use = use._replace(
+            before=self._replaced("", use.before), after=self._replaced("", use.after)
+        )
         return use._replace(token=token, lemma=Marked.join(left, self._host, right))
 
     def _replaced(self, before: str, text: str) -> str:

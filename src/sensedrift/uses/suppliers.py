@@ -36,9 +36,11 @@ class FromCorpus:
     def origins(self) -> Iterator[Origin]:
         return (origin for part in self.corpus.parts for origin in origins_in(part))
 
-    def documents(self) -> tuple[dict[str, int], list[str]]:
+    def documents(self, deal_by: str | None = None) -> tuple[dict[str, int], list[str]]:
         """The periods with few documents, and those that are one file of shuffled sentences."""
-        return corpus_documents(self.corpus.parts, self.periods, by_sentence=self.by_sentence)
+        return corpus_documents(
+            self.corpus.parts, self.periods, by_sentence=self.by_sentence, deal_by=deal_by
+        )
 
     def content(self, target: Target) -> object:
         """What the target's uses depend on, beside the settings."""
@@ -80,8 +82,10 @@ class ReadyMade:
         name = match_names([target.name], self._namesakes[loose(target.name)]).get(target.name)
         return self.uses[name] if name else []
 
-    def documents(self) -> tuple[dict[str, int], list[str]]:
-        return ready_made_documents(list(chain.from_iterable(self.uses.values())), self.periods)
+    def documents(self, deal_by: str | None = None) -> tuple[dict[str, int], list[str]]:
+        return ready_made_documents(
+            list(chain.from_iterable(self.uses.values())), self.periods, deal_by
+        )
 
     def every(self, targets: list[Target], only: Ids = None) -> Iterator[tuple[int, Use]]:
         for number, target in enumerate(targets):

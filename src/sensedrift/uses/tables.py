@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from sensedrift.marked import Marked
 from sensedrift.store.folders import File, Header
+from sensedrift.store.upgrades import with_later_use_columns
 from sensedrift.text.records import Date, Origin, Rating, Use
 
 _RATING = pa.struct({"other": pa.string(), "median": pa.float64(), "mean": pa.float64()})
@@ -24,6 +25,9 @@ USE_SCHEMA = pa.schema(
         "gold_sense": pa.string(),
         "names": pa.int32(),
         "ratings": pa.list_(_RATING),
+        "citation": pa.string(),
+        "before": pa.string(),
+        "after": pa.string(),
     }
 )
 GOLD_COLUMNS = ["use_id", "period", "gold_sense", "ratings"]
@@ -36,6 +40,7 @@ class UsesHeader(Header):
     shuffled: list[str] = []  # the periods without documents, such as a file of shuffled sentences
     following: list[str] = []  # the metadata columns that only follow the periods
     balance: str | None = None  # the column whose mix is the same in every period
+    deal_by: str | None = None  # the column within whose values documents count as one
     note: str | None = None  # why a pseudoword has no uses
 
 
@@ -66,15 +71,16 @@ def uses_table(uses: list[Use]) -> pa.Table:
     for use in sorted(uses, key=lambda use: use.id):
         origin = use.origin.document, *use.origin.date, use.origin.metadata
         marked = *use.token, *use.lemma
-        rows.append((use.id, *origin, *marked, use.gold_sense, use.names, use.ratings))
+        shown = use.origin.citation, use.before, use.after
+        rows.append((use.id, *origin, *marked, use.gold_sense, use.names, use.ratings, *shown))
     return pa.table([[row[i] for row in rows] for i in range(len(USE_SCHEMA))], schema=USE_SCHEMA)
 
 
 def uses_from(table: pa.Table) -> list[Use]:
     uses = []
-    for row in zip(*table.to_pydict().values(), strict=True):
-        origin = Origin(row[1], Date(*row[2:5]), row[5])
+    for row in zip(*with_later_use_columns(table).to_pydict().values(), strict=True):
+        origin = Origin(row[1], Date(*row[2:5]), row[5], row[15])
         token, lemma = Marked(*row[6:9]), Marked(*row[9:12])
         ratings = tuple(Rating(**rating) for rating in row[14])
-        uses.append(Use(row[0], origin, token, lemma, row[12], row[13], ratings))
+        uses.append(Use(row[0], origin, token, lemma, row[12], row[13], ratings, True, *row[16:18]))
     return uses

@@ -43,7 +43,9 @@ _NAME = _kept("target role")
 _ID: Fields = {"use_id": Rule.USE_ID}
 _GOLD: Fields = {"gold": Rule.GOLD_NAME}
 _PAIR = _kept("period_a period_b note") | {"warnings": Rule.CONFOUNDS} | _STATISTICS
-_USES = Listing(Rule.USE, _NAME | _kept("matches copies documents shuffled following balance note"))
+_USES = Listing(
+    Rule.USE, _NAME | _kept("matches copies documents shuffled following balance deal_by note")
+)
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}
 _LABELS = _kept("clustering names followed touched origins")
@@ -131,10 +133,11 @@ RECORD_FIELDS |= {"unmatched": Rule.UNMATCHED}
 # By section, the config's keys whose values are free text. Numbers, switches and choices from a
 # fixed set hold none. Paths and the values of `where` are numbered, and a date pattern is masked.
 CONFIG_TEXT = {
-    "Config": "language periods groups balance gold models sweeps primary published published_by",
+    "Config": "language periods groups balance deal_by gold models sweeps primary published "
+    "published_by",
     "Source": "format paths dataset version encoding date_pattern metadata where groups",
     "Background": "periods",
-    "Columns": "text date document target",
+    "Columns": "text date document target file author title",
     "Target": "name forms modifier head",
     "TargetFile": "encoding",
     "TextFile": "encoding",

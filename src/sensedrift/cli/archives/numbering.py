@@ -54,7 +54,9 @@ class Numbering:
         ]
 
     def confounds(self, cell: str) -> str:
-        return str(as_cell(c._replace(subject=self._subject(c)) for c in in_cell(cell)))
+        return str(
+            as_cell(c._replace(subject=self._subject(c), citation="") for c in in_cell(cell))
+        )
 
     def _subject(self, confound: Confound) -> str:
         match confound.cause:

@@ -37,7 +37,7 @@ from sensedrift.study.planning.plan import Plan
 from sensedrift.study.planning.run_record import SHIPPED, Places
 from sensedrift.study.run import load
 from sensedrift.study.stages import Task
-from sensedrift.text.formats.entries import source_files
+from sensedrift.text.formats.entries import Contents
 from sensedrift.text.language.text import Language
 from sensedrift.uses.tables import Uses
 
@@ -120,13 +120,15 @@ class FinishedRun:
         """Locate a recorded source, and check that its files are still there and as they were."""
         paths = {period: self.find(path) for period, path in source["paths"].items()}
         path = source["path"] and self.find(source["path"])
-        here = as_source(source | {"path": path, "paths": paths})
-        if gone := [path for path in here.roots.values() if not path.exists()]:
+        tables = source["catalogue"] and list(map(self.find, source["catalogue"]))
+        here = as_source(source | {"path": path, "paths": paths, "catalogue": tables})
+        if gone := [path for path in (*here.roots.values(), *(tables or ())) if not path.exists()]:
             raise InputError(
                 f'{gone[0]} is needed to hide the names in "{needed_for}". Put it back, or let '
                 f'them in with --keep "{needed_for}".'
             )
-        for file in source_files(here, []):
+        held = Contents(here)
+        for file in (*held.files, *held.catalogue.tables.values()):
             self.unchanged(file)
         return here
 

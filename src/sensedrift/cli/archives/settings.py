@@ -18,7 +18,7 @@ from sensedrift.config.sources import Source
 from sensedrift.config.sweeps import flat
 from sensedrift.errors import InputError, suggestion
 from sensedrift.spelling import column_key
-from sensedrift.text.formats.entries import dates_in_paths, source_files
+from sensedrift.text.formats.entries import Contents
 
 Keys = tuple[str | int, ...]  # from the top level down
 
@@ -57,8 +57,10 @@ def drop_unlisted(config: Config, dump: dict[str, Any], kept: Collection[str]) -
 def masked_patterns(source: Source) -> list[str]:
     """Mask each letter and digit of a name in the date patterns with ?. The dates stay."""
     masked = [re.sub(r"(YYYY|YY)|[^\W_]", lambda m: m[1] or "?", p) for p in source.date_pattern]
-    files, hidden = source_files(source, []), source.model_copy(update={"date_pattern": masked})
-    if dates_in_paths(hidden, files) != dates_in_paths(source, files):
+    if (
+        Contents(source.model_copy(update={"date_pattern": masked})).listed
+        != Contents(source).listed
+    ):
         raise InputError(
             "a repeat needs the words in date_pattern, which are parts of your files' names. "
             "Let them in with --keep date_pattern."

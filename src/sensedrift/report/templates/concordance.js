@@ -11,7 +11,9 @@ function offer(select, options) {
 }
 
 function sourceOf(use) {
-  return [...new Set([use.date, use.document, ...use.values])].filter(Boolean).join(", ");
+  const values = use.values.filter((value) => !`: ${use.citation}: `.includes(`: ${value}: `));
+  const named = use.citation ? [use.citation, use.date] : [use.date, use.document];
+  return [...new Set([...named, ...values])].filter(Boolean).join(", ");
 }
 
 function sentenceOf(use, language) {
@@ -171,7 +173,8 @@ class Concordance {
       navigator.clipboard?.writeText(`${sentence.textContent} (${sourceOf(use)})`).then(() => { copy.textContent = "Copied"; }, () => {});
     };
     about.append(element("bdi", name ?? nameOf(sense)), `${remark} · `, copy);
-    line.append(box, sentence, about);
+    const around = (text) => (text && !this.filters.alone.checked ? [Object.assign(element("p", text, "around"), { lang: this.language, dir: "auto" })] : []);
+    line.append(box, ...around(use.before), sentence, ...around(use.after), about);
     line.classList.toggle("excluded", group === "excluded");
     line.addEventListener("focusin", () => {
       for (const control of byId("lines").querySelectorAll("[tabindex='0']")) control.tabIndex = -1;
@@ -198,8 +201,9 @@ class Concordance {
 
   // From a chart or a heading.
   goTo({ sense, field, value, use }) {
-    const [order, { shown }] = [this.filters.order.value, this.corrections];
+    const [order, alone, { shown }] = [this.filters.order.value, this.filters.alone.checked, this.corrections];
     byId("filters").reset();
+    this.filters.alone.checked = alone;
     this.filters.order.value = order;
     this.only = this.uses[use] ?? null;
     if (sense) this.filters.sense.value = /^\d+$/.test(sense) ? shown.merged(shown.senses[sense]).key : sense;

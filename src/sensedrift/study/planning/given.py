@@ -6,7 +6,7 @@ from typing import Any
 from sensedrift.config.sources import LanguageSettings, Source, Target, source_from
 from sensedrift.store.settings import ByWord, Settings, UserFile
 from sensedrift.text.dates import Periods
-from sensedrift.text.path_dates import PathDate
+from sensedrift.text.formats.entries import Listed
 
 
 class Checkpoint(Settings):
@@ -34,7 +34,7 @@ class Text(Settings):
     key: str  # in the config
     source_keys: dict[str, Any]
     files: list[UserFile]
-    dates: dict[str, PathDate]  # by name. They depend on the names of the other files too.
+    listed: dict[str, Listed]
     language: LanguageSettings
     reader: str  # a digest of its code
 
@@ -52,8 +52,8 @@ class Text(Settings):
         for file in self.files:
             period, root = source.root_of(file.path)
             named.append([period, file.path.name, file.path.relative_to(root).as_posix(), file])
-        how = source.model_dump(exclude={"path", "paths", "url", "periods"})
-        return how, named, self.dates, self.language, self.reader
+        how = source.model_dump(exclude={"path", "paths", "url", "periods", "catalogue"})
+        return how, named, self.listed, self.language, self.reader
 
 
 class Searched(Settings):

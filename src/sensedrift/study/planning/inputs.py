@@ -27,6 +27,7 @@ from sensedrift.store.checksums import checksums
 from sensedrift.store.code import module_digest
 from sensedrift.store.files import recall_json, write_json
 from sensedrift.store.permissions import open_to_group
+from sensedrift.text.formats.entries import Contents
 from sensedrift.text.formats.reading import survey
 from sensedrift.text.formats.survey import Survey
 from sensedrift.text.gold.records import Gold
@@ -47,12 +48,14 @@ class Inputs:
         self.checksums |= (by_path := checksums(files, self._cache, self._remembers))
         return [by_path[str(file)] for file in files]
 
-    def survey(self, source: Source, files: list[Path], language: LanguageSettings) -> Survey:
+    def survey(self, source: Source, contents: Contents, language: LanguageSettings) -> Survey:
         code = module_digest("text.formats.reading", f"text.formats.{source.format}")
         tools = Language(*language)
         read_as = language if FORMATS[source.format].ready_made else None  # No other survey asks.
+        files = contents.files
+        every = [*files, *contents.catalogue.tables.values()]
         key = digest(
-            code, source.model_dump(), read_as, list(source.paths), files, self.checksum(files)
+            code, source.model_dump(), read_as, list(source.paths), every, self.checksum(every)
         )
         memo_file = self._cache / "survey" / f"{key}.json"
         if memo := recall_json(memo_file):

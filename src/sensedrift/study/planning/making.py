@@ -40,7 +40,7 @@ from sensedrift.study.planning.words import (
 )
 from sensedrift.text.dates import ANY_TIME
 from sensedrift.text.files.datasets import fetch_dataset
-from sensedrift.text.formats.entries import source_files
+from sensedrift.text.formats.entries import Contents
 from sensedrift.text.formats.reading import check_where
 from sensedrift.text.formats.survey import Survey
 
@@ -57,18 +57,21 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     config = with_columns(_with_datasets(config, directory, warnings))
     cache = settle_cache(config, writing=remember)
     inputs = Inputs(cache or directory / CACHE, remember)
-    files = {source.key: source_files(source, warnings) for source in config.sources}
+    contents = {source.key: Contents(source, warnings) for source in config.sources}
     if "language" not in config.model_fields_set:
-        first = _survey(config.data, files["data"], config, inputs, [])
+        first = _survey(config.data, contents["data"], config, inputs, [])
         periods = settle_periods(dict(config.given_periods), config.data, first)
         config = settle_language(config, first, periods, inputs, warnings)
-    survey = _survey(config.data, files["data"], config, inputs, warnings)
+    survey = _survey(config.data, contents["data"], config, inputs, warnings)
+    surveys = {"data": survey}
     timeline = settle_periods(dict(config.given_periods), config.data, survey)
     if not config.given_periods and all(timeline.values()):
         warnings.append(f"no periods are given, so {' and '.join(timeline)} are compared.")
     documents = count_documents(survey, timeline, warnings, config.groups)
     periods = background = without_gaps(timeline, documents, survey, warnings)
     check_where(config.data, periods)
+    if blanks := survey.blanks.get(config.deal_by or ""):
+        warnings.append(f"deal_by: {blanks} documents have no {config.deal_by}. Each stands alone.")
     if given_language or not config.data.dataset:  # A public set brings the right one.
         check_language(config.language, config.data, survey, periods, inputs, warnings)
     if len(periods) == 1:
@@ -89,7 +92,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     labels = settle_labels(config, words, directory, inputs, warnings)
     compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
-        surveyed = _survey(corpus, files["corpus"], config, inputs, warnings)
+        surveyed = surveys["corpus"] = _survey(corpus, contents["corpus"], config, inputs, warnings)
         relatives = compounds and compounds.settings != ["compounds"]
         by_period = relatives or (config.random_count and len(periods) > 1)
         background = background_periods(corpus, surveyed, len(periods) if by_period else 0)
@@ -104,7 +107,9 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     if counter and not config.groups and all(date.year is None for date in survey.dates):
         warnings.append("no text has a year, so occurrences are counted but not dated.")
     if reference := config.reference:  # Last, because merely taking ukWaC's checksums is long work.
-        surveyed = _survey(reference, files["reference"], config, inputs, warnings)
+        surveyed = surveys["reference"] = _survey(
+            reference, contents["reference"], config, inputs, warnings
+        )
         check_language(config.language, reference, surveyed, {ANY_TIME: None}, inputs, warnings)
     compute = config.compute.model_copy(update={"cache": None})  # It is no part of the study.
     if len(targets) >= _MANY_TARGETS and "shards" not in compute.model_fields_set:
@@ -138,7 +143,8 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         golds=golds,
         rated=bool(survey.senses),
         compositionality=compositionality,
-        files=files,
+        files={key: held.files for key, held in contents.items()},
+        shared_files={key: list(map(Path, seen.shared)) for key, seen in surveys.items()},
         checksums=inputs.checksums,
         sizes={path: Path(path).stat().st_size for path in inputs.checksums},
         most_uses=per_period * len(periods) if per_period else survey.most_uses,
@@ -166,12 +172,13 @@ def _with_datasets(config: Config, directory: Path, warnings: list[str]) -> Conf
 
 
 def _survey(
-    source: Source, files: list[Path], config: Config, inputs: Inputs, warnings: list[str]
+    source: Source, contents: Contents, config: Config, inputs: Inputs, warnings: list[str]
 ) -> Survey:
-    survey = inputs.survey(source, files, config.language_settings)
+    survey = inputs.survey(source, contents, config.language_settings)
+    files = contents.files
     if not survey.dates:
         unless = f" that passes {source.key}.where" if source.where else ""
-        raise InputError(f"{source.key}: no text was found{unless}.")
+        raise InputError(f"{source.key}: no text was found{unless}.{survey.reasons}")
     warnings += survey.warnings
     sizable = [file for file in files if file.stat().st_size and not FORMATS[source.format].layout]
     if copies := len(sizable) - len(set(inputs.checksum(sizable))):

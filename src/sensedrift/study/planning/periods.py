@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sensedrift.config.formats import FORMATS
-from sensedrift.config.schema import Config
+from sensedrift.config.schema import COLUMN_KEYS, Config
 from sensedrift.config.sources import Background, Source
 from sensedrift.errors import InputError
 from sensedrift.spelling import column_key
@@ -73,19 +73,22 @@ def background_periods(corpus: Background, survey: Survey, wanted: int) -> Perio
 
 def _no_text(key: str, name: str, periods: Periods, survey: Survey) -> InputError:
     if not (span := periods[name]):
-        return InputError(f'no text was found for the period "{name}". Look at its files.')
+        what = f'no text was found for the period "{name}". Look at its files.'
+        return InputError(what + survey.reasons)
     years = [year for date in survey.dates for year in date[:2] if isinstance(year, int)]
     extent = f"The text runs from {min(years)} to {max(years)}" if years else "No text has a year"
-    return InputError(f'{key}: "{name}" ({span[0]}–{span[1]}) has no text. {extent}.')
+    return InputError(
+        f'{key}: "{name}" ({span[0]}–{span[1]}) has no text. {extent}.{survey.reasons}'
+    )
 
 
 def with_columns(config: Config) -> Config:
-    """Read the columns of `groups` and `balance` as metadata. Text in groups needs no date."""
+    """Read the columns that top-level keys name as metadata. Text in groups needs no date."""
     data, metadata = config.data, {column_key(name): name for name in config.data.metadata}
     if data.groups and not config.groups:
         raise InputError('data: write "groups:" at the top level, and not below "data:".')
     settled = {}
-    for key in ("groups", "balance"):
+    for key in COLUMN_KEYS:
         if not (column := getattr(config, key)):
             continue
         if "metadata" not in FORMATS[data.format].keys:

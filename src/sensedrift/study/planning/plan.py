@@ -27,10 +27,9 @@ from sensedrift.store.settings import UserFile
 from sensedrift.store.shards import ShardFilter, shard_of
 from sensedrift.study.planning.given import Checkpoint, Hardware, Sampling, Searched, Text
 from sensedrift.text.dates import Periods, period_pairs
-from sensedrift.text.formats.entries import dates_in_paths
+from sensedrift.text.formats.entries import Contents
 from sensedrift.text.gold.compositionality import Compositionality
 from sensedrift.text.gold.records import Gold
-from sensedrift.text.path_dates import PathDate
 
 K = TypeVar("K", bound=Model)
 
@@ -73,6 +72,7 @@ class Plan(BaseModel):
     rated: bool  # whether the data has ratings of pairs of uses
     compositionality: dict[str, Compositionality]  # by target
     files: dict[str, list[Path]]  # by source
+    shared_files: dict[str, list[Path]] = {}  # those of them that every ingest job reads
     checksums: dict[str, str]  # by path
     sizes: dict[str, int]  # by path
     most_uses: int  # of one target
@@ -195,19 +195,23 @@ class Plan(BaseModel):
         return [UserFile(path=path, checksum=self.checksums[str(path)]) for path in paths]
 
     def text(self, source: Source, paths: list[Path]) -> Text:
-        dates = {} if FORMATS[source.format].ready_made else self.path_dates[source.key]
         return Text(
             key=source.key,
             source_keys=source.model_dump(mode="json"),
             files=self.user_files(paths),
-            dates={name: date for path in paths for name, date in dates.get(path, {}).items()},
+            listed=self._contents(source).listed_in(paths),
             language=self.config.language_settings,
             reader=module_digest(f"text.formats.{source.format}"),
         )
 
+    def _contents(self, source: Source) -> Contents:
+        if (key := source.model_dump_json()) not in self._looked_at:
+            self._looked_at[key] = Contents(source)
+        return self._looked_at[key]
+
     @cached_property
-    def path_dates(self) -> dict[str, dict[Path, dict[str, PathDate]]]:
-        return {key: dates_in_paths(self.source(key), files) for key, files in self.files.items()}
+    def _looked_at(self) -> dict[str, Contents]:
+        return {}
 
     @property
     def ready_made(self) -> Text | None:
@@ -235,12 +239,14 @@ class Plan(BaseModel):
         for key, files in self.files.items():
             kind, size = FORMATS[self.source(key).format], 0
             groups[key] = [[]]
-            for file in files:
+            shared = self.shared_files.get(key, [])
+            for file in (file for file in files if file not in shared):
                 if size >= _GROUP_BYTES and not (kind.ready_made or kind.layout):
                     groups[key].append([])
                     size = 0
                 groups[key][-1].append(file)
                 size += self.sizes[str(file)]
+            groups[key] = [group + shared for group in groups[key]]
         return groups
 
     @cached_property

@@ -56,7 +56,7 @@ def cluster(store: Store, word: Word, given: Grouping) -> Files:
     name, sample, vectors = word.name, word.sample, word.whole.embedded
     uses, order = sample.read(), {period: n for n, period in enumerate(sample.header.matches)}
     times = [order.get(str(use.period), 0) for use in uses]
-    documents = dealt_for_chance(uses, sample.header.documents).tolist()
+    documents = dealt_for_chance(uses, sample.header).tolist()
     method = given.method.model_copy(update={"cut": given.cuts.get(name.target, given.method.cut)})
     whole = store.cached(
         Senses, name, _clustered, method, vectors, sample.gold_periods(), times, documents

@@ -115,11 +115,12 @@ def _described(
 
     uses, points, corrected = sample.read(), vectors.read(), senses.header.own
     labels, unknown = senses.labels(given.clustering), senses.unknown(given.clustering)
+    documents = document_numbers(uses, sample.header.shuffled, sample.header.deal_by)
     splitter = Splitter(
         with_masked(points, vectors.masked()),
         np.array([given.periods.index(str(use.period)) for use in uses], int),
-        document_numbers(uses, sample.header.shuffled),
-        stratum_numbers(uses, sample.header.balance),
+        documents,
+        stratum_numbers(uses, documents, sample.header.balance),
         np.random.default_rng(stable_seed(given.seed, sample.name.target)),
     )
     located = np.where(present(points), labels, -1)

@@ -33,6 +33,7 @@ class Finding(Settings):
     by_sentence: bool
     has_metadata: bool
     balance: str | None
+    deal_by: str | None
     ready_made: Text | None
 
     @classmethod
@@ -48,6 +49,7 @@ class Finding(Settings):
             by_sentence=config.data.by_sentence,
             has_metadata=bool(config.data.metadata),
             balance=config.balance,
+            deal_by=config.deal_by,
             ready_made=plan.ready_made,
         )
 
@@ -70,9 +72,15 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
         assert given.per_period
         how = given.per_period, seed, given.by_sentence, choice.spent, given.enough, given.balance
         supplier = FromCorpus(corpus, periods, language, *how)
-    few, shuffled = supplier.documents()
+    few, shuffled = supplier.documents(given.deal_by)
     following = list(following_periods(supplier.origins() if given.has_metadata else (), periods))
-    text = UsesHeader(documents=few, shuffled=shuffled, following=following, balance=given.balance)
+    text = UsesHeader(
+        documents=few,
+        shuffled=shuffled,
+        following=following,
+        balance=given.balance,
+        deal_by=given.deal_by,
+    )
 
     entries, lacking = {}, []
     for name in (word.name for word in words):
@@ -98,7 +106,7 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
 
 
 def ready_made_uses(text: Text) -> dict[str, list[Use]]:
-    return read_ready_made(text.source, text.paths, Language(*text.language))
+    return read_ready_made(text.source, text.paths, Language(*text.language), None, text.listed)
 
 
 def whole_data(store: Store, given: Searched, corpus: Corpus) -> FromCorpus | ReadyMade:

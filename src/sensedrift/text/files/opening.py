@@ -22,6 +22,7 @@ MAX_LINE_CHARACTERS = 50_000_000  # Also the limit for a table's cell. A long no
 
 NOT_TEXT = (".doc", ".docx", ".odt", ".rtf", ".pdf", ".epub", ".tar", ".tgz", ".7z", ".rar")
 
+_HARMLESS_BYTES, _MOST_PACKING = 20 * 2**20, 100  # Word and Excel pack 5 to 30 times.
 _LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}  # as `zstd --long=31` writes
 _COMPRESSED: dict[str, Any] = {
     ".gz": gzip.open,
@@ -83,29 +84,49 @@ def encoding_of(sample: bytes, named: str) -> str:
     from charset_normalizer import from_bytes
 
     as_utf8 = from_bytes(sample, cp_isolation=["utf_8"], threshold=9, preemptive_behaviour=False)
-    return "utf-8" if as_utf8 and not sample.isascii() else named
+    if sample.isascii():  # In UTF-16 it would have NULs.
+        return "utf-8" if "a".encode(named) != b"a" and b"\0" not in sample else named
+    return "utf-8" if as_utf8 else named
+
+
+def refuse_bomb(path: File, archive: zipfile.ZipFile, most: int) -> None:
+    """Refuse an office file that unpacks to over `most` bytes, or to far more than a text would."""
+    members = archive.infolist()
+    packed = sum(member.compress_size for member in members)
+    size = sum(member.file_size for member in members)  # zipfile unpacks no more than that.
+    if size > min(most, max(_HARMLESS_BYTES, _MOST_PACKING * packed)):
+        raise InputError(
+            f"{path} would unpack to {size / 2**20:,.0f} MB, which is too much. Split it, or save "
+            "it as plain text."
+        )
 
 
 def _first_beyond_ascii(file: File) -> bytes:
     with open_binary(file) as binary:
         blocks = iter(lambda: binary.read(2**20) + binary.readline(2**20), b"")
-        return next((block for block in blocks if not block.isascii()), b"")
+        return next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
 
 
-def read_lines(file: File, encoding: str | None, setting: str) -> Iterator[str]:
-    """A text file's lines with their ends. `setting` is where the user can name an encoding."""
+@contextmanager
+def open_text(file: File, encoding: str | None, setting: str) -> Iterator[IO[str]]:
+    """Open a text file. `setting` is where the user can name an encoding."""
     if content_suffix(file) in NOT_TEXT:
         raise InputError(f"{file} is not plain text. Save or unpack it as that.")
     used = encoding_of(_first_beyond_ascii(file), encoding) if encoding else "utf-8"
     with open_binary(file) as binary:
-        text = io.TextIOWrapper(binary, used, newline="")
         try:
-            lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), "")
-            for number, line in enumerate(lines, 1):
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise too_long(file, f", line {number}")
-                if number == 1 and 3 * line.count("\0") > len(line) > 2:  # UTF-16 without its mark
-                    raise UnicodeError
-                yield line.removeprefix("\ufeff") if number == 1 else line
+            yield io.TextIOWrapper(binary, used, newline="")
         except UnicodeError:
             raise undecodable(file, encoding, setting) from None
+
+
+def read_lines(file: File, encoding: str | None, setting: str) -> Iterator[str]:
+    """A text file's lines with their ends."""
+    with open_text(file, encoding, setting) as text:
+        lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), "")
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise too_long(file, f", line {number}")
+            if number == 1 and 3 * line.count("\0") > len(line) > 2:  # UTF-16 without its mark
+                raise UnicodeError
+            yield line.removeprefix("\ufeff") if number == 1 else line

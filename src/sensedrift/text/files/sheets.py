@@ -1,18 +1,18 @@
-"""Tables as people save them: CSV, TSV, Excel, JSON Lines or Parquet."""
+"""Tables as people save them: CSV, TSV, Excel, JSON or Parquet."""
 
 import csv
-import json
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from statistics import median_high
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from sensedrift.errors import InputError, first_line
 from sensedrift.spelling import column_key
+from sensedrift.text.files.objects import OBJECTS, as_cell, read_objects
 from sensedrift.text.files.opening import (
     MAX_LINE_CHARACTERS,
     File,
@@ -27,7 +27,6 @@ Row = tuple[int, list[str]]  # its number as an editor shows it, and its cells
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 _SEPARATORS = "\t;,|"
 _HEADER_WITHIN = 50  # rows
-_TOO_DEEP = "its brackets go too deep. Give a flat row."
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
 
 csv.field_size_limit(MAX_LINE_CHARACTERS)
@@ -50,32 +49,32 @@ class Sheet:
     ) -> Iterator[tuple[int, dict[str, str]]]:
         """The rows below the first one that names any `required` column, by `column_key`.
 
+        With none required, the header is the first row that is as wide as most.
         Neither those columns nor the others that are `read` may be there twice.
         """
-        suffix = content_suffix(self.path)
-        unnamed = not suffix and next(self._lines(), "").startswith("{")
-        if unnamed or suffix in (".parquet", ".jsonl", ".ndjson", ".json"):
-            for number, record in self._objects():
-                try:
-                    yield number, {column_key(key): _text(value) for key, value in record.items()}
-                except RecursionError:
-                    raise self.error(number, _TOO_DEEP) from None
-                except UnicodeError:
-                    what = "a cell holds broken Unicode. Mend or remove it."
-                    raise self.error(number, what) from None
+        wanted, suffix = set(map(column_key, required)), content_suffix(self.path)
+        if suffix in OBJECTS or (not suffix and next(self._lines(), "").startswith("{")):
+            yield from read_objects(self.path, self.encoding, self.setting, wanted)
             return
-
-        wanted = set(map(column_key, required))
 
         def header_width(cells: list[str]) -> int:
             names = [column_key(cell[:200]) for cell in cells if cell.strip()]
             return 0 if wanted.isdisjoint(names) else len(names)
 
-        rows = self.rows(lambda top: max(map(header_width, top), default=0))
+        def fitness(top: list[list[str]]) -> int:
+            if wanted:
+                return max(map(header_width, top), default=0)
+            return max(Counter(len(cells) for cells in top if len(cells) > 1).values(), default=0)
+
+        rows = self.rows(fitness)
         top = list(islice(rows, _HEADER_WITHIN))
         # A title may name a column too, but it fills just one cell.
         at = max(range(len(top)), key=lambda i: min(2, header_width(top[i][1])), default=0)
-        if not top or not header_width(top[at][1]):
+        if not wanted:
+            if not top:
+                return
+            at = _first_of_usual_width([cells for _, cells in top])
+        elif not top or not header_width(top[at][1]):
             first = ", ".join(top[0][1])[:100] if top else "nothing"
             mappable = self.setting in ("data", "corpus", "reference")
             raise InputError(
@@ -153,28 +152,16 @@ class Sheet:
             raise InputError(f"{self.path} has several sheets ({names}). Save the one to read.")
         for sheet in filled:
             for number, cells in enumerate(sheet.to_python(), 1 + (sheet.start or [0])[0]):
-                yield number, list(map(_text, cells))
+                yield number, list(map(as_cell, cells))
 
-    def _objects(self) -> Iterable[tuple[int, dict[str, object]]]:
-        if content_suffix(self.path) == ".parquet":
-            try:
-                with open_binary(self.path) as file:
-                    batches = pq.ParquetFile(file).iter_batches(256)
-                    yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
-            except pa.ArrowException as error:
-                raise InputError(f"{self.path}: cannot read it: {first_line(error)}") from None
-            return
-        for number, line in enumerate(self._lines(), 1):
-            try:
-                record = json.loads(line) if line.strip() else {}
-            except RecursionError:
-                raise self.error(number, _TOO_DEEP) from None
-            except ValueError:
-                record = None
-            if not isinstance(record, dict):
-                raise self.error(number, "not a JSON object. JSON Lines has one on each line.")
-            if record:
-                yield number, record
+
+def _first_of_usual_width(top: list[list[str]]) -> int:
+    """Find a header whose names are unknown. A title is narrower, or else has a number in it."""
+    widths = [max(n for n, cell in enumerate(cells, 1) if cell.strip()) for cells in top]
+    usual = median_high(widths)
+    wide = [n for n, width in enumerate(widths) if width >= usual]
+    is_title = len(wide) > 1 and re.search(r"\d{4}", " ".join(top[wide[0]]))
+    return wide[1] if is_title and not re.search(r"\d", " ".join(top[wide[1]])) else wide[0]
 
 
 def _a_row_a_line(lines: Iterable[str]) -> bool:
@@ -194,14 +181,3 @@ def _a_row_a_line(lines: Iterable[str]) -> bool:
 def _unquote(cell: str) -> str:
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
-    if isinstance(value, list):
-        return " ".join(map(_text, value))
-    if isinstance(value, bytes):
-        return value.decode()
-    # Through bytes, so that half of a surrogate pair is noticed here.
-    return "" if value is None else str(value).encode().decode()

@@ -5,9 +5,10 @@ import zipfile
 from typing import IO
 
 from sensedrift.errors import InputError
-from sensedrift.text.files.opening import File
+from sensedrift.text.files.opening import File, refuse_bomb
 
 _MOST_EMPTY = 5_000_000  # cells, unless a tenth of all are filled
+_MOST_BYTES = 4 * 2**30
 _FILLED = re.compile(rb'<(?:\w+:)?c (?:[^>]* )?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
@@ -15,6 +16,7 @@ def refuse_stray_cells(path: File, file: IO[bytes]) -> None:
     """Refuse a huge, nearly empty sheet. Only `.xlsx` can be that large and sparse."""
     if zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as book:
+            refuse_bomb(path, book, _MOST_BYTES)
             for name in (n for n in book.namelist() if re.match(r"xl/worksheets/[^/]+$", n)):
                 _check(path, book.read(name))
     file.seek(0)

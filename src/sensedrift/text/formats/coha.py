@@ -10,13 +10,14 @@ from ftfy.fixes import unescape_html
 from sensedrift.config.sources import Source
 from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
+from sensedrift.text.formats.documents import Document, survey_documents
 from sensedrift.text.formats.entries import Entry
-from sensedrift.text.formats.rows import check_columns, passes, row_origin
 from sensedrift.text.formats.survey import Survey
+from sensedrift.text.language.inline_tags import at_punctuation
 from sensedrift.text.language.tags import part_of_speech
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Date, Origin, Sentence, Token
-from sensedrift.text.sentences import Sentences, collect
+from sensedrift.text.sentences import Sentences, after_a_gap, collect
 
 _NAME = re.compile(r"([a-z]+)_(\d{4})_.*", re.IGNORECASE)
 _ID = re.compile(r"\s*(@@|##)\d+")
@@ -25,18 +26,16 @@ _NUMBERS = re.compile(r"(\d+\t){2}\d+\s*")
 # Ten of every 200 tokens are blanked out with "@".
 _BREAKS = ("@", "<p>", "</p>", "<h>", "</h>", "<>", "<eos>")
 _BREAK_IN_TEXT = re.compile(r"(?<!\S)(?:@|</?[ph]>|<>|<eos>|q!|(?:@@|##)\d+)(?!\S)", re.IGNORECASE)
-_CLOSERS = ('"', "'", "''", ")", ".", "!", "?")
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    check_columns([], {"genre"}, source, "coha")
-    return Survey().with_dates(origin and origin.date for _, origin in _texts(source, entries))
+    return survey_documents(source, ((_document(entry), "") for entry in entries))
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
     def sentences() -> Iterator[Sentence]:
-        for entry, origin in _texts(source, entries):
-            if origin:
+        for entry in entries:
+            if origin := _document(entry).origin(source):
                 lines = entry.lines(source, "cp1252")  # CCOHA is UTF-8.
                 top = list(islice(lines, 20))
                 if top and all(_NUMBERS.fullmatch(row) for row in top[1:] or top):
@@ -49,7 +48,7 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 else:
                     for line in chain(top, lines):
                         for passage in _BREAK_IN_TEXT.split(line):
-                            yield from language.sentences(passage, origin)
+                            yield from after_a_gap(language.sentences(passage, origin))
 
     return collect(sentences())
 
@@ -60,28 +59,26 @@ def _is_tagged(top: list[str]) -> bool:
     return 2 * sum(bool(_TAGGED.fullmatch(row)) for row in rows) > len(rows)
 
 
-def _texts(source: Source, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Origin | None]]:
-    for entry in entries:
-        name = _NAME.fullmatch(entry.file.name)
-        record = {"genre": name[1].lower() if name else ""}
-        if passes(record, source):
-            date = entry.date(source, Date(int(name[2]), int(name[2])) if name else None)
-            document = entry.file.name.split(".")[0]
-            yield entry, None if date is None else row_origin(document, date, record, source)
+def _document(entry: Entry) -> Document:
+    name = _NAME.fullmatch(entry.file.name)
+    date = Date(int(name[2]), int(name[2])) if name else None
+    cells = {"genre": name[1].lower() if name else ""}
+    return Document(entry, cells, date, entry.file.name.split(".")[0])
 
 
 def _tagged(lines: Iterable[str], origin: Origin) -> Iterator[Sentence]:
     """Group tagged rows into sentences, by CCOHA's end marks or by COHA's punctuation."""
     tokens: list[Token] = []
-    marks_ends = False
+    marks_ends = after_gap = False
     for row in chain(map(_row, lines), ["<p>"]):
         if isinstance(row, Token):
             tokens.append(row)
         elif row:
             marks_ends = marks_ends or row == "<eos>"
-            for sentence in [tokens] if marks_ends else _at_punctuation(tokens):
-                yield Sentence(origin, sentence)
-            tokens = []
+            for sentence in filter(None, [tokens] if marks_ends else at_punctuation(tokens)):
+                yield Sentence(origin, sentence, after_gap=after_gap)
+                after_gap = False
+            tokens, after_gap = [], after_gap or row == "@"
 
 
 @lru_cache(maxsize=500_000)
@@ -96,13 +93,3 @@ def _row(line: str) -> Token | str:
     if not form or form == "q!" or _ID.match(form):
         return ""
     return Token(unescape_html(form), unescape_html(lemma or form), part_of_speech(tag, "claws"))
-
-
-def _at_punctuation(tokens: list[Token]) -> Iterator[list[Token]]:
-    start, ended = 0, False
-    for index, token in enumerate(tokens):
-        if ended and token.form not in _CLOSERS:
-            yield tokens[start:index]
-            start, ended = index, False
-        ended = ended or token.form in (".", "!", "?")
-    yield tokens[start:]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 
 from conllu import parse_token_and_metadata
 from conllu.exceptions import ParseException
@@ -12,49 +13,52 @@ from sensedrift.config.sources import Source
 from sensedrift.errors import InputError, first_line
 from sensedrift.spelling import nfc
 from sensedrift.text.dates import parse_date
+from sensedrift.text.formats.documents import Document, survey_documents
 from sensedrift.text.formats.entries import Entry
 from sensedrift.text.formats.survey import Survey
+from sensedrift.text.language.letters import without_seams
+from sensedrift.text.language.particles import JOINS_PARTICLES, with_particle
 from sensedrift.text.language.tags import part_of_speech
 from sensedrift.text.language.text import Language
-from sensedrift.text.records import Date, Origin, Sentence, Token
+from sensedrift.text.records import Origin, Sentence, Token
 from sensedrift.text.sentences import Sentences, collect
 
 _FORM = re.compile(r"^\d+\t([^\t]*)", re.MULTILINE)
+_PARTICLE_LINKS = ("compound:prt", "compound:preverb", "svp", "avz", "prt")
 _DATE_KEYS = ("date", "year", "meta::date", "meta::year", "meta::datecreated")
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    origins, seen = set(), Survey()
-    for document, date, _, text in (block for entry in entries for block in _blocks(source, entry)):
-        origins.add((document, date))
-        seen.see(date, " ".join(_FORM.findall(text)))
-    return seen.with_dates(date for _, date in sorted(origins, key=str))
+    blocks = (block for entry in entries for block in _blocks(source, entry))
+    texts = ((document, " ".join(_FORM.findall(text))) for document, _, text in blocks)
+    return survey_documents(source, texts)
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
-    def sentences() -> Iterator[Sentence]:
-        for entry in entries:
-            for document, date, number, text in _blocks(source, entry):
+    def sentences(entry: Entry) -> Iterator[Sentence]:
+        for document, blocks in groupby(_blocks(source, entry), itemgetter(0)):
+            if not (origin := document.origin(source)):
+                continue
+            for _, number, text in blocks:
                 try:
-                    if date:
-                        yield _sentence(parse_token_and_metadata(nfc(text)), Origin(document, date))
+                    yield _sentence(parse_token_and_metadata(nfc(text)), origin, language.code)
                 except (ParseException, KeyError) as error:
                     place = f"{entry.file}, near line {number}"
                     raise InputError(f"{place}: not CoNLL-U: {first_line(error)}") from None
 
-    return collect(sentences())
+    return collect(sentence for entry in entries for sentence in sentences(entry))
 
 
-def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, int, str]]:
-    """Each sentence's document, date, first line's number, and lines."""
-    document, stated = entry.document, None
+def _blocks(source: Source, entry: Entry) -> Iterator[tuple[Document, int, str]]:
+    """Each sentence's document, first line's number, and lines."""
+    name, stated = "", None
     lines = enumerate(entry.lines(source), 1)
     for filled, block in groupby(lines, lambda row: bool(row[1].strip())):
         rows = list(block)
         comments = [line[1:].partition("=") for _, line in rows if line.startswith("#")]
         values = {key.strip().lower(): value.strip() for key, _, value in comments}
         if "newdoc" in values or "newdoc id" in values:
-            document, stated = f"{entry.document}/{values.get('newdoc id') or rows[0][0]}", None
+            name, stated = f"{entry.document}/{values.get('newdoc id') or rows[0][0]}", None
         for written in (values[key] for key in _DATE_KEYS if key in values):
             if not (stated := parse_date(written)) and source.undated == "error":
                 raise InputError(
@@ -63,10 +67,10 @@ def _blocks(source: Source, entry: Entry) -> Iterator[tuple[str, Date | None, in
                 )
         if filled and len(rows) > len(comments):
             text = "".join(line for _, line in rows if not line.startswith("#"))
-            yield document, entry.date(source, stated), rows[0][0], text
+            yield Document(entry, {}, stated, name, is_part=bool(name or stated)), rows[0][0], text
 
 
-def _sentence(rows: TokenList, origin: Origin) -> Sentence:
+def _sentence(rows: TokenList, origin: Origin, code: str) -> Sentence:
     """Build a sentence. A contraction is split (zu dem) unless its words spell it (do|n't)."""
     words = {row["id"]: row for row in rows if isinstance(row["id"], int)}
     if len(words) < sum(isinstance(row["id"], int) for row in rows):
@@ -80,13 +84,13 @@ def _sentence(rows: TokenList, origin: Origin) -> Sentence:
             if _no_space_after(row):
                 glued.add(last)
     text = "".join(row["form"] + ("" if number in glued else " ") for number, row in words.items())
+    lemmas = {number: without_seams(row["lemma"], row["form"]) for number, row in words.items()}
+    for row in words.values() if code in JOINS_PARTICLES else ():
+        if row.get("deprel") in _PARTICLE_LINKS and (verb := row.get("head")) in words:
+            lemmas[verb] = with_particle(row["form"], words[verb]["form"], lemmas[verb])
     tokens = [
-        Token(
-            row["form"],
-            row["form"] if row["lemma"] in ("_", "") else row["lemma"],
-            part_of_speech(row["upos"] or "", "universal"),
-        )
-        for row in words.values()
+        Token(row["form"], lemmas[number], part_of_speech(row["upos"] or "", "universal"))
+        for number, row in words.items()
     ]
     return Sentence(origin, tokens, text.rstrip(" "))
 

@@ -9,11 +9,12 @@ from sensedrift.errors import InputError
 from sensedrift.spelling import nfc
 from sensedrift.text.dates import parse_date
 from sensedrift.text.files.opening import content_suffix, open_binary
+from sensedrift.text.formats.documents import Document, survey_documents
 from sensedrift.text.formats.entries import Entry
 from sensedrift.text.formats.survey import Survey
 from sensedrift.text.language.tags import part_of_speech
 from sensedrift.text.language.text import Language
-from sensedrift.text.records import Date, Origin, Sentence, Token
+from sensedrift.text.records import Sentence, Token
 from sensedrift.text.sentences import Sentences, collect
 
 _DDC = "%%$DDC:"
@@ -21,14 +22,14 @@ _LAYERS = ("token", "lemma", "tag", "correction")
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    return Survey().with_dates(_date(source, entry) for entry in entries)
+    return survey_documents(source, ((_document(source, entry), "") for entry in entries))
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
     return collect(
-        Sentence(Origin(entry.file.name.split(".")[0], date), tokens)
+        Sentence(origin, language.with_particles(tokens))
         for entry in entries
-        if (date := _date(source, entry))
+        if (origin := _document(source, entry).origin(source))
         for tokens in (_tabs(source, entry) if _is_tabs(entry) else _tcf(entry))
     )
 
@@ -37,7 +38,7 @@ def _is_tabs(entry: Entry) -> bool:
     return content_suffix(entry.file) == ".tabs"
 
 
-def _date(source: Source, entry: Entry) -> Date | None:
+def _document(source: Source, entry: Entry) -> Document:
     if _is_tabs(entry):
         lines = entry.lines(source)
         header = takewhile(lambda line: line.startswith("%%") or not line.strip(), lines)
@@ -50,7 +51,7 @@ def _date(source: Source, entry: Entry) -> Date | None:
             if name == "sourceDesc"
             for date in element.iterfind(".//{*}date[@type='publication']")
         )
-    return entry.date(source, parse_date(next(dates, "")))
+    return Document(entry, {}, parse_date(next(dates, "")), entry.file.name.split(".")[0])
 
 
 def _token(form: str, lemma: str, tag: str) -> Token:

@@ -13,14 +13,13 @@ from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.naming import digest
 from sensedrift.text.dates import Periods, natural_periods, period_pairs
-from sensedrift.text.formats.entries import entries
+from sensedrift.text.formats.cells import check_columns, columns_named
+from sensedrift.text.formats.entries import Contents, Listed, entries
 from sensedrift.text.formats.survey import Survey
 from sensedrift.text.gold.judgments import mean_across
 from sensedrift.text.language.alignment import align
 from sensedrift.text.language.excerpts import chosen
 from sensedrift.text.language.text import Language
-from sensedrift.text.language.tokens import tokenize
-from sensedrift.text.path_dates import PathDate
 from sensedrift.text.records import Sentence, Token, Use
 from sensedrift.text.sentences import Sentences, collect
 
@@ -33,36 +32,45 @@ def read_corpus(
     source: Source,
     files: list[Path],
     language: Language,
-    dates: Mapping[str, PathDate] | None = None,
+    listed: Mapping[str, Listed] | None = None,
 ) -> Iterator[Sentences]:
-    """The sentences in a source's files. The text of ready-made uses is a corpus too.
-
-    If the files are only some of the source's, `dates` has what their paths say among all.
-    """
+    """The sentences in some of a source's files. The text of ready-made uses is a corpus too."""
     if FORMATS[source.format].ready_made:
-        yield from collect(_contexts(read_ready_made(source, files, language), language))
+        yield from collect(
+            _contexts(read_ready_made(source, files, language, None, listed), language)
+        )
     else:
-        yield from _reader(source).read(source, entries(source, files, dates), language)
+        yield from _reader(source).read(source, entries(source, files, listed), language)
 
 
 def read_ready_made(
-    source: Source, files: list[Path], language: Language, warnings: list[str] | None = None
+    source: Source,
+    files: list[Path],
+    language: Language,
+    warnings: list[str] | None = None,
+    listed: Mapping[str, Listed] | None = None,
 ) -> dict[str, list[Use]]:
     """Each target's uses."""
-    tables, notes = list(entries(source, files)), [] if warnings is None else warnings
+    tables, notes = list(entries(source, files, listed)), [] if warnings is None else warnings
     return dict(_reader(source).read_uses(source, tables, language, notes))
 
 
 def survey(source: Source, files: list[Path], language: Language) -> Survey:
-    module = _reader(source)
+    module, contents = _reader(source), Contents(source)
+    listed = contents.listed_in(files)
     if FORMATS[source.format].ready_made:
         result = _survey_ready_made(source, files, language)
     else:
-        result = module.survey(source, entries(source, files))
+        result = module.survey(source, entries(source, files, listed))
+    if result.columns:
+        seen = {*result.columns, *contents.catalogue.columns}
+        check_columns(columns_named(source), seen, source.title)
     result.excerpts = {date: chosen(texts) for date, texts in result.excerpts.items()}
     if hasattr(module, "golds") and result.dates:
         periods = list(natural_periods(result.dates))
-        result.golds = module.golds(source, list(entries(source, files)), periods, result.warnings)
+        result.golds = module.golds(
+            source, list(entries(source, files, listed)), periods, result.warnings
+        )
     return result
 
 
@@ -86,7 +94,6 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
     rated = {name: rows for name, rows in uses.items() if any(use.ratings for use in rows)}
     pairs = period_pairs(natural_periods(dates)) if rated else []
     result = Survey(
-        dates=dates,
         targets=list(uses),
         warnings=warnings,
         most_uses=max(map(len, uses.values()), default=0),
@@ -95,6 +102,7 @@ def _survey_ready_made(source: Source, files: list[Path], language: Language) ->
         compare={name: [mean_across(rows, pair) for pair in pairs] for name, rows in rated.items()},
     )
     for use in all_uses:
+        result.count(use.origin)
         result.see(use.origin.date, use.token.text)
     return result
 
@@ -110,7 +118,9 @@ def _contexts(uses: dict[str, list[Use]], language: Language) -> Iterator[Senten
     """Make each distinct text a document of its own, so the order of the rows changes nothing."""
     by_text = sorted((use for rows in uses.values() for use in rows), key=lambda u: (u.token, u.id))
     for text, use in {use.token.text: use for use in by_text}.items():
-        pairs = align(tokenize(text), use.lemma.text.split(), language)
+        pairs = align(
+            [token.form for token in language.tokens(text)], use.lemma.text.split(), language
+        )
         origin = use.origin._replace(document=digest(text))
         yield Sentence(origin, [Token(form, lemma) for form, lemma in pairs])
 

@@ -1,6 +1,7 @@
 """SemEval-2020 Task 1: two corpora in a token and a lemma version, with targets and gold."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, zip_longest
@@ -24,7 +25,7 @@ _CORPUS_FILE = re.compile(r"(?:^|/)(corpus\d+)/(lemma|token)/[^/]+$")
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
     entries = list(entries)
-    result = Survey().with_dates(Date(period=period) for period, _, _ in _versions(source, entries))
+    result = Survey(Counter(Date(period=period) for period, _, _ in _versions(source, entries)))
     for period, lemma, token in _versions(source, entries):
         for line in islice((token or lemma).lines(source), _SURVEYED_LINES):
             result.see(Date(period=period), strip_pos(line))
@@ -58,9 +59,10 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 lemmas = nfc(lemma_line).split()
                 if token:
                     pairs = align(strip_pos(nfc(token_line)).split(), lemmas, language)
-                    yield Sentence(origin, [_token(*pair) for pair in pairs])
+                    tokens = [_token(*pair) for pair in pairs]
                 else:
-                    yield Sentence(origin, [_token(None, lemma) for lemma in lemmas])
+                    tokens = [_token(None, lemma) for lemma in lemmas]
+                yield Sentence(origin, tokens, after_gap=True)  # They are shuffled.
 
     return collect(sentences())
 

@@ -10,8 +10,9 @@ from sensedrift.config.sources import Source
 from sensedrift.errors import InputError
 from sensedrift.spelling import column_key, fold
 from sensedrift.text.dates import Periods, period_of
+from sensedrift.text.formats.cells import origin_of, passes
 from sensedrift.text.formats.entries import Entry
-from sensedrift.text.formats.rows import Table, passes, read_tables, row_origin, survey_tables
+from sensedrift.text.formats.rows import Table, read_tables, survey_tables
 from sensedrift.text.formats.survey import Survey
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Date
@@ -36,7 +37,7 @@ def refuse_namesakes(source: Source, periods: Periods) -> None:
     addresses = _addresses()
     resolved, bearers = _with_presidents(source, addresses), defaultdict(set)
     for _, record in _table(addresses).records:
-        date = row_origin("", Date(year := int(record["year"]), year), record, source).date
+        date = origin_of("", Date(year := int(record["year"]), year), record, source).date
         is_asked = fold(record["surname"]) in asked and passes(record, resolved)
         if is_asked and period_of(date, periods):
             bearers[record["surname"]].add(record["president"])

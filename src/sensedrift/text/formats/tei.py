@@ -1,177 +1,129 @@
-"""TEI XML: the running text of each `TEI` element's bodies, dated by its source."""
+"""TEI XML. A document is a `TEI` element, or a speaker in one if the config asks who speaks."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from html.entities import html5
+from pathlib import Path
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from sensedrift.config.sources import Source
-from sensedrift.errors import InputError, first_line
-from sensedrift.spelling import tidy
-from sensedrift.text.dates import parse_date
+from sensedrift.errors import InputError
+from sensedrift.spelling import column_key, tidy
 from sensedrift.text.files.opening import open_binary
+from sensedrift.text.files.xml_trees import parse_xml
+from sensedrift.text.formats.cells import columns_named
+from sensedrift.text.formats.documents import Document, survey_documents
 from sensedrift.text.formats.entries import Entry
-from sensedrift.text.formats.rows import check_columns, passes, row_origin
 from sensedrift.text.formats.survey import Survey
-from sensedrift.text.language.letters import plain
-from sensedrift.text.language.tags import any_part_of_speech
+from sensedrift.text.formats.tei_dates import date_of, day_of
+from sensedrift.text.formats.tei_speakers import COLUMNS, Speakers, pointed_at
+from sensedrift.text.formats.tei_text import edit, is_tagged, running_text, tagged_sentences
 from sensedrift.text.language.text import Language
-from sensedrift.text.records import Date, Origin, Sentence, Token
-from sensedrift.text.sentences import Sentences, collect
+from sensedrift.text.records import Sentence
+from sensedrift.text.sentences import Sentences, after_a_gap, collect
 
-_ASIDES = ("note", "fw", "figure", "desc", "del", "surplus", "speaker", "rdg", "linkGrp")
-_BLOCKS = {"p", "ab", "head", "lg", "div", "item", "cell", "u", "seg", "sp", "stage", "s", "body"}
-_BLOCKS |= {"opener", "closer", "trailer", "signed", "dateline", "salute", "byline", "epigraph"}
-_BREAKS = ("lb", "pb", "cb", "l")
-_UNCHOSEN = ("sic", "orig", "abbr", "am")
-_GLUE = "\ue000"  # It stands where a break lies within a word.
-_SOURCES = (  # of a date, best first. The header's other dates are those of digitising.
-    ".//sourceDesc//*[@type='firstEdition']//date",
-    ".//sourceDesc//date[@type='publication']",
-    ".//creation//date | .//correspAction[@type='sent']//date | .//origDate",
-    ".//sourceDesc//date[not(ancestor::*[@type='digitalSource'])]",
-    ".//setting//date | .//docDate",
-)
+_SPEECHES = ".//*[self::u or self::sp][not(ancestor::u or ancestor::sp)]"
+_MAY_LIST = re.compile(rb"<(?:\w+:)?(?:teiCorpus|listPerson|listOrg|particDesc)\b")
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    check_columns([], {"author", "title"}, source, "tei")
-    dates, seen, not_tei = [], Survey(), 0
-    for entry in entries:
-        texts = _texts(entry)
-        not_tei += not texts
-        for text, origin in _documents(source, entry, texts):
-            dates.append(origin and origin.date)
-            seen.see(dates[-1], " ".join(_running_text(text, Counter()).split()))
-    result = seen.with_dates(dates)
-    result.warnings += [f"left out {not_tei} XML files that hold no TEI text."] * bool(not_tei)
+    entries, not_tei = list(entries), list[Entry]()
+    speakers, lists = _speakers(source, entries)
+
+    def documents() -> Iterator[tuple[Document, str]]:
+        for entry in entries:
+            texts = _texts(root := parse_xml(entry.file))
+            not_tei.extend([entry] * (not texts and entry not in lists))
+            for document, part, _ in _parts(source, entry, root, speakers, Counter()):
+                yield document, " ".join(running_text(part).split())
+
+    result = survey_documents(source, documents())
+    result.shared = [str(entry.file) for entry in lists if isinstance(entry.file, Path)]
+    result.columns += COLUMNS  # for a suggestion
+    result.warnings += [f"left out {len(not_tei)} XML files that hold no TEI text."] * bool(not_tei)
     return result
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
-    return collect(
-        sentence
-        for entry in entries
-        for text, origin in _documents(source, entry, _texts(entry))
-        if origin
-        for sentence in _sentences(text, origin, language)
-    )
+    speakers, _ = _speakers(source, entries := list(entries))
+
+    def sentences(entry: Entry) -> Iterator[Sentence]:
+        repairs = Counter[str]()
+        for document, part, tagged in _parts(
+            source, entry, parse_xml(entry.file), speakers, repairs
+        ):
+            if origin := document.origin(source):
+                language.repairs[origin.date].update(repairs)
+                yield from after_a_gap(
+                    tagged_sentences(part, origin, language)
+                    if tagged
+                    else language.paragraphs(running_text(part), origin)
+                )
+            repairs.clear()
+
+    return collect(sentence for entry in entries for sentence in sentences(entry))
 
 
-def _texts(entry: Entry) -> list[Element]:
-    """A file's TEI elements, without namespaces. Nothing outside the file is ever opened."""
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    with open_binary(entry.file) as file:
-        try:
-            root = etree.fromstring(file.read(), parser)
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{entry.file} is not whole XML: {first_line(error)}.") from None
-    dtd = root.getroottree().docinfo.internalDTD
-    defined = {entity.name: entity.content for entity in dtd.iterentities()} if dtd else {}
-    for entity in list(root.iter(etree.Entity)):
-        if (text := defined.get(entity.name, html5.get(f"{entity.name};"))) is None:
-            raise InputError(f"{entry.file}: {entity.text} is defined outside it. Write it out.")
-        entity.tail = text + (entity.tail or "")
-    etree.strip_tags(root, etree.Entity)
-    for element in root.iter(etree.Element):
-        element.tag = element.tag.rpartition("}")[2]
+def _texts(root: Element) -> list[Element]:
     return [text for text in root.iter("TEI", "TEI.2") if text.xpath("text//body")]
 
 
-def _documents(
-    source: Source, entry: Entry, texts: list[Element]
-) -> Iterator[tuple[Element, Origin | None]]:
+def _asked(source: Source, entry: Entry) -> set[str]:
+    """The speakers' columns that the config names, and that no catalogue fills."""
+    return {*map(column_key, columns_named(source))} & {*COLUMNS} - {*entry.listed.cells}
+
+
+def _speakers(source: Source, entries: list[Entry]) -> tuple[Speakers, list[Entry]]:
+    """Read the files that only list persons or parties, if any are needed. Give those too."""
+    speakers, lists = Speakers(), []
+    for entry in (entry for entry in entries if _asked(source, entry)):
+        with open_binary(entry.file) as file:
+            top = file.read(2**12)
+        may_list = _MAY_LIST.search(top) and b"<TEI" not in top
+        if may_list and not _texts(root := parse_xml(entry.file)):
+            speakers = speakers.joined(root)
+            lists.append(entry)
+    return speakers, lists
+
+
+def _parts(
+    source: Source, entry: Entry, root: Element, listed: Speakers, repairs: Counter[str]
+) -> Iterator[tuple[Document, Element, bool]]:
+    """Yield each body or speech, with its document, and whether its words are tagged."""
+    texts, asked = _texts(root), _asked(source, entry)
+    of_corpus = listed.joined(*root.xpath("self::teiCorpus/teiHeader | self::teiCorpus/standOff"))
     for number, text in enumerate(texts, 1):
-        record = {
-            key: tidy(text.xpath(f"string(teiHeader//titleStmt/{key})"))
-            for key in ("author", "title")
-        }
-        if passes(record, source):
-            name = entry.document + f"/{number}" * (len(texts) > 1)
-            date = entry.date(source, _date(text))
-            yield text, None if date is None else row_origin(name, date, record, source)
+        cells = {key: _stated(text, key) for key in ("author", "title")}
+        name, tagged = entry.document + f"/{number}" * (len(texts) > 1), is_tagged(text)
+        whole = Document(entry, cells, date_of(text), name, is_part=len(texts) > 1)
+        speakers, day = (of_corpus.joined(text), day_of(text)) if asked else (of_corpus, "")
+        for body in text.xpath("text//body[not(ancestor::body)]"):
+            edit(body, repairs)
+            speeches = body.xpath(_SPEECHES) if asked else []
+            if speeches and asked - {"speaker", "role"} and not speakers:
+                raise InputError(
+                    f"{entry.file}: no listPerson says who its speakers are. Give a path that "
+                    "also holds the files with listPerson and listOrg."
+                )
+            for speech in speeches:
+                who = f"{name}/{pointed_at(speech.get('who', ''))}".rstrip("/")
+                yield (
+                    whole._replace(cells=cells | speakers.cells(speech, day), name=who),
+                    speech,
+                    tagged,
+                )
+            if speeches:
+                etree.strip_elements(body, "u", "sp", with_tail=False)
+            if not speeches or running_text(body).strip():
+                yield whole, body, tagged
 
 
-def _date(text: Element) -> Date | None:
-    for path in _SOURCES:
-        written = (
-            date.get("when")
-            or " to ".join(date.xpath("@from | @notBefore") + date.xpath("@to | @notAfter"))
-            or date.xpath("string()")
-            for date in text.xpath(path)
-            if ("notBefore" in date.attrib) == ("notAfter" in date.attrib)
-        )
-        if dates := list(filter(None, map(parse_date, written))):
-            return min(dates)
-    return None
-
-
-def _bodies(text: Element, repairs: Counter[str]) -> list[Element]:
-    """A text's bodies, with their asides removed and the edited reading of each `choice`."""
-    bodies = text.xpath("text//body[not(ancestor::body)]")
-    for body in bodies:
-        repairs["notes and other asides removed"] += sum(1 for _ in body.iter(*_ASIDES))
-        etree.strip_elements(body, *_ASIDES, with_tail=False)
-        for choice in list(body.iter("choice")):
-            best = sorted(choice, key=lambda reading: reading.tag in _UNCHOSEN)[:1]
-            choice.text, choice[:] = None, best
-            for reading in best:
-                reading.tail = None
-    return list(bodies)
-
-
-def _running_text(text: Element, repairs: Counter[str]) -> str:
-    pieces = []
-    for body in _bodies(text, repairs):
-        for event, element in etree.iterwalk(body, ("start", "end")):
-            if element.get("break") == "no" or "EOLhyphen" in element.get("ref", ""):
-                pieces.append(_GLUE)
-            elif element.tag in _BREAKS:
-                pieces.append("\n")
-            elif element.tag in _BLOCKS and (
-                element.tag != "seg" or element.getparent().tag == "u"
-            ):
-                pieces.append("\0")
-            pieces.append((element.text if event == "start" else element.tail) or "")
-    joined = re.sub(r"\s*\n\s*", "\n", "".join(pieces))
-    joined = re.sub(rf"[-¬⸗∣]?\s*+{_GLUE}[\s{_GLUE}∣]*", "", joined)
-    return joined.replace("\0", "\n\n")
-
-
-def _sentences(text: Element, origin: Origin, language: Language) -> Iterator[Sentence]:
-    repairs = language.repairs[origin.date]
-    words, letters = text.xpath("text//body//w//text()"), text.xpath("string(text)")
-    if 4 * len("".join(words)) < len("".join(letters.split())):  # A few words may be marked.
-        yield from language.paragraphs(_running_text(text, repairs), origin)
-        return
-    for body in _bodies(text, repairs):
-        run: list[Element] = []
-        for word in body.xpath(".//w[not(ancestor::w)] | .//pc[not(ancestor::w)]"):
-            block = _block_of(word)
-            ended = run and block.tag != "s" and word.tag == "w" and run[-1].text in (".", "!", "?")
-            if run and (ended or block is not _block_of(run[-1])):
-                yield _tagged(run, origin, language)
-                run = []
-            run.append(word)
-        yield _tagged(run, origin, language)
-
-
-def _block_of(word: Element) -> Element:
-    return next(word.iterancestors(*_BLOCKS - {"seg"}))
-
-
-def _tagged(words: list[Element], origin: Origin, language: Language) -> Sentence:
-    tokens, text, space = [], "", ""
-    for word in words:
-        if not (form := "".join(plain("".join(word.itertext())).split())):
-            continue
-        lemma = plain(next(iter(word.xpath(".//@lemma")), "")) or language.token(form).lemma
-        tags = " ".join(word.xpath(".//@pos") + word.xpath(".//@msd") + word.xpath("@type"))
-        tokens.append(Token(form, lemma, any_part_of_speech(tags, language.code)))
-        closes = word.get("join") in ("left", "both") or form in tuple(".,;:!?)")
-        text += ("" if closes else space) + form
-        space = "" if word.get("join") in ("right", "both") else " "
-    return Sentence(origin, tokens, text)
+def _stated(text: Element, key: str) -> str:
+    """The first title or author, without the dates and ids that stand in a name."""
+    inside = "[not(ancestor::date or ancestor::idno or ancestor::note)]"
+    first = f"(teiHeader//titleStmt/{key})[1]"
+    named = text.xpath(f"{first}/persName[1]//text(){inside}")
+    written = " ".join(named) if named else "".join(text.xpath(f"{first}//text(){inside}"))
+    return tidy(written).replace(" ,", ",").strip(", ")

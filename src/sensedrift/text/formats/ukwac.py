@@ -1,10 +1,11 @@
-"""Vertical text as in ukWaC: a token a line, with `<text>` and `<s>` on lines of their own.
+"""Vertical text as in ukWaC: a token a line, with tags such as `<text>` on lines of their own.
 
 It is not XML. Only the distinct lines of a block are ever parsed.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -13,49 +14,88 @@ import pyarrow.compute as pc
 from sensedrift.config.sources import Source
 from sensedrift.errors import InputError
 from sensedrift.text.files import opening
+from sensedrift.text.formats.documents import Document, survey_documents
 from sensedrift.text.formats.entries import Entry
 from sensedrift.text.formats.survey import Survey
-from sensedrift.text.language.tags import part_of_speech
+from sensedrift.text.formats.vertical_columns import NO_LEMMA, Layout, layout_of
+from sensedrift.text.formats.vertical_scopes import DOCUMENTS, Scopes
+from sensedrift.text.language.letters import without_seams
+from sensedrift.text.language.tags import any_part_of_speech
 from sensedrift.text.language.text import Language
-from sensedrift.text.records import Date, Origin
-from sensedrift.text.sentences import MAX_SENTENCE_TOKENS, Sentences, origin_table
+from sensedrift.text.records import Origin
+from sensedrift.text.sentences import MAX_SENTENCE_TOKENS, ROWS, Sentences, origin_table
 
 BLOCK_BYTES = 10 * 2**20  # Larger blocks fall out of the processor's cache.
 
-_MARKUP = re.compile(r" *(?:<(/?\w+).*> *)?")
-_BREAKS = ("text", "/text", "s", "/s", None)  # None is an empty line.
-_FORM = re.compile(r"^[^<\t\n]+", re.MULTILINE)
-_TEXT_ID = re.compile(r'\bid="([^"]*)"')
+_MARKUP = re.compile(r" *(?:<(/?\w+).*> *|<[!?].*> *)?")
+_STRUCTURE = re.compile(r"(?m)^ *<(?!/?[sg]/?>)(/?\w+)[^\t\n]*>[ \r]*$")
+_BREAKS = {f"{end}{name}" for name in (*DOCUMENTS, "s", "sentence") for end in ("", "/")}
+_PARAGRAPHS = ("p", "/p", "paragraph", "/paragraph", "head", "/head")
+_FORM = re.compile(r"^[^<\t\r\n]+", re.MULTILINE)
+_SAMPLED = 2000  # characters of each document, where a file has many
 
 
 def survey(source: Source, entries: Iterable[Entry]) -> Survey:
-    dates, seen = [], Survey()
-    for entry in entries:
-        with opening.open_binary(entry.file) as file:
-            top = file.read(2**18).rpartition(b"\n")[0]
-        if not re.search(rb"(?m)^(\xef\xbb\xbf)?<(s|text)\b", top):
-            raise InputError(
-                f"{entry.file} is no vertical text: it has no line with <text> or <s>."
-            )
-        dates.append(entry.date(source))
-        text = top.decode(opening.encoding_of(top, source.encoding or "latin-1"), "replace")
-        seen.see(dates[-1], " ".join(_FORM.findall(text)))
-    return seen.with_dates(dates)
+    return survey_documents(source, chain.from_iterable(_surveyed(source, e) for e in entries))
 
 
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
+    from sensedrift.text.formats.distinct_lines import distinct_lines  # Planning needs no numba.
+
     for entry in entries:
-        if (date := entry.date(source)) is None:
-            continue
-        document = entry.document
+        layout, scopes = layout_of(_top(source, entry)), Scopes(entry, source)
         for block in _blocks(entry):
-            try:
-                part = _parse(block, source.encoding or "latin-1", document, date)
-            except UnicodeError:
-                raise opening.undecodable(entry.file, source.encoding, source.key) from None
-            document = part.origins["document"][-1].as_py()
-            if len(part.tokens):
+            line_ids, lines = distinct_lines(block)
+            columns = _columns(_decoded(lines, source, entry).encode(), layout.width)
+            if len((part := _parse(line_ids, columns, layout, scopes, language)).tokens):
                 yield part
+
+
+def _surveyed(source: Source, entry: Entry) -> Iterator[tuple[Document, str]]:
+    """The file as a whole, or each of its documents if their attributes are needed."""
+    top, whole = _top(source, entry), Document(entry)
+    is_described = any(document.cells for document, _ in _documents([top], Scopes(entry, source)))
+    is_left_out = not (entry.period or any(whole.dates)) and source.undated == "skip"
+    if is_described or is_left_out:
+        blocks = (_decoded(bytes(block), source, entry) for block in _blocks(entry))
+        yield from _documents(blocks, Scopes(entry, source))
+    else:
+        yield whole, " ".join(_FORM.findall(top))
+
+
+def _documents(blocks: Iterable[str], scopes: Scopes) -> Iterator[tuple[Document, str]]:
+    for block in blocks:
+        start = 0
+        for line in chain(_STRUCTURE.finditer(block), [None]):
+            if line:
+                scopes.admit(line[1], line[0])
+                if not scopes.counts(line[1]):
+                    continue
+            end = line.start() if line else len(block)
+            if first := _FORM.search(block, start, end):
+                forms = _FORM.findall(block, first.start(), min(end, first.start() + _SAMPLED))
+                yield scopes.document, " ".join(forms)
+            if line:
+                scopes.step(line[1], line[0])
+                start = line.end()
+
+
+def _top(source: Source, entry: Entry) -> str:
+    with opening.open_binary(entry.file) as file:
+        top = file.read(2**18).removeprefix(b"\xef\xbb\xbf").rpartition(b"\n")[0]
+    if not re.search(rb"(?m)^ *<(s|sentence|p|text|doc|speech)\b[^\t\n]*>\s*$", top):
+        raise InputError(
+            f"{entry.file} is no vertical text in UTF-8 or the like: it has no line with <text>, "
+            "<doc> or <s>."
+        )
+    return _decoded(top, source, entry)
+
+
+def _decoded(content: bytes, source: Source, entry: Entry) -> str:
+    try:
+        return content.decode(opening.encoding_of(content, source.encoding or "latin-1"))
+    except UnicodeError:
+        raise opening.undecodable(entry.file, source.encoding, source.key) from None
 
 
 def _blocks(entry: Entry) -> Iterator[bytes | memoryview]:
@@ -72,14 +112,17 @@ def _blocks(entry: Entry) -> Iterator[bytes | memoryview]:
         yield rest + b"\n"
 
 
-def _parse(block: bytes | memoryview, encoding: str, document: str, date: Date) -> Sentences:
-    """Parse a block into sentences. `document` is the one that is open where the block starts."""
-    from sensedrift.text.formats.distinct_lines import distinct_lines  # Planning needs no numba.
-
-    line_ids, text = distinct_lines(block)
-    columns = _columns(text.decode(opening.encoding_of(text, encoding)).encode(), 4)
-    is_token, opens_text, ends_sentence = _kinds(*columns[:2])
-    types, type_ids = _types(*(column.filter(is_token) for column in columns))
+def _parse(
+    line_ids: np.ndarray,
+    columns: list[pa.Array],
+    layout: Layout,
+    scopes: Scopes,
+    language: Language,
+) -> Sentences:
+    """Parse a block into sentences, from the cells of its distinct lines."""
+    marks = _markup(*columns[:2])
+    is_token, is_scope, ends_sentence = _kinds(marks, len(columns[0]), layout, scopes)
+    types, type_ids = _types([column.filter(is_token) for column in columns], layout, language)
     line_types = np.append(type_ids, np.int32(-1))[np.where(is_token, np.cumsum(is_token) - 1, -1)]
     tokens = line_types[line_ids]
 
@@ -87,21 +130,36 @@ def _parse(block: bytes | memoryview, encoding: str, document: str, date: Date) 
     tokens_before, markup_ids = markup - np.arange(len(markup)), line_ids[markup]
     tokens = tokens[tokens >= 0]
     starts = np.concatenate([[0], tokens_before[ends_sentence[markup_ids]], [len(tokens)]])
+    if not layout.marks_sentences:
+        stops = pc.is_in(types["form"], pa.array([".", "!", "?"])).to_numpy()
+        starts = np.union1d(starts, np.flatnonzero(stops[tokens]) + 1)
     starts = starts[np.diff(starts, prepend=-1) > 0]
     for long in np.flatnonzero(np.diff(starts) > MAX_SENTENCE_TOKENS)[::-1]:
         cuts = np.arange(starts[long], starts[long + 1], MAX_SENTENCE_TOKENS)[1:]
         starts = np.insert(starts, long + 1, cuts)
 
-    openings = opens_text[markup_ids]
-    tags = columns[0].take(markup_ids[openings]).to_pylist()
-    names = [document, *(match[1] if (match := _TEXT_ID.search(tag)) else document for tag in tags)]
-    rows = {
-        "origin": np.searchsorted(tokens_before[openings], starts[:-1], "right").astype(np.int32),
-        "length": np.diff(starts).astype(np.int32),
-        "text": pa.nulls(len(starts) - 1, pa.string()),
-    }
-    origins = origin_table(Origin(name, date) for name in names)
-    return Sentences(types, tokens, origins, pa.table(rows))
+    steps = is_scope[markup_ids]
+    stretch = np.searchsorted(tokens_before[steps], starts[:-1], "right")
+    origins, numbers = _origins([marks[n] for n in markup_ids[steps].tolist()], stretch, scopes)
+    origin, lengths = numbers[stretch], np.diff(starts)
+    kept = origin >= 0
+    rows = origin[kept], lengths[kept], pa.nulls(kept.sum()), np.diff(stretch, prepend=0)[kept] != 0
+    tokens = tokens if kept.all() else tokens[np.repeat(kept, lengths)]
+    return Sentences(types, tokens, origin_table(origins), pa.table(rows, ROWS.names).cast(ROWS))
+
+
+def _origins(
+    steps: list[tuple[str, str]], stretch: np.ndarray, scopes: Scopes
+) -> tuple[list[Origin], np.ndarray]:
+    """The origins, and which of them each stretch between the steps has, or -1."""
+    origins: dict[Origin, int] = {}
+    numbers, with_text = np.full(len(steps) + 1, -1), set(np.unique(stretch).tolist())
+    for at in range(len(numbers)):
+        if at:
+            scopes.step(*steps[at - 1])
+        if at in with_text and (origin := scopes.origin):
+            numbers[at] = origins.setdefault(origin, len(origins))
+    return list(origins), numbers
 
 
 def _columns(text: bytes, count: int) -> list[pa.Array]:
@@ -117,32 +175,53 @@ def _columns(text: bytes, count: int) -> list[pa.Array]:
     return [cells.take(np.where(first + n <= last, first + n, len(ends))) for n in range(count)]
 
 
-def _kinds(first: pa.Array, second: pa.Array) -> np.ndarray:
-    """For each line: whether it is a token, opens a text, and ends a sentence."""
-    kinds = np.zeros((3, len(first)), bool)
+def _markup(first: pa.Array, second: pa.Array) -> dict[int, tuple[str, str]]:
+    """The lines that are no tokens, by number: each one's tag, such as `/s`, and its text."""
+    # A token such as "<" has a tag beside it.
+    maybe = pc.and_(pc.equal(second, ""), pc.match_substring_regex(first, "^ *(<|$)"))
+    numbers = np.flatnonzero(maybe)
+    lines = zip(
+        numbers.tolist(), map(_MARKUP.fullmatch, first.take(numbers).to_pylist()), strict=True
+    )
+    return {number: (line[1] or "", line[0]) for number, line in lines if line}
+
+
+def _kinds(
+    marks: dict[int, tuple[str, str]], count: int, layout: Layout, scopes: Scopes
+) -> np.ndarray:
+    """For each line: whether it is a token, opens or closes a scope, and ends a sentence."""
+    for tag, line in marks.values():
+        scopes.admit(tag, line)
+    breaks = {"", *_BREAKS, *_PARAGRAPHS * (not layout.marks_sentences)}
+    by_tag = {tag: scopes.counts(tag) for tag in {tag for tag, _ in marks.values()}}
+    kinds, numbers = np.zeros((3, count), bool), np.fromiter(marks, int)
     kinds[0] = True
-    alone = np.flatnonzero(pc.equal(second, ""))  # A token such as "<" has a tag beside it.
-    for index, line in zip(alone, first.take(alone).to_pylist(), strict=True):
-        if markup := _MARKUP.fullmatch(line):
-            kinds[:, index] = False, markup[1] == "text", markup[1] in _BREAKS
+    kinds[0, numbers] = False
+    kinds[1, numbers] = [by_tag[tag] for tag, _ in marks.values()]
+    kinds[2, numbers] = kinds[1, numbers] | np.array([t in breaks for t, _ in marks.values()], bool)
     return kinds
 
 
 def _types(
-    form: pa.Array, tag: pa.Array, lemma: pa.Array, rest: pa.Array
+    columns: list[pa.Array], layout: Layout, language: Language
 ) -> tuple[pa.Table, np.ndarray]:
     """Form, lemma and part of speech of the distinct tokens, and which of them each line is."""
-    ids = np.arange(len(form), dtype=np.int32)
-    # PukWaC has the lemma before the tag, and then the token's number and its syntax.
-    parsed = pc.ascii_is_decimal(rest)
-    if pc.any(parsed).as_py():
-        tag, lemma = pc.if_else(parsed, lemma, tag), pc.if_else(parsed, tag, lemma)
-        joined = pc.binary_join_element_wise(form, tag, lemma, "\t")
-        ids = joined.dictionary_encode().indices.to_numpy()
-        first = np.unique(ids, return_index=True)[1]
+    form, ids = columns[0], np.arange(len(columns[0]), dtype=np.int32)
+    lemma, tag = columns[layout.lemma or 0], columns[layout.tag or 0]
+    if layout.has_more:
+        ids = pc.binary_join_element_wise(form, tag, lemma, "\t").dictionary_encode().indices
+        first = np.unique(ids := ids.to_numpy(), return_index=True)[1]
         form, tag, lemma = form.take(first), tag.take(first), lemma.take(first)
     tag = tag.dictionary_encode()
     names = tag.dictionary.to_pylist()
-    pos = pa.array([part_of_speech(name, "penn") for name in names], pa.string())
-    lemma = pc.if_else(pc.is_in(lemma, pa.array(["", "<unknown>"])), form, lemma)
-    return pa.table({"form": form, "lemma": lemma, "pos": pos.take(tag.indices)}), ids
+    classes = [any_part_of_speech(name, language.code) if layout.tag else "" for name in names]
+    pos = pa.array(classes, pa.string()).take(tag.indices)
+    if not layout.lemma:
+        lemma = pa.array([language.token(word).lemma for word in form.to_pylist()], pa.string())
+    elif layout.ends_in_class:
+        lemma = pc.replace_substring_regex(lemma, "-[a-z]$", "")
+    lemma = pc.if_else(pc.is_in(lemma, pa.array(NO_LEMMA)), form, lemma)
+    odd = pc.match_substring_regex(lemma, "[#_=|]")
+    mended = map(without_seams, lemma.filter(odd).to_pylist(), form.filter(odd).to_pylist())
+    lemma = pc.replace_with_mask(lemma, odd, pa.array(mended, pa.string()))
+    return pa.table({"form": form, "lemma": lemma, "pos": pos}), ids

@@ -1,4 +1,4 @@
-"""Tables with a row for each use: plain ones, and those of Laicher (2020)."""
+"""Tables with a row for each use: plain ones, concordances, and those of Laicher (2020)."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,21 +9,15 @@ from sensedrift.marked import Marked
 from sensedrift.naming import digest
 from sensedrift.spelling import column_key, nfc, strip_pos
 from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.formats.cells import LISTED_DATE, Record, cell, columns_read, origin_of, passes
+from sensedrift.text.formats.concordances import KEYWORDS, as_uses
 from sensedrift.text.formats.entries import Entry
-from sensedrift.text.formats.rows import (
-    cell,
-    check_columns,
-    columns_read,
-    passes,
-    row_date,
-    row_origin,
-)
+from sensedrift.text.formats.rows import check_table, row_date, rows_of
 from sensedrift.text.language.alignment import align
+from sensedrift.text.language.markup import unescaped
 from sensedrift.text.language.tags import count_names
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Date, Use
-
-Record = dict[str, str]
 
 _NO_SENSE = ("", "-1", "−1", "na", "n/a", "nan", "#n/a")
 TIMELESS = "all"  # the one period of uses that have no time
@@ -39,8 +33,9 @@ def read_uses(
     firsts: dict[tuple[str, str, Date], str] = {}
     for entry in entries:
         sheet = Sheet(entry.file, source.encoding, source.key, trim=False)
-        records = list(sheet.records([column], read))
-        check_columns([column], {key for _, row in records for key in row}, source, str(entry.file))
+        records = list(rows_of(entry, sheet, [column, *KEYWORDS], read))
+        records = as_uses(records, source, language, entry.name, warnings)
+        check_table([column], {key for _, row in records for key in row}, source, str(entry.file))
         skipped: dict[str, list[int]] = {}
         for number, record in (row for row in records if passes(row[1], source)):
             place, text = f"{entry.file}, row {number}", record.get(column_key(column), "")
@@ -60,7 +55,7 @@ def read_uses(
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
             document = cell(record, source.columns.document, "document")
             sense = cell(record, None, "sense", "cluster").removesuffix(".0")
-            origin = row_origin(document or stem, date, record, source)
+            origin = origin_of(document or stem, date, record, source)
             at = len(lemma.left.split())
             names = count_names(record.get("sentence pos", "").split(), at)
             # An id that different sentences of one date share is their document's.
@@ -84,7 +79,7 @@ def _date(record: Record, entry: Entry, place: str, source: Source) -> Date | No
     """A use's date. It needs none, but a table that has a column for it must fill it."""
     if period := entry.period or cell(record, None, "period", "grouping"):
         return row_date(record, source, place, period.removesuffix(".0"))
-    if source.columns.date or {"period", "grouping", "year", "date"} & record.keys():
+    if source.columns.date or {"period", "grouping", "year", "date", LISTED_DATE} & record.keys():
         return row_date(record, source, place)
     return Date(period=TIMELESS)
 
@@ -120,5 +115,13 @@ def _plain_use(
         filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
     )
     lemma = strip_pos(target)
-    token = Marked.from_span(text, span, place) if span else language.find(nfc(text), lemma)
+    if span:
+        left, word, right = (
+            (marked := Marked.from_span(text, span, place)).left,
+            marked.word,
+            marked.right,
+        )
+        token = Marked.join(unescaped(left, Counter()), word, unescaped(right, Counter()))
+    else:
+        token = language.find(nfc(unescaped(text, Counter())), lemma)
     return target, token, language.lemmatized(token, lemma)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 
 import regex
 
@@ -23,6 +25,16 @@ _BY_LANGUAGE = {
     "ro": str.maketrans("şţŞŢ", "șțȘȚ"),
     "ru": str.maketrans("ёѣіѳѵЁѢІѲѴ", "ееифиЕЕИФИ"),
 }
+_LATIN = str.maketrans("vj", "ui")
+# Early prints have one letter for u and v, and one for i and j. Its place picks the form.
+_OLD_LETTER = re.compile(
+    r"vv|(?<!q)u(?=[aeiouy])|(?<=[aeiou])u(?=r)|^v(?=[^aeiouyäöü])|(?:^|(?<=[abdeno]))i(?=[aeouäü])"
+)
+_NEW_LETTERS = {"vv": "w", "u": "v", "v": "u", "i": "j"}
+_MOST_OLD = 3  # such letters in a word
+_GREEK_WORD = regex.compile(r"\p{Greek}{3,}")
+_SEAM = re.compile(r"(?<=[^\W_])[#_=](?=[^\W_])")
+_ALTERNATIVES = re.compile(r"\|([^|:]+)[^ ]*\|")  # as Korp writes them
 _DOTLESS_I = ("tr", "az")
 # With ß, each of these is another word.
 _SHARP_S_COUNTS = {"masse", "massen", "busse", "bussen", "floss", "flosse", "schoss", "russe"}
@@ -55,7 +67,43 @@ def lower(word: str, code: str) -> str:
 def match_key(word: str, code: str) -> str:
     """The spelling that a target and a token must share to match."""
     key = lower(standard(word, code), code).replace("ς", "σ")
+    key = key.translate(_LATIN) if code == "la" else key
     return key if (blunt := key.replace("ß", "ss")) in _SHARP_S_COUNTS else blunt
+
+
+def unaccented(key: str) -> str:
+    """A Greek word's key as its capitals give it, which drop the accents. Others' keys stay."""
+    if key.isascii() or not _GREEK_WORD.fullmatch(key):
+        return key
+    return nfc(re.sub("[\u0300-\u0307\u0309-\u036f]", "", unicodedata.normalize("NFD", key)))
+
+
+def respellings(word: str) -> Iterator[str]:
+    """What a word in lower case may be in today's letters: *loue* is *love*, and καιρος καιρός."""
+    if not word.isascii() and _GREEK_WORD.fullmatch(word):
+        vowels = (at for at, letter in reversed(list(enumerate(word))) if letter in "αεηιουωϊϋ")
+        yield from (nfc(f"{word[: at + 1]}\u0301{word[at + 1 :]}") for at in vowels)
+    elif len(word) > 2 and (old := list(_OLD_LETTER.finditer(word))[:_MOST_OLD]):
+        for chosen in (c for n in range(1, len(old) + 1) for c in combinations(old[::-1], n)):
+            new = word
+            for match in chosen:
+                new = new[: match.start()] + _NEW_LETTERS[match[0]] + new[match.end() :]
+            yield new
+
+
+def without_seams(lemma: str, form: str) -> str:
+    """A corpus's lemma as a dictionary spells it: `rauta#tie` is *rautatie*. For none, the form."""
+    if lemma.isalpha() or lemma == form:
+        return lemma
+    if listed := _ALTERNATIVES.fullmatch(lemma):
+        lemma = listed[1]
+
+    def link(seam: re.Match[str]) -> str:
+        """What the form has there, such as the hyphen of *EU-maa*."""
+        end = lemma[: seam.start()].lower()[-3:]
+        return next((mark for mark in f"- {seam[0]}" if end + mark in form.lower()), "")
+
+    return form if lemma in ("", "_") else _SEAM.sub(link, lemma)
 
 
 def is_letters(word: str, fewest: int = 1) -> bool:

@@ -1,7 +1,7 @@
 """Each tagset's tags as the few parts of speech that targets can ask for."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _PREFIXES = {
     "penn": {
@@ -12,7 +12,9 @@ _PREFIXES = {
         "jj": "adjective",
         "rb": "adverb",
     },
-    "claws": {"np": "name", "n": "noun", "v": "verb", "j": "adjective", "r": "adverb"},
+    "claws": {"np": "name", "n": "noun", "v": "verb", "j": "adjective", "r": "adverb"}
+    | {"aj": "adjective", "av": "adverb"},
+    "multext": {"np": "name", "n": "noun", "v": "verb", "a": "adjective", "r": "adverb"},
     "stts": {"ne": "name", "nn": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"},
     "universal": {
         "propn": "name",
@@ -34,13 +36,22 @@ def part_of_speech(tag: str, tagset: str) -> str:
     return next((pos for prefix, pos in _PREFIXES[tagset].items() if tag.startswith(prefix)), "")
 
 
+def is_universal(tag: str) -> bool:
+    return tag.lower() in _UNIVERSAL
+
+
+@lru_cache(maxsize=10_000)
 def any_part_of_speech(tags: str, language: str) -> str:
     """The part of speech in any tagset, alone or among features, as in `UPosTag=NOUN|Case=Nom`."""
     for word in re.findall("[A-Za-z]+", tags):
-        if word.lower() in _UNIVERSAL:
+        if is_universal(word):
             return part_of_speech(word, "universal")
     if language == "de":
         return part_of_speech(tags, "stts")
+    if tags.startswith(("NAM", "NPR")):  # TreeTagger's, for French and Italian
+        return "name"
+    if re.match("[A-Z][a-z]", tags):  # as Ncmsn
+        return part_of_speech(tags, "multext")
     return part_of_speech(tags, "penn") or part_of_speech(tags, "claws")
 
 

@@ -16,10 +16,14 @@ from simplemma.strategies.dictionaries.dictionary_factory import (
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
 from sensedrift.text.language.function_words import CLOSED_CLASSES
-from sensedrift.text.language.letters import lower, match_key, plain, standard
+from sensedrift.text.language.inline_tags import Tagging, at_punctuation, tagging_of
+from sensedrift.text.language.japanese import japanese_lemma, japanese_tokens
+from sensedrift.text.language.letters import lower, match_key, plain, respellings, standard
 from sensedrift.text.language.markup import without_markup
 from sensedrift.text.language.pages import rejoined, running_text
-from sensedrift.text.language.readings import english_lemma
+from sensedrift.text.language.particles import german_verbs
+from sensedrift.text.language.readings import PAST, english_lemma, english_lemmas
+from sensedrift.text.language.tags import any_part_of_speech
 from sensedrift.text.language.tokens import is_unspaced, token_spans, tokenize
 from sensedrift.text.records import Date, Origin, Sentence, Token
 
@@ -34,7 +38,13 @@ _ORDINAL_DOTS = "de lb no nb nn da is fo fi et lv pl cs sk hu sl hr sr bs tr"
 
 
 def has_dictionary(code: str) -> bool:
-    return _DICTIONARY_NAMES.get(code, code) in SUPPORTED_LANGUAGES
+    return code == "ja" or _DICTIONARY_NAMES.get(code, code) in SUPPORTED_LANGUAGES
+
+
+def readable(text: str) -> str:
+    """A text without markup and without tags on its words, to tell its language by."""
+    tagging = tagging_of(text := without_markup(text, Counter()))
+    return " ".join(tagging.fields(word)[0] for word in text.split()) if tagging else text
 
 
 def known_share(words: list[str], code: str) -> float:
@@ -75,14 +85,49 @@ class Language:
         self.has_dictionary = lemmatize
         self.repairs = defaultdict[Date, Counter[str]](Counter)
         self.token = lru_cache(maxsize=500_000)(self._token)
+        self._tagged_token = lru_cache(maxsize=500_000)(self._with_tag)
+        self._joined = lru_cache(maxsize=100_000)(self._particle_verb)
 
     def _token(self, form: str) -> Token:
         if self._dictionary is None:
             return Token(form, form)
-        lemma = simplemma.lemmatize(word := self._looked_up(form), self._dictionary)
+        if self.code == "ja":
+            return Token(form, self.lemma(form) or form)
+        word = self.respelled(self._looked_up(form))
+        lemma = simplemma.lemmatize(word, self._dictionary)
         return Token(form, english_lemma(word, lemma) if self.code == "en" else lemma)
 
+    def respelled(self, word: str) -> str:
+        """The known word that an unknown one is in today's letters, or else the same."""
+        if self.lemma(word) or self.lemma(small := word.lower()):
+            return word
+        as_noun = word.istitle() and self.code in CAPITALISES_NOUNS
+        spellings = (new.capitalize() if as_noun else new for new in respellings(small))
+        return next((new for new in spellings if self.lemma(new) or self.lemma(new.lower())), word)
+
+    def _with_tag(self, form: str, tag: str, lemma: str) -> Token:
+        pos = any_part_of_speech(tag, self.code)
+        if not lemma and self.code == "en" and self.has_dictionary:
+            reading = PAST if re.match("(?i)v.[dn]", tag) else pos
+            lemma = next(iter(english_lemmas(form).get(reading, ())), "")
+        return Token(form, lemma or self.token(form).lemma, pos)
+
+    def with_particles(self, tokens: list[Token]) -> list[Token]:
+        """Give German verbs the particles that stand apart from them."""
+        is_german = self.code == "de" and self.has_dictionary
+        return german_verbs(tokens, self._joined) if is_german else tokens
+
+    def _particle_verb(self, particle: str, verb: Token) -> str | None:
+        """The dictionary's verb for a particle and a form, as *aufheben* for *auf* and *hob*."""
+        for stem in verb.lemma.lower(), verb.form.lower():
+            lemma = self.lemma(particle + stem) or ""
+            if lemma.startswith(particle) and lemma.endswith(("en", "ln", "rn", "tun")):
+                return lemma
+        return None
+
     def knows(self, form: str) -> bool:
+        if self.code == "ja":
+            return bool(self.lemma(form))
         return bool(
             self._dictionary and simplemma.is_known(self._looked_up(form), self._dictionary)
         )
@@ -97,6 +142,8 @@ class Language:
         """The dictionary's lemma for exactly this form."""
         if self._dictionary is None:
             return None
+        if self.code == "ja":
+            return japanese_lemma(form)
         return _DICTIONARIES.get_dictionary(self._dictionary).get(form)
 
     def noun(self, word: str) -> str | None:
@@ -109,12 +156,23 @@ class Language:
         """Split raw text, whose `lines` are wrapped, or else are paragraphs or sentences."""
         repairs = self.repairs[origin.date]
         text = without_markup(text.replace("\r\n", "\n").replace("\r", "\n"), repairs)
+        if tagging := tagging_of(text):
+            return self._tagged(plain(text), tagging, origin, lines)
         if lines == "sentences":
             sentences = (" ".join(line.split()) for line in plain(text).split("\n"))
             return (self.sentence(sentence, origin) for sentence in sentences)
         if lines == "wrapped" and "\n" in text:
             return self.paragraphs(running_text(text, repairs), origin)
         return self.paragraphs(text.replace("\n", "\n\n"), origin)
+
+    def _tagged(
+        self, text: str, tagging: Tagging, origin: Origin, lines: str
+    ) -> Iterator[Sentence]:
+        for block in re.split(r"\n\s*\n" if lines == "wrapped" else "\n", text):
+            tokens = [self._tagged_token(*tagging.fields(word)) for word in block.split()]
+            self.repairs[origin.date]["tags taken off words"] += len(tokens)
+            for sentence in [tokens] if lines == "sentences" else at_punctuation(tokens):
+                yield Sentence(origin, self.with_particles(sentence))
 
     def paragraphs(self, text: str, origin: Origin) -> Iterator[Sentence]:
         """Split text into sentences. A blank line ends one; a single line break does not."""
@@ -135,12 +193,18 @@ class Language:
         return "." if word.istitle() and (starts or (closed and word.lower() in closed[0])) else "x"
 
     def sentence(self, text: str, origin: Origin) -> Sentence:
-        return Sentence(origin, list(map(self.token, tokenize(text))), text)
+        return Sentence(origin, self.with_particles(self.tokens(text)), text)
+
+    def tokens(self, text: str) -> list[Token]:
+        if self.code != "ja":
+            return list(map(self.token, tokenize(text)))
+        tokens = japanese_tokens(text)
+        return [token if self.has_dictionary else self.token(token.form) for token in tokens]
 
     def lemmatized(self, marked: Marked, lemma: str) -> Marked:
         """The text in lemmas, with `lemma` in the target's place."""
-        left = [self.token(form).lemma for form in tokenize(marked.left)]
-        right = [self.token(form).lemma for form in tokenize(marked.right)]
+        left = [token.lemma for token in self.tokens(marked.left)]
+        right = [token.lemma for token in self.tokens(marked.right)]
         return Marked.between(left, lemma, right)
 
     def find(self, text: str, target: str) -> Marked:
@@ -148,8 +212,13 @@ class Language:
 
         Where there is none, the span is empty.
         """
-        forms, wanted = tokenize(text), [match_key(word, self.code) for word in tokenize(target)]
-        readings = [[match_key(word, self.code) for word in self.token(form)[:2]] for form in forms]
+        tokens = self.sentence(text, Origin("")).tokens
+        forms = [token.form for token in tokens]
+        wanted = [match_key(token.form, self.code) for token in self.tokens(target)]
+        readings = [
+            [match_key(word, self.code) for word in (*token[:2], self.token(token.form).lemma)]
+            for token in tokens
+        ]
         spans = token_spans(text, forms)
         for first in range(len(forms) - len(wanted) + 1 if wanted else 0):
             if all(word in readings[first + offset] for offset, word in enumerate(wanted)):

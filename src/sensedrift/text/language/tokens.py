@@ -7,12 +7,18 @@ import simplemma
 
 # These are written without spaces. ICU has a dictionary for each.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+ILLEGIBLE = "◌"  # It stands for lost letters, and is one itself.
 
 _UNSPACED = regex.compile(UNSPACED)
+_RUN = regex.compile(rf"{UNSPACED}+")
 _SPACE_WITHIN = regex.compile(rf"(?<={UNSPACED}) (?={UNSPACED})")
-_LETTERS_A_WORD = 8  # at most, on average, in text that its makers have segmented
-_BEYOND_LATIN = re.compile("[\u0300-\u1fff\u200c\u200d\u20d0-\U0010ffff]")
-_MARKS = regex.compile(r"(?<=\p{L})(?:\p{M}|[\u200c\u200d](?=[\p{L}\p{M}]))+")
+_HAN = regex.compile(r"\p{Han}")
+# At most, on average, in text that its makers have segmented. Longer runs are clauses.
+_LETTERS_A_WORD, _HAN_A_WORD = 8, 2.5
+_BEYOND_LATIN = re.compile("[\u0300-\u1fff\u200c\u200d•\u20d0-\U0010ffff]")
+_MARKS = regex.compile(
+    r"(?<=\p{L})(?:\p{M}|[\u200c\u200d](?=[\p{L}\p{M}]))+|(?<=\p{L})•+(?=\p{L})|◌"
+)
 # The tokeniser would keep "war--and", "_very_", "note²" and "l'avion" as single words.
 _GLUED = re.compile(r"--+|(?<![^\W_])[_*]+|[-_*]+(?![^\W_])|[¹²³⁰⁴-⁹]+")
 _MAYBE_GLUED = re.compile(r"[-_*¹²³⁰⁴-⁹]")
@@ -26,8 +32,11 @@ def tokenize(text: str) -> list[str]:
     # The tokeniser would end a word at most scripts' vowel signs, so it is shown letters for them.
     shown = _MARKS.sub(lambda marks: "ª" * len(marks[0]), text)
     forms = [text[start:end] for start, end in token_spans(shown, _tokens(shown))]
-    letters = len(_UNSPACED.findall(text))
-    if letters <= _LETTERS_A_WORD * len(_SPACE_WITHIN.findall(text)):
+    if not (runs := _RUN.findall(text)):
+        return forms
+    letters, spaces = sum(map(len, runs)), len(_SPACE_WITHIN.findall(text))
+    longest = _HAN_A_WORD if _HAN.search(text) else _LETTERS_A_WORD
+    if letters <= _LETTERS_A_WORD * spaces and letters <= longest * len(runs):
         return forms
     from icu4py.breakers import WordBreaker
 
