@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from statistics import median
 
 from common import processor, timed
 
@@ -16,7 +15,7 @@ from sensedrift.text.formats.entries import source_files
 from sensedrift.text.formats.reading import read_corpus, survey
 from sensedrift.text.language.text import Language
 
-REPEATS = 3
+REPEATS = 5
 
 
 def read(folder: str, code: str) -> int:
@@ -32,8 +31,8 @@ def main(folder: str, code: str, baseline: str) -> None:
         answer = subprocess.check_output([sys.executable, __file__, folder, code], env=variables)
         tokens, taken = answer.split()
         seconds[whose].append(float(taken))
-    medians = ", ".join(f"{whose} {median(times):.1f} s" for whose, times in seconds.items())
-    print(f"{processor()}; {int(tokens):,} tokens: {medians}")
+    spans = ", ".join(f"{whose} {min(s):.1f} to {max(s):.1f} s" for whose, s in seconds.items())
+    print(f"{processor()}; {int(tokens):,} tokens: {spans}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -168,7 +169,7 @@ def _period_numbers(origins: pa.Table, periods: Periods) -> NDArray[np.int64]:
 
 
 def _table(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
-    return pa.table([[row[i] for row in rows] for i in range(len(schema))], schema=schema)
+    return pa.table([list(map(itemgetter(i), rows)) for i in range(len(schema))], schema=schema)
 
 
 def collect(sentences: Iterable[Sentence]) -> Iterator[Sentences]:

@@ -1,5 +1,6 @@
 """The running text of a Word document, with its tracked changes accepted."""
 
+import gc
 import zipfile
 from io import BytesIO
 
@@ -36,4 +37,7 @@ def word_lines(file: File) -> list[str]:
         name = element.tag.rpartition("}")[2]
         if event == "start" or name == "p":  # A text box's paragraphs lie within another.
             pieces.append(_MARKS.get(name) or element.text or "")
+    body.clear()  # The document refers to itself, so its memory would be freed late.
+    if len(content.getbuffer()) > 2**20:
+        gc.collect()
     return "".join(pieces).replace("\n\n\n\n", "\n\n").splitlines(keepends=True)

@@ -177,12 +177,9 @@ def _columns(text: bytes, count: int) -> list[pa.Array]:
 
 def _markup(first: pa.Array, second: pa.Array) -> dict[int, tuple[str, str]]:
     """The lines that are no tokens, by number: each one's tag, such as `/s`, and its text."""
-    # A token such as "<" has a tag beside it.
-    maybe = pc.and_(pc.equal(second, ""), pc.match_substring_regex(first, "^ *(<|$)"))
-    numbers = np.flatnonzero(maybe)
-    lines = zip(
-        numbers.tolist(), map(_MARKUP.fullmatch, first.take(numbers).to_pylist()), strict=True
-    )
+    alone = np.flatnonzero(pc.equal(second, ""))  # A token such as "<" has a tag beside it.
+    matches = map(_MARKUP.fullmatch, first.take(alone).to_pylist())
+    lines = zip(alone.tolist(), matches, strict=True)
     return {number: (line[1] or "", line[0]) for number, line in lines if line}
 
 
@@ -221,7 +218,8 @@ def _types(
     elif layout.ends_in_class:
         lemma = pc.replace_substring_regex(lemma, "-[a-z]$", "")
     lemma = pc.if_else(pc.is_in(lemma, pa.array(NO_LEMMA)), form, lemma)
-    odd = pc.match_substring_regex(lemma, "[#_=|]")
+    odd = pc.invert(pc.or_(pc.ascii_is_alpha(lemma), pc.equal(lemma, form)))
+    odd = pc.replace_with_mask(odd, odd, pc.match_substring_regex(lemma.filter(odd), "[#_=|]"))
     mended = map(without_seams, lemma.filter(odd).to_pylist(), form.filter(odd).to_pylist())
     lemma = pc.replace_with_mask(lemma, odd, pa.array(mended, pa.string()))
     return pa.table({"form": form, "lemma": lemma, "pos": pos}), ids

@@ -11,7 +11,7 @@ from sensedrift.text.language.tags import is_universal
 
 NO_LEMMA = ("", "<unknown>", "_", "|", "--")
 
-_MOST_COLUMNS, _MOST_ROWS = 8, 3000  # that are looked at
+_MOST_COLUMNS, _MOST_ROWS = 8, 1000  # that are looked at
 _ALIKE = 40  # of 100, on average. Lemmas have about 90, and tags under 15.
 _FEW_ROWS = 50
 _CLASS = re.compile(r".-[a-z]$")

@@ -23,7 +23,7 @@ class Scopes:
     """Follows the structures that are open. One counts if it is a document, or has a column."""
 
     def __init__(self, entry: Entry, source: Source) -> None:
-        self._entry, self._source = entry, source
+        self._entry, self._source, self._file = entry, source, entry.document
         wanted = map(column_key, [*DATES, "title", *columns_named(source)])
         names = "|".join(re.escape(name).replace(r"\ ", "[_-]") for name in wanted)
         self._has_columns = re.compile(rf"(?i)\s(?:{names}) ?=").search
@@ -79,7 +79,7 @@ class Scopes:
         """The id of the innermost document, or else of the outermost structure."""
         ids = [named for name, (named, _) in self._open.items() if name in DOCUMENTS]
         ids = ids[::-1] or [named for named, _ in self._open.values()][:1]
-        file, name = self._entry.document, next(filter(None, ids), str(self._count))
+        file, name = self._file, next(filter(None, ids), str(self._count))
         if not self._open:
             return file
         return f"{file}/{name}" if name.isdecimal() else name  # Each file may count from 1.

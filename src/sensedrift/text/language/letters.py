@@ -12,6 +12,7 @@ from sensedrift.spelling import nfc
 from sensedrift.text.language.tokens import is_unspaced
 
 _TYPESET = re.compile("([ﬀ-ﬆſ\u2010\u2011])|\xad\\s*")
+_TYPESET_LETTERS = "ﬀﬁﬂﬃﬄﬅﬆſ\u2010\u2011\xad"  # Looking for each is quicker than that pattern.
 _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c\u200d]*")
 # Vowel points, stress marks and stretching, which the same word may have or lack.
 _OPTIONAL = regex.compile(r"[\u064b-\u0652\u0640\u0591-\u05bd\u05c1\u05c2]|(?<=\p{Cyrl})\u0301")
@@ -28,7 +29,8 @@ _BY_LANGUAGE = {
 _LATIN = str.maketrans("vj", "ui")
 # Early prints have one letter for u and v, and one for i and j. Its place picks the form.
 _OLD_LETTER = re.compile(
-    r"vv|(?<!q)u(?=[aeiouy])|(?<=[aeiou])u(?=r)|^v(?=[^aeiouyäöü])|(?:^|(?<=[abdeno]))i(?=[aeouäü])"
+    r"v(?:v|(?<!.v)(?=[^aeiouyäöü]))|u(?<!qu)(?:(?=[aeiouy])|(?<=[aeiou]u)(?=r))"
+    r"|i(?:(?<![^ae]i)(?=[aeouäü])|(?<=[bdn]i)(?=[ou]|ect))"
 )
 _NEW_LETTERS = {"vv": "w", "u": "v", "v": "u", "i": "j"}
 _MOST_OLD = 3  # such letters in a word
@@ -42,7 +44,10 @@ _SHARP_S_COUNTS = {"masse", "massen", "busse", "bussen", "floss", "flosse", "sch
 
 def plain(text: str) -> str:
     """The text with composed characters, and no ligature, long s or soft hyphen."""
-    return _TYPESET.sub(lambda match: _untypeset(match[1] or ""), nfc(text))
+    text = nfc(text)
+    if not any(letter in text for letter in _TYPESET_LETTERS):
+        return text
+    return _TYPESET.sub(lambda match: _untypeset(match[1] or ""), text)
 
 
 def _untypeset(letter: str) -> str:

@@ -9,8 +9,8 @@ from statistics import fmean
 import sentencex
 import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import (
+    DEFAULT_DICTIONARY_FACTORY,
     SUPPORTED_LANGUAGES,
-    DefaultDictionaryFactory,
 )
 
 from sensedrift.errors import InputError
@@ -21,7 +21,7 @@ from sensedrift.text.language.japanese import japanese_lemma, japanese_tokens
 from sensedrift.text.language.letters import lower, match_key, plain, respellings, standard
 from sensedrift.text.language.markup import without_markup
 from sensedrift.text.language.pages import rejoined, running_text
-from sensedrift.text.language.particles import german_verbs
+from sensedrift.text.language.particles import GermanVerbs
 from sensedrift.text.language.readings import PAST, english_lemma, english_lemmas
 from sensedrift.text.language.tags import any_part_of_speech
 from sensedrift.text.language.tokens import is_unspaced, token_spans, tokenize
@@ -29,9 +29,8 @@ from sensedrift.text.records import Date, Origin, Sentence, Token
 
 CAPITALISES_NOUNS = ("de", "lb")
 
-_DICTIONARIES = DefaultDictionaryFactory()
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
-_ENCLOSING = re.compile(r"""["«»‹›“”„‚‘()\[\]]|(?<!\w)['’]|['’](?!\w)""")
+_ENCLOSING = re.compile(r"""["«»‹›“”„‚‘()\[\]'’](?<!\w['’](?=\w))""")  # but no apostrophe
 _ORDINAL = re.compile(r"\.(?<=\d\.)(?<!\d{4}\.)(?= (\w+))")
 # These write an ordinal number with a dot.
 _ORDINAL_DOTS = "de lb no nb nn da is fo fi et lv pl cs sk hu sl hr sr bs tr"
@@ -86,7 +85,7 @@ class Language:
         self.repairs = defaultdict[Date, Counter[str]](Counter)
         self.token = lru_cache(maxsize=500_000)(self._token)
         self._tagged_token = lru_cache(maxsize=500_000)(self._with_tag)
-        self._joined = lru_cache(maxsize=100_000)(self._particle_verb)
+        self._verbs = GermanVerbs(self.lemma) if code == "de" and lemmatize else None
 
     def _token(self, form: str) -> Token:
         if self._dictionary is None:
@@ -99,10 +98,11 @@ class Language:
 
     def respelled(self, word: str) -> str:
         """The known word that an unknown one is in today's letters, or else the same."""
-        if self.lemma(word) or self.lemma(small := word.lower()):
+        candidates = list(respellings(small := word.lower()))
+        if not candidates or self.lemma(word) or self.lemma(small):
             return word
         as_noun = word.istitle() and self.code in CAPITALISES_NOUNS
-        spellings = (new.capitalize() if as_noun else new for new in respellings(small))
+        spellings = (new.capitalize() if as_noun else new for new in candidates)
         return next((new for new in spellings if self.lemma(new) or self.lemma(new.lower())), word)
 
     def _with_tag(self, form: str, tag: str, lemma: str) -> Token:
@@ -114,16 +114,7 @@ class Language:
 
     def with_particles(self, tokens: list[Token]) -> list[Token]:
         """Give German verbs the particles that stand apart from them."""
-        is_german = self.code == "de" and self.has_dictionary
-        return german_verbs(tokens, self._joined) if is_german else tokens
-
-    def _particle_verb(self, particle: str, verb: Token) -> str | None:
-        """The dictionary's verb for a particle and a form, as *aufheben* for *auf* and *hob*."""
-        for stem in verb.lemma.lower(), verb.form.lower():
-            lemma = self.lemma(particle + stem) or ""
-            if lemma.startswith(particle) and lemma.endswith(("en", "ln", "rn", "tun")):
-                return lemma
-        return None
+        return self._verbs.with_particles(tokens) if self._verbs else tokens
 
     def knows(self, form: str) -> bool:
         if self.code == "ja":
@@ -144,7 +135,7 @@ class Language:
             return None
         if self.code == "ja":
             return japanese_lemma(form)
-        return _DICTIONARIES.get_dictionary(self._dictionary).get(form)
+        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._dictionary).get(form)
 
     def noun(self, word: str) -> str | None:
         """The word as the dictionary spells it, if it is a lemma there that can be a noun."""
@@ -196,10 +187,10 @@ class Language:
         return Sentence(origin, self.with_particles(self.tokens(text)), text)
 
     def tokens(self, text: str) -> list[Token]:
-        if self.code != "ja":
-            return list(map(self.token, tokenize(text)))
-        tokens = japanese_tokens(text)
-        return [token if self.has_dictionary else self.token(token.form) for token in tokens]
+        if self.code == "ja":
+            tokens = japanese_tokens(text)
+            return [token if self.has_dictionary else self.token(token.form) for token in tokens]
+        return list(map(self.token, tokenize(text)))
 
     def lemmatized(self, marked: Marked, lemma: str) -> Marked:
         """The text in lemmas, with `lemma` in the target's place."""
