@@ -4,8 +4,8 @@
 # language: de              # such as en, no or fr; by default the text's
 
 data:
-  format: text              # a folder of .txt files, with a year in each name: 1850_letter.txt
-  path: texts
+  format: text              # a folder of .txt, .docx or .pdf files
+  path: texts               # with a year in each name, or with a table metadata.csv among them
   # encoding: cp1252        # if the files are not UTF-8
 # For a spreadsheet with the columns "text" and "year", write instead:
 #   format: table
