@@ -79,7 +79,8 @@ class Editor:
 
     def tick(self, texts):
         for text in texts:
-            self.page.locator("#lines li", has_text=text).locator("input").check()
+            sentence = self.page.locator(".sentence", has_text=text)
+            self.page.locator("#lines li", has=sentence).locator("input").check()
 
     def move(self, texts, goal):
         """To a sense's place in the list, or to a new name."""

@@ -34,6 +34,7 @@ READING = "ingest uses pseudoword_uses"
 MODELS = "vectors cluster cluster_runs score decide evaluate"
 SHARDED = "embed context_sums vectors cluster cluster_runs describe assess present"
 TEXT = {"data": {"format": "text", "path": "letters"}}
+CATALOGUED = {"data": TEXT["data"] | {"catalogue": "books.csv"}}
 BY_PERIOD = {"data": {"format": "text", "paths": {"early": "letters/a", "late": "letters/b"}}}
 SET = {"data": {"dataset": "dwug_en", "path": "graphs.zip"}, "periods": {}, "pseudowords": None}
 USES = {
@@ -76,6 +77,11 @@ EDITS = [
     ("data.encoding", "cp1252", "ingest"),
     ("data.lines", "sentences", "ingest uses random_words", TEXT),
     ("data.date_pattern", "YYYY*", "ingest", TEXT),
+    ("data.catalogue", "books.csv", "ingest", TEXT),
+    ("data.columns.file", "file", "ingest", CATALOGUED),
+    ("data.columns.author", "printer", "ingest", CATALOGUED),
+    ("data.columns.title", "printer", "ingest", CATALOGUED),
+    ("deal_by", "genre", "uses random_words", GENRES),
     ("data.columns", {"text": "genre"}, "ingest"),
     ("data.columns.text", "genre", "ingest"),
     ("data.columns.date", "printed", "ingest"),
@@ -332,6 +338,7 @@ def folder(tmp_path_factory, tiny_bert):
         "letters/a/1850.txt": "A plant.",
         "letters/b/1990.txt": "B.",
         "letters/c/1990.txt": "C.",
+        "books.csv": "file,printer\na/1850,P\nb/1990,Q\nc/1990,R\n",
     }
     files |= {"tagged/1850.conllu": token, "tagged/1990.conllu": token}
     files |= {

@@ -71,6 +71,7 @@ def warnings_of(source):
         {"t/metadata.tsv.gz": gzip.compress(table().encode())},
         {"metadata.xlsx": workbook()},
         {"metadata.json": json.dumps([dict(zip(ROWS[0], r, strict=True)) for r in ROWS[1:]])},
+        {"metadata.tsv": table().replace("File\tYear", "Dateiname\tJahr")},
         {"metadata.tsv": table([row[::-1] for row in ROWS])},
         {"metadata.tsv": named("MILL", "Bru\u0308cke")},
         {"metadata.tsv": named("t/mill.xml", "./sub/Brücke")},
@@ -125,7 +126,29 @@ def test_each_row_finds_its_own_file_in_any_order(stems, data):
     cells = [data.draw(spell).format(stems[n]) for n in order]
     columns = {"genre": [stems[0]] * len(stems), "name": cells}
     best = FileNames([f"t/{stem}.txt" for stem in stems]).best(columns)
-    assert best == ("name", [{n} for n in order], False)
+    assert best == [("name", [{n} for n in order], False)]
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (["1.txt", "2.txt"], '"","name","year"\n"1","2.txt",1990\n"2","1.txt",1850'),
+        (["001.txt", "002.txt"], "ID,filename,year\n1,2,1990\n2,1,1850"),
+        (["a/x.txt", "b/x.txt"], "folder,file,year\na,x.txt,1850\nb,x.txt,1990"),
+        (["a.txt", "b.txt"], "file,date,publication year\na,2021-03-04,1850\nb,2021-03-04,1990"),
+        (["a.txt", "b.txt"], "file,Geburtsjahr,Druckjahr\na,1800,1850\nb,1950,1990"),
+        (["a.emma.txt", "1990.txt"], "file,year\na.emma,1850\na.persuas.txt,1700"),
+    ],
+)
+def test_no_file_gets_another_row_or_another_date(tmp_path, names, text):
+    files = {f"t/{name}": "A mill." for name in names} | {"metadata.csv": text}
+    assert [described(source_in(tmp_path, files))[name][0] for name in names] == [1850, 1990]
+
+
+def test_two_columns_of_numbers_that_disagree_are_refused(tmp_path):
+    files = {"t/1.txt": "A.", "t/2.txt": "B.", "metadata.csv": "No,Text,year\n1,2,1990\n2,1,1850"}
+    with pytest.raises(InputError, match='"no" and "text" both seem to name the files'):
+        survey_of(source_in(tmp_path, files))
 
 
 def test_files_without_a_row_and_rows_without_a_file_are_reported(tmp_path):
@@ -230,5 +253,7 @@ def test_the_german_novels_as_they_are(real_data):
     rows = [
         about.cells for entries in Contents(source).listed.values() for about in entries.values()
     ]
-    assert sorted(row.get("author", "") for row in rows) == sorted(listed["author-name"].fillna(""))
+    assert sorted(row.get("author", "") for row in rows) == sorted(
+        listed["author-name"].str.strip()
+    )
     assert sorted(row["author gender"] for row in rows) == sorted(listed["author-gender"])

@@ -24,7 +24,9 @@ def texts(source):
 def test_a_word_document_is_read_as_it_would_be_printed(tmp_path):
     box = f"<w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent>"
     content = word_file(
-        "A heading",
+        *["A heading"] * 9,
+        run("A note.") + '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>1</w:t></w:r>'
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Hidden.</w:t></w:r>",
         run("The pl") + f"<w:hyperlink>{run('ant')}</w:hyperlink>" + run(" grew."),
         f"{run('It was ')}<w:del><w:r><w:delText>not </w:delText></w:r></w:del>"
         f"<w:ins>{run('very ')}</w:ins><w:moveFrom>{run('old ')}</w:moveFrom>{run('tall.')}",
@@ -34,7 +36,8 @@ def test_a_word_document_is_read_as_it_would_be_printed(tmp_path):
         "</mc:AlternateContent></w:r>",
     )
     assert texts(source_in(tmp_path, {"1850 notes.DOCX": content, "~$50 notes.docx": b"lock"})) == [
-        *("A heading", "The plant grew.", "It was very tall."),
+        *["A heading"] * 9,
+        *("A note.", "The plant grew.", "It was very tall."),
         *("One line of a well-known poem.", "In a box."),
     ]
 
@@ -63,9 +66,8 @@ def test_a_damaged_document_is_named(tmp_path, name, content):
 
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_pdf_loses_its_running_heads_and_keeps_its_cut_words(tmp_path, packed):
-    page = (
-        "THE MILL {0}\nran {1}. The café had a gar-\nden and a {1} well-\nknown door. A {1} wheel"
-    )
+    page = "The mill, page {0} of 5\nran {1}. The café had a gar-\n"
+    page += "den and a {1} well-\nknown door. A {1} wheel"
     kinds = ["slow", "fast", "late", "long", "wild"]
     content = pdf_file(*(page.format(*numbered) for numbered in enumerate(kinds, 1)))
     files = {"1850.pdf.gz": gzip.compress(content)} if packed else {"1850.pdf": content}
@@ -122,7 +124,7 @@ def test_a_cut_word_in_alto_counts_once(tmp_path, version, kind, ending):
         [cut("den.", 2, "garden."), "A", cut("wa-", 1, "water")],
         version=version,
     )
-    files = {f"1850/1.{ending}": first, f"1850/2.{ending}": alto([cut("ter", 2, "water"), "mill."])}
+    files = {f"1850/1.{ending}": first, f"1850/2.{ending}": alto([cut("ter", 2, ""), "mill."])}
     source = source_in(tmp_path, files | {"1850/mets.xml": "<mets/>"}, format=kind)
     forms = [token.form for sentence in sentences_of(source) for token in sentence.tokens]
     assert " ".join(forms) == "The zorblat and the garden . A water mill ."
@@ -144,6 +146,8 @@ Copyright 2020 The Courier
 Section: NEWS; Pg. 3
 Length:\xa07 words
 Byline: A. Writer
+Highlight:
+June 6, 1944 was the day.
 Body
 {body}
 Graphic
@@ -165,6 +169,7 @@ LANGUAGE: ENGLISH
 """
 FACTIVA = """News
 {title}
+By Augusta Writer, with Another One, of our staff
 7 words
 {date}
 The Courier
@@ -174,13 +179,23 @@ English
 {body}
 Document COUR000020010820dv320001x
 """
+CODED = """HD {title}
+WC 7 words
+PD {date}
+SN The Courier
+LP
+{body}
+NS gcat : General News
+AN Document COUR000020010820dv320001x
+"""
 ARTICLES = [
     {"title": "May 8, 1945 recalled", "date": "March 2, 1981", "body": "Language: it is a body."},
-    {"title": "A second headline", "date": "3 März 2012", "body": "Body and soul were there."},
+    {"title": "A second headline", "date": "3 März 2012", "body": "UPDATE: Body and soul."},
+    {"title": "The last one of all", "date": "3 May 2012", "body": "Section: 12 of the act."},
 ]
 
 
-@pytest.mark.parametrize("layout", [NEXIS_UNI, LEXIS, FACTIVA])
+@pytest.mark.parametrize("layout", [NEXIS_UNI, LEXIS, FACTIVA, CODED])
 @pytest.mark.parametrize("ending", ["txt", "docx"])
 def test_each_article_of_an_export_is_a_document(tmp_path, layout, ending):
     cover = "Download Request: All Documents\nTerms: body\n" * (layout == LEXIS)
@@ -189,10 +204,10 @@ def test_each_article_of_an_export_is_a_document(tmp_path, layout, ending):
     source = source_in(tmp_path, {f"saved_2021.{ending}": content}, metadata="publication")
     sentences = sentences_of(source)
     assert [s.text for s in sentences] == [a[key] for a in ARTICLES for key in ("title", "body")]
-    assert [s.origin.date.year for s in sentences] == [1981, 1981, 2012, 2012]
+    assert [s.origin.date.year for s in sentences] == [1981, 1981, *[2012] * 4]
     assert {s.origin.written("publication") for s in sentences} == {"The Courier"}
-    assert sentences[-1].origin.citation.endswith("A second headline")
-    assert survey_of(source).dates.total() == len({s.origin.document for s in sentences}) == 2
+    assert sentences[-1].origin.citation.endswith("The last one of all")
+    assert survey_of(source).dates.total() == len({s.origin.document for s in sentences}) == 3
 
 
 def test_an_article_is_never_dated_by_its_loading(tmp_path):

@@ -28,7 +28,12 @@ def dated(source):
         ({"a.jsonl": json.dumps(ROWS, indent=1)}, {}),
         ({"a.json": "\n".join(map(json.dumps, ROWS))}, {}),
         ({"a.json": json.dumps({"count": 2, "results": ROWS})}, {}),
-        ({"a.json": pd.DataFrame(ROWS).to_json()}, {}),
+        *(
+            ({"a.json": pd.DataFrame(ROWS).to_json(orient=o)}, {})
+            for o in ("columns", "index", "split")
+        ),
+        ({"a.json": json.dumps(pd.DataFrame(ROWS).to_dict("list"))}, {}),
+        ({"a.json": json.dumps([{"date": -3786825600000, "text": "The café."}, ROWS[1]])}, {}),
         ({f"{n}.json": json.dumps(row, indent=1) for n, row in enumerate(ROWS)}, {}),
         ({"a.json": json.dumps(NESTED)}, {"columns": DOTTED}),
         ({"a.parquet": pd.DataFrame(NESTED).to_parquet()}, {"columns": DOTTED}),

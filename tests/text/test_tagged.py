@@ -60,7 +60,15 @@ def test_vertical_text_without_lemmas_or_sentences_gets_ours(tmp_path):
     ]
 
 
-SITTINGS = """<corpus name="c">
+def test_a_taggers_bare_output_is_vertical_and_no_plain_text(tmp_path):
+    files = {"1850.txt": "&quot;\t``\t&quot;\nMice\tNNS\tmouse\n.\tSENT\t.\n" * 3}
+    first, *_ = sentences_of(source_in(tmp_path, "ukwac", files))
+    assert [token[:2] for token in first.tokens] == [('"', '"'), ("Mice", "mouse"), (".", ".")]
+    with pytest.raises(InputError, match="format: ukwac"):
+        survey_of(source_in(tmp_path, "text", {}))
+
+
+SITTINGS = """<corpus date="2020">
 <doc id="a" date="1850-03-01" crawl_date="2020" title="Mills &amp; men">
 <speech party="Whig">\n<s>\none\tCD\tone\n</s>\n<s>\ntwo\tCD\ttwo\n</s>\n</speech>
 <note date="1700"/>
@@ -104,7 +112,7 @@ def conllu(*rows):
     return "".join(
         f"{n}\t{form}\t{lemma}\tX\t_\t_\t{head}\t{link}\t_\t_\n"
         for n, (form, lemma, head, link) in enumerate(cells, 1)
-    )
+    ).replace("¦", "|")
 
 
 @pytest.mark.parametrize(
@@ -116,6 +124,10 @@ def conllu(*rows):
         ("et", ["kasutamise|kasuta=mine|0|root"], "kasutamine"),
         ("en", ["snake_cases|snake_case|0|root"], "snake_case"),
         ("en", ["New York|New_York|0|root"], "New York"),
+        ("hu", ["megnézte|meg+néz|0|root"], "megnéz"),
+        ("cs", ["státu|stát-1_^(státní_útvar)|0|root"], "stát"),
+        ("de", ["Dosen|Dose¦Dosis|0|root"], "Dose"),
+        ("fi", ["rautatien|rauta¦tie|0|root"], "rautatie"),
         ("en", ["gave|give|0|root", "up|up|1|compound:prt"], "give"),
         ("de", ["fügte|fügen|0|root", "hinzu|hinzu|1|compound:prt"], "hinzufügen"),
         ("de", ["steht|stehen|0|root", "auf|auf|1|case"], "stehen"),
@@ -145,6 +157,8 @@ def test_a_verb_with_its_particle_is_no_use_of_the_plain_verb(tmp_path):
         "The_DT leaves_NNS and/or_CC roots_NNS grew_VBD ._. He_PRP leaves_VBZ ._.",
         "\tThe/at leaves/nns and/or/cc roots/nns grew/vbd ./.\r\n\r\n\tHe/pps leaves/vbz ./.",
         "<s> The_AT leaves_NN2 and/or_CC\nroots_NN2 grew_VVD ._. </s>\nHe_PPHS1 leaves_VVZ ._.",
+        "The_the_DT leaves_leaf_NNS and/or_and/or_CC roots_root_NNS grew_grow_VBD ._._. "
+        "He_he_PRP leaves_leave_VBZ ._._.",
         "The_DET_the leaves_NOUN_leaf and/or_CCONJ_or roots_NOUN_root grew_VERB_grow ._PUNCT_. "
         "He_PRON_he leaves_VERB_leave ._PUNCT_.",
     ],

@@ -105,6 +105,7 @@ def test_real_files_of_eltec_and_eebo(real_data):
             "",
             1850,
         ),
+        ("<bibl><date>1849 [i.e. 1850]</date><note><date>1789</date></note></bibl>", "", 1850),
         ("<bibl><date from-iso='1850' to-iso='1852'/></bibl>", "", (1850, 1852)),
         (
             "<bibl><date type='publication'>1971</date></bibl>",
@@ -145,6 +146,15 @@ LETTER = "<gap reason='illegible' extent='1 letter'>\n  <desc>•</desc>\n</gap>
         ("k<subst>\n<del>o</del>\n<add>i</add>\n</subst>ng", "king"),
         ("a<space/>king<quote>the</quote><quote>queen</quote>said", "a king the queen said"),
         ("<name>Lear</name>'s<note>A note</note>fool <hi>k</hi><hi>ing</hi>", "Lear's fool king"),
+        (
+            "spea<note>A</note>king spea<pb/>king a<lb/>way in<vocal/>to",
+            "speaking speaking a way in to",
+        ),
+        (
+            "a <choice><orig>king</orig><reg/></choice> <choice><sic>a</sic><corr/></choice>",
+            "a king",
+        ),
+        ("<role>Lear</role><roleDesc>king</roleDesc>", "Lear king"),
         ("<seg xml:id='a'>a</seg> <seg xml:id='a'>king</seg>", "a king"),
         (
             "<w>King</w><c> </c><w>Henry</w> <num>8</num><c>,</c> <w>rode</w> out",

@@ -65,7 +65,7 @@ def test_every_group_is_compared_with_every_other_in_words_without_time(tmp_path
         ({"data": {"format": "table", "path": "texts.csv", "where": {"party": "tory"}}}, "only"),
         ({"periods": {"a": [1, 2], "b": [3, 4]}}, "in place of periods"),
         ({"balance": "Party"}, "another column"),
-        ({"data": {"format": "conllu", "path": "texts.csv"}}, "has no metadata"),
+        ({"data": {"format": "wug", "path": "texts.csv"}}, "has no metadata"),
     ],
 )
 def test_groups_that_cannot_be_compared_are_refused(tmp_path, changes, message):

@@ -105,7 +105,7 @@ def test_who_is_dealt_together_and_among_whom():
 @pytest.mark.parametrize(
     ("kind", "files", "expected"),
     [
-        ("text", {"a.txt": "One. A cat. Two.", "b.txt": "A cat."}, [("One.", "Two."), ("", "")]),
+        ("text", {"a.txt": "One. A cat. Two.", "b.txt": "My cat."}, [("One.", "Two."), ("", "")]),
         ("table", {"a.csv": "text\nOne.\nA cat. Two.\nThree."}, [("", "Two.")]),
         ("table", {"a.csv": "id,text\na,One.\na,A cat.\nb,Two."}, [("One.", "")]),
         ("coha", {"a.txt": "One . Two @ @ @ a cat . Three ."}, [("", "Three .")]),
@@ -118,4 +118,4 @@ def test_no_neighbour_lies_beyond_a_document_or_a_gap(
     monkeypatch.setattr(sentences, "PART_TOKENS", part_tokens)
     source = Source(format=kind, path=write_files(tmp_path / "t", files), undated="keep")
     uses = uses_in(stored(tmp_path / "stored", read_source(source)), "cat")
-    assert [(use.before, use.after) for use in uses] == expected[: len(uses)] != []
+    assert [(use.before, use.after) for use in uses] == expected

@@ -23,6 +23,7 @@ from sensedrift.terminal import columns, say
 from sensedrift.text.condition import UNLIKE, condition, differences
 from sensedrift.text.language.text import Language
 from sensedrift.uses.classes import MOST_TARGETS, mixed_classes
+from sensedrift.uses.documents import MIN_DOCUMENTS
 from sensedrift.uses.lexicon import count_lemmas
 from sensedrift.uses.variants import near_spellings
 
@@ -76,6 +77,11 @@ def findings(chain: Chain) -> Iterator[str]:
             f"of two {config.unit}s{f', with one mix of {config.balance}' * bool(config.balance)}: "
             f"{', '.join(sorted(scarce))}"
         )
+    documents = targets[0].header.documents if targets else {}
+    if few := [f"{n} in {period}" for period, n in documents.items() if n < MIN_DOCUMENTS]:
+        counted = f", counted by {config.deal_by}" * bool(config.deal_by)
+        needed = f"A test takes {MIN_DOCUMENTS} documents on each side{counted}"
+        yield f"\n{needed}. There are {', '.join(few)}."
     yield from _missed_spellings(plan, parts, language)
     yield from _two_classes(plan, parts, language)
     yield from (f"Warning: {text}" for text in first_warnings(unmatched))

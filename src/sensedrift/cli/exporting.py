@@ -55,13 +55,13 @@ def _concordance(run: Run, target: str) -> pd.DataFrame:
     word = run.profile(target)
     uses = run.occurrences(target) if run.has_occurrences else run.uses(target)
     guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
-    table = uses[["period", "year", "document", "citation", "sense"]].copy()
+    table = uses[["period", "year", "document", "sense"]].copy()
     table.insert(0, "target", target)
     marked = list(map(Marked, uses["text"], uses["start"], uses["end"]))
     table["before"] = uses["before"]
     for side in ("left", "word", "right"):
         table[side] = pd.Series([getattr(use, side) for use in marked], dtype="str")
-    table["after"] = uses["after"]
+    table[["after", "citation"]] = uses[["after", "citation"]]
     table["guessed_definition"] = uses["sense"].map(guesses).astype("str")
     table[["use_id", "model_sense"]] = uses[["use_id", "sense"]]
     further = (

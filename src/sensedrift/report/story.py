@@ -23,7 +23,8 @@ _PLACED = 100  # words. If all were told their place, one more word would rewrit
 _CAVEATS = {
     f"{TOO_FEW} to test it": "Some words are undecided, because a few documents cannot tell "
     f"their authors from what is compared. A word needs uses in {MIN_DOCUMENTS} documents on "
-    "each side. Add texts, and give each book or letter a file or a row of its own.",
+    "each side. Add texts, and give each book or letter a file or a row of its own. With "
+    "deal_by, it takes as many values of that column.",
     TOO_MANY_WORDS: "Some words are undecided, because so few documents cannot "
     "rule out chance among so many words. Add texts, or name fewer words.",
     UNTESTABLE: "The words are undecided, because this model cannot be tested against chance. For "

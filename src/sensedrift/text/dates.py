@@ -18,7 +18,8 @@ ANY_TIME = "any time"  # A period by this name, without years, holds every text.
 
 _NUMBER = re.compile(r"(-\d{1,4}|\d{3,4}|[12][., ']\d{3})(?:[.,]0{1,2})?")
 _ISO_BC = re.compile(r"(-\d{3,6})-\d\d(?:-\d\d.*)?")
-_UNIX = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")  # in seconds or milliseconds
+_UNIX = re.compile(r"(\d{9,10}|-\d{8,11}(?=000$))(?:\d{3})?(?:\.\d+)?")  # seconds or milliseconds
+_CORRECTED = re.compile(r"\d{4}\W*\[i\. ?e\.,? ?")  # as librarians write 1641 [i.e. 1642]
 _BC = (
     r"b\.? ?c\.?(?: ?e\.?)?|v\. ?(?:chr|u\. ?z)\.?|av\.? ?j\.?-? ?c\.?|a\. ?(?:de )?c\.?"
     r"|f\.? ?kr\.?|до н\. ?э\.?"
@@ -59,6 +60,7 @@ _YEAR = re.compile(r"(?<!\d)([012]\d{3})(?!\d)('?s(?![a-z]))?")
 def parse_date(text: str) -> Date | None:
     """The year or years in a date. The order of day and month is never needed."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    text = _CORRECTED.sub("", text)
     if era := _WITH_ERA.fullmatch(text):
         sign, last = -1 if era[3] else 1, int(era[2] or era[4])
         first, last = sign * int(era[1] or last), sign * last

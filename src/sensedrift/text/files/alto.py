@@ -27,26 +27,24 @@ def alto_lines(file: File) -> Iterator[str]:
     """The lines in the print space, with a blank one after each block. Other XML has none."""
     root = parse_xml(file)
     etree.strip_elements(root, *_MARGINS)
+    text = ""
     for block in root.iter("TextBlock") if root.tag == "alto" else ():
-        lines = list(map(_line, block.iter("TextLine")))
-        yield from lines
-        if lines and not lines[-1].endswith("¬\n"):
+        for line in block.iter("TextLine"):
+            yield (text := _line(line, is_open=text.endswith("¬\n")))
+        if not text.endswith("¬\n"):
             yield "\n"
 
 
-def _line(line: Element) -> str:
-    """A line's words. A cut one is written out where it starts, or else ends in ¬."""
-    words, is_whole = [], False
+def _line(line: Element, *, is_open: bool) -> str:
+    """A line's words. A cut one is written out where it starts, or else is left open with ¬."""
+    words, whole = [], ""
     for string in line.iter("String"):
         word, part = string.get("CONTENT", ""), string.get("SUBS_TYPE")
-        whole = string.get("SUBS_CONTENT", "") if part in ("HypPart1", "HypPart2") else ""
-        is_whole = bool(whole)
-        if whole and part == "HypPart1":
-            words.append(_PUNCTUATION.sub("", whole, count=1))
-        elif whole:  # What follows the word is known only here.
-            words.append("".join(_PUNCTUATION.findall(word)))
-        else:
-            words.append(word)
-    is_cut = line.xpath("HYP | String[last()][@SUBS_TYPE='HypPart1']") and not is_whole
+        if whole := string.get("SUBS_CONTENT", "") * (part == "HypPart1"):
+            word = _PUNCTUATION.sub("", whole, count=1)
+        elif part == "HypPart2" and not is_open:  # What follows the word is known only here.
+            word = "".join(_PUNCTUATION.findall(word))
+        words.append(word)
+    is_cut = line.xpath("HYP | String[last()][@SUBS_TYPE='HypPart1']") and not whole
     text = " ".join(words)
     return text.rstrip("-¬⸗=\xad") + "¬\n" if is_cut else f"{text}\n"

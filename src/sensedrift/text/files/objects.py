@@ -15,6 +15,8 @@ from sensedrift.text.files.opening import File, content_suffix, open_binary, ope
 OBJECTS = (".parquet", ".jsonl", ".ndjson", ".json")
 MAX_JSON_CHARACTERS = 500_000_000  # It is held in memory, unlike JSON Lines.
 
+_TOO_DEEP = "its brackets go too deep. Give a flat row."
+
 Numbered = Iterator[tuple[int, Any]]
 
 
@@ -36,7 +38,7 @@ def read_objects(
             if row:
                 yield number, dict(_cells(row))
     except RecursionError:
-        raise InputError(f"{file}: its brackets go too deep. Give flat rows.") from None
+        raise InputError(f"{file}, row {number}: {_TOO_DEEP}") from None
     except UnicodeError:
         what = "a cell holds broken Unicode. Mend or remove it."
         raise InputError(f"{file}, row {number}: {what}") from None
@@ -87,6 +89,8 @@ def _json_lines(file: File, encoding: str | None, setting: str) -> Numbered:
     for number, line in enumerate(read_lines(file, encoding, setting), 1):
         try:
             yield number, json.loads(line) if line.strip() else {}
+        except RecursionError:
+            raise InputError(f"{file}, row {number}: {_TOO_DEEP}") from None
         except ValueError:
             what = "not a JSON object. JSON Lines has one on each line."
             raise InputError(f"{file}, row {number}: {what}") from None
@@ -110,13 +114,20 @@ def _json(file: File, encoding: str | None, setting: str) -> Any:
 
 
 def _rows_in(content: Any, wanted: set[str]) -> list[Any]:
-    """Find the rows: a list, the one list in a wrapper, pandas' columns, or a lone object."""
+    """Find the rows: a list, one in a wrapper, rows by their ids, columns, or a lone object."""
     if not isinstance(content, dict):
         return content if isinstance(content, list) else [content]
     values, tops = list(content.values()), {name.partition(".")[0] for name in wanted}
+    if {"columns", "data"} <= content.keys() <= {"columns", "data", "index"}:
+        return [dict(zip(content["columns"], row, strict=False)) for row in content["data"]]
     if tops.isdisjoint(map(column_key, content)):
+        if all(isinstance(v, dict) and not tops.isdisjoint(map(column_key, v)) for v in values):
+            return [{"id": key} | row for key, row in content.items()]
         lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
         return lists[0] if len(lists) == 1 else [content]
-    if all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values):
+    shapes = {
+        len(v) if isinstance(v, list) else tuple(v) if isinstance(v, dict) else None for v in values
+    }
+    if len(shapes) == 1 and None not in shapes:
         return list(pd.DataFrame(content, dtype=object).to_dict("records"))
     return [content]

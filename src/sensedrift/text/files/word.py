@@ -11,14 +11,18 @@ from sensedrift.text.files.opening import File, open_binary, refuse_bomb
 
 MOST_BYTES = 300 * 2**20  # unpacked, with its pictures
 
-_MARKS = {"p": "\n\n", "br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+_MARKS = {"p": "\n\n", "br": " ", "cr": " ", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _READ = ("t", *_MARKS)
 # A text box is stored twice, and so is moved text. Ruby text is a reading aid.
 _DOUBLES = ("{*}Fallback", "{*}moveFrom", "{*}rt")
+_UNREAD = (  # hidden text, and the typed number of a note
+    './/w:r[w:rPr/w:vanish[not(@w:val="0" or @w:val="false")]]'
+    ' | .//w:r[w:rPr/w:vertAlign/@w:val="superscript" and not(translate(w:t, "0123456789", ""))]'
+)
 
 
 def word_lines(file: File) -> list[str]:
-    """The body's lines, with a blank one after each paragraph. Notes and heads are left out."""
+    """The body's paragraphs, with blank lines between. Notes and heads are left out."""
     import docx
 
     with open_binary(file) as binary:
@@ -32,6 +36,8 @@ def word_lines(file: File) -> list[str]:
             'and save it as "Word Document (.docx)".'
         ) from None
     etree.strip_elements(body, *_DOUBLES, with_tail=False)
+    for run in body.xpath(_UNREAD):
+        run.getparent().remove(run)
     pieces = []
     for event, element in etree.iterwalk(body, ("start", "end"), tag=[f"{{*}}{n}" for n in _READ]):
         name = element.tag.rpartition("}")[2]

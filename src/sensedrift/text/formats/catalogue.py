@@ -29,9 +29,12 @@ from sensedrift.text.formats.members import Member
 LIKELY_DATE = "likely date"  # from a column of another name. It counts only if nothing else does.
 
 _UNKNOWN = re.compile(r"(?i)|n/?a|#n/a|nan|null|none|unknown|undated|n\. ?d\.?|o\. ?j\.?|[-–—?]+")
-_OF_FILES = re.compile(r"file|path|datei|fichier|document|\bid\b")
-_OF_DATES = re.compile(r"year|\bdate|date\b|jahr|datum")
-_OTHER_DATES = re.compile(r"birth|born|death|died|digit|scan|load|add|access|modif|updat|crawl")
+_OF_FOLDERS = re.compile("(sub)?(folder|dir|directory|ordner|verzeichnis|dossier)")
+_OF_DATES = re.compile(r"year|date\b|jahr|datum")
+_OTHER_DATES = re.compile(
+    "birth|born|death|died|life|author|geb|tod|sterb|autor|digit|scan|load|add|access|modif|update"
+    "|crawl"
+)
 
 
 class _Table(NamedTuple):
@@ -105,7 +108,20 @@ def _add(
     columns = list(dict.fromkeys(column for _, record in records for column in record))
     names = FileNames([f"{source.roots[m.period].name}/{m.name}" for m in members])
     candidates = _file_columns(columns, source, table.file)
-    best = names.best({c: [record.get(c, "") for _, record in records] for c in candidates})
+    cells_in = {c: [record.get(c, "") for _, record in records] for c in candidates}
+    for folder in filter(_OF_FOLDERS.fullmatch, candidates):  # It tells namesakes apart.
+        cells_in = {
+            c: [
+                f"{a}/{b}" if names.is_shared(b) else b
+                for a, b in zip(cells_in[folder], cells, strict=True)
+            ]
+            for c, cells in cells_in.items()
+        }
+    if len(best := names.best(cells_in)) > 1:
+        raise InputError(
+            f'{table.file}: the columns "{best[0].column}" and "{best[1].column}" both seem to '
+            f"name the files. Name the right one in {key}.columns.file."
+        )
     if not best:
         unused = f"no column of {name} has the names of the files"
         unused += f", such as {members[0].name}" if members else ""
@@ -116,7 +132,7 @@ def _add(
             catalogue.undated = {m.key: f"And {unused}." for m in members} | catalogue.undated
         return
 
-    column, found, by_folder = best
+    ((column, found, by_folder),) = best
     catalogue.tables[str(table.file)] = table.on_disk
     catalogue.columns.update(columns, ("author", "title"))
     catalogue.undated |= {
@@ -167,10 +183,9 @@ def _records(file: File, source: Source) -> list[tuple[int, Record]]:
 
 
 def _file_columns(columns: list[str], source: Source, file: File) -> list[str]:
-    """The columns that may name the files, the likeliest first."""
+    """The columns that may name the files."""
     if not (chosen := source.columns.file):
-        others = [column for column in columns if not _OF_DATES.search(column)]
-        return sorted(others, key=lambda column: not _OF_FILES.search(column))
+        return [column for column in columns if not _OF_DATES.search(column)]
     if column_key(chosen) not in columns:
         raise InputError(f'{file}: no column is called "{chosen}". {suggestion(chosen, columns)}')
     return [column_key(chosen)]

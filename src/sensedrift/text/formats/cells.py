@@ -13,8 +13,9 @@ Record = dict[str, str]  # by `column_key`
 LISTED_DATE = "date in the catalogue"
 # The usual names of a catalogue's columns and of a file's attributes, the best first.
 DATES = (
-    *("year", "date", "publication year", "publication date", "pubyear", "pubdate", "datefrom"),
-    *("jahr", "datum", "année", "año", "anno", "år", "rok", "год"),
+    *("publication year", "publication date", "pubyear", "pubdate", "erscheinungsjahr"),
+    *("erschienen", "year", "jahr", "année", "año", "anno", "år", "rok", "год"),
+    *("date", "datum", "datefrom"),
 )
 AUTHORS = (
     *("author", "authors", "author name", "creator", "dc.creator", "dc:creator", "writer"),

@@ -50,6 +50,13 @@ class Document(NamedTuple):
             self.stated or listed.in_path.date,
         )
 
+    @property
+    def contradicts_its_name(self) -> bool:
+        named = self.entry.listed.in_path.date
+        return bool(
+            self.stated and named and not self.is_part and not _lies_within(self.stated, named)
+        )
+
     def _settled_date(self, source: Source) -> Date | None:
         entry, (in_catalogue, its_own) = self.entry, self.dates
         date = in_catalogue or its_own or parse_date(entry.listed.cells.get(LIKELY_DATE, ""))
@@ -99,6 +106,8 @@ def survey_documents(source: Source, documents: Iterable[tuple[Document, str]]) 
         survey.count(origin)
         if in_catalogue and its_own and not _lies_within(in_catalogue, its_own):
             notes["the catalogue overrules the dates in {} documents' names or headers."] += 1
+        elif not in_catalogue and document.contradicts_its_name:
+            notes["{} documents state another date than their names. The stated one counts."] += 1
         elif origin.date.year and not (in_catalogue or its_own):
             notes["{} documents are dated by the catalogue's one column of years or dates."] += 1
     survey.columns = sorted(columns)

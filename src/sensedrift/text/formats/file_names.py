@@ -5,13 +5,42 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import combinations
+from typing import NamedTuple
 
+from sensedrift.config.formats import FORMATS
 from sensedrift.spelling import fold
+from sensedrift.text.files.opening import NOT_TEXT
 
-Found = list[set[int]]  # for each row, the files by number
-
-_ENDING = re.compile(r"\.[a-z]\w{0,6}$")
+_OF_FILES = re.compile("file(?! ?(size|type|format))|path|datei|fichier")
+_ENDINGS = {suffix for kind in FORMATS.values() for suffix in kind.suffixes if suffix}
+_ENDINGS |= {
+    *NOT_TEXT,
+    ".ana",
+    ".gz",
+    ".bz2",
+    ".xz",
+    ".zip",
+    ".htm",
+    ".html",
+    ".jpg",
+    ".png",
+    ".tif",
+}
 _MOST_PIECES = 8  # of a name
+
+
+class Naming(NamedTuple):
+    column: str
+    found: list[set[int]]  # for each row, the files by number
+    by_folder: bool
+
+    @property
+    def named(self) -> float:
+        """The files that it names. One that is in doubt counts little, and is refused later."""
+        clear = Counter(
+            n for files in self.found if self.by_folder or len(files) == 1 for n in files
+        )
+        return sum(1 if clear[n] == 1 else 0.1 for n in set().union(*self.found))
 
 
 class FileNames:
@@ -20,27 +49,27 @@ class FileNames:
     def __init__(self, paths: list[str]) -> None:
         self._paths = [fold(path).split("/") for path in paths]
 
-    def best(self, columns: dict[str, list[str]]) -> tuple[str, Found, bool] | None:
-        """The column that names most files, those, and whether it names their folders.
-
-        Of equals, the first counts. Whole names come before folders, and those before parts.
-        """
-        best, most = None, 0.0
-        for find in self._by_name, self._by_folder, self._by_part:
-            for column, cells in columns.items():
-                found = [find(fold(cell).replace("\\", "/").strip("/")) for cell in cells]
-                is_shared = find == self._by_folder
-                rows = Counter(n for files in found if is_shared or len(files) == 1 for n in files)
-                named = sum(1 if count == 1 else 0.1 for count in rows.values())
-                if find == self._by_name:  # A name that fits several files is still refused later.
-                    named += 0.1 * len(set().union(*found) - rows.keys())
-                elif 2 * named < len(self._paths):
+    def best(self, columns: dict[str, list[str]]) -> list[Naming]:
+        """The columns that name the files best. If there are several, they disagree."""
+        ranked: dict[tuple[float, ...], list[Naming]] = defaultdict(list)
+        for way, find in enumerate([self._by_name, self._by_folder, self._by_part]):
+            for column in sorted(columns, key=lambda column: not _OF_FILES.search(column)):
+                cells = [fold(cell).replace("\\", "/").strip("/") for cell in columns[column]]
+                naming = Naming(column, list(map(find, cells)), find == self._by_folder)
+                is_most = 2 * naming.named >= min(len(self._paths), len(cells))
+                if not naming.named or (way and not is_most):
                     continue
-                if named > most:
-                    best, most = (column, found, is_shared), named
-                if most >= min(len(self._paths), len(cells)) and find == self._by_name:
-                    return best
-        return best
+                # A count of the rows may happen to fit numbered files.
+                says_so = bool(_OF_FILES.search(column))
+                is_plain = says_so or not all(map(str.isdecimal, filter(None, cells)))
+                if is_most and says_so and not way:
+                    return [naming]
+                equals = ranked[is_most, is_plain, naming.named, -way]
+                equals += [naming] * all(naming.found != other.found for other in equals)
+        return ranked[max(ranked)] if ranked else []
+
+    def is_shared(self, name: str) -> bool:
+        return len(self._by_name(fold(name))) > 1
 
     def _by_name(self, cell: str) -> set[int]:
         """A name, with more or fewer folders than the path, and with any ending or none."""
@@ -95,7 +124,7 @@ def _tails(steps: list[str]) -> list[str]:
 def _spellings(name: str) -> Iterator[str]:
     """The name, then with one ending less each time, and without the zeros that Excel drops."""
     yield name
-    while (shorter := _ENDING.sub("", name)) != name:
-        yield (name := shorter)
+    while (split := name.rpartition("."))[0] and f".{split[2]}" in _ENDINGS:
+        yield (name := split[0])
     if name.isdecimal():
         yield name.lstrip("0")

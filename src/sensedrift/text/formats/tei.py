@@ -59,7 +59,7 @@ def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterat
                 yield from after_a_gap(
                     tagged_sentences(part, origin, language)
                     if tagged
-                    else language.paragraphs(running_text(part), origin)
+                    else language.paragraphs(running_text(part, language.knows), origin)
                 )
             repairs.clear()
 

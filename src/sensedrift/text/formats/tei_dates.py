@@ -8,11 +8,12 @@ from sensedrift.text.dates import parse_date
 from sensedrift.text.records import Date
 
 _EVENTS = "@type='written' or @type='premiere' or @type='print'"
-_SOURCES = (  # A play's setting or a quoted letter counts only if there is nothing else.
-    "teiHeader//sourceDesc//date | teiHeader//creation//date | teiHeader//origDate"
+_SOURCES = (  # A note, a play's setting or a quoted letter counts only if there is nothing else.
+    "teiHeader//sourceDesc//date[not(ancestor::note)] | teiHeader//creation//date"
+    " | teiHeader//origDate"
     " | teiHeader//correspAction[@type='sent']//date | text/front//docDate"
     f" | .//listEvent//event[{_EVENTS}] | .//listEvent//event[{_EVENTS}]/date",
-    ".//setting//date | .//docDate | .//origDate",
+    ".//setting//date | .//docDate | .//origDate | teiHeader//sourceDesc//date",
 )
 _OF_OTHERS = (
     *("author", "editor", "respStmt", "name", "persName", "person", "birth", "death", "org"),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import regex
 from lxml import etree
@@ -17,13 +17,19 @@ from sensedrift.text.records import Origin, Sentence, Token
 _ASIDES = ("note", "fw", "figure", "desc", "del", "surplus", "speaker", "linkGrp", "listApp")
 _BLOCKS = {"p", "ab", "head", "lg", "div", "item", "cell", "u", "seg", "sp", "stage", "s", "body"}
 _BLOCKS |= {"opener", "closer", "trailer", "signed", "dateline", "salute", "byline", "epigraph"}
+_BLOCKS |= {"castItem", "castGroup", "argument", "row"}
 _BREAKS = ("lb", "pb", "cb", "l")
 _QUOTES = {"quote", "cit", "said", "bibl", "label"}
 _WORDS = {*_QUOTES, "q", "w", "name", "persName", "placeName", "orgName", "rs", "title", "term"}
 _WORDS |= {"foreign", "date", "measure", "forename", "surname", "roleName", "addrLine"}
+_WORDS |= {"role", "roleDesc", "actor"}
 _UNCHOSEN = ("sic", "orig", "abbr", "am", "rdg")
-_GLUE, _EDGE = "\ue000", "\ue001"  # for a break within a word, and for the edge of one
+_EVENTS = ("note", "vocal", "kinesic", "incident", "pause", "milestone")
+# For a break within a word, for the edge of one, and for what may be either.
+_GLUE, _EDGE, _EITHER = "\ue000", "\ue001", "\ue002"
+_BETWEEN_LETTERS = regex.compile(rf"(?<=\b(\p{{L}}+)){_EITHER}+(?=(\p{{L}}+))")
 _UNSPACED_EDGE = regex.compile(rf"(?<=[\w.,;:!?”»)]){_EDGE}+(?=[\w“«„])(?!{UNSPACED})")
+_AS_SPACES = str.maketrans(_EDGE + _EITHER, "  ")
 _OF_LETTERS, _OF_MORE = re.compile("letter|char"), re.compile("word|line|page|span|para|chunk|sent")
 
 
@@ -33,18 +39,24 @@ def edit(body: Element, repairs: Counter[str]) -> None:
         gap.text = _in_place_of(gap)
         gap[:] = []
         repairs["illegible letters marked"] += gap.text == ILLEGIBLE
-    for note in body.iter("note"):
-        note.tail = _EDGE + (note.tail or "")
+    for event in body.iter(*_EVENTS):
+        event.tail = _EITHER + (event.tail or "")
     for apparatus in body.xpath(".//app[@from]"):  # It repeats a passage that stands elsewhere.
         apparatus.tag = "note"
     repairs["notes and other asides removed"] += sum(1 for _ in body.iter(*_ASIDES))
     etree.strip_elements(body, *_ASIDES, with_tail=False)
     for choice in list(body.iter("choice", "app", "subst")):
         readings = choice.xpath("lem | rdg | rdgGrp/lem | rdgGrp/rdg") or list(choice)
-        readings.sort(key=lambda r: r.tag in _UNCHOSEN and 1 + (not r.xpath("normalize-space()")))
+        readings.sort(key=_rank)
         choice.text, choice[:] = None, readings if choice.tag == "subst" else readings[:1]
         for reading in choice:
             reading.tail = None
+
+
+def _rank(reading: Element) -> tuple[bool, bool]:
+    """An empty reading comes last, unless the editor means it to delete the others."""
+    is_empty = reading.tag not in ("corr", "lem") and not reading.xpath("normalize-space()")
+    return is_empty, reading.tag in _UNCHOSEN
 
 
 def _in_place_of(gap: Element) -> str:
@@ -68,13 +80,19 @@ def is_tagged(text: Element) -> bool:
     return 4 * len("".join(words)) >= len("".join(letters.split()))
 
 
-def running_text(root: Element) -> str:
+def running_text(root: Element, is_known: Callable[[str], bool] = lambda word: False) -> str:
+    """A note or a page break between letters parts two words, unless only their whole is known."""
+
+    def space(place: regex.Match[str]) -> str:
+        return "" if not is_known(place[1]) and is_known(place[1] + place[2]) else _EDGE
+
     pieces = []
     for event, element in etree.iterwalk(root, ("start", "end")):
         if element.get("break") == "no" or "EOLhyphen" in element.get("ref", ""):
             pieces.append(_GLUE)
         elif element.tag in _BREAKS:
-            pieces.append("\n")
+            is_close = _text_before(element)[-1:].isalpha() and (element.tail or " ")[0].isalpha()
+            pieces.append(_EITHER if is_close and element.tag != "l" else "\n")
         elif _is_block(element):
             pieces.append("\0")
         elif element.tag == "space":
@@ -82,7 +100,8 @@ def running_text(root: Element) -> str:
         elif element.tag in (_WORDS if event == "start" else _QUOTES):
             pieces.append(_EDGE)
         pieces.append(_text_at(event, element, root))
-    joined = re.sub(r"\s*\n\s*", "\n", "".join(pieces))
+    joined = _BETWEEN_LETTERS.sub(space, "".join(pieces)).replace(_EITHER, _EDGE)
+    joined = re.sub(r"\s*\n\s*", "\n", joined)
     joined = re.sub(rf"[-¬⸗∣]?[\s{_EDGE}]*+{_GLUE}[\s{_GLUE}{_EDGE}∣]*", "", joined)
     return str(_UNSPACED_EDGE.sub(" ", joined)).replace(_EDGE, "").replace("\0", "\n\n")
 
@@ -119,12 +138,12 @@ def _tokens(root: Element, language: Language) -> Iterator[tuple[Token | None, s
             continue
         if _is_block(element):
             yield None, "", False
-        if text := _text_at(event, element, root).replace(_EDGE, " ").strip():
+        if text := _text_at(event, element, root).translate(_AS_SPACES).strip():
             yield from ((token, "", depth > 0) for token in language.tokens(plain(text)))
 
 
 def _token(word: Element, language: Language) -> Token | None:
-    if not (form := "".join(plain("".join(word.itertext())).replace(_EDGE, "").split())):
+    if not (form := "".join(plain("".join(word.itertext())).translate(_AS_SPACES).split())):
         return None
     given = plain(next(iter(word.xpath(".//@lemma")), ""))
     lemma = without_seams(given, form) if given else language.token(form).lemma

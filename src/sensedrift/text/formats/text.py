@@ -1,10 +1,12 @@
 """Files of running text: plain, from Word, in PDF or in ALTO."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from sensedrift.config.sources import Source
+from sensedrift.errors import InputError
 from sensedrift.text.files.alto import alto_lines, is_alto
 from sensedrift.text.files.opening import content_suffix
 from sensedrift.text.files.pdf import PAGES, SCANNED, pdf_lines
@@ -19,6 +21,7 @@ from sensedrift.text.records import Sentence
 from sensedrift.text.sentences import Sentences, collect
 
 _PASSAGE_CHARACTERS = 1_000_000
+_VERTICAL = re.compile(r"\S+(?:\t\S+){2,}\s*")
 _MOST_NAMED = 5  # files in a warning
 
 
@@ -52,11 +55,13 @@ def survey(source: Source, entries: Iterable[Entry]) -> Survey:
 def read(source: Source, entries: Iterable[Entry], language: Language) -> Iterator[Sentences]:
     def sentences(entry: Entry) -> Iterator[Sentence]:
         counts, date = Counter[str](), None
+        is_word = content_suffix(entry.file) == ".docx" and source.lines == "wrapped"
+        lines = "paragraphs" if is_word else source.lines
         for document, passages in _documents(source, entry, counts):
             if origin := document.origin(source):
                 date = origin.date
                 for passage in passages:
-                    yield from language.sentences(passage, origin, source.lines)
+                    yield from language.sentences(passage, origin, lines)
         if date:
             language.repairs[date].update(counts - Counter({PAGES: counts[PAGES]}))
 
@@ -88,6 +93,8 @@ def _lines(source: Source, entry: Entry, counts: Counter[str]) -> Iterator[str]:
     if content_suffix(entry.file) == ".docx":
         return iter(word_lines(entry.file))
     top = list(islice(lines := entry.lines(source), 20))
+    if 2 * sum(bool(_VERTICAL.fullmatch(line)) for line in top) > max(len(top), 5):
+        raise InputError(f'{entry.file} has a word a line. Set "{source.key}.format: ukwac".')
     return alto_lines(entry.file) if is_alto("".join(top)) else chain(top, lines)
 
 

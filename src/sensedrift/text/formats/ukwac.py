@@ -5,6 +5,7 @@ It is not XML. Only the distinct lines of a block are ever parsed.
 
 import re
 from collections.abc import Iterable, Iterator
+from html import unescape
 from itertools import chain
 
 import numpy as np
@@ -83,10 +84,13 @@ def _documents(blocks: Iterable[str], scopes: Scopes) -> Iterator[tuple[Document
 def _top(source: Source, entry: Entry) -> str:
     with opening.open_binary(entry.file) as file:
         top = file.read(2**18).removeprefix(b"\xef\xbb\xbf").rpartition(b"\n")[0]
-    if not re.search(rb"(?m)^ *<(s|sentence|p|text|doc|speech)\b[^\t\n]*>\s*$", top):
+    has_rows = len(re.findall(rb"(?m)^\S+\t\S+", top)) > 0.5 * top.count(b"\n")
+    if not has_rows and not re.search(
+        rb"(?m)^ *<(s|sentence|p|text|doc|speech)\b[^\t\n]*>\s*$", top
+    ):
         raise InputError(
-            f"{entry.file} is no vertical text in UTF-8 or the like: it has no line with <text>, "
-            "<doc> or <s>."
+            f"{entry.file} is no vertical text in UTF-8 or the like: it has no word and tag on "
+            "each line, and no line with <text>, <doc> or <s>."
         )
     return _decoded(top, source, entry)
 
@@ -217,9 +221,17 @@ def _types(
         lemma = pa.array([language.token(word).lemma for word in form.to_pylist()], pa.string())
     elif layout.ends_in_class:
         lemma = pc.replace_substring_regex(lemma, "-[a-z]$", "")
+    form, lemma = _without_entities(form), _without_entities(lemma)
     lemma = pc.if_else(pc.is_in(lemma, pa.array(NO_LEMMA)), form, lemma)
     odd = pc.invert(pc.or_(pc.ascii_is_alpha(lemma), pc.equal(lemma, form)))
-    odd = pc.replace_with_mask(odd, odd, pc.match_substring_regex(lemma.filter(odd), "[#_=|]"))
+    odd = pc.replace_with_mask(odd, odd, pc.match_substring_regex(lemma.filter(odd), "[-#_=|+]"))
     mended = map(without_seams, lemma.filter(odd).to_pylist(), form.filter(odd).to_pylist())
     lemma = pc.replace_with_mask(lemma, odd, pa.array(mended, pa.string()))
     return pa.table({"form": form, "lemma": lemma, "pos": pos}), ids
+
+
+def _without_entities(words: pa.Array) -> pa.Array:
+    if not pc.any(odd := pc.match_substring(words, ";")).as_py():
+        return words
+    plain = pa.array(map(unescape, words.filter(odd).to_pylist()), pa.string())
+    return pc.replace_with_mask(words, odd, plain)

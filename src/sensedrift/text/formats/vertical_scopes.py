@@ -13,7 +13,8 @@ from sensedrift.text.records import Origin
 
 DOCUMENTS = ("text", "doc", "document", "article")
 
-_INLINE = ("name", "ne", "date", "time", "timex3", "num", "phr", "note", "ref")
+# Their dates are not those of a text.
+_IGNORED = ("corpus", "name", "ne", "date", "time", "timex3", "num", "phr", "note", "ref")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+) ?= ?(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ID = re.compile(r"""\s(?:xml:)?id ?= ?(?:"([^"]*)|'([^']*)|([^\s>]+))""")
 _UNKNOWN = ("", "-", "_", "===none===", "unknown", "na")
@@ -34,7 +35,7 @@ class Scopes:
 
     def admit(self, tag: str, line: str) -> None:
         """Count the structures of this name from now on, if the line has a column that is read."""
-        is_new = tag not in self._names and tag not in _INLINE and not line.rstrip().endswith("/>")
+        is_new = tag not in self._names and tag not in _IGNORED and not line.rstrip().endswith("/>")
         if is_new and "=" in line and self._has_columns(line):
             self._names.add(tag)
 

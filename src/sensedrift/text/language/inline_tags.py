@@ -8,6 +8,7 @@ from sensedrift.text.language.tags import any_part_of_speech
 from sensedrift.text.records import Token
 
 _TAG = re.compile(r"[A-Z$][\w$:+*|.,()-]{0,24}|[a-z][a-z\d$+*-]{0,11}|[^\w\s]{1,2}|-[A-Z]+-")
+_ORDERS = (("tag", "lemma"), ("lemma", "tag"), ("tag",))
 _MOST = 0.75  # of the words have a tag
 _SAMPLE = 500  # words
 _CLOSERS = ('"', "'", "''", ")", "”", "’", "»", ".", "!", "?")
@@ -15,13 +16,14 @@ _CLOSERS = ('"', "'", "''", ")", "”", "’", "»", ".", "!", "?")
 
 class Tagging(NamedTuple):
     mark: str
-    has_lemmas: bool
+    order: tuple[str, ...]  # of what follows the form
 
     def fields(self, word: str) -> tuple[str, str, str]:
         """A word's form, tag and lemma. What it lacks is empty."""
-        form, *rest = word.rsplit(self.mark, 1 + self.has_lemmas)
-        if form and len(rest) == 1 + self.has_lemmas and _TAG.fullmatch(rest[0]):
-            return form, rest[0], "".join(rest[1:])
+        form, *rest = word.rsplit(self.mark, len(self.order))
+        named = dict(zip(self.order, rest, strict=False))
+        if form and len(rest) == len(self.order) and _TAG.fullmatch(named["tag"]):
+            return form, named["tag"], named.get("lemma", "")
         return word, "", ""
 
 
@@ -30,10 +32,12 @@ def tagging_of(text: str) -> Tagging | None:
     marks = [m for m in "_/" if m in text and text.count(m) > _MOST * text.count(" ")]
     words = text.split() if marks else []
     words = words[:: len(words) // _SAMPLE + 1]
-    for tagging in (Tagging(mark, has_lemmas) for mark in marks for has_lemmas in (True, False)):
-        tags = [tag for word in words if (tag := tagging.fields(word)[1])]
+    for tagging in (Tagging(mark, order) for mark in marks for order in _ORDERS):
+        tagged = [fields for fields in map(tagging.fields, words) if fields[1]]
+        tags = [tag for _, tag, _ in tagged]
         fewest = 2 if "".join(tags).isupper() else 5  # "his/her yes/no" has none.
-        is_plain = len(tags) >= max(fewest, _MOST * len(words))
+        unlike = sum(lemma[:1].lower() not in form[:1].lower() for form, _, lemma in tagged)
+        is_plain = len(tags) >= max(fewest, _MOST * len(words)) and 2 * unlike < len(tags)
         if is_plain and any(any_part_of_speech(tag, "") for tag in tags):
             return tagging
     return None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 
 import regex
+from rapidfuzz.fuzz import ratio
 
 from sensedrift.spelling import nfc
 from sensedrift.text.language.tokens import is_unspaced
@@ -35,7 +36,8 @@ _OLD_LETTER = re.compile(
 _NEW_LETTERS = {"vv": "w", "u": "v", "v": "u", "i": "j"}
 _MOST_OLD = 3  # such letters in a word
 _GREEK_WORD = regex.compile(r"\p{Greek}{3,}")
-_SEAM = re.compile(r"(?<=[^\W_])[#_=](?=[^\W_])")
+_SEAM = regex.compile(r"(?<=[^\W_])[#_=](?=[^\W_])|(?<=\p{Latin})\+(?=\p{Latin})")
+_PRAGUE_NOTE = re.compile(r"(?<=[^\W\d])(?:-\d{1,2})?(?:_[:;,^].*)?$")
 _ALTERNATIVES = re.compile(r"\|([^|:]+)[^ ]*\|")  # as Korp writes them
 _DOTLESS_I = ("tr", "az")
 # With ß, each of these is another word.
@@ -102,13 +104,18 @@ def without_seams(lemma: str, form: str) -> str:
         return lemma
     if listed := _ALTERNATIVES.fullmatch(lemma):
         lemma = listed[1]
+    if len(readings := lemma.split("|")) > 1 and all(readings):  # or else a compound's parts
+        readings.append("".join(readings))
+        lemma = max(readings, key=lambda reading: ratio(reading.lower(), form.lower()))
+    if not re.search(r"\d|_", form):
+        lemma = _PRAGUE_NOTE.sub("", lemma)
 
-    def link(seam: re.Match[str]) -> str:
+    def link(seam: regex.Match[str]) -> str:
         """What the form has there, such as the hyphen of *EU-maa*."""
         end = lemma[: seam.start()].lower()[-3:]
         return next((mark for mark in f"- {seam[0]}" if end + mark in form.lower()), "")
 
-    return form if lemma in ("", "_") else _SEAM.sub(link, lemma)
+    return form if lemma in ("", "_") else str(_SEAM.sub(link, lemma))
 
 
 def is_letters(word: str, fewest: int = 1) -> bool:

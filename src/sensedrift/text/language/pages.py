@@ -58,11 +58,17 @@ def _spacing(lines: list[str], gaps: list[int]) -> int:
 def _running_heads(lines: list[str]) -> set[int]:
     """Short lines that recur with a rising number, after a form feed, or a page apart."""
     bare = [line.strip(_AROUND) for line in lines]
+    feeds = (at for at, line in enumerate(lines) if "\f" in line)
+    at_edge = {near for at in feeds for near in range(max(0, at - 2), min(len(lines), at + 3))}
+    for at in at_edge:  # as in "Page 2 of 8"
+        bare[at] = re.sub(r"\d+", "", bare[at]).strip(f"{_AROUND}/")
     recurring = {words for words, count in Counter(bare).items() if count >= _PAGES}
     places, numbers = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for at in (at for at, words in enumerate(bare) if words in recurring):
         short = lines[at].strip()
-        if 0 < len(short) <= _HEAD and (short.isupper() or not _ENDS.search(short)):
+        if 0 < len(short) <= (_WIDEST if at in at_edge else _HEAD) and (
+            short.isupper() or not _ENDS.search(short)
+        ):
             number = _NUMBER.search(short)
             if number or bare[at]:
                 places[bare[at]].append(at)
@@ -75,7 +81,7 @@ def _running_heads(lines: list[str]) -> set[int]:
         page, rises = median(gaps), sum(a < b for a, b in pairwise(numbers[words]))
         regular = int(page) in _PAGE_LINES and fmean(abs(g / page - 1) < 0.2 for g in gaps) > 0.75
         numbered = page > 1 and rises > 0.75 * len(gaps) and " " in words
-        fed = fmean("\f" in "".join(lines[max(0, at - 2) : at + 2]) for at in positions) > 0.75
+        fed = fmean(at in at_edge for at in positions) > 0.75
         if numbered or fed or (regular and (rises or words.isupper())):
             heads.update(positions)
     return heads

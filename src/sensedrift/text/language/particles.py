@@ -73,7 +73,8 @@ class GermanVerbs:
 
 def _ends_clause(tokens: list[Token], at: int) -> bool:
     if at + 1 < len(tokens) and (word := tokens[at + 1].form).isalpha() and word not in _LINKS:
-        return False
+        # The clause of *fing an zu lachen* ends without a comma.
+        return word == "zu" and tokens[at].form in ("an", "auf", "fort")
     near = [token.form for token in tokens[max(0, at - 2) : at + 3]]
     following = " ".join(near[min(at, 2) + 1 :])
     return bool(_CLAUSE_ENDS.match(following)) and not _PAIR.search(" ".join(near))

@@ -98,12 +98,17 @@ class Language:
 
     def respelled(self, word: str) -> str:
         """The known word that an unknown one is in today's letters, or else the same."""
-        candidates = list(respellings(small := word.lower()))
-        if not candidates or self.lemma(word) or self.lemma(small):
+        is_acronym = len(word) < 4 and word[1:] != word[1:].lower()
+        candidates = [] if is_acronym else list(respellings(small := word.lower()))
+        if not candidates or self._is_current(word) or self._is_current(small):
             return word
         as_noun = word.istitle() and self.code in CAPITALISES_NOUNS
-        spellings = (new.capitalize() if as_noun else new for new in candidates)
-        return next((new for new in spellings if self.lemma(new) or self.lemma(new.lower())), word)
+        spellings = (form for new in candidates for form in [new.capitalize()] * as_noun + [new])
+        return next(filter(self._is_current, spellings), word)
+
+    def _is_current(self, word: str) -> bool:
+        """Whether a spelling is today's. The English dictionary also has old ones, as *giue*."""
+        return bool(english_lemmas(word) if self.code == "en" else self.lemma(word))
 
     def _with_tag(self, form: str, tag: str, lemma: str) -> Token:
         pos = any_part_of_speech(tag, self.code)
