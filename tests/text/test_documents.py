@@ -196,11 +196,11 @@ ARTICLES = [
 
 
 @pytest.mark.parametrize("layout", [NEXIS_UNI, LEXIS, FACTIVA, CODED])
-@pytest.mark.parametrize("ending", ["txt", "docx"])
-def test_each_article_of_an_export_is_a_document(tmp_path, layout, ending):
+@pytest.mark.parametrize(("ending", "end"), [("txt", "\r\n"), ("txt", "\r"), ("docx", "")])
+def test_each_article_of_an_export_is_a_document(tmp_path, layout, ending, end):
     cover = "Download Request: All Documents\nTerms: body\n" * (layout == LEXIS)
     lines = (cover + "".join(layout.format(**article) for article in ARTICLES)).splitlines()
-    content = word_file(*lines) if ending == "docx" else "\r\n\r\n".join(lines)
+    content = word_file(*lines) if ending == "docx" else (2 * end).join(lines)
     source = source_in(tmp_path, {f"saved_2021.{ending}": content}, metadata="publication")
     sentences = sentences_of(source)
     assert [s.text for s in sentences] == [a[key] for a in ARTICLES for key in ("title", "body")]

@@ -32,6 +32,7 @@ def source_in(folder, kind, files, **keys):
     "row",
     [
         "{0}\t{2}\t{1}",
+        "{0}\t{2}\t{1}-n  ",
         "{0}\t{1}\t{2}",
         "{0}\t{1}-n\t{2}\r",
         "{0}\t{3}\t{1}-x\t{4}",

@@ -77,7 +77,7 @@ def concordance(
                 [values.get(column, "") for column in columns],
                 *(sense, part, rank),
                 *map(int, (row is not None, labelled, use.id in excluded)),
-                origin.citation,
+                without_controls(origin.citation),
                 *(without_controls(text) * in_order for text in (use.before, use.after)),
             ]
         )

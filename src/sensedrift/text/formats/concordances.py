@@ -74,7 +74,7 @@ def _lemmas(words: list[str], language: Language) -> dict[str, str]:
 def _readings(word: str, language: Language) -> list[str]:
     """The lemmas that a keyword may have, the likeliest first."""
     written = tidy(word) if language.code in CAPITALISES_NOUNS else tidy(word).lower()
-    *first, last = written.split(" ")
+    *first, last = written.strip('.,;:!?"()').split(" ")
     lemmas = [language.token(last).lemma] if last else []
     if language.code == "en" and language.has_dictionary:
         lemmas += [lemma for known in english_lemmas(last).values() for lemma in known]

@@ -50,7 +50,8 @@ class Article(NamedTuple):
 
 
 def is_export(top: str) -> bool:
-    return all(sign.search(top) for sign in _SIGNS)
+    lines = top.replace("\r", "\n")
+    return all(sign.search(lines) for sign in _SIGNS)
 
 
 def articles(lines: Iterable[str]) -> Iterator[Article]:

@@ -176,7 +176,8 @@ def _columns(text: bytes, count: int) -> list[pa.Array]:
     cells = pa.StringArray.from_buffers(len(ends) + 1, pa.py_buffer(offsets), pa.py_buffer(letters))
     last = np.flatnonzero(data[ends] == ord("\n"))
     first = np.append(0, last[:-1] + 1)
-    return [cells.take(np.where(first + n <= last, first + n, len(ends))) for n in range(count)]
+    places = (np.where(first + n <= last, first + n, len(ends)) for n in range(count))
+    return [pc.ascii_rtrim(cells.take(rows), " ") for rows in places]
 
 
 def _markup(first: pa.Array, second: pa.Array) -> dict[int, tuple[str, str]]:

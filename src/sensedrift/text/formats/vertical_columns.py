@@ -34,7 +34,9 @@ class Layout(NamedTuple):
 
 def layout_of(top: str) -> Layout:
     """Tell the layout from a file's first lines."""
-    lines = (line.split("\t")[:_MOST_COLUMNS] for line in top.splitlines() if line[:1] != "<")
+    lines = (
+        line.rstrip(" ").split("\t")[:_MOST_COLUMNS] for line in top.splitlines() if line[:1] != "<"
+    )
     rows = [cells for cells in lines if cells[0].strip()]
     rows = ([cells for cells in rows if cells[0].isalpha()] or rows)[:_MOST_ROWS]
     width = max(map(len, rows), default=1)
