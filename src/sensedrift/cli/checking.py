@@ -117,8 +117,8 @@ def _two_classes(plan: Plan, parts: list[Path], language: Language) -> Iterator[
     if mixed := dict(mixed_classes(parts, plan.targets, plan.periods, language)):
         first = f" (of the first {MOST_TARGETS})" * (len(plan.targets) > MOST_TARGETS)
         yield (
-            f"\nThese targets{first} take in words of two classes, and a shift between those can "
-            "look like change. To study one, give its pos:"
+            f"\nBy their tags, these targets{first} take in words of two classes. A shift between "
+            "those can look like change. To study one, give its pos:"
         )
     for target, classes in sorted(mixed.items()):
         total = sum(forms.total() for forms in classes.values())

@@ -33,6 +33,10 @@ _COMPRESSED: dict[str, Any] = {
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
+class EncodingError(InputError):
+    """A file is not in the encoding that it is read in."""
+
+
 def content_name(name: str) -> PurePosixPath:
     """The name without its compression suffix: `a.csv` for `a.csv.gz`."""
     path = PurePosixPath(name)
@@ -73,7 +77,7 @@ def too_long(file: File, place: str = "") -> InputError:
 
 
 def undecodable(file: File, encoding: str | None, setting: str) -> InputError:
-    return InputError(
+    return EncodingError(
         f"{file} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, such "
         f"as cp1252 or utf-16, in {setting}.encoding{' or with --encoding' * (setting == 'data')}."
     )

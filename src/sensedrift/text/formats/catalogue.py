@@ -4,15 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from sensedrift.config.formats import FORMATS, TABLES
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.errors import InputError, suggestion
 from sensedrift.spelling import column_key
 from sensedrift.text.dates import parse_date
-from sensedrift.text.files.opening import File, content_name, content_suffix
-from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.files.opening import File, content_suffix
+from sensedrift.text.formats.catalogue_tables import Table, catalogue_tables
 from sensedrift.text.formats.cells import (
     AUTHORS,
     DATES,
@@ -20,7 +19,6 @@ from sensedrift.text.formats.cells import (
     TITLES,
     Record,
     cell,
-    columns_read,
     unreadable_date,
 )
 from sensedrift.text.formats.file_names import FileNames
@@ -29,18 +27,11 @@ from sensedrift.text.formats.members import Member
 LIKELY_DATE = "likely date"  # from a column of another name. It counts only if nothing else does.
 
 _UNKNOWN = re.compile(r"(?i)|n/?a|#n/a|nan|null|none|unknown|undated|n\. ?d\.?|o\. ?j\.?|[-–—?]+")
-_OF_FOLDERS = re.compile("(sub)?(folder|dir|directory|ordner|verzeichnis|dossier)")
 _OF_DATES = re.compile(r"year|date\b|jahr|datum")
 _OTHER_DATES = re.compile(
     "birth|born|death|died|life|author|geb|tod|sterb|autor|digit|scan|load|add|access|modif|update"
     "|crawl"
 )
-
-
-class _Table(NamedTuple):
-    file: File
-    on_disk: Path
-    members: list[Member]  # that it may be about
 
 
 @dataclass
@@ -54,11 +45,11 @@ class Catalogue:
 def read_catalogue(source: Source, members: list[Member], warnings: list[str]) -> Catalogue:
     """Read the tables that the config names, or else those called `metadata` that name files."""
     catalogue, places = Catalogue(), dict[str, str]()
-    tables = _tables(source, members) if "catalogue" in FORMATS[source.format].keys else []
-    for table in tables:
-        is_inside = any(table.on_disk.is_relative_to(root) for root in source.roots.values())
-        if is_inside or source.catalogue or not catalogue.tables.keys() & _inner(tables, source):
+    has_inner = False
+    for table in catalogue_tables(source, members):
+        if table.is_inside or source.catalogue or not has_inner:
             _add(catalogue, table, source, places, warnings)
+            has_inner |= table.is_inside and bool(catalogue.tables)
     lacking = [m for m in members if m.key in catalogue.undated and m.key not in catalogue.cells]
     if lacking and catalogue.tables:
         warnings.append(
@@ -68,55 +59,16 @@ def read_catalogue(source: Source, members: list[Member], warnings: list[str]) -
     return catalogue
 
 
-def _inner(tables: list[_Table], source: Source) -> set[str]:
-    roots = source.roots.values()
-    return {str(t.file) for t in tables if any(map(t.on_disk.is_relative_to, roots))}
-
-
-def _tables(source: Source, members: list[Member]) -> list[_Table]:
-    """List the tables. One within the source is about the files in its own folder."""
-
-    def is_catalogue(file: File) -> bool:
-        if source.catalogue is not None:
-            return file in source.catalogue
-        name = content_name(file.name.lower())
-        return name.stem == "metadata" and name.suffix in (*TABLES, ".txt")
-
-    inner = [m for m in members if is_catalogue(m.file) and m.file not in source.roots.values()]
-    texts = [m for m in members if m.is_read and not is_catalogue(m.file)]
-    tables = []
-    for table in inner:
-        prefix = table.key.removesuffix(table.name.rpartition("/")[2])
-        near = [member for member in texts if member.key.startswith(prefix)]
-        tables.append(_Table(table.file, table.on_disk, near or texts))
-    if source.catalogue is not None:
-        outer = [path for path in source.catalogue if path not in (t.on_disk for t in inner)]
-        return tables + [_Table(path, path, texts) for path in outer]
-    for folder in dict.fromkeys(root.parent for root in source.roots.values()):
-        near = [member for member in texts if source.roots[member.period].parent == folder]
-        beside = sorted(folder.glob("[Mm][Ee][Tt][Aa]*"))
-        tables += [_Table(p, p, near) for p in beside if is_catalogue(p) and p.is_file() and near]
-    return tables
-
-
 def _add(
-    catalogue: Catalogue, table: _Table, source: Source, places: dict[str, str], warnings: list[str]
+    catalogue: Catalogue, table: Table, source: Source, places: dict[str, str], warnings: list[str]
 ) -> None:
     """Enter a table's rows. `places` has the row that each file has so far."""
     name, key, members = table.file.name, source.key, table.members
-    records = _records(table.file, source)
+    records = table.records(source)
     columns = list(dict.fromkeys(column for _, record in records for column in record))
     names = FileNames([f"{source.roots[m.period].name}/{m.name}" for m in members])
     candidates = _file_columns(columns, source, table.file)
     cells_in = {c: [record.get(c, "") for _, record in records] for c in candidates}
-    for folder in filter(_OF_FOLDERS.fullmatch, candidates):  # It tells namesakes apart.
-        cells_in = {
-            c: [
-                f"{a}/{b}" if names.is_shared(b) else b
-                for a, b in zip(cells_in[folder], cells, strict=True)
-            ]
-            for c, cells in cells_in.items()
-        }
     if len(best := names.best(cells_in)) > 1:
         raise InputError(
             f'{table.file}: the columns "{best[0].column}" and "{best[1].column}" both seem to '
@@ -127,7 +79,7 @@ def _add(
         unused += f", such as {members[0].name}" if members else ""
         if source.catalogue:
             raise InputError(f"{key}.catalogue: {unused}. Add one, with a header.")
-        if not _may_be_text(table, source):
+        if not (table.is_inside and content_suffix(table.file) in FORMATS[source.format].suffixes):
             warnings.append(f"{key}: {unused}, so it is not used.")
             catalogue.undated = {m.key: f"And {unused}." for m in members} | catalogue.undated
         return
@@ -161,25 +113,6 @@ def _add(
         warnings.append(
             f"{name}: {len(strays)} rows name no file that is read, such as {strays[0]}."
         )
-
-
-def _may_be_text(table: _Table, source: Source) -> bool:
-    """Whether a file called `metadata` is just one more of those that the format reads."""
-    is_inside = any(map(table.on_disk.is_relative_to, source.roots.values()))
-    return is_inside and content_suffix(table.file) in FORMATS[source.format].suffixes
-
-
-def _records(file: File, source: Source) -> list[tuple[int, Record]]:
-    try:
-        return list(Sheet(file, source.encoding, source.key).records([], columns_read(source)))
-    except InputError as error:
-        if source.catalogue:
-            raise
-        if content_suffix(file) == ".txt" and "encoding" not in str(error):  # It is prose.
-            return []
-        raise InputError(
-            f'{error} If it is no catalogue, set "{source.key}.catalogue: []".'
-        ) from None
 
 
 def _file_columns(columns: list[str], source: Source, file: File) -> list[str]:

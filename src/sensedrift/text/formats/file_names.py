@@ -12,6 +12,7 @@ from sensedrift.spelling import fold
 from sensedrift.text.files.opening import NOT_TEXT
 
 _OF_FILES = re.compile("file(?! ?(size|type|format))|path|datei|fichier")
+_OF_FOLDERS = re.compile("(sub)?(folder|dir|directory|ordner|verzeichnis|dossier)")
 _ENDINGS = {suffix for kind in FORMATS.values() for suffix in kind.suffixes if suffix}
 _ENDINGS |= {
     *NOT_TEXT,
@@ -51,6 +52,8 @@ class FileNames:
 
     def best(self, columns: dict[str, list[str]]) -> list[Naming]:
         """The columns that name the files best. If there are several, they disagree."""
+        for folders in [cells for name, cells in columns.items() if _OF_FOLDERS.fullmatch(name)]:
+            columns = {name: list(map(self._placed, folders, columns[name])) for name in columns}
         ranked: dict[tuple[float, ...], list[Naming]] = defaultdict(list)
         for way, find in enumerate([self._by_name, self._by_folder, self._by_part]):
             for column in sorted(columns, key=lambda column: not _OF_FILES.search(column)):
@@ -68,8 +71,9 @@ class FileNames:
                 equals += [naming] * all(naming.found != other.found for other in equals)
         return ranked[max(ranked)] if ranked else []
 
-    def is_shared(self, name: str) -> bool:
-        return len(self._by_name(fold(name))) > 1
+    def _placed(self, folder: str, name: str) -> str:
+        """Put its folder before a name that several files have."""
+        return f"{folder}/{name}" if len(self._by_name(fold(name))) > 1 else name
 
     def _by_name(self, cell: str) -> set[int]:
         """A name, with more or fewer folders than the path, and with any ending or none."""

@@ -168,7 +168,9 @@ def _origins(
 
 def _columns(text: bytes, count: int) -> list[pa.Array]:
     """The first cells of each line of UTF-8. A cell that a line lacks is empty."""
-    data = np.frombuffer(text.replace(b"\r", b""), np.uint8)
+    if b" \n" in (text := text.replace(b"\r", b"")):
+        text = b"\n".join(line.rstrip(b" ") for line in text.split(b"\n"))
+    data = np.frombuffer(text, np.uint8)
     ends_cell = (data == ord("\t")) | (data == ord("\n"))
     ends = np.flatnonzero(ends_cell)
     letters = data[~ends_cell]
@@ -176,8 +178,7 @@ def _columns(text: bytes, count: int) -> list[pa.Array]:
     cells = pa.StringArray.from_buffers(len(ends) + 1, pa.py_buffer(offsets), pa.py_buffer(letters))
     last = np.flatnonzero(data[ends] == ord("\n"))
     first = np.append(0, last[:-1] + 1)
-    places = (np.where(first + n <= last, first + n, len(ends)) for n in range(count))
-    return [pc.ascii_rtrim(cells.take(rows), " ") for rows in places]
+    return [cells.take(np.where(first + n <= last, first + n, len(ends))) for n in range(count)]
 
 
 def _markup(first: pa.Array, second: pa.Array) -> dict[int, tuple[str, str]]:

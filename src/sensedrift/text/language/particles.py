@@ -46,7 +46,9 @@ class GermanVerbs:
     def with_particles(self, tokens: list[Token]) -> list[Token]:
         """Give each particle at a clause's end to the nearest verb that makes a word with it."""
         for at in compress(count(), map(PARTICLES.__contains__, map(itemgetter(0), tokens))):
-            for place in range(at - 1, -1, -1) if _ends_clause(tokens, at) else ():
+            if not _ends_clause(tokens, at):
+                continue
+            for place in range(at - 1, -1, -1):
                 if (token := tokens[place]).form in (";", ":", "!", "?"):
                     break
                 if not (verb := self._verb_of(token)):
