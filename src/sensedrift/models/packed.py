@@ -71,7 +71,7 @@ def packed_states(
         layer: Any, states: Tensor, rows: Rows, mask: Tensor, keys: Tensor, values: Tensor
     ) -> Tensor:
         queries = rows.padded(layer.attention.self.query(states), heads)
-        attended = rows.packed(scaled_dot_product_attention(queries, keys, values, mask))
+        attended = rows.packed(_attention(queries, keys, values, mask))
         states = layer.attention.output(attended, states)
         return layer.output(layer.intermediate(states), states)
 
@@ -99,6 +99,14 @@ def packed_states(
         for layers in layer_sets
     )
     return [outputs.means(stack.float().mean(0)) for stack in stacks]
+
+
+def _attention(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor) -> Tensor:
+    """A CPU finds the gradient up to 17 times as quickly in float32 as in bfloat16."""
+    if not (queries.requires_grad and queries.is_cpu):
+        return scaled_dot_product_attention(queries, keys, values, mask)
+    with torch.autocast("cpu", enabled=False):
+        return scaled_dot_product_attention(queries.float(), keys.float(), values.float(), mask)
 
 
 def _sight(batch: list[Passage]) -> Tensor:
