@@ -33,6 +33,12 @@ sets:
     language: ru
     data: {format: wug, path: rusemshift_1}
 
+  # Finnish of 1543–1750. The old uses' senses are given, and the new ones are to follow.
+  old_finnish:
+    language: fi
+    data: {format: uses, path: axolotl/axolotl.dev.fi.tsv.xz, columns: {text: example}}
+    labelled: old
+
   # Real periods differ in their topics, which must not count as a change of meaning. The lists
   # are model-labelled. The steady words after the gap played no part in any choice.
   real_en:

@@ -1,9 +1,11 @@
 """`sensedrift benchmark`, and its figures against SciPy's and scikit-learn's."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
-from projects import BERT, SMALL, judge_wug, small_project, write_wug
+from projects import BERT, SMALL, TOPICS, judge_wug, small_project, write_csv, write_wug
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score, f1_score
 
@@ -83,6 +85,32 @@ def test_the_table_agrees_with_what_each_study_gives(tmp_path):
         assert (found.value, found.n) == (pytest.approx(rows["changed"].mean()), len(rows))
 
 
+def test_the_senses_of_one_period_are_given_and_the_others_scored(tmp_path):
+    rows = [
+        {"word": word, "sentence": f"The {a} {word} {b}.", "sense_id": n, "period": period}
+        | {"usage_id": f"{word}{a}{b}{period}"}
+        for word, topics in (("plant", list(TOPICS)[:2]), ("river", list(TOPICS)[:1]))
+        for n, topic in enumerate(topics)
+        for k, (a, b) in enumerate(list(combinations(TOPICS[topic], 2))[: 12 - 4 * n])
+        for period in [["old", "new"][k % 2]]
+    ]
+    own = {"data": {"format": "uses", "path": "quotations.csv"}, "labelled": "old"}
+    project = suite(tmp_path, sets={"dictionary": own})
+    write_csv(tmp_path / "quotations.csv", rows)
+    result = project.call(program=("sensedrift", "benchmark", "--cores", "1"))
+    assert result.returncode == 0, result.stderr
+    run = sensedrift.load(next(tmp_path.glob("benchmark/dictionary-*/deep-*")))
+    assert run.targets == ["plant"]
+    uses = run.uses("plant").assign(gold="gold " + run.gold("plant")["gold_sense"])
+    assert ((uses["source"] == "user") == (uses["period"] == "old")).all()
+    new = uses[uses["period"] == "new"]
+    table = pd.read_csv(tmp_path / "benchmark" / "benchmark.tsv", sep="\t")
+    for model, guesses in ("deep", new["sense_name"].fillna("")), ("baseline", ["gold 0"] * 10):
+        expected = f1_score(new["gold"], guesses, labels=["gold 0", "gold 1"], average="macro")
+        found = figure(table, part="labelled", model=model, metric="sense_f1")
+        assert found.value == pytest.approx(expected, abs=1e-3)
+
+
 def test_a_difference_is_paired_and_the_mean_weighs_each_set_alike():
     rng, studied = np.random.default_rng(0), []
     for name, words, gain in ("few", 10, 0.1), ("many", 40, 0.3):
@@ -101,6 +129,7 @@ def test_a_difference_is_paired_and_the_mean_weighs_each_set_alike():
 @pytest.mark.parametrize(
     ("changes", "wanted", "message"),
     [
+        ({"sets": {"a": PLANTED | {"labelled": "early"}}}, [], "needs ready-made uses"),
         ({}, ["graph"], 'no "graph". Did you mean'),
         ({"sets": {"a": {"data": {"format": "wug", "path": "gone"}}}}, [], "sets.a.*--data"),
         ({"sets": {"a": PLANTED | {"donors": {"river": ["tree"]}}}}, [], "sets.a.*donors"),

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from sensedrift.cli.benchmark.figures import BASELINE, METRICS, benchmark_table
+from sensedrift.cli.benchmark.labelled import followers, with_labels
 from sensedrift.cli.benchmark.suite import Set, read_sets
 from sensedrift.cli.benchmark.words import word_table
 from sensedrift.cli.configs import PRESETS
@@ -36,8 +37,12 @@ def _word_tables(dataset: Set, folder: Path, cores: str) -> Iterator[tuple[str, 
     for model, config in dataset.configs.items():
         say(f"\n{dataset.name}, with {model}:")
         study = folder / safe_name(dataset.name) / safe_name(model)
-        plan = run_config(config, study, cores)
-        yield model, word_table(load(study), plan, dataset.role)
+        if dataset.labels is None:
+            plan = run_config(config, study, cores)
+            yield model, word_table(load(study), plan, dataset.role)
+        else:
+            run_config(with_labels(config, dataset.labels, study), study, cores)
+            yield model, followers(load(study), dataset.labels)
 
 
 def _lines(table: pd.DataFrame) -> Iterator[str]:

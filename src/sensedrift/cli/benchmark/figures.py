@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sensedrift.cli.benchmark.suite import CHANGED, CONTROLS, STEADY, Set
+from sensedrift.cli.benchmark.suite import CHANGED, CONTROLS, LABELLED, STEADY, Set
 from sensedrift.cli.benchmark.words import MOMENTS
 from sensedrift.evaluation.bootstrap import RESAMPLES, interval
 from sensedrift.evaluation.metrics import Values, correlation_of_sums, f1, spearman
@@ -41,9 +41,10 @@ METRICS = {
     "pairs": Metric(correlation_of_sums, MOMENTS),
     "changed": Metric(_mean, ["changed"]),
     "new_sense": Metric(_mean, ["new_sense"]),
+    "sense_f1": Metric(_mean, ["sense_f1"], {"sense_f1": lambda words: words["commonest_f1"]}),
 }
 _RATED, _PLANTED = ["spearman", "f1", "ari", "pairs"], ["ari", "changed", "new_sense"]
-_WITHOUT_GOLD_SENSES = (CONTROLS, STEADY, CHANGED)
+_OF_PART = dict.fromkeys([CONTROLS, STEADY, CHANGED], _PLANTED[1:]) | {LABELLED: ["sense_f1"]}
 
 
 class _Estimate(NamedTuple):
@@ -61,8 +62,7 @@ def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
     for dataset, words in studied:
         for part, names in dataset.parts.items():
             tables = {model: table[table.index.isin(names)] for model, table in words.items()}
-            metrics = _PLANTED[part in _WITHOUT_GOLD_SENSES :]
-            for key, estimate in _estimates(tables, metrics, dataset.name):
+            for key, estimate in _estimates(tables, _OF_PART.get(part, _PLANTED), dataset.name):
                 rows.append(_row(dataset.name, key, estimate) | {"part": part})
         for key, estimate in () if dataset.parts else _estimates(words, _RATED, dataset.name):
             rows.append(_row(dataset.name, key, estimate))

@@ -7,15 +7,18 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
+import pandas as pd
 from pydantic import Field
 
+from sensedrift.cli.benchmark.labelled import given_labels
+from sensedrift.config.formats import FORMATS
 from sensedrift.config.loading import checked, first_found, merged, read_config
 from sensedrift.config.schema import Config
 from sensedrift.config.section import Section, Word
 from sensedrift.config.sources import Planted
 from sensedrift.errors import InputError, suggestion
 
-CONTROLS, STEADY, CHANGED = "controls", "steady", "changed"
+CONTROLS, STEADY, CHANGED, LABELLED = "controls", "steady", "changed", "labelled"
 _SHARES = (10, 20, 40)  # percent of the uses of two periods, all of them in the later one
 _DONORS = ("unrelated", "related")
 
@@ -26,6 +29,7 @@ class _Extras(Section):
     donors: dict[Word, tuple[Word, Word]] = {}
     steady: list[Word] = []
     changed: list[Word] = []
+    labelled: str | None = None  # the period whose gold senses are given
     published: dict[str, dict[Literal["spearman", "f1", "ari", "pairs"], float]] = {}
 
 
@@ -39,11 +43,12 @@ class Set:
     configs: dict[str, Config]  # By model. Each is its study's primary, with its own defaults.
     parts: dict[str, list[str]]  # words by what was planted, or by whether they are steady
     published: dict[str, Any]
+    labels: pd.DataFrame | None = None  # that each study is given
 
     @property
     def role(self) -> str:
         """The role of the words that are scored."""
-        return "planted" if self.parts.keys() - {STEADY, CHANGED} else "target"
+        return "planted" if self.parts.keys() - {STEADY, CHANGED, LABELLED} else "target"
 
 
 def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
@@ -78,7 +83,18 @@ def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
                 parts.setdefault(part, []).append(word.name)
         configs = {model: _alone(config, model) for model in config.models}
         sets.append(Set(name, configs, dict(sorted(parts.items())), extras.published))
+        if extras.labelled:
+            _give_labels(sets[-1], config, extras.labelled, where)
     return sets
+
+
+def _give_labels(dataset: Set, config: Config, period: str, where: str) -> None:
+    if dataset.parts or not FORMATS[config.data.format].ready_made:
+        raise InputError(f"{where}: labelled needs ready-made uses, and no words of its own.")
+    dataset.labels = given_labels(config, period)
+    if dataset.labels.empty:
+        raise InputError(f'{where}: labelled: no word has several gold senses in "{period}".')
+    dataset.parts = {LABELLED: dataset.labels["target"].unique().tolist()}
 
 
 def _planted(donors: dict[str, tuple[str, str]]) -> Iterator[tuple[Planted, list[str]]]:

@@ -50,11 +50,11 @@ def read_uses(
                 skipped.setdefault(why, []).append(number)
                 continue
             by_id = uses.setdefault(target, {})
-            stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
+            stem = cell(record, None, "id", "identifier", "usage id") or digest(token, date)[:12]
             copies[target, stem] += 1  # The same sentence can be listed twice.
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
             document = cell(record, source.columns.document, "document")
-            sense = cell(record, None, "sense", "cluster").removesuffix(".0")
+            sense = cell(record, None, "sense", "cluster", "sense id").removesuffix(".0")
             origin = origin_of(document or stem, date, record, source)
             at = len(lemma.left.split())
             names = count_names(record.get("sentence pos", "").split(), at)
@@ -111,7 +111,7 @@ def _plain_use(
         raise InputError(
             f"{place}: no target. Fill it in, or name its column in {source.key}.columns.target."
         )
-    span = cell(record, None, "span") or ":".join(
+    span = cell(record, None, "span", "indices target token").partition(";")[0] or ":".join(
         filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
     )
     lemma = strip_pos(target)
