@@ -15,6 +15,7 @@ from sensedrift.store import cache, upgrades
 from sensedrift.store.files import recall_json, write_json
 from sensedrift.store.publishing import Publisher, dated
 from sensedrift.study.planning.plan import Plan
+from sensedrift.study.planning.run_record import maker, retrained
 
 _STUDY = OWN / "study.json"
 # What `sensedrift.load` reads in work/.
@@ -101,6 +102,11 @@ def begin(plan: Plan, publisher: Publisher) -> None:
         upgrades.keep_format_1(publisher, lambda: _beside(root))
     else:
         upgrades.announce_recomputation(publisher)
+    for name in retrained(record := recall_json(root / RECORD), plan.checksums):
+        publisher.tell(
+            f"The shipped model {name} is new, so the vectors are computed anew, and senses and "
+            f"scores may differ. The former results were made by {maker(record)}."
+        )
     write_json(study._asdict(), root / _STUDY)
 
 

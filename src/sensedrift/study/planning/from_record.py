@@ -13,7 +13,7 @@ from sensedrift.store.versions import versions
 from sensedrift.study.planning.inputs import Inputs
 from sensedrift.study.planning.making import make_plan
 from sensedrift.study.planning.plan import Plan
-from sensedrift.study.planning.run_record import Places, public, public_path
+from sensedrift.study.planning.run_record import Places, maker, public, public_path, retrained
 
 
 def plan_from(
@@ -43,6 +43,10 @@ def plan_from(
     was = {find(name): checksum for name, checksum in record["checksums"].items()}
     plan = make_plan(config, directory, remember=remember)
     changes = list(_changed_inputs(was, plan, directory))
+    changes += [
+        f"the shipped model {name} is new. To repeat the run, install {maker(record)}."
+        for name in retrained(record, plan.checksums)
+    ]
     changes += [
         f"{name} is version {now}, and was {before}."
         for name, now in versions(chosen_lock() if conda else None).items()

@@ -11,6 +11,7 @@ from sensedrift.store.files import recall_json
 from sensedrift.store.upgrades import recorded_folder
 
 SHIPPED = "sensedrift:"
+MODELS = PIPELINE / "resources" / "adapters"
 
 
 def public_path(path: Path, directory: Path) -> str:
@@ -38,6 +39,23 @@ def public(value: Any, directory: Path) -> Any:
     if isinstance(value, list | tuple):
         return [public(item, directory) for item in value]
     return public_path(value, directory) if isinstance(value, Path) else value
+
+
+def maker(record: dict[str, Any]) -> str:
+    """The release that made a record, with its commit where that is known."""
+    release, commit = record["versions"]["sensedrift"], record.get("code", {}).get("commit")
+    return f"sensedrift {release} (commit {commit:.10})" if commit else f"sensedrift {release}"
+
+
+def retrained(record: dict[str, Any], checksums: dict[str, str]) -> list[str]:
+    """Name the shipped models among a run's files that are no longer those of the record."""
+    was = {
+        Path(path).name: checksum
+        for path, checksum in record.get("checksums", {}).items()
+        if Path(path.removeprefix(SHIPPED)).parent.parts[-2:] == MODELS.parts[-2:]
+    }
+    now = {Path(path): checksum for path, checksum in checksums.items()}
+    return [p.stem for p in now if p.parent == MODELS and was.get(p.name, now[p]) != now[p]]
 
 
 class Places:
