@@ -21,7 +21,7 @@ class Calibration(Settings):
     hardware: Hardware
     releases: list[Release]  # of the encoder and the definer
     training: dict[str, float]
-    teacher: UserFile | None
+    earlier: list[UserFile]  # adapters that it learned from
 
 
 class Given(Settings):
@@ -39,7 +39,7 @@ def settings(plan: Plan, model: str) -> Given:
         hardware=plan.hardware,
         releases=[Release(checkpoint=c.name, revision=c.revision) for c in (encoder, definer)],
         training={"seed": plan.seed_of(model)} | recipe,
-        teacher=plan.user_files([train.distil.teacher])[0] if train.distil else None,
+        earlier=plan.user_files(train.earlier),
     )
     return Given(calibration=calibration, file_name=f"{model}.safetensors")
 
@@ -59,8 +59,8 @@ def build(folder: Path, store: Store, given: Calibration, labels: Folder, tuned:
     encoder = SenseEncoder(given.encoder.folder, weights, threads=store.threads, **hardware)
     goals, centre = read_goals(labels / "goals.parquet")
     cut, figures = calibrate(uses, encoder.embed([use.marked for use in uses])[0], goals)
-    teacher = given.teacher.path if given.teacher else None
-    trained, lemmas = trained_on(labels / "training.parquet", teacher)
+    earlier = [file.path for file in given.earlier]
+    trained, lemmas = trained_on(labels / "training.parquet", earlier)
     card = Card(
         base=given.releases[0],
         definer=given.releases[1],

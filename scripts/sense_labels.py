@@ -10,15 +10,22 @@ from sensedrift.study.planning.given import Checkpoint, Hardware, Text
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.steps.uses import ready_made_uses
 from sensedrift.text.files.nltk_data import open_corpus
+from sensedrift.text.files.sheets import Sheet
 
-TITLE = "Reading SemCor and WordNet"
+TITLE = "Reading the labelled uses"
+
+Table = tuple[UserFile, str | None]  # with its encoding
 
 
 class Given(Settings):
     corpora: dict[str, list[UserFile]]  # NLTK's
     custom: Text | None  # the user's labelled uses
+    semcor: float
+    glossed: list[Table]
+    spellings: list[Table]
     left_out: list[str]
     definer: Checkpoint
+    gloss_reader: Checkpoint | None
     hardware: Hardware
 
 
@@ -29,9 +36,13 @@ def settings(plan: Plan, model: str) -> Given:
     return Given(
         corpora={name: plan.user_files(files) for name, files in needed.corpora.items()},
         custom=plan.text(train.uses, needed.own_files) if train.uses else None,
+        semcor=train.semcor_share,
+        glossed=[(plan.user_files([t.path])[0], t.encoding) for t in train.glossed],
+        spellings=[(plan.user_files([t.path])[0], t.encoding) for t in train.spellings],
         left_out=needed.left_out,
         definer=needed.definer,
-        hardware=Hardware(device=plan.hardware.device, precision="float32"),
+        gloss_reader=needed.gloss_reader,
+        hardware=plan.hardware,
     )
 
 
@@ -40,11 +51,25 @@ def main(store: Store, given: Given) -> Folder:
 
 
 def build(folder: Path, store: Store, given: Given) -> None:
-    from sensedrift.models.training.semcor import own_uses, write_labels
+    from sensedrift.models.training.glossed import read_glossed
+    from sensedrift.models.training.labels import LeftOut
+    from sensedrift.models.training.material import write_labels
+    from sensedrift.models.training.semcor import own_uses
+    from sensedrift.models.training.spellings import aligned, read_spellings, write_respelled
     from sensedrift.models.transformer import Encoder
 
-    wordnet, semcor = (open_corpus(n, given.corpora[n][0].path) for n in ("wordnet", "semcor"))
-    text = given.custom
-    by_target = ready_made_uses(text) if text else {}
-    definer = Encoder(given.definer.folder, device=given.hardware.device, threads=store.threads)
-    write_labels(semcor, wordnet, list(own_uses(by_target)), given.left_out, definer, folder)
+    def sheets(tables: list[Table], key: str) -> list[Sheet]:
+        return [Sheet(file.path, encoding, f"train.{key}", trim=False) for file, encoding in tables]
+
+    def load(checkpoint: Checkpoint) -> Encoder:
+        return Encoder(checkpoint.folder, threads=store.threads, **dict(given.hardware))
+
+    left_out = LeftOut(given.left_out)
+    glossed = [use for sheet in sheets(given.glossed, "glossed") for use in read_glossed(sheet)]
+    tables = map(read_spellings, sheets(given.spellings, "spellings"))
+    pairs = [pair for rows in tables if rows for pair in aligned(rows, left_out)]
+    write_respelled(pairs, folder / "spellings.parquet")
+    corpora = {name: open_corpus(name, files[0].path) for name, files in given.corpora.items()}
+    custom = list(own_uses(ready_made_uses(given.custom) if given.custom else {}))
+    definer, reader = load(given.definer), load(given.gloss_reader) if given.gloss_reader else None
+    write_labels(folder, corpora, given.semcor, custom, glossed, left_out, definer, reader)

@@ -1,4 +1,4 @@
-"""Train an adapter and a head, on sense-labelled uses or on a teacher's outputs."""
+"""Train an adapter and a head, on all that the earlier steps have gathered."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from safetensors.numpy import save_file
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.models.adapters import Recipe
 from sensedrift.store.folders import Folder
+from sensedrift.store.settings import UserFile
 from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware
 from sensedrift.study.planning.plan import Plan
@@ -17,13 +18,16 @@ TITLE = "Training"
 class Given(Recipe):
     encoder: Checkpoint
     hardware: Hardware
+    start: UserFile | None
 
 
 def settings(plan: Plan, model: str) -> Given:
     train = plan.model_of(model, SenseTuned).train
     assert train
     encoder = plan.checkpoints[plan.model_names[model]]
-    return Given.pick(train, encoder=encoder, hardware=plan.hardware, seed=plan.seed_of(model))
+    start = plan.user_files([train.start])[0] if train.start else None
+    seed = plan.seed_of(model)
+    return Given.pick(train, encoder=encoder, hardware=plan.hardware, seed=seed, start=start)
 
 
 def main(store: Store, given: Given, labels: Folder, taught: Folder | None) -> Folder:
@@ -36,7 +40,8 @@ def build(folder: Path, store: Store, given: Given, labels: Folder, taught: Fold
     from sensedrift.models.transformer import Encoder
 
     encoder = Encoder(given.encoder.folder, device=given.hardware.device)
+    start = given.start.path if given.start else None
     saved = store.unfinished(build, given, labels, taught)
     with resumable(store, saved, given.learning_rate, given.hardware.precision) as descend:
-        weights = train_adapter(encoder, given, labels, taught, descend)
+        weights = train_adapter(encoder, given, start, labels, taught, descend)
         save_file(weights, folder / "weights.safetensors")

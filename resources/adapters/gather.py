@@ -1,53 +1,134 @@
-"""Write the texts and the word list that recipes.yaml names, into the current folder.
+"""Write the tables, texts and word lists that recipes.yaml names, into the current folder.
 
     python gather.py DATA
 
-DATA has the folders am2ico, eltec_deu, dwug_en, semeval2020_eng_sample and compounds.
+README.md lists what DATA holds.
 """
 
 import csv
 import gzip
-import lzma
 import re
 import sys
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import pandas as pd
+import yaml
+
+from sensedrift.cli.configs import PRESETS
+from sensedrift.models.training import glossed
 from sensedrift.spelling import strip_pos
-from sensedrift.text.files.nltk_data import corpus_files
+from sensedrift.text.files.nltk_data import corpus_files, open_corpus
 
 WIKIPEDIA = ["ar", "de", "fi", "ja", "ru", "tr", "zh"]
 PARLIAMENT = ["da", "es", "fr", "it", "nl", "pt", "sv"]
+GLOSSED = ["elexis-wsd", "omw-examples", "littre", "finnish-propbank", "wic-tsv-de"]
+CONTEXT = 100  # characters on each side of a word in a dictionary's quotation
+LONGEST = 200  # characters of a text in two spellings
+
+
+def table(file: Path) -> pd.DataFrame:
+    return pd.read_csv(file, sep="\t", quoting=csv.QUOTE_NONE, dtype="str", na_filter=False)
 
 
 def write(name: str, lines: Iterable[str]) -> None:
     Path(name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 
-def contexts(file: Path, column: int) -> list[str]:
-    """AM2iCo's text, without its labels. The second column is the English one."""
-    rows = [line.split("\t") for line in lzma.decompress(file.read_bytes()).decode().split("\n")]
-    texts = (re.sub("</?word>", "", row[column]) for row in rows[1:] if len(row) == 3)
-    return [" ".join(text.split()) for text in texts]
-
-
-def main(data: Path) -> None:
-    for code in WIKIPEDIA:
-        write(f"wikipedia_{code}.txt", contexts(data / "am2ico" / f"{code}.tsv.xz", 0))
-    write("wikipedia_en.txt", contexts(data / "am2ico" / "de.tsv.xz", 1))
+def write_texts(data: Path) -> None:
+    """Unlabelled text. AM2iCo's second context is the English one."""
+    for code, file, side in [*((code, code, 1) for code in WIKIPEDIA), ("en", "de", 2)]:
+        texts = table(data / "am2ico" / f"{file}.tsv.xz")[f"context{side}"]
+        lines = (" ".join(re.sub("</?word>", "", text).split()) for text in texts)
+        write(f"wikipedia_{code}.txt", lines)
     for code in PARLIAMENT:
         files = (file for file in corpus_files("europarl_raw") if file.suffix == f".{code}")
         write(f"parliament_{code}.txt", (file.read_text("utf-8") for file in files))
     novels = sorted(data.glob("eltec_deu/texts/*.gz"))
     write("novels_de.txt", (gzip.decompress(file.read_bytes()).decode() for file in novels))
 
+
+def write_glossed(data: Path) -> None:
+    """Uses with glosses. Other wordnets' senses get the English definitions."""
+    tables = {name: table(data / "sense_training" / f"{name}.tsv.xz") for name in GLOSSED}
+    wordnet = open_corpus("wordnet", corpus_files("wordnet")[0])
+    definitions = {
+        f"{synset.offset():08}-{synset.pos().replace('s', 'a')}": synset.definition()
+        for synset in wordnet.all_synsets()
+    }
+    omw = tables["omw-examples"]
+    omw["gloss"] = omw["sense"].map(definitions).fillna(omw["gloss"])
+    tables["russian"] = pd.DataFrame(russian_uses(data), columns=glossed.COLUMNS)
+    for name in "littre", "russian":
+        uses = tables[name].astype({"start": int, "end": int})
+        tables[name] = uses.apply(shortened, axis="columns")
+    for name, uses in tables.items():
+        uses = uses[(uses["gloss"].str.strip() != "") & (uses["language"] != "en")]
+        uses[glossed.COLUMNS].to_parquet(f"{name}.parquet")
+
+
+def russian_uses(data: Path) -> Iterator[tuple[str, str, str, str, int, int]]:
+    """AXOLOTL's Russian quotations have no spans, so a word is found by its stem."""
+    for file in sorted(data.glob("axolotl/*.ru.tsv.xz")):
+        for word, gloss, text in table(file)[["word", "gloss", "example"]].to_numpy():
+            stem, modern = word[: max(3, len(word) - 2)], text.replace("ѣ", "е").replace("і", "и")
+            if len(text) > 20 and (found := re.search(rf"(?i)\b{re.escape(stem)}\w*", modern)):
+                yield "ru", word, gloss, text, *found.span()
+
+
+def shortened(use: pd.Series) -> pd.Series:
+    text, start, end = use[["text", "start", "end"]]
+    first = text.rfind(" ", 0, max(0, start - CONTEXT)) + 1
+    last = f"{text} ".find(" ", min(len(text), end + CONTEXT))
+    return pd.Series({**use, "text": text[first:last], "start": start - first, "end": end - first})
+
+
+def write_spellings(data: Path) -> None:
+    """A tenth of Luther's chapters is held out, and so is any verse that the Finnish set quotes."""
+    bible = table(data / "sense_training" / "bible.tsv.xz")
+    chapters = bible["id"].str.rpartition(".")[0]
+    held_out = chapters.map(lambda chapter: zlib.crc32(chapter.encode()) % 10 == 0)
+    quotations = table(data / "axolotl" / "axolotl.dev.fi.tsv.xz")["example"]
+    quoted = {run for quotation in quotations for run in runs(quotation)}
+    unquoted = bible["fi_1548"].map(lambda verse: quoted.isdisjoint(runs(verse)))
+    histnorm = table(data / "sense_training" / "histnorm-de.tsv.xz")
+    for name, language, rows, columns, count in [
+        ("luther", "de", bible[~held_out], ["de_1545_respelled", "de_1545"], 2600),
+        ("luther_held_out", "de", bible[held_out], ["de_1545_respelled", "de_1545"], 2000),
+        ("histnorm", "de", histnorm, ["de_normalised", "de_old"], 1200),
+        ("agricola", "fi", bible[unquoted], ["fi_1776", "fi_1548"], 2600),
+    ]:
+        pairs = rows[columns].set_axis(["modern", "old"], axis="columns")
+        fits = pairs.map(lambda text: len(text) <= LONGEST and bool(re.search("[a-z]", text)))
+        pairs = pairs[fits.all(axis="columns")].sample(count, random_state=0)
+        pairs.assign(language=language).to_parquet(f"{name}.parquet", index=False)
+
+
+def runs(text: str) -> Iterator[tuple[str, ...]]:
+    """Each four words in a row."""
+    words = re.findall(r"\w+", text.lower())
+    return zip(*(words[first:] for first in range(4)), strict=False)
+
+
+def write_evaluation_words(data: Path) -> None:
+    """The English golds' words, and for other languages all words that the benchmark scores."""
     words = [folder.name for folder in (data / "dwug_en" / "data").iterdir()]
     words += (data / "semeval2020_eng_sample" / "targets.txt").read_text("utf-8").split()
-    with (data / "compounds" / "astitch_uses_en.tsv").open(encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        words += [row["compound"] for row in rows]
+    words += table(data / "compounds" / "astitch_uses_en.tsv")["compound"].tolist()
     write("evaluation_words.txt", sorted({strip_pos(word) for word in words}))
+    others = set()
+    for own in yaml.safe_load(PRESETS["benchmark"].read_text("utf-8"))["sets"].values():
+        words = [*own.get("steady", []), *own.get("changed", []), *own.get("donors", {})]
+        words += [donor for donors in own.get("donors", {}).values() for donor in donors]
+        if own["data"]["format"] == "wug":
+            words += [folder.name for folder in (data / own["data"]["path"] / "data").iterdir()]
+        if own["data"]["format"] == "uses":
+            words += table(data / own["data"]["path"])["word"].tolist()
+        others |= {f"{own['language']}:{word}" for word in words if own["language"] != "en"}
+    write("other_evaluation_words.txt", sorted(others))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    for step in write_texts, write_glossed, write_spellings, write_evaluation_words:
+        step(Path(sys.argv[1]))

@@ -1,6 +1,8 @@
 """Training an adapter through the workflow, using it, and the adapters that are shipped."""
 
+import json
 import shutil
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -8,7 +10,7 @@ import pytest
 import torch
 import transformers
 from browsing import audit, page_of
-from projects import TINY_BERT, documents, small_project, write_csv, write_files
+from projects import TINY_BERT, TOPICS, documents, small_project, write_csv, write_files
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
@@ -18,8 +20,12 @@ from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import Passage
 from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.models.training.student import Student
+from sensedrift.models.transformer import Encoder
+from sensedrift.models.vectors import unit
 from sensedrift.senses.clusterings.average import senses_apart
 from sensedrift.spelling import bare
+from sensedrift.study.planning.from_record import plan_from
 from sensedrift.study.planning.sense_models import SHIPPED
 from sensedrift.text.files import nltk_data
 
@@ -112,6 +118,72 @@ def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapte
     card = read_card(file)
     assert (card.training["uses"], card.lemmas) == (0, read_card(adapter).lemmas)
     assert card.held_out["sense_accuracy"] > 0.8
+
+
+def test_a_model_goes_on_from_another_and_learns_glossed_senses_and_a_spelling(adapter, tmp_path):
+    def uses(topic, old=False):
+        words = [word[::-1] if old else word for word in TOPICS[topic]]
+        return [Marked.between([a, b], "zug", [c]) for a, b, c in combinations(words[:6], 3)]
+
+    def gaps(file):
+        encoder = SenseEncoder(fetch(TINY_BERT, None), file, device="cpu")
+        a, b, old = (unit(encoder.embed(uses(*key))[0]) for key in ([one], [two], [one, True]))
+        return 1 - (a @ b.T).mean(), 1 - (a * old).sum(axis=1).mean()
+
+    one, two = list(TOPICS)[:2]
+    glossed = [
+        {"language": "de", "lemma": lemma, "gloss": definition("thing", topic), **use._asdict()}
+        for topic in (one, two)
+        for use in uses(topic)
+        for lemma in ("Zug", "Gift")
+    ]
+    twins = zip(uses(one), uses(one, old=True), strict=True)
+    spellings = [{"language": "en", "modern": a.text, "old": b.text} for a, b in twins]
+    train = {"start": str(adapter), "rank": 20, "epochs": 20, "learning_rate": 0.005, "semcor": 0.5}
+    train |= {"glossed": "glossed.csv", "spellings": "old.csv", "leave_out": "unseen.txt"}
+    train |= {"gloss_reader": {"checkpoint": TINY_BERT}, "swapped": 0.1, "misspelled": 0.1}
+    project = small_project(tmp_path, models={"m": {"kind": "sense_tuned", "train": train}})
+    write_csv(tmp_path / "glossed.csv", glossed)
+    write_csv(tmp_path / "old.csv", spellings)
+    write_files(tmp_path, {"unseen.txt": "de:Gift\nde:Bank\nplant\n"})
+    (file,) = (project.run().folder / "results" / "adapters").iterdir()
+    card, before = read_card(file), read_card(adapter)
+    assert set(card.lemmas) == {*before.lemmas, "de:zug"}
+    assert 0.3 < (card.training["uses"] - 40) / before.training["uses"] < 0.7
+    (senses, spelling), (_, former_spelling) = gaps(file), gaps(adapter)
+    assert senses > card.cut
+    assert spelling < former_spelling / 3
+
+
+def test_resuming_at_a_higher_rank_changes_no_vector(adapter, tiny_bert):
+    student = Student(Encoder(tiny_bert, device="cpu"), 128, rank=24, layers=None, seed=0)
+    student.resume(adapter)
+    texts = [Marked.join("a green ", "plant", " grows")]
+    expected, _ = SenseEncoder(tiny_bert, adapter, device="cpu").embed(texts)
+    np.testing.assert_allclose(
+        student(student.encoder.passages(texts)).detach(), unit(expected), atol=1e-4
+    )
+    with pytest.raises(InputError, match="a higher rank"):
+        Student(Encoder(tiny_bert, device="cpu"), 128, rank=8, layers=None, seed=0).resume(adapter)
+
+
+def test_a_rerun_and_a_repeat_say_that_a_shipped_model_is_new(tmp_path):
+    project = small_project(tmp_path, models={"m": {"kind": "sense_tuned", "size": "small"}})
+    assert "is new" not in project.run().output
+    record = json.loads((path := tmp_path / "results" / "run.json").read_text())
+    record["checksums"]["sensedrift:resources/adapters/english_small.safetensors"] = "0" * 64
+    record["versions"]["sensedrift"], record["code"]["commit"] = "0.2.9", "abcdef0123456"
+    path.write_text(json.dumps(record))
+    maker = "sensedrift 0.2.9 (commit abcdef0123)"
+    warnings = plan_from([path], tmp_path / "again", remember=False).warnings
+    assert any(
+        text.endswith(f"english_small is new. To repeat the run, install {maker}.")
+        for text in warnings
+    )
+    project.set("seed", 1)
+    said = " ".join(project.run().output.split())
+    assert "model english_small is new" in said
+    assert maker in said
 
 
 def test_riders_that_share_a_pass_get_what_each_would_get_alone(adapter, tiny_bert):

@@ -22,7 +22,7 @@ MODELS["transformer"] |= WEIGHTS | {"adapt": {}}
 MODELS["marker"] |= WEIGHTS
 MODELS["sense_tuned"] |= WEIGHTS
 TEXT = {"format": "table", "path": "texts.csv"}
-TRAIN = {"leave_out": ["words.txt"]}
+TRAIN = {"leave_out": ["words.txt"], "glossed": ["uses.csv"]}
 EVERY_SECTION = {
     "data": TEXT,
     "corpus": TEXT,

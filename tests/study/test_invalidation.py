@@ -51,6 +51,8 @@ TUNED = {"models": {"tuned": {"kind": "sense_tuned", "path": "first", "train": T
 SHIPPED = {"models": {"tuned": {"kind": "sense_tuned"}}}
 DISTIL = {"teacher": str(ADAPTERS["all-MiniLM-L6-v2"]), "text": "pairs.txt"}
 TAUGHT = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": {"distil": DISTIL}}}}
+GLOSSES = {"glossed": "other.csv", "gloss_reader": TRAIN["definer"]}
+GLOSSED = {"models": {"tuned": TUNED["models"]["tuned"] | {"train": TRAIN | GLOSSES}}}
 BINS = {"periods": {}, "period_bins": {"from": 1850, "to": 2049, "every": 100}}
 RENAMED = f"{SAMPLING} condition decide lexicon score describe assess evaluate present tables"
 FOUND = {"discovery": {}}
@@ -204,6 +206,13 @@ EDITS = [
     ),
     ("models.tuned.train.distil.text", "reddy.txt", "teach", TAUGHT),
     ("models.tuned.train.distil.words", 10, "teach", TAUGHT),
+    ("models.tuned.train.swapped", 0.5, "tune calibrate", TUNED),
+    ("models.tuned.train.misspelled", 0.5, "tune calibrate", TUNED),
+    ("models.tuned.train.semcor", 0.5, "sense_labels", TUNED),
+    ("models.tuned.train.glossed", "both.csv", "sense_labels", GLOSSED),
+    ("models.tuned.train.gloss_reader", {"path": "second"}, "sense_labels", GLOSSED),
+    ("models.tuned.train.spellings", "both.csv", "sense_labels", TUNED),
+    ("models.tuned.train.start", str(ADAPTERS["bert-base-uncased"]), "tune calibrate", TAUGHT),
     ("models.tuned.train.rank", 2, "tune calibrate", TUNED),
     ("models.tuned.train.learning_rate", 0.01, "tune calibrate", TUNED),
     ("models.tuned.train.leave_out", "pairs.txt", "sense_labels", TUNED),
@@ -283,7 +292,11 @@ PLACES = {
     "TargetFile": ["targets"],
     "Planted": ["planted.0"],
     "GoldFiles": ["gold.mine"],
-    "Weights Pretrained Transformer Marker": ["models.bert", "models.local", "models.svd"],
+    "Weights GlossReader Pretrained Transformer Marker": [
+        "models.bert",
+        "models.local",
+        "models.svd",
+    ],
     "SenseTuned": ["models.tuned", "models.bert", "models.svd"],
     "Distilling": ["models.tuned.train.distil"],
     "TextFile": ["targets"],

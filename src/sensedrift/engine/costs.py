@@ -31,6 +31,7 @@ START_SECONDS = 3  # of a step on a cluster, before its work begins
 _BASE_USE = 0.12  # seconds for one use in BERT base
 _GPU_CORES = 100  # An assumption.
 _TORCH_SECONDS, _TORCH_MB = 8, 500
+_USE_BYTES = 200  # in a table to train on
 _SEMCOR_USES = 20_000  # Its text is as long as so many.
 _PART = 1e6  # tokens of a corpus
 
@@ -134,11 +135,13 @@ def _of_training(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost
     assert isinstance(train, Tuning)
     distil, speed = train.distil, _speed(plan, threads)
     taught = distil.words * len(distil.text) if isinstance(distil, Distilling) else 0
+    tables = sum(file.path.stat().st_size for file in train.glossed + train.spellings) / _USE_BYTES
     if stage == "sense_labels":
         return Cost(60 + 1000 / speed, 2000, 100, 4)
     if stage == "teach":
         return Cost(taught * _BASE_USE / 10 / speed, 2000 + taught / 200, taught / 500, 3)
-    uses = train.epochs * (taught / 5 or 3 * _SEMCOR_USES) if stage == "tune" else _SEMCOR_USES / 2
+    trained = taught / 5 + 3 * (train.semcor_share * _SEMCOR_USES + tables)
+    uses = train.epochs * trained if stage == "tune" else _SEMCOR_USES / 2
     mb = 1500 + (2 + threads) * checkpoint.megabytes + taught / 400
     return Cost(_forward_pass(plan, checkpoint, uses, threads).seconds, mb, 10, 3)
 

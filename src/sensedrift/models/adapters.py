@@ -21,6 +21,8 @@ class Recipe(Settings):
     rank: int
     layers: int | None
     masked: float
+    swapped: float
+    misspelled: float
     learning_rate: float
     seed: int
 
@@ -38,7 +40,7 @@ class Card(BaseModel):
     cut: float  # Groups of uses that lie further apart, on average, are two senses.
     held_out: dict[str, float]  # figures on lemmas that were not trained on
     training: dict[str, float]
-    lemmas: list[str]  # all whose labels were trained on, by it or its teacher
+    lemmas: list[str]  # all whose labels were trained on, by it, its teacher or its start
 
 
 def write_adapter(weights: dict[str, np.ndarray], card: Card, path: Path) -> None:

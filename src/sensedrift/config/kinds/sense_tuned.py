@@ -1,5 +1,6 @@
 """The kind `sense_tuned`, which is the recommended one."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -30,9 +31,16 @@ class Distilling(Section):
     """How many words are drawn from each file. Each takes about 2 kB of memory."""
 
 
+class GlossReader(Weights):
+    def default_checkpoint(self, language: str) -> str:
+        return _ENCODERS["small"][1]
+
+
 class Tuning(Section):
     """[Training](training.md#a-sense-tuned-model) on SemCor, WordNet and your own labelled uses."""
 
+    start: ExistingPath | None = None
+    """An adapter's file to go on from. It names its own checkpoint and definer."""
     epochs: float = Field(1, gt=0, le=100)
     """Passes over the data. It can be a fraction."""
     rank: int = Field(16, ge=1, le=256)
@@ -44,23 +52,41 @@ class Tuning(Section):
     masked: float = Field(0, ge=0, le=1)
     """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
     too."""
+    swapped: float = Field(0, ge=0, lt=1)
+    """The share of the words that give way to another, so that the masked view learns to tell
+    their sense from the context alone."""
+    misspelled: float = Field(0, ge=0, le=1)
+    """The share of the texts that get old spellings and errors of OCR."""
+    semcor: float | None = Field(None, ge=0, le=1)
+    """The share of SemCor's and WordNet's sentences to train on. By default all, or none beside
+    `distil`."""
+    glossed: Annotated[list[TextFile], OneOrMore] = []
+    """Tables of [uses with glosses](training.md#labels-in-other-languages), in any languages."""
+    spellings: Annotated[list[TextFile], OneOrMore] = []
+    """Tables of [texts in two spellings](training.md#old-spelling)."""
     distil: Distilling | None = None
-    """Learn from a teacher, in place of the labels."""
+    """Learn from a teacher."""
     leave_out: Annotated[list[TargetFile], OneOrMore] = []
     """One or more target lists. No label of these words is trained or calibrated on, in any part of
-    speech."""
+    speech. `de:Zug` stands for a word in one language."""
     uses: OwnLabels | None = None
     """Your own uses with senses, in the format `uses` or `wug`, with the keys of `data`. Do not
     evaluate on their words."""
     definer: Weights = Weights()
     """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default
-    `sentence-transformers/all-MiniLM-L6-v2`, or a teacher's own."""
+    `sentence-transformers/all-MiniLM-L6-v2`, or that of a teacher or of `start`."""
+    gloss_reader: GlossReader = GlossReader()
+    """The same for the model that embeds the glosses. By default
+    `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`."""
 
-    @model_validator(mode="after")
-    def _labels_or_teacher(self) -> Self:
-        if self.distil and (self.uses or self.masked):
-            raise ValueError("uses and masked are for labels, which distil does not train on.")
-        return self
+    @property
+    def semcor_share(self) -> float:
+        return float(not self.distil) if self.semcor is None else self.semcor
+
+    @property
+    def earlier(self) -> list[Path]:
+        """The adapters whose learning it inherits."""
+        return [*filter(None, [self.start, self.distil.teacher if self.distil else None])]
 
 
 class SenseTuned(Pretrained):

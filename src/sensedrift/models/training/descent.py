@@ -41,6 +41,9 @@ class Descent:
         torch.set_num_threads(1)
         self._weights = {name: p for name, p in self.model.named_parameters() if p.requires_grad}
         self._device = next(iter(self._weights.values())).device
+        for part in self.model.modules():
+            if isinstance(part, nn.Linear) and not part.weight.requires_grad:
+                part.to(getattr(torch, self.precision))  # Once, and not in each pass.
         self._optimizer = torch.optim.AdamW(self._weights.values(), fused=True)
 
     def run(
@@ -63,6 +66,8 @@ class Descent:
                         earlier = parameter.grad
                         parameter.grad = gradient if earlier is None else earlier.add_(gradient)
                     total, weight = total + part_total, weight + part_weight
+                if not weight:
+                    continue
                 self._step(weight, min((step + 1) / (_WARM_UP * steps), 1 - step / steps))
                 self.progress(f"step {step + 1} of {steps}, loss {total / weight:.2f}")
                 if self.saved and time.monotonic() - last_save >= SAVE_SECONDS:
@@ -87,7 +92,8 @@ class Descent:
 
     def _parts(self, batch: list[T], length: Callable[[T], int]) -> list[list[T]]:
         """Texts of like length, in parts of about equal size. A GPU takes the batch whole."""
-        batch = sorted(batch, key=length)
+        if not (batch := sorted(batch, key=length)):
+            return []
         lengths = np.array(list(map(length, batch)))
         count = max(1, round(lengths.sum() / PART_PIECES)) if self._device.type == "cpu" else 1
         numbers = ((lengths.cumsum() - lengths / 2) * count / lengths.sum()).astype(int)

@@ -19,18 +19,32 @@ _ONE_IN = 25  # of the lemmas is held out
 
 class Labelled(NamedTuple):
     marked: Marked
-    lemma: str  # in lower case, with spaces
+    lemma: str  # in lower case, with spaces, and outside English as `de:zug`
     sense: str
     rivals: tuple[str, ...]  # all senses of the lemma in this part of speech, the commonest first
     coarse: str  # such as noun.artifact
 
+    @property
+    def language(self) -> str:
+        return self.lemma.rpartition(":")[0]
+
+
+class LeftOut:
+    """Lemmas that are not trained on: `Zug` in any language, or `de:Zug` in one."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = set(map(bare, words))
+
+    def __contains__(self, lemma: str) -> bool:
+        spellings = lemma, lemma.rpartition(":")[2], f"en:{lemma}"
+        return not self._words.isdisjoint(map(bare, spellings))
+
 
 def divide(
-    public: list[Labelled], custom: list[Labelled], left_out: Iterable[str]
+    public: list[Labelled], custom: list[Labelled], left_out: LeftOut
 ) -> tuple[list[Labelled], list[Labelled]]:
     """The uses to train on, and those of held-out lemmas. Neither has a word that is left out."""
-    banned = set(map(bare, left_out))
-    lemmas = {use.lemma for use in public + custom if bare(use.lemma) not in banned}
+    lemmas = {lemma for lemma in {use.lemma for use in public + custom} if lemma not in left_out}
     held_out = {lemma for lemma in lemmas if stable_seed(lemma) % _ONE_IN == 0}
     held_out -= {use.lemma for use in custom}
     trained = lemmas - held_out
@@ -49,12 +63,11 @@ def read_labelled(path: Path) -> list[Labelled]:
     return [Labelled(Marked(*row[:3]), row[3], row[4], tuple(row[5]), row[6]) for row in rows]
 
 
-def trained_on(path: Path, teacher: Path | None) -> tuple[int, list[str]]:
-    """Count the uses that were trained on, and list the lemmas. A student has its teacher's."""
-    if teacher:
-        return 0, read_card(teacher).lemmas
+def trained_on(path: Path, earlier: list[Path]) -> tuple[int, list[str]]:
+    """Count the uses that were trained on, and list their lemmas with `earlier` adapters'."""
     uses = read_labelled(path)
-    return len(uses), sorted({use.lemma for use in uses})
+    inherited = (lemma for adapter in earlier for lemma in read_card(adapter).lemmas)
+    return len(uses), sorted({*(use.lemma for use in uses), *inherited})
 
 
 def write_goals(senses: list[str], goals: Vectors, centre: Vectors, path: Path) -> None:

@@ -3,35 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from sensedrift.marked import Marked
-from sensedrift.models.goals import Meaning, goal_vectors, meaning_of
-from sensedrift.models.training.labels import Labelled, divide, write_goals, write_labelled
-from sensedrift.models.transformer import Encoder
+from sensedrift.models.goals import Meaning, meaning_of
+from sensedrift.models.training.labels import Labelled
 from sensedrift.spelling import loose
 from sensedrift.text.records import Use
 
 _QUOTES = {"``": '"', "''": '"'}
-
-
-def write_labels(
-    semcor: Any,
-    wordnet: Any,
-    custom: list[Labelled],
-    left_out: list[str],
-    definer: Encoder,
-    folder: Path,
-) -> None:
-    """Write the uses to train on, the held-out ones, and the goals of their senses."""
-    public = [*semcor_uses(semcor, wordnet), *example_uses(wordnet)]
-    training, held_out = divide(public, custom, left_out)
-    meanings = meanings_of(training + held_out, custom, wordnet)
-    goals, centre = goal_vectors(list(meanings.values()), definer)
-    write_labelled(training, folder / "training.parquet")
-    write_labelled(held_out, folder / "held_out.parquet")
-    write_goals(list(meanings), goals, centre, folder / "goals.parquet")
 
 
 def semcor_uses(semcor: Any, wordnet: Any) -> Iterator[Labelled]:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -62,6 +64,22 @@ class Student(nn.Module):
         """A unit vector for each of the passages' outputs."""
         (states,) = self.encoder.states(self.model, batch, [(self.depth,)])
         return normalize(self.head(states))
+
+    def resume(self, adapter: Path) -> None:
+        """Take over an adapter's weights. Any further rank starts without effect."""
+        stored = {name: tensor.float() for name, tensor in load_file(adapter).items()}
+        ours = {name: weights.shape for name, weights in self.weights().items()}
+        if stored.keys() != ours.keys() or any(
+            np.less(ours[n], stored[n].shape).any() for n in ours
+        ):
+            raise InputError(
+                f"train.start: {adapter} has other layers than train.layers, or a higher rank."
+            )
+        self.head.load_state_dict({part: stored[f"head.{part}"] for part in ("weight", "bias")})
+        for name, adapted in self._adapters.items():
+            rank = len(down := stored[f"{name}.down"])
+            adapted.down.weight.data[:rank] = down
+            adapted.up.weight.data[:, :rank] = stored[f"{name}.up"] / _ADAPTER_SCALE
 
     def weights(self) -> dict[str, np.ndarray]:
         """The head, and for each adapted map the two matrices whose product is added to it."""

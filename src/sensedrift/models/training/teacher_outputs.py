@@ -74,8 +74,8 @@ def teach(teacher: SenseEncoder, lessons: list[Lesson], path: Path) -> None:
     np.save(path.with_suffix(".npy"), unit(vectors).astype(np.float16))
 
 
-def read_lessons(paths: list[Path]) -> tuple[list[Lesson], list[Vectors]]:
+def read_lessons(path: Path) -> tuple[list[Lesson], list[Vectors]]:
     """The lessons, and the teacher's vectors for each."""
-    lessons = [Lesson(**row) for path in paths for row in read_table(path).to_pylist()]
-    vectors = np.concatenate([np.load(path.with_suffix(".npy")) for path in paths])
-    return lessons, np.split(vectors, np.cumsum([len(lesson.spans) for lesson in lessons]))[:-1]
+    lessons = [Lesson(**row) for row in read_table(path).to_pylist()]
+    ends = np.cumsum([len(lesson.spans) for lesson in lessons], dtype=int)
+    return lessons, np.split(np.load(path.with_suffix(".npy")), ends)[:-1]

@@ -42,6 +42,7 @@ class SenseModel(BaseModel):
     adapter: Path | None = None  # unless this run trains it
     guesses: bool = False  # whether its senses get definitions
     definer: Checkpoint | None = None  # for training, or for guessing
+    gloss_reader: Checkpoint | None = None
     teacher: Checkpoint | None = None  # its encoder
     corpora: dict[str, list[Path]] = {}  # the files of NLTK's corpora, by name
     left_out: list[str] = []

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from sensedrift.config.kinds.pretrained import Weights
-from sensedrift.config.kinds.sense_tuned import Distilling, SenseTuned, Tuning
+from sensedrift.config.kinds.sense_tuned import SenseTuned, Tuning
 from sensedrift.config.schema import Config
 from sensedrift.errors import InputError
-from sensedrift.layout import PIPELINE
-from sensedrift.models.adapters import read_card
-from sensedrift.spelling import bare
+from sensedrift.models.adapters import Card, read_card
+from sensedrift.models.training.labels import LeftOut
 from sensedrift.study.planning.given import Checkpoint
 from sensedrift.study.planning.inputs import Inputs
 from sensedrift.study.planning.plan import SenseModel
+from sensedrift.study.planning.run_record import MODELS
 from sensedrift.study.planning.weights import settle_weights
 from sensedrift.text.files.nltk_data import corpus_files
 from sensedrift.text.files.sheets import Sheet
@@ -21,7 +21,7 @@ from sensedrift.text.gold.word_lists import read_targets
 from sensedrift.text.language.text import Language
 
 SHIPPED = {
-    encoder: PIPELINE / "resources" / "adapters" / f"{name}.safetensors"
+    encoder: MODELS / f"{name}.safetensors"
     for encoder, name in {
         "bert-base-uncased": "english",
         "xlm-roberta-base": "multilingual",
@@ -38,22 +38,19 @@ def settle_sense_model(
     guesses = model.definitions and config.language == "en" and name == config.primary_model
     if model.train:
         needed = _training_data(model.train, config, inputs, warnings)
-        definer = model.train.definer
-        if distil := model.train.distil:
-            definer, needed.teacher = _teacher(distil, needed.left_out, inputs)
-        definer, needed.definer = settle_weights(definer, "en", inputs)
-        needed.guesses = guesses
+        train, needed.guesses = _settle_helpers(model.train, needed, inputs), guesses
         inputs.checksum(needed.files)
-        train = model.train.model_copy(update={"definer": definer})
         model = model.model_copy(update={"train": train})
+        if train.start:
+            model = _on_base_of(model, card := read_card(train.start))
+            if not model.path and model.checkpoint != card.base.checkpoint:
+                raise InputError(f"train.start: it was trained on {card.base.checkpoint}.")
         return *settle_weights(model, config.language, inputs), needed
     adapter = model.adapter or shipped_adapter(name, model, config.language)
     needed = SenseModel(adapter=adapter)
     card = read_card(adapter)
     inputs.checksum([adapter])
-    if not model.path and model.checkpoint in (None, card.base.checkpoint):
-        release = card.base.model_dump() | {"revision": model.revision or card.base.revision}
-        model = model.model_copy(update=release)
+    model = _on_base_of(model, card)
     try:
         if guesses:
             needed.corpora = {"wordnet": corpus_files("wordnet")}
@@ -76,20 +73,38 @@ def shipped_adapter(name: str, model: SenseTuned, language: str) -> Path:
     return adapter
 
 
-def _teacher(distil: Distilling, left_out: list[str], inputs: Inputs) -> tuple[Weights, Checkpoint]:
-    """Settle a teacher's definer and its encoder."""
-    card = read_card(distil.teacher)
-    if seen := set(map(bare, left_out)) & set(map(bare, card.lemmas)):
-        raise InputError(f'train.leave_out: the teacher was trained on "{min(seen)}".')
-    inputs.checksum([distil.teacher, *(text.path for text in distil.text)])
-    _, encoder = settle_weights(Weights(**card.base.model_dump()), "en", inputs)
-    return Weights(**card.definer.model_dump()), encoder
+def _on_base_of(model: SenseTuned, card: Card) -> SenseTuned:
+    """Give the model an adapter's checkpoint, unless it names another."""
+    if model.path or model.checkpoint not in (None, card.base.checkpoint):
+        return model
+    release = card.base.model_dump() | {"revision": model.revision or card.base.revision}
+    return model.model_copy(update=release)
+
+
+def _settle_helpers(train: Tuning, needed: SenseModel, inputs: Inputs) -> Tuning:
+    """Settle the models that help to train, and add them to what is `needed`."""
+    cards, left_out = [read_card(file) for file in train.earlier], LeftOut(needed.left_out)
+    for file, card in zip(train.earlier, cards, strict=True):
+        if seen := [lemma for lemma in card.lemmas if lemma in left_out]:
+            raise InputError(f'train.leave_out: {file.name} was trained on "{seen[0]}".')
+    if len({card.definer.revision for card in cards}) > 1:
+        raise InputError("train.start: it has another definer than the teacher.")
+    definer = Weights(**cards[0].definer.model_dump()) if cards else train.definer
+    settled: dict[str, Weights] = {}
+    settled["definer"], needed.definer = settle_weights(definer, "en", inputs)
+    if train.glossed:
+        reader = settle_weights(train.gloss_reader, "en", inputs)
+        settled["gloss_reader"], needed.gloss_reader = reader
+    if train.distil:
+        _, needed.teacher = settle_weights(Weights(**cards[-1].base.model_dump()), "en", inputs)
+    return train.model_copy(update=settled)
 
 
 def _training_data(
     train: Tuning, config: Config, inputs: Inputs, warnings: list[str]
 ) -> SenseModel:
-    inputs.checksum([file.path for file in train.leave_out])
+    texts = train.glossed + train.spellings + (train.distil.text if train.distil else [])
+    inputs.checksum([*train.earlier, *(t.path for t in texts), *(f.path for f in train.leave_out)])
     lists = (Sheet(file.path, file.encoding, "train.leave_out") for file in train.leave_out)
     needed = SenseModel(left_out=sorted({t.name for s in lists for t in read_targets(s, warnings)}))
     if train.uses:
