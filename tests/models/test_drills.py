@@ -56,22 +56,21 @@ def test_links_find_a_cipher_despite_added_and_exchanged_words():
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_varied_text_keeps_each_task_on_its_word_and_asks_no_own_vector_of_a_swapped_one(seed):
+def test_a_varied_text_keeps_each_task_on_its_word(seed):
     text, rng = " ".join(WORDS), np.random.default_rng(seed)
     starts = np.cumsum([0, *(len(word) + 1 for word in WORDS)]).tolist()
     tasks = [Task((starts[n], starts[n + 1] - 1), Sense(n, [n]), 1) for n in range(0, 12, 2)]
-    recipe = SimpleNamespace(misspelled=1, swapped=0.3, masked=0.5)
-    new, asked = varied(Exercise(text, tasks), recipe, lambda: "ЖЖЖ", rng)
+    recipe = SimpleNamespace(misspelled=1, masked=0.5)
+    new, asked = varied(Exercise(text, tasks), recipe, rng)
     assert {task.aim.row for task in asked} == set(range(0, 12, 2))
     for task in asked:
         assert new[slice(*task.span)] == new.split()[task.aim.row]
-    own = {task.aim.row for task in asked if not task.masked}
-    assert own == {n for n in range(0, 12, 2) if new.split()[n] != "ЖЖЖ"}
+    assert sum(not task.masked for task in asked) == 6
 
 
 def test_misspelling_changes_some_words_and_leaves_most():
     rng = np.random.default_rng(0)
-    changed = [np.array(misspelled(" ".join(WORDS), rng).split()) != WORDS for _ in range(200)]
+    changed = [np.array(misspelled(WORDS, rng)) != WORDS for _ in range(200)]
     assert 0.2 < np.mean(changed) < 0.5
 
 

@@ -141,7 +141,7 @@ def test_a_model_goes_on_from_another_and_learns_glossed_senses_and_a_spelling(a
     spellings = [{"language": "en", "modern": a.text, "old": b.text} for a, b in twins]
     train = {"start": str(adapter), "rank": 20, "epochs": 20, "learning_rate": 0.005, "semcor": 0.5}
     train |= {"glossed": "glossed.csv", "spellings": "old.csv", "leave_out": "unseen.txt"}
-    train |= {"gloss_reader": {"checkpoint": TINY_BERT}, "swapped": 0.1, "misspelled": 0.1}
+    train |= {"gloss_reader": {"checkpoint": TINY_BERT}, "misspelled": 0.1}
     project = small_project(tmp_path, models={"m": {"kind": "sense_tuned", "train": train}})
     write_csv(tmp_path / "glossed.csv", glossed)
     write_csv(tmp_path / "old.csv", spellings)

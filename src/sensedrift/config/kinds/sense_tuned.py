@@ -52,9 +52,6 @@ class Tuning(Section):
     masked: float = Field(0, ge=0, le=1)
     """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
     too."""
-    swapped: float = Field(0, ge=0, lt=1)
-    """The share of the words that give way to another, so that the masked view learns to tell
-    their sense from the context alone."""
     misspelled: float = Field(0, ge=0, le=1)
     """The share of the texts that get old spellings and errors of OCR."""
     semcor: float | None = Field(None, ge=0, le=1)
@@ -134,8 +131,9 @@ class SenseTuned(Pretrained):
         base = self.checkpoint or self.default_checkpoint(language)
         distilled = self.train.distil if self.train else base == _ENCODERS["small"][1]
         how = "distilled from a model that was " * bool(distilled)
+        has_semcor = not self.train or self.train.earlier or self.train.semcor_share
         return (
             f"its vector from {self.encoder}, with {whose} (Hu et al. 2022) that was {how}trained "
-            "on sense-labelled text, such as SemCor (Miller et al. 1993), to point at the "
-            "definitions of WordNet (Miller 1995)"
+            f"on sense-labelled text{', such as SemCor (Miller et al. 1993),' * bool(has_semcor)} "
+            "to point at the senses' definitions, in the space of WordNet's (Miller 1995)"
         )

@@ -15,17 +15,14 @@ _COMMON = 5  # uses. A commoner word's each weigh less, or function words would 
 _TWIN = 0.3  # The weight of a word in two spellings.
 
 
-def of_labels(uses: list[Labelled], rows: dict[str, int]) -> dict[str, list[Drill]]:
-    """Drills by language. The uses in one text share its pass. `rows` numbers the senses."""
+def of_labels(uses: list[Labelled], rows: dict[str, int]) -> list[Drill]:
+    """The uses in one text share its pass. `rows` numbers the senses."""
     counts, tasks = Counter(use.sense for use in uses), defaultdict(list)
     for use in uses:
         text, start, end = _shortened(use.marked)
         sense = Sense(rows[use.sense], [rows[rival] for rival in use.rivals])
-        tasks[use.language, text].append(Task((start, end), sense, counts[use.sense] ** -0.5))
-    drills = defaultdict(list)
-    for (language, text), of_text in tasks.items():
-        drills[language].append([Exercise(text, of_text)])
-    return drills
+        tasks[text].append(Task((start, end), sense, counts[use.sense] ** -0.5))
+    return [[Exercise(text, of_text)] for text, of_text in tasks.items()]
 
 
 def _shortened(marked: Marked) -> Marked:

@@ -1,7 +1,6 @@
 """What is asked of an encoder in training, and how a text is varied each time that it is asked."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -50,29 +49,17 @@ class Posed(NamedTuple):
 Drill = list[Exercise]  # They are read together, so that their vectors can be compared.
 
 
-def varied(
-    exercise: Exercise, recipe: Recipe, other_word: Callable[[], str], rng: np.random.Generator
-) -> Exercise:
-    """Perhaps misspell the text, swap some words for others, and ask for more masked vectors.
-
-    A masked vector sees the context, which has seen the word. Trained there, it would learn to read
-    the word at second hand. In the place of a swapped word, only the context can tell the sense.
-    """
+def varied(exercise: Exercise, recipe: Recipe, rng: np.random.Generator) -> Exercise:
+    """Perhaps misspell the text, and ask for some words' masked vectors too."""
     text, tasks = exercise
-    is_misspelled = rng.random() < recipe.misspelled
-    spans = sorted({task.span for task in tasks})
-    swapped = {span for span in spans if rng.random() < recipe.swapped}
-    edges = sorted({0, len(text), *(edge for span in spans for edge in span)})
-    parts = [other_word() if span in swapped else text[slice(*span)] for span in pairwise(edges)]
-    parts = misspelled("\0".join(parts), rng).split("\0") if is_misspelled else parts
-    moved = dict(zip(edges, np.cumsum([0, *map(len, parts)]).tolist(), strict=True))
-    asked = []
-    for task in tasks:
-        masked = task.masked or task.span in swapped
-        asked.append(task._replace(span=(moved[task.span[0]], moved[task.span[1]]), masked=masked))
-        if not masked and rng.random() < recipe.masked:
-            asked.append(asked[-1]._replace(masked=True))
-    return Exercise("".join(parts), asked)
+    if rng.random() < recipe.misspelled:
+        edges = sorted({0, len(text), *(edge for task in tasks for edge in task.span)})
+        parts = misspelled([text[a:b] for a, b in pairwise(edges)], rng)
+        moved = dict(zip(edges, accumulate(map(len, parts), initial=0), strict=True))
+        tasks = [task._replace(span=(moved[task.span[0]], moved[task.span[1]])) for task in tasks]
+        text = "".join(parts)
+    chosen = (task for task in tasks if not task.masked and rng.random() < recipe.masked)
+    return Exercise(text, [*tasks, *(task._replace(masked=True) for task in chosen)])
 
 
 def posed(student: Student, exercise: Exercise, rng: np.random.Generator) -> Posed:

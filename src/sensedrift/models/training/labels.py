@@ -24,10 +24,6 @@ class Labelled(NamedTuple):
     rivals: tuple[str, ...]  # all senses of the lemma in this part of speech, the commonest first
     coarse: str  # such as noun.artifact
 
-    @property
-    def language(self) -> str:
-        return self.lemma.rpartition(":")[0]
-
 
 class LeftOut:
     """Lemmas that are not trained on: `Zug` in any language, or `de:Zug` in one."""

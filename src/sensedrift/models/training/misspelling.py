@@ -17,8 +17,12 @@ _IN_FORCE = 0.15  # of the rules, in one text
 _APPLIED = 0.5  # of the places where one of those fits
 
 
-def misspelled(text: str, rng: np.random.Generator) -> str:
-    """Respell a text by some rules drawn at random."""
+def misspelled(parts: list[str], rng: np.random.Generator) -> list[str]:
+    """Respell the parts of a text by some rules drawn at random."""
     rules = dict(_RULES[n] for n in np.flatnonzero(rng.random(len(_RULES)) < _IN_FORCE))
-    pattern = "|".join(sorted(rules, key=len, reverse=True)) or "(?!)"
-    return re.sub(pattern, lambda m: rules[m[0]] if rng.random() < _APPLIED else m[0], text)
+    pattern = re.compile("|".join(sorted(rules, key=len, reverse=True)) or "(?!)")
+
+    def respelled(match: re.Match[str]) -> str:
+        return rules[match[0]] if rng.random() < _APPLIED else match[0]
+
+    return [pattern.sub(respelled, part) for part in parts]

@@ -1,6 +1,5 @@
 """Train an adapter on labelled uses, on a teacher's vectors, and on texts in two spellings."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,47 +34,37 @@ def train_adapter(
     goals, centre = read_goals(labels / "goals.parquet")
     uses = read_labelled(labels / "training.parquet")
     senses = sorted({sense for use in uses for sense in use.rivals})
-    kinds = list(make.of_labels(uses, {sense: row for row, sense in enumerate(senses)}).values())
-    student = Student(
-        encoder, len(centre), rank=recipe.rank, layers=recipe.layers, seed=recipe.seed
-    )
+    drills = make.of_labels(uses, {sense: row for row, sense in enumerate(senses)})
+    twins = list(make.of_spellings(read_respelled(labels / "spellings.parquet")))
+    shape = recipe.model_dump(include={"rank", "layers", "seed"})
+    student = Student(encoder, len(centre), **shape, spelling=bool(twins or recipe.misspelled))
     if start:
         student.resume(start)
     if taught and student.mask is None:
         raise InputError("train.distil: it needs an encoder like BERT or RoBERTa.")
     for name in sorted(taught.files) if taught else ():
         if taught and name.endswith("parquet"):
-            kinds.append(list(make.of_lessons(*read_lessons(taught / name))))
-    twins = list(make.of_spellings(read_respelled(labels / "spellings.parquet")))
+            drills += make.of_lessons(*read_lessons(taught / name))
     matrix = np.array([goals[sense] for sense in senses]).reshape(-1, len(centre))
-    tune(student, kinds, twins, matrix, descend(student), recipe)
+    tune(student, drills + twins, matrix, descend(student), recipe)
     return student.weights()
 
 
 def tune(
-    student: Student,
-    kinds: list[list[Drill]],
-    fixed: list[Drill],
-    goals: Vectors,
-    descent: Descent,
-    recipe: Recipe,
+    student: Student, drills: list[Drill], goals: Vectors, descent: Descent, recipe: Recipe
 ) -> None:
-    """Train on the `fixed` drills as they are. The others are varied with words of their kind."""
-    drills = [(drill, kind) for kind in kinds for drill in kind] + [(d, []) for d in fixed]
+    """Train the student. Texts that are compared with each other are not varied."""
     if not drills:
         raise InputError("train: nothing is left to train on.")
     tokenizer = student.encoder.tokenizer
-    lengths = [sum(map(len, encode(tokenizer, [e.text for e in drill]))) for drill, _ in drills]
+    lengths = [sum(map(len, encode(tokenizer, [e.text for e in drill]))) for drill in drills]
     steps = batches(lengths, recipe.epochs, recipe.seed)
     matrix = torch.tensor(goals, dtype=torch.float32, device=student.model.device)
 
     def batch(step: int) -> list[list[Posed]]:
         rng, ready = np.random.default_rng([recipe.seed, step]), []
-        for drill, kind in (drills[index] for index in steps[step]):
-            other = partial(_any_word, kind, rng)
-            asked = (
-                varied(exercise, recipe, other, rng) if kind else exercise for exercise in drill
-            )
+        for drill in (drills[index] for index in steps[step]):
+            asked = [varied(drill[0], recipe, rng)] if len(drill) == 1 else drill
             ready.append([part for e in asked if (part := posed(student, e, rng)).tasks])
         return [drill for drill in ready if drill]
 
@@ -84,8 +73,3 @@ def tune(
         return loss(vectors.float(), part, matrix)
 
     descent.run(len(steps), batch, lambda drill: sum(e.passage.length for e in drill), part_loss)
-
-
-def _any_word(drills: list[Drill], rng: np.random.Generator) -> str:
-    text, tasks = drills[rng.integers(len(drills))][0]
-    return text[slice(*tasks[rng.integers(len(tasks))].span)]

@@ -36,10 +36,20 @@ class _Adapted(nn.Module):
 
 
 class Student(nn.Module):
-    """A frozen encoder with adapters and a head. It keeps the first `layers`, or all."""
+    """A frozen encoder with adapters and a head. It keeps the first `layers`, or all.
+
+    The lowest layers, which make words of pieces, get adapters only if it is to learn `spelling`.
+    """
 
     def __init__(
-        self, encoder: Encoder, width: int, *, rank: int, layers: int | None, seed: int
+        self,
+        encoder: Encoder,
+        width: int,
+        *,
+        rank: int,
+        layers: int | None,
+        seed: int,
+        spelling: bool = False,
     ) -> None:
         super().__init__()
         torch.manual_seed(seed)
@@ -49,7 +59,8 @@ class Student(nn.Module):
             raise InputError(f"train.layers: it needs an encoder like BERT with {layers} or more.")
         self.depth: int = layers or most
         self.mask: int | None = encoder.tokenizer.mask_token_id if packs else None
-        lowest = self.depth - max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))
+        upper = max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))
+        lowest = 0 if spelling else self.depth - upper
         self._adapters = {
             name: _Adapted(module, rank)
             for name, module in self.model.named_modules()
@@ -66,20 +77,19 @@ class Student(nn.Module):
         return normalize(self.head(states))
 
     def resume(self, adapter: Path) -> None:
-        """Take over an adapter's weights. Any further rank starts without effect."""
+        """Take over an adapter's weights. Any further rank or layer starts without effect."""
         stored = {name: tensor.float() for name, tensor in load_file(adapter).items()}
-        ours = {name: weights.shape for name, weights in self.weights().items()}
-        if stored.keys() != ours.keys() or any(
-            np.less(ours[n], stored[n].shape).any() for n in ours
-        ):
+        ours = self.weights()
+        if any(n not in ours or np.less(ours[n].shape, w.shape).any() for n, w in stored.items()):
             raise InputError(
-                f"train.start: {adapter} has other layers than train.layers, or a higher rank."
+                f"train.start: {adapter} has adapters in more layers, or of a higher rank. Raise "
+                "train.rank or train.layers, or train on misspelled text, which adapts all layers."
             )
         self.head.load_state_dict({part: stored[f"head.{part}"] for part in ("weight", "bias")})
         for name, adapted in self._adapters.items():
-            rank = len(down := stored[f"{name}.down"])
-            adapted.down.weight.data[:rank] = down
-            adapted.up.weight.data[:, :rank] = stored[f"{name}.up"] / _ADAPTER_SCALE
+            if (down := stored.get(f"{name}.down")) is not None:
+                adapted.down.weight.data[: len(down)] = down
+                adapted.up.weight.data[:, : len(down)] = stored[f"{name}.up"] / _ADAPTER_SCALE
 
     def weights(self) -> dict[str, np.ndarray]:
         """The head, and for each adapted map the two matrices whose product is added to it."""
