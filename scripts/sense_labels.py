@@ -67,9 +67,10 @@ def build(folder: Path, store: Store, given: Given) -> None:
     left_out = LeftOut(given.left_out)
     glossed = [use for sheet in sheets(given.glossed, "glossed") for use in read_glossed(sheet)]
     tables = map(read_spellings, sheets(given.spellings, "spellings"))
-    pairs = [pair for rows in tables if rows for pair in aligned(rows, left_out)]
+    pairs = [pair for rows in tables for pair in aligned(rows, left_out)]
     write_respelled(pairs, folder / "spellings.parquet")
     corpora = {name: open_corpus(name, files[0].path) for name, files in given.corpora.items()}
-    custom = list(own_uses(ready_made_uses(given.custom) if given.custom else {}))
+    text = given.custom
+    custom = list(own_uses(ready_made_uses(text), text.language.code)) if text else []
     definer, reader = load(given.definer), load(given.gloss_reader) if given.gloss_reader else None
     write_labels(folder, corpora, given.semcor, custom, glossed, left_out, definer, reader)

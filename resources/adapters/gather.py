@@ -22,7 +22,7 @@ from sensedrift.spelling import strip_pos
 from sensedrift.text.files.nltk_data import corpus_files, open_corpus
 
 WIKIPEDIA = ["ar", "de", "fi", "ja", "ru", "tr", "zh"]
-PARLIAMENT = ["da", "es", "fr", "it", "nl", "pt", "sv"]
+PARLIAMENT = ["da", "de", "es", "fr", "it", "nl", "pt", "sv"]
 GLOSSED = ["elexis-wsd", "omw-examples", "littre", "finnish-propbank", "wic-tsv-de"]
 CONTEXT = 100  # characters on each side of a word in a dictionary's quotation
 LONGEST = 200  # characters of a text in two spellings
@@ -45,6 +45,7 @@ def write_texts(data: Path) -> None:
     for code in PARLIAMENT:
         files = (file for file in corpus_files("europarl_raw") if file.suffix == f".{code}")
         write(f"parliament_{code}.txt", (file.read_text("utf-8") for file in files))
+    write("verses_de.txt", pd.read_parquet("luther.parquet")["old"])
     novels = sorted(data.glob("eltec_deu/texts/*.gz"))
     write("novels_de.txt", (gzip.decompress(file.read_bytes()).decode() for file in novels))
 
@@ -130,5 +131,5 @@ def write_evaluation_words(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    for step in write_texts, write_glossed, write_spellings, write_evaluation_words:
+    for step in write_glossed, write_spellings, write_texts, write_evaluation_words:
         step(Path(sys.argv[1]))

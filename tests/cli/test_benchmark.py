@@ -88,7 +88,7 @@ def test_the_table_agrees_with_what_each_study_gives(tmp_path):
 def test_the_senses_of_one_period_are_given_and_the_others_scored(tmp_path):
     rows = [
         {"word": word, "sentence": f"The {a} {word} {b}.", "sense_id": n, "period": period}
-        | {"usage_id": f"{word}{a}{b}{period}"}
+        | {"usage_id": f"{word}{a}{b}{period}", "indices_target_token": ""}
         for word, topics in (("plant", list(TOPICS)[:2]), ("river", list(TOPICS)[:1]))
         for n, topic in enumerate(topics)
         for k, (a, b) in enumerate(list(combinations(TOPICS[topic], 2))[: 12 - 4 * n])

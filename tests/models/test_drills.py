@@ -96,7 +96,7 @@ def test_a_word_is_left_out_in_its_language_or_in_all():
 
 
 def test_senses_are_rivals_within_a_language_and_lemma(tmp_path):
-    rows = ["de;Zug;Bahn; der Zug;5;8", "DE;zug;Marsch;ein Zug;4.0;7", "lb;Zug;Bahn;en Zug;3;6"]
+    rows = ["de;Zug;Bahn; der Zug;5;8", "DE-at;zug;Marsch;ein Zug;4.0;7", "lb;Zug;Bahn;en Zug;3;6"]
     text = "\n".join(["Our uses", "Language;Lemma;Gloss;Text;Start;End", *rows])
     uses = read_glossed(sheet(tmp_path, text))
     assert [(use.marked.word, use.lemma, len(use.rivals)) for use in uses] == [
@@ -111,7 +111,9 @@ def test_senses_are_rivals_within_a_language_and_lemma(tmp_path):
     [
         (read_glossed, "language,lemma,gloss,text,start,end\nde,Zug,,Zug,0,3", 'row 2: .*"gloss"'),
         (read_glossed, "language,lemma,gloss,text,start,end\nde,Zug,a,Zug,7,9", "row 2: .*span"),
-        (read_spellings, "language,modern,old\nde,und,", "row 2: give a language"),
+        (read_spellings, "language,modern,old\nde,und,", 'row 2: .*"old"'),
+        (read_spellings, "language,modern,old\nGerman,und,vnd", "row 2: .*two letters"),
+        (read_spellings, "language,modern,old", "has no rows"),
         (read_spellings, f"language,modern,old\nde,und,{'vnd ' * 101}", "1 to 100 words"),
     ],
 )
@@ -121,9 +123,9 @@ def test_a_bad_row_is_named(tmp_path, read, text, message):
 
 
 def test_no_form_of_a_word_that_is_left_out_gets_a_twin():
-    texts = ["die Kinder und das Feuer", "das Feuer und die Erde", "Erde und Kinder"]
+    texts = ["die Kinder und das Feuer", "das Feuer und die Erde", "Erde und kinder"]
     rows = [("de", text, text.replace("u", "v").replace("i", "y")) for text in texts]
     pairs = aligned(rows, LeftOut(["de:Kind"]))
     found = {(p.modern[slice(*a)], p.old[slice(*b)]) for p in pairs for a, b in p.links}
     assert ("Feuer", "Fever") in found
-    assert not any("Kinder" in pair or "Kynder" in pair for pair in found)
+    assert not any(modern.lower() == "kinder" for modern, _ in found)

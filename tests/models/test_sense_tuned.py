@@ -157,14 +157,31 @@ def test_a_model_goes_on_from_another_and_learns_glossed_senses_and_a_spelling(a
 
 def test_resuming_at_a_higher_rank_changes_no_vector(adapter, tiny_bert):
     student = Student(Encoder(tiny_bert, device="cpu"), 128, rank=24, layers=None, seed=0)
-    student.resume(adapter)
+    student.resume(load_file(adapter))
     texts = [Marked.join("a green ", "plant", " grows")]
     expected, _ = SenseEncoder(tiny_bert, adapter, device="cpu").embed(texts)
     np.testing.assert_allclose(
         student(student.encoder.passages(texts)).detach(), unit(expected), atol=1e-4
     )
-    with pytest.raises(InputError, match="a higher rank"):
-        Student(Encoder(tiny_bert, device="cpu"), 128, rank=8, layers=None, seed=0).resume(adapter)
+
+
+def test_a_start_brings_its_shape_and_refuses_what_does_not_fit(tmp_path):
+    def planned(**keys):
+        train = {"start": str(SHIPPED["paraphrase-multilingual-MiniLM-L12-v2"])}
+        model = {"kind": "sense_tuned", **keys, "train": train | keys.get("train", {})}
+        return small_project(tmp_path, models={"m": model}).plan().config.models["m"]
+
+    model = planned()
+    assert (model.checkpoint.split("/")[1][:10], model.train.layers) == ("paraphrase", 8)
+    assert model.train.rank >= 48
+    for keys, message in [
+        ({"train": {"layers": 12}}, "train.layers: remove it"),
+        ({"train": {"definer": {"checkpoint": TINY_BERT}}}, "has another"),
+        ({"checkpoint": TINY_BERT}, "it was trained on"),
+        ({"size": "small"}, "size picks"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            planned(**keys)
 
 
 def test_a_rerun_and_a_repeat_say_that_a_shipped_model_is_new(tmp_path):

@@ -1,5 +1,6 @@
 """Use vectors in the space of definitions: a pretrained encoder, with an adapter merged into it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,9 @@ class SenseEncoder(Encoder):
     ) -> None:
         super().__init__(folder, **hardware)  # In float32, so that the sum is rounded once.
         added = {name: tensor.float() for name, tensor in load_file(adapter).items()}
-        maps = sorted(name.removesuffix(".up") for name in added if name.endswith(".up"))
+        maps = _maps(added)
         weights = dict(self.model.requires_grad_(False).named_parameters())
-        first_rows = [weights.get(f"{name}.weight", torch.zeros(1))[0].tolist() for name in maps]
-        self.base_digest = digest(first_rows)
+        self.base_digest = digest_of_base(self.model, added)
         if base_digest not in (None, self.base_digest):
             raise InputError(f"{adapter} was trained on another base than the model in {folder}.")
         for name in maps:
@@ -78,6 +78,16 @@ class SenseEncoder(Encoder):
 
     def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:
         return [linear(states, *self._head) for states in super()._outputs(batch, layer_sets)]
+
+
+def _maps(adapter: Iterable[str]) -> list[str]:
+    return sorted(name.removesuffix(".up") for name in adapter if name.endswith(".up"))
+
+
+def digest_of_base(model: torch.nn.Module, adapter: Iterable[str]) -> str:
+    """Digest the weights that an adapter, given by the names of its own, is added to."""
+    weights = dict(model.named_parameters())
+    return digest([weights.get(f"{m}.weight", torch.zeros(1))[0].tolist() for m in _maps(adapter)])
 
 
 def load(folder: Path, adapter: Path, **hardware: Any) -> tuple[SenseEncoder, float | None]:

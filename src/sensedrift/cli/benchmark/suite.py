@@ -89,8 +89,13 @@ def read_sets(path: Path, data: Path | None, wanted: list[str]) -> list[Set]:
 
 
 def _give_labels(dataset: Set, config: Config, period: str, where: str) -> None:
-    if dataset.parts or not FORMATS[config.data.format].ready_made:
-        raise InputError(f"{where}: labelled needs ready-made uses, and no words of its own.")
+    if (
+        dataset.parts
+        or config.targets
+        or config.senses
+        or not FORMATS[config.data.format].ready_made
+    ):
+        raise InputError(f"{where}: labelled needs ready-made uses, and no targets or senses.")
     dataset.labels = given_labels(config, period)
     if dataset.labels.empty:
         raise InputError(f'{where}: labelled: no word has several gold senses in "{period}".')

@@ -40,7 +40,8 @@ class Tuning(Section):
     """[Training](training.md#a-sense-tuned-model) on SemCor, WordNet and your own labelled uses."""
 
     start: ExistingPath | None = None
-    """An adapter's file to go on from. It names its own checkpoint and definer."""
+    """An adapter's file to go on from. It names its own checkpoint, definer and `layers`, and the
+    least `rank`."""
     epochs: float = Field(1, gt=0, le=100)
     """Passes over the data. It can be a fraction."""
     rank: int = Field(16, ge=1, le=256)
@@ -109,7 +110,8 @@ class SenseTuned(Pretrained):
     def _one_adapter(self) -> Self:
         if self.adapter and self.train:
             raise ValueError("give either an adapter, or the settings to train one.")
-        is_custom = self.adapter or self.checkpoint not in (None, *_ENCODERS["small"])
+        adapter = self.adapter or (self.train and self.train.start)
+        is_custom = adapter or self.checkpoint not in (None, *_ENCODERS["small"])
         if self.size == "small" and is_custom:
             raise ValueError(
                 "size picks a shipped model. Remove it, or your adapter or checkpoint."

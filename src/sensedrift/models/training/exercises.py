@@ -50,7 +50,7 @@ Drill = list[Exercise]  # They are read together, so that their vectors can be c
 
 
 def varied(exercise: Exercise, recipe: Recipe, rng: np.random.Generator) -> Exercise:
-    """Perhaps misspell the text, and ask for some words' masked vectors too."""
+    """Perhaps misspell the text, and ask for some labelled words' masked vectors too."""
     text, tasks = exercise
     if rng.random() < recipe.misspelled:
         edges = sorted({0, len(text), *(edge for task in tasks for edge in task.span)})
@@ -58,7 +58,9 @@ def varied(exercise: Exercise, recipe: Recipe, rng: np.random.Generator) -> Exer
         moved = dict(zip(edges, accumulate(map(len, parts), initial=0), strict=True))
         tasks = [task._replace(span=(moved[task.span[0]], moved[task.span[1]])) for task in tasks]
         text = "".join(parts)
-    chosen = (task for task in tasks if not task.masked and rng.random() < recipe.masked)
+    chosen = (
+        task for task in tasks if isinstance(task.aim, Sense) and rng.random() < recipe.masked
+    )
     return Exercise(text, [*tasks, *(task._replace(masked=True) for task in chosen)])
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from sensedrift.marked import Marked
 from sensedrift.models.goals import Meaning, goal_vectors
-from sensedrift.models.training.labels import Labelled
+from sensedrift.models.training.labels import Labelled, lemma_in
+from sensedrift.models.training.tables import rows_with_language
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.spelling import fold
 from sensedrift.text.files.sheets import Sheet
 
 if TYPE_CHECKING:
@@ -23,14 +23,11 @@ _RIDGE = 1
 def read_glossed(sheet: Sheet) -> list[Labelled]:
     """A table's uses. A sense's name is its lemma, a tab and its gloss."""
     rows, senses = [], defaultdict(set)
-    for number, record in sheet.records(COLUMNS):
-        cells = {column: record.get(column, "").strip() for column in COLUMNS}
-        if empty := [column for column in COLUMNS if not cells[column]]:
-            raise sheet.error(number, f'nothing stands under "{empty[0]}".')
-        span = ":".join(cells[edge].removesuffix(".0") for edge in ("start", "end"))
+    for number, code, record in rows_with_language(sheet, COLUMNS):
+        span = ":".join(record[edge].strip().removesuffix(".0") for edge in ("start", "end"))
         marked = Marked.from_span(record["text"], span, f"{sheet.path}, row {number}")
-        lemma = fold(f"{cells['language']}:{cells['lemma']}").removeprefix("en:")
-        rows.append((marked, lemma, sense := f"{lemma}\t{' '.join(cells['gloss'].split())}"))
+        lemma = lemma_in(code, record["lemma"].strip())
+        rows.append((marked, lemma, sense := f"{lemma}\t{' '.join(record['gloss'].split())}"))
         senses[lemma].add(sense)
     rivals = {lemma: tuple(sorted(of_lemma)) for lemma, of_lemma in senses.items()}
     return [Labelled(marked, lemma, sense, rivals[lemma], sense) for marked, lemma, sense in rows]

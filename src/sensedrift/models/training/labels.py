@@ -11,7 +11,7 @@ from sensedrift.marked import Marked
 from sensedrift.models.adapters import read_card
 from sensedrift.models.vectors import UseVectors, Vectors, vectors_table
 from sensedrift.naming import stable_seed
-from sensedrift.spelling import bare
+from sensedrift.spelling import bare, loose
 from sensedrift.store.files import read_header, read_table, write_table
 
 _ONE_IN = 25  # of the lemmas is held out
@@ -23,6 +23,11 @@ class Labelled(NamedTuple):
     sense: str
     rivals: tuple[str, ...]  # all senses of the lemma in this part of speech, the commonest first
     coarse: str  # such as noun.artifact
+
+
+def lemma_in(language: str, word: str) -> str:
+    """Name a lemma as a card lists it."""
+    return f"{language}:{loose(word)}".removeprefix("en:")
 
 
 class LeftOut:

@@ -7,8 +7,7 @@ from typing import Any
 
 from sensedrift.marked import Marked
 from sensedrift.models.goals import Meaning, meaning_of
-from sensedrift.models.training.labels import Labelled
-from sensedrift.spelling import loose
+from sensedrift.models.training.labels import Labelled, lemma_in
 from sensedrift.text.records import Use
 
 _QUOTES = {"``": '"', "''": '"'}
@@ -40,14 +39,14 @@ def example_uses(wordnet: Any) -> Iterator[Labelled]:
                     yield from [use] if len(use.rivals) > 1 else []
 
 
-def own_uses(by_target: dict[str, list[Use]]) -> Iterator[Labelled]:
+def own_uses(by_target: dict[str, list[Use]], language: str) -> Iterator[Labelled]:
     """Yield the user's uses that have a gold sense."""
     for target, uses in sorted(by_target.items()):
         senses = {use.gold_sense: f"{target}: {use.gold_sense}" for use in uses if use.gold_sense}
         rivals = tuple(sorted(senses.values()))
         for use in sorted(uses, key=lambda use: use.id):
             if sense := senses.get(use.gold_sense or ""):
-                yield Labelled(use.token, loose(target), sense, rivals, sense)
+                yield Labelled(use.token, lemma_in(language, target), sense, rivals, sense)
 
 
 def _labelled(marked: Marked, lemma: Any, wordnet: Any) -> Labelled:

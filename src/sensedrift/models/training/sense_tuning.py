@@ -4,11 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 
 from sensedrift.errors import InputError
-from sensedrift.models.adapters import Recipe
+from sensedrift.models.adapters import Recipe, layer_of, read_card
 from sensedrift.models.pieces import encode
+from sensedrift.models.sense_encoder import digest_of_base
 from sensedrift.models.training import drills as make
 from sensedrift.models.training.descent import Descend, Descent
 from sensedrift.models.training.exercises import Drill, Posed, posed, varied
@@ -37,9 +39,13 @@ def train_adapter(
     drills = make.of_labels(uses, {sense: row for row, sense in enumerate(senses)})
     twins = list(make.of_spellings(read_respelled(labels / "spellings.parquet")))
     shape = recipe.model_dump(include={"rank", "layers", "seed"})
-    student = Student(encoder, len(centre), **shape, spelling=bool(twins or recipe.misspelled))
-    if start:
-        student.resume(start)
+    stored = load_file(start) if start else {}
+    if start and digest_of_base(encoder.model, stored) != read_card(start).base_digest:
+        raise InputError(f"train.start: {start} was trained on another base.")
+    whole = bool(twins or recipe.misspelled) or 0 in map(layer_of, stored)
+    student = Student(encoder, len(centre), **shape, whole=whole)
+    if stored:
+        student.resume(stored)
     if taught and student.mask is None:
         raise InputError("train.distil: it needs an encoder like BERT or RoBERTa.")
     for name in sorted(taught.files) if taught else ():

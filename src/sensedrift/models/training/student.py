@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
@@ -38,7 +36,7 @@ class _Adapted(nn.Module):
 class Student(nn.Module):
     """A frozen encoder with adapters and a head. It keeps the first `layers`, or all.
 
-    The lowest layers, which make words of pieces, get adapters only if it is to learn `spelling`.
+    The lowest layers, which make words of pieces, get adapters only if it is to be adapted `whole`.
     """
 
     def __init__(
@@ -49,7 +47,7 @@ class Student(nn.Module):
         rank: int,
         layers: int | None,
         seed: int,
-        spelling: bool = False,
+        whole: bool = False,
     ) -> None:
         super().__init__()
         torch.manual_seed(seed)
@@ -60,7 +58,7 @@ class Student(nn.Module):
         self.depth: int = layers or most
         self.mask: int | None = encoder.tokenizer.mask_token_id if packs else None
         upper = max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))
-        lowest = 0 if spelling else self.depth - upper
+        lowest = 0 if whole else self.depth - upper
         self._adapters = {
             name: _Adapted(module, rank)
             for name, module in self.model.named_modules()
@@ -76,15 +74,9 @@ class Student(nn.Module):
         (states,) = self.encoder.states(self.model, batch, [(self.depth,)])
         return normalize(self.head(states))
 
-    def resume(self, adapter: Path) -> None:
+    def resume(self, adapter: dict[str, Tensor]) -> None:
         """Take over an adapter's weights. Any further rank or layer starts without effect."""
-        stored = {name: tensor.float() for name, tensor in load_file(adapter).items()}
-        ours = self.weights()
-        if any(n not in ours or np.less(ours[n].shape, w.shape).any() for n, w in stored.items()):
-            raise InputError(
-                f"train.start: {adapter} has adapters in more layers, or of a higher rank. Raise "
-                "train.rank or train.layers, or train on misspelled text, which adapts all layers."
-            )
+        stored = {name: tensor.float() for name, tensor in adapter.items()}
         self.head.load_state_dict({part: stored[f"head.{part}"] for part in ("weight", "bias")})
         for name, adapted in self._adapters.items():
             if (down := stored.get(f"{name}.down")) is not None:

@@ -37,14 +37,15 @@ def settle_sense_model(
     model = model.model_copy(update={"view": model.view or model.default_view(config.language)})
     guesses = model.definitions and config.language == "en" and name == config.primary_model
     if model.train:
-        needed = _training_data(model.train, config, inputs, warnings)
-        train, needed.guesses = _settle_helpers(model.train, needed, inputs), guesses
-        inputs.checksum(needed.files)
-        model = model.model_copy(update={"train": train})
+        needed, train = _training_data(model.train, config, inputs, warnings), model.train
         if train.start:
             model = _on_base_of(model, card := read_card(train.start))
             if not model.path and model.checkpoint != card.base.checkpoint:
                 raise InputError(f"train.start: it was trained on {card.base.checkpoint}.")
+            train = _shaped_like(train, card)
+        train, needed.guesses = _settle_helpers(train, needed, inputs), guesses
+        inputs.checksum(needed.files)
+        model = model.model_copy(update={"train": train})
         return *settle_weights(model, config.language, inputs), needed
     adapter = model.adapter or shipped_adapter(name, model, config.language)
     needed = SenseModel(adapter=adapter)
@@ -81,17 +82,28 @@ def _on_base_of(model: SenseTuned, card: Card) -> SenseTuned:
     return model.model_copy(update=release)
 
 
+def _shaped_like(train: Tuning, start: Card) -> Tuning:
+    """Take the layers of the adapter to start from, and at least its rank."""
+    layers = int(start.training.get("layers", 0)) or None
+    if train.layers not in (None, layers):
+        raise InputError("train.layers: remove it. The adapter to start from settles the layers.")
+    rank = max(train.rank, int(start.training["rank"]))
+    return train.model_copy(update={"layers": layers, "rank": rank})
+
+
 def _settle_helpers(train: Tuning, needed: SenseModel, inputs: Inputs) -> Tuning:
     """Settle the models that help to train, and add them to what is `needed`."""
     cards, left_out = [read_card(file) for file in train.earlier], LeftOut(needed.left_out)
     for file, card in zip(train.earlier, cards, strict=True):
         if seen := [lemma for lemma in card.lemmas if lemma in left_out]:
             raise InputError(f'train.leave_out: {file.name} was trained on "{seen[0]}".')
-    if len({card.definer.revision for card in cards}) > 1:
-        raise InputError("train.start: it has another definer than the teacher.")
-    definer = Weights(**cards[0].definer.model_dump()) if cards else train.definer
+    is_given = train.definer.path or train.definer.checkpoint or not cards
+    definer = train.definer if is_given else Weights(**cards[0].definer.model_dump())
     settled: dict[str, Weights] = {}
     settled["definer"], needed.definer = settle_weights(definer, "en", inputs)
+    for file, card in zip(train.earlier, cards, strict=True):
+        if card.definer.revision != needed.definer.revision:
+            raise InputError(f"train.definer: {file.name} has another, {card.definer.checkpoint}.")
     if train.glossed:
         reader = settle_weights(train.gloss_reader, "en", inputs)
         settled["gloss_reader"], needed.gloss_reader = reader

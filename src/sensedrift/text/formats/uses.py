@@ -34,6 +34,7 @@ def read_uses(
     for entry in entries:
         sheet = Sheet(entry.file, source.encoding, source.key, trim=False)
         records = list(rows_of(entry, sheet, [column, *KEYWORDS], read))
+        records = [(number, _from_axolotl(record)) for number, record in records]
         records = as_uses(records, source, language, entry.name, warnings)
         check_table([column], {key for _, row in records for key in row}, source, str(entry.file))
         skipped: dict[str, list[int]] = {}
@@ -50,11 +51,11 @@ def read_uses(
                 skipped.setdefault(why, []).append(number)
                 continue
             by_id = uses.setdefault(target, {})
-            stem = cell(record, None, "id", "identifier", "usage id") or digest(token, date)[:12]
+            stem = cell(record, None, "id", "identifier") or digest(token, date)[:12]
             copies[target, stem] += 1  # The same sentence can be listed twice.
             name = stem if copies[target, stem] == 1 else f"{stem}#{copies[target, stem]}"
             document = cell(record, source.columns.document, "document")
-            sense = cell(record, None, "sense", "cluster", "sense id").removesuffix(".0")
+            sense = cell(record, None, "sense", "cluster").removesuffix(".0")
             origin = origin_of(document or stem, date, record, source)
             at = len(lemma.left.split())
             names = count_names(record.get("sentence pos", "").split(), at)
@@ -73,6 +74,14 @@ def read_uses(
             f"{source.key}: some tables have a column for the period or date, and some not."
         )
     return {target: list(by_id.values()) for target, by_id in uses.items()}
+
+
+def _from_axolotl(record: Record) -> Record:
+    """Give the columns of AXOLOTL'24 our names. Of several spans, the first is the word."""
+    if "indices target token" not in record or not {"usage id", "sense id"} <= record.keys():
+        return record
+    span = record["indices target token"].partition(";")[0]
+    return {"id": record["usage id"], "sense": record["sense id"], "span": span, **record}
 
 
 def _date(record: Record, entry: Entry, place: str, source: Source) -> Date | None:
@@ -111,7 +120,7 @@ def _plain_use(
         raise InputError(
             f"{place}: no target. Fill it in, or name its column in {source.key}.columns.target."
         )
-    span = cell(record, None, "span", "indices target token").partition(";")[0] or ":".join(
+    span = cell(record, None, "span") or ":".join(
         filter(None, (cell(record, None, edge).removesuffix(".0") for edge in ("start", "end")))
     )
     lemma = strip_pos(target)
