@@ -1,14 +1,19 @@
 """Does a word get the same vector in an old and a modern spelling?
 
-TABLE has texts in two spellings that no model was trained on, as `train.spellings` takes them.
-Usage: spelling.py TABLE ADAPTER...
+VERSES is a TSV file with Luther's Bible of 1545 as printed and respelled, in the columns de_1545
+and de_1545_respelled. Its column id is like Gen.8.16, and a tenth of the chapters is read.
+Usage: spelling.py VERSES ADAPTER...
 """
 
+import csv
+import re
 import sys
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from sensedrift.evaluation.bootstrap import RESAMPLES, interval
 from sensedrift.marked import Marked
@@ -16,23 +21,23 @@ from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.hardware import best_precision, choose_device
 from sensedrift.models.sense_encoder import load
-from sensedrift.models.training.labels import LeftOut
-from sensedrift.models.training.spellings import aligned, read_spellings
 from sensedrift.models.vectors import unit
 from sensedrift.senses.comparing import with_masked
-from sensedrift.text.files.sheets import Sheet
 
 WORDS, USES = 30, 20
 
 
 def twins(table: Path) -> dict[str, list[tuple[Marked, Marked]]]:
     """Random capitalised words, which in German are nouns, with uses from different texts."""
+    verses = pd.read_csv(table, sep="\t", quoting=csv.QUOTE_NONE, na_filter=False)
+    read = [zlib.crc32(id.rpartition(".")[0].encode()) % 10 == 0 for id in verses["id"]]
     found = defaultdict[str, dict[str, tuple[Marked, Marked]]](dict)
-    for modern, old, links in aligned(read_spellings(Sheet(table, None, "TABLE")), LeftOut([])):
-        for here, there in links:
-            use = Marked(modern, *here)
+    for modern, old in verses[read][["de_1545_respelled", "de_1545"]].to_numpy():
+        these, those = (list(re.finditer(r"\w+", text)) for text in (modern, old))
+        for here, there in zip(these, those, strict=True) if len(these) == len(those) else ():
+            use = Marked(modern, *here.span())
             if use.word.istitle() and use.left.strip()[-1:].isalpha():
-                found[use.word][modern] = use, Marked(old, *there)
+                found[use.word][modern] = use, Marked(old, *there.span())
     common = sorted(word for word, uses in found.items() if len(uses) >= USES)
     drawn = np.random.default_rng(0).permutation(common)[:WORDS]
     return {word: list(found[word].values())[:USES] for word in drawn}

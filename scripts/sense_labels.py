@@ -14,15 +14,12 @@ from sensedrift.text.files.sheets import Sheet
 
 TITLE = "Reading the labelled uses"
 
-Table = tuple[UserFile, str | None]  # with its encoding
-
 
 class Given(Settings):
     corpora: dict[str, list[UserFile]]  # NLTK's
     custom: Text | None  # the user's labelled uses
     semcor: float
-    glossed: list[Table]
-    spellings: list[Table]
+    glossed: list[tuple[UserFile, str | None]]  # with their encodings
     left_out: list[str]
     definer: Checkpoint
     gloss_reader: Checkpoint | None
@@ -38,7 +35,6 @@ def settings(plan: Plan, model: str) -> Given:
         custom=plan.text(train.uses, needed.own_files) if train.uses else None,
         semcor=train.semcor_share,
         glossed=[(plan.user_files([t.path])[0], t.encoding) for t in train.glossed],
-        spellings=[(plan.user_files([t.path])[0], t.encoding) for t in train.spellings],
         left_out=needed.left_out,
         definer=needed.definer,
         gloss_reader=needed.gloss_reader,
@@ -55,20 +51,14 @@ def build(folder: Path, store: Store, given: Given) -> None:
     from sensedrift.models.training.labels import LeftOut
     from sensedrift.models.training.material import write_labels
     from sensedrift.models.training.semcor import own_uses
-    from sensedrift.models.training.spellings import aligned, read_spellings, write_respelled
     from sensedrift.models.transformer import Encoder
-
-    def sheets(tables: list[Table], key: str) -> list[Sheet]:
-        return [Sheet(file.path, encoding, f"train.{key}", trim=False) for file, encoding in tables]
 
     def load(checkpoint: Checkpoint) -> Encoder:
         return Encoder(checkpoint.folder, threads=store.threads, **dict(given.hardware))
 
     left_out = LeftOut(given.left_out)
-    glossed = [use for sheet in sheets(given.glossed, "glossed") for use in read_glossed(sheet)]
-    tables = map(read_spellings, sheets(given.spellings, "spellings"))
-    pairs = [pair for rows in tables for pair in aligned(rows, left_out)]
-    write_respelled(pairs, folder / "spellings.parquet")
+    sheets = (Sheet(f.path, coded, "train.glossed", trim=False) for f, coded in given.glossed)
+    glossed = [use for sheet in sheets for use in read_glossed(sheet)]
     corpora = {name: open_corpus(name, files[0].path) for name, files in given.corpora.items()}
     text = given.custom
     custom = list(own_uses(ready_made_uses(text), text.language.code)) if text else []

@@ -1,4 +1,4 @@
-"""Write the tables, texts and word lists that recipes.yaml names, into the current folder.
+"""Write the tables, texts and word lists that the recipes name, into the current folder.
 
     python gather.py DATA
 
@@ -9,7 +9,6 @@ import csv
 import gzip
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -22,10 +21,9 @@ from sensedrift.spelling import strip_pos
 from sensedrift.text.files.nltk_data import corpus_files, open_corpus
 
 WIKIPEDIA = ["ar", "de", "fi", "ja", "ru", "tr", "zh"]
-PARLIAMENT = ["da", "de", "es", "fr", "it", "nl", "pt", "sv"]
+PARLIAMENT = ["da", "es", "fr", "it", "nl", "pt", "sv"]
 GLOSSED = ["elexis-wsd", "omw-examples", "littre", "finnish-propbank", "wic-tsv-de"]
 CONTEXT = 100  # characters on each side of a word in a dictionary's quotation
-LONGEST = 200  # characters of a text in two spellings
 
 
 def table(file: Path) -> pd.DataFrame:
@@ -45,7 +43,6 @@ def write_texts(data: Path) -> None:
     for code in PARLIAMENT:
         files = (file for file in corpus_files("europarl_raw") if file.suffix == f".{code}")
         write(f"parliament_{code}.txt", (file.read_text("utf-8") for file in files))
-    write("verses_de.txt", pd.read_parquet("luther.parquet")["old"])
     novels = sorted(data.glob("eltec_deu/texts/*.gz"))
     write("novels_de.txt", (gzip.decompress(file.read_bytes()).decode() for file in novels))
 
@@ -85,33 +82,6 @@ def shortened(use: pd.Series) -> pd.Series:
     return pd.Series({**use, "text": text[first:last], "start": start - first, "end": end - first})
 
 
-def write_spellings(data: Path) -> None:
-    """A tenth of Luther's chapters is held out, and so is any verse that the Finnish set quotes."""
-    bible = table(data / "sense_training" / "bible.tsv.xz")
-    chapters = bible["id"].str.rpartition(".")[0]
-    held_out = chapters.map(lambda chapter: zlib.crc32(chapter.encode()) % 10 == 0)
-    quotations = table(data / "axolotl" / "axolotl.dev.fi.tsv.xz")["example"]
-    quoted = {run for quotation in quotations for run in runs(quotation)}
-    unquoted = bible["fi_1548"].map(lambda verse: quoted.isdisjoint(runs(verse)))
-    histnorm = table(data / "sense_training" / "histnorm-de.tsv.xz")
-    for name, language, rows, columns, count in [
-        ("luther", "de", bible[~held_out], ["de_1545_respelled", "de_1545"], 2600),
-        ("luther_held_out", "de", bible[held_out], ["de_1545_respelled", "de_1545"], 2000),
-        ("histnorm", "de", histnorm, ["de_normalised", "de_old"], 1200),
-        ("agricola", "fi", bible[unquoted], ["fi_1776", "fi_1548"], 2600),
-    ]:
-        pairs = rows[columns].set_axis(["modern", "old"], axis="columns")
-        fits = pairs.map(lambda text: len(text) <= LONGEST and bool(re.search("[a-z]", text)))
-        pairs = pairs[fits.all(axis="columns")].sample(count, random_state=0)
-        pairs.assign(language=language).to_parquet(f"{name}.parquet", index=False)
-
-
-def runs(text: str) -> Iterator[tuple[str, ...]]:
-    """Each four words in a row."""
-    words = re.findall(r"\w+", text.lower())
-    return zip(*(words[first:] for first in range(4)), strict=False)
-
-
 def write_evaluation_words(data: Path) -> None:
     """The English golds' words, and for other languages all words that the benchmark scores."""
     words = [folder.name for folder in (data / "dwug_en" / "data").iterdir()]
@@ -131,5 +101,5 @@ def write_evaluation_words(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    for step in write_glossed, write_spellings, write_texts, write_evaluation_words:
+    for step in write_glossed, write_texts, write_evaluation_words:
         step(Path(sys.argv[1]))

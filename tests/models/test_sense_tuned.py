@@ -120,15 +120,15 @@ def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapte
     assert card.held_out["sense_accuracy"] > 0.8
 
 
-def test_a_model_goes_on_from_another_and_learns_glossed_senses_and_a_spelling(adapter, tmp_path):
-    def uses(topic, old=False):
-        words = [word[::-1] if old else word for word in TOPICS[topic]]
+def test_a_model_goes_on_from_another_and_learns_glossed_senses(adapter, tmp_path):
+    def uses(topic):  # in a language that it has never seen
+        words = [word[::-1] for word in TOPICS[topic]]
         return [Marked.between([a, b], "zug", [c]) for a, b, c in combinations(words[:6], 3)]
 
-    def gaps(file):
+    def gap(file):
         encoder = SenseEncoder(fetch(TINY_BERT, None), file, device="cpu")
-        a, b, old = (unit(encoder.embed(uses(*key))[0]) for key in ([one], [two], [one, True]))
-        return 1 - (a @ b.T).mean(), 1 - (a * old).sum(axis=1).mean()
+        a, b = (unit(encoder.embed(uses(topic))[0]) for topic in (one, two))
+        return 1 - (a @ b.T).mean()
 
     one, two = list(TOPICS)[:2]
     glossed = [
@@ -137,22 +137,17 @@ def test_a_model_goes_on_from_another_and_learns_glossed_senses_and_a_spelling(a
         for use in uses(topic)
         for lemma in ("Zug", "Gift")
     ]
-    twins = zip(uses(one), uses(one, old=True), strict=True)
-    spellings = [{"language": "en", "modern": a.text, "old": b.text} for a, b in twins]
     train = {"start": str(adapter), "rank": 20, "epochs": 20, "learning_rate": 0.005, "semcor": 0.5}
-    train |= {"glossed": "glossed.csv", "spellings": "old.csv", "leave_out": "unseen.txt"}
-    train |= {"gloss_reader": {"checkpoint": TINY_BERT}, "misspelled": 0.1}
+    train |= {"glossed": "glossed.csv", "leave_out": "unseen.txt"}
+    train |= {"gloss_reader": {"checkpoint": TINY_BERT}}
     project = small_project(tmp_path, models={"m": {"kind": "sense_tuned", "train": train}})
     write_csv(tmp_path / "glossed.csv", glossed)
-    write_csv(tmp_path / "old.csv", spellings)
     write_files(tmp_path, {"unseen.txt": "de:Gift\nde:Bank\nplant\n"})
     (file,) = (project.run().folder / "results" / "adapters").iterdir()
     card, before = read_card(file), read_card(adapter)
     assert set(card.lemmas) == {*before.lemmas, "de:zug"}
     assert 0.3 < (card.training["uses"] - 40) / before.training["uses"] < 0.7
-    (senses, spelling), (_, former_spelling) = gaps(file), gaps(adapter)
-    assert senses > card.cut
-    assert spelling < former_spelling / 3
+    assert gap(file) > card.cut > gap(adapter)
 
 
 def test_resuming_at_a_higher_rank_changes_no_vector(adapter, tiny_bert):

@@ -53,15 +53,11 @@ class Tuning(Section):
     masked: float = Field(0, ge=0, le=1)
     """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
     too."""
-    misspelled: float = Field(0, ge=0, le=1)
-    """The share of the texts that get old spellings and errors of OCR."""
     semcor: float | None = Field(None, ge=0, le=1)
     """The share of SemCor's and WordNet's sentences to train on. By default all, or none beside
     `distil`."""
     glossed: Annotated[list[TextFile], OneOrMore] = []
     """Tables of [uses with glosses](training.md#labels-in-other-languages), in any languages."""
-    spellings: Annotated[list[TextFile], OneOrMore] = []
-    """Tables of [texts in two spellings](training.md#old-spelling)."""
     distil: Distilling | None = None
     """Learn from a teacher."""
     leave_out: Annotated[list[TargetFile], OneOrMore] = []

@@ -1,18 +1,20 @@
-"""What is asked of an encoder in training, and how a text is varied each time that it is asked."""
+"""What is asked of an encoder in training: texts, with an aim for some of their words."""
 
-from itertools import accumulate, pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from sensedrift.models.adapters import Recipe
+from sensedrift.marked import Marked
 from sensedrift.models.pieces import Passage, encode, places_of
-from sensedrift.models.training.misspelling import misspelled
+from sensedrift.models.training.labels import Labelled
 from sensedrift.models.training.student import Student
+from sensedrift.models.training.teacher_outputs import Lesson
 from sensedrift.models.vectors import Vectors
 
-Span = tuple[int, int]
-
+_LONGEST = 400  # characters. A longer text is cut to so many around each word.
+_COMMON = 5  # uses. A commoner word's each weigh less, or function words would be most of the loss.
 _HIDDEN = 0.1  # of the labelled words, whose sense then has to come from the context alone
 
 
@@ -23,15 +25,9 @@ class Sense(NamedTuple):
     rivals: list[int]
 
 
-class Twin(NamedTuple):
-    """A word in two spellings, which have this number in common. The later follows the earlier."""
-
-    number: int
-
-
 class Task(NamedTuple):
-    span: Span
-    aim: Sense | Twin | Vectors  # A vector is a teacher's.
+    span: tuple[int, int]
+    aim: Sense | Vectors  # A vector is a teacher's.
     weight: float
     masked: bool = False  # whether it is for the word's masked vector
 
@@ -46,35 +42,46 @@ class Posed(NamedTuple):
     tasks: list[Task]  # one for each of its outputs
 
 
-Drill = list[Exercise]  # They are read together, so that their vectors can be compared.
+def of_labels(uses: list[Labelled], rows: dict[str, int]) -> list[Exercise]:
+    """The uses in one text share its pass. `rows` numbers the senses."""
+    counts, tasks = Counter(use.sense for use in uses), defaultdict(list)
+    for use in uses:
+        text, start, end = _shortened(use.marked)
+        sense = Sense(rows[use.sense], [rows[rival] for rival in use.rivals])
+        tasks[text].append(Task((start, end), sense, counts[use.sense] ** -0.5))
+    return [Exercise(*item) for item in tasks.items()]
 
 
-def varied(exercise: Exercise, recipe: Recipe, rng: np.random.Generator) -> Exercise:
-    """Perhaps misspell the text, and ask for some labelled words' masked vectors too."""
-    text, tasks = exercise
-    if rng.random() < recipe.misspelled:
-        edges = sorted({0, len(text), *(edge for task in tasks for edge in task.span)})
-        parts = misspelled([text[a:b] for a, b in pairwise(edges)], rng)
-        moved = dict(zip(edges, accumulate(map(len, parts), initial=0), strict=True))
-        tasks = [task._replace(span=(moved[task.span[0]], moved[task.span[1]])) for task in tasks]
-        text = "".join(parts)
-    chosen = (
-        task for task in tasks if isinstance(task.aim, Sense) and rng.random() < recipe.masked
-    )
-    return Exercise(text, [*tasks, *(task._replace(masked=True) for task in chosen)])
+def _shortened(marked: Marked) -> Marked:
+    if len(marked.text) <= _LONGEST:
+        return marked
+    return Marked.join(marked.left[-_LONGEST // 2 :], marked.word, marked.right[: _LONGEST // 2])
 
 
-def posed(student: Student, exercise: Exercise, rng: np.random.Generator) -> Posed:
-    """Tokenize an exercise, without the tasks that the encoder cannot see or do."""
+def of_lessons(lessons: list[Lesson], answers: list[Vectors]) -> Iterator[Exercise]:
+    counts = Counter(lesson.text[a:b].lower() for lesson in lessons for a, b in lesson.words)
+    for lesson, vectors in zip(lessons, answers, strict=True):
+        tasks = []
+        for number, ((a, b), vector) in enumerate(zip(lesson.spans, vectors, strict=True)):
+            weight = max(_COMMON, counts[lesson.text[a:b].lower()]) ** -0.5
+            tasks.append(Task((a, b), vector, weight, masked=number >= len(lesson.words)))
+        yield Exercise(lesson.text, tasks)
+
+
+def posed(student: Student, exercise: Exercise, masked: float, rng: np.random.Generator) -> Posed:
+    """Tokenize an exercise, without the tasks that the encoder cannot see or do.
+
+    Some labelled words are hidden, and a share of them is asked for its `masked` vector too.
+    """
     tokenizer, room = student.encoder.tokenizer, student.encoder.max_length - 1
     (encoding,), mask = encode(tokenizer, [exercise.text]), tokenizer.mask_token_id
     ids = encoding.ids[:-1][:room] + encoding.ids[-1:]
     words = places_of(encoding, [task.span for task in exercise.tasks])
     seen = [(w, task) for w, task in zip(words, exercise.tasks, strict=True) if w and w[-1] < room]
-    own = [(word, task) for word, task in seen if not task.masked]
-    riding = [(word, task) for word, task in seen if task.masked and student.mask is not None]
-    for word, task in own:
-        if mask is not None and isinstance(task.aim, Sense) and rng.random() < _HIDDEN:
+    own, riding = ([pair for pair in seen if pair[1].masked == flag] for flag in (False, True))
+    for word, task in (pair for pair in own if isinstance(pair[1].aim, Sense)):
+        riding += [(word, task)] * (student.mask is not None and rng.random() < masked)
+        if mask is not None and rng.random() < _HIDDEN:
             ids[word[0] : word[-1] + 1] = [mask] * (word[-1] + 1 - word[0])
     passage = Passage(ids, [word for word, _ in own]).masking([word for word, _ in riding], mask)
     return Posed(passage, [task for _, task in own + riding])

@@ -6,31 +6,22 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from sensedrift.models.goals import SHARPNESS
-from sensedrift.models.training.exercises import Posed, Sense, Twin
+from sensedrift.models.training.exercises import Sense, Task
 
 _AMONG_OTHERS = 0.3  # The weight of finding a sense among others, beside that among its rivals.
 _OTHERS = 4000  # senses, at most
 _DISTANCE = 4  # The weight of a cosine distance, beside a cross-entropy.
 
 
-def loss(vectors: Tensor, drills: list[list[Posed]], goals: Tensor) -> tuple[Tensor, float]:
+def loss(vectors: Tensor, tasks: list[Task], goals: Tensor) -> tuple[Tensor, float]:
     """The weighted sum of the tasks' losses, and their weight. Each task has a unit vector."""
-    tasks = [(n, task) for n, drill in enumerate(drills) for part in drill for task in part.tasks]
-    senses, wanted, leads = dict[int, Sense](), dict[int, Tensor](), dict[tuple[int, Twin], int]()
-    for row, (drill, task) in enumerate(tasks):
-        if isinstance(aim := task.aim, Sense):
-            senses[row] = aim
-        elif not isinstance(aim, Twin):
-            wanted[row] = torch.tensor(aim, device=vectors.device).float()
-        elif (lead := leads.setdefault((drill, aim), row)) != row:
-            wanted[row] = vectors[lead].detach()
-    losses = [vectors[:0, 0]]
-    if senses:
-        losses.append(_missed(vectors[list(senses)], list(senses.values()), goals))
-    if wanted:
-        cosines = (vectors[list(wanted)] * torch.stack(list(wanted.values()))).sum(1)
-        losses.append(_DISTANCE * (1 - cosines))
-    weights = torch.tensor([tasks[row][1].weight for row in [*senses, *wanted]])
+    senses = {row: task.aim for row, task in enumerate(tasks) if isinstance(task.aim, Sense)}
+    taught = [row for row in range(len(tasks)) if row not in senses]
+    losses = [_missed(vectors[list(senses)], list(senses.values()), goals)] if senses else []
+    if taught:
+        wanted = torch.tensor(np.array([tasks[row].aim for row in taught]), device=vectors.device)
+        losses.append(_DISTANCE * (1 - (vectors[taught] * wanted).sum(1)))
+    weights = torch.tensor([tasks[row].weight for row in [*senses, *taught]])
     return (torch.cat(losses) * weights.to(vectors.device)).sum(), float(weights.sum())
 
 
