@@ -30,7 +30,7 @@ from sensedrift.study.planning.sense_models import SHIPPED
 from sensedrift.text.files import nltk_data
 
 TRAIN = {
-    "epochs": 25,
+    "epochs": 50,
     "learning_rate": 0.01,
     "leave_out": "unseen.txt",
     "uses": {"format": "uses", "path": "own.csv"},
