@@ -58,16 +58,16 @@ class Descent:
 
         with self._pool() as pool:
             for step in range(self._resume(), steps):
+                if not (texts := batch(step)):
+                    continue
                 self._optimizer.zero_grad()
                 total = weight = 0.0
-                parts = self._parts(batch(step), length)
+                parts = self._parts(texts, length)
                 for grads, part_total, part_weight in pool.map(gradients, parts):
                     for parameter, gradient in zip(weights, grads, strict=True):
                         earlier = parameter.grad
                         parameter.grad = gradient if earlier is None else earlier.add_(gradient)
                     total, weight = total + part_total, weight + part_weight
-                if not weight:
-                    continue
                 self._step(weight, min((step + 1) / (_WARM_UP * steps), 1 - step / steps))
                 self.progress(f"step {step + 1} of {steps}, loss {total / weight:.2f}")
                 if self.saved and time.monotonic() - last_save >= SAVE_SECONDS:
@@ -92,8 +92,7 @@ class Descent:
 
     def _parts(self, batch: list[T], length: Callable[[T], int]) -> list[list[T]]:
         """Texts of like length, in parts of about equal size. A GPU takes the batch whole."""
-        if not (batch := sorted(batch, key=length)):
-            return []
+        batch = sorted(batch, key=length)
         lengths = np.array(list(map(length, batch)))
         count = max(1, round(lengths.sum() / PART_PIECES)) if self._device.type == "cpu" else 1
         numbers = ((lengths.cumsum() - lengths / 2) * count / lengths.sum()).astype(int)
