@@ -68,6 +68,15 @@ def test_the_lock_agrees_with_the_constraints():
     assert {name: LOCK.pins[name] for name in both} == {name: tested[name] for name in both}
 
 
+def test_every_library_and_checking_tool_is_pinned():
+    """A new release, even of type stubs, could otherwise fail the checks of the same code."""
+    project = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]
+    needs = project["dependencies"] + project["optional-dependencies"]["dev"]
+    lines = (PIPELINE / "envs/constraints.txt").read_text().splitlines()
+    pinned = {conda_lock.canonical(line.partition("==")[0]) for line in lines}
+    assert {conda_lock.canonical(Requirement(need).name) for need in needs} <= pinned
+
+
 def test_the_lock_holds_all_that_sensedrift_and_its_libraries_need():
     """Conda answers for what torch needs."""
     needs = tomllib.loads((PIPELINE / "pyproject.toml").read_text())["project"]["dependencies"]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import ValidationError
@@ -25,7 +25,7 @@ ACCOUNT = "$USER"
 class _WordLoader(yaml.SafeLoader):
     """Leaves `no`, `null` and `1e3` as text for the schema to type, and refuses repeated keys."""
 
-    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    yaml_implicit_resolvers = {
         "": [("tag:yaml.org,2002:null", re.compile("^$"))],
         "<": [("tag:yaml.org,2002:merge", re.compile("^<<$"))],
     }
