@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.store.folders import Folder
-from sensedrift.store.settings import Settings, UserFile
+from sensedrift.store.settings import Encoded, Settings, UserFile
 from sensedrift.store.store import Store
 from sensedrift.study.planning.given import Checkpoint, Hardware, Text
 from sensedrift.study.planning.plan import Plan
@@ -19,7 +19,7 @@ class Given(Settings):
     corpora: dict[str, list[UserFile]]  # NLTK's
     custom: Text | None  # the user's labelled uses
     semcor: float
-    glossed: list[tuple[UserFile, str | None]]  # with their encodings
+    glossed: list[Encoded]
     left_out: list[str]
     definer: Checkpoint
     gloss_reader: Checkpoint | None
@@ -34,7 +34,7 @@ def settings(plan: Plan, model: str) -> Given:
         corpora={name: plan.user_files(files) for name, files in needed.corpora.items()},
         custom=plan.text(train.uses, needed.own_files) if train.uses else None,
         semcor=train.semcor_share,
-        glossed=[(plan.user_files([t.path])[0], t.encoding) for t in train.glossed],
+        glossed=plan.encoded(train.glossed),
         left_out=needed.left_out,
         definer=needed.definer,
         gloss_reader=needed.gloss_reader,

@@ -8,9 +8,10 @@ from scipy.special import log_softmax
 
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
-from sensedrift.models.training.exercises import Sense, Task, of_labels
+from sensedrift.models.training.exercises import Exercise, Sense, Task, in_other_spelling, of_labels
 from sensedrift.models.training.glossed import read_glossed
 from sensedrift.models.training.labels import Labelled, LeftOut
+from sensedrift.models.training.lessons import draw_lessons, read_spellings
 from sensedrift.models.training.losses import loss
 from sensedrift.models.vectors import unit
 from sensedrift.text.files.sheets import Sheet
@@ -70,3 +71,38 @@ def test_senses_are_rivals_within_a_language_and_lemma(tmp_path):
 def test_a_bad_row_is_named(tmp_path, row, message):
     with pytest.raises(InputError, match=message):
         read_glossed(sheet(tmp_path, f"language,lemma,gloss,text,start,end\n{row}"))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_misspelling_keeps_each_task_on_its_word(seed):
+    text = "Und sie wissen, dass Wasser still ist, und viel kostet."
+    spans = [(4, 7), (21, 27), (21, 27), (48, 54)]
+    exercise = Exercise(text, [Task(span, Sense(0, [0]), 1) for span in spans])
+    old, tasks = in_other_spelling(exercise, np.random.default_rng(seed))
+    words = [word.strip(",./") for word in old.split()]
+    assert [old[slice(*task.span)] for task in tasks] == [words[n] for n in (1, 4, 4, 9)]
+
+
+def test_most_texts_are_misspelled_and_each_in_its_own_way():
+    rng, text = np.random.default_rng(0), "Und sie wissen, dass Wasser still ist."
+    assert len({in_other_spelling(Exercise(text, []), rng).text for _ in range(50)}) > 40
+
+
+def test_a_long_line_makes_lessons_with_the_same_words_in_each_spelling():
+    modern, old = "Und ihm, 7 Teile " * 30 + "wahr!", "vnnd jm / vij. " * 30 + "war."
+    lessons = draw_lessons([(modern, old)], 1000, seed=0)
+    assert " ".join(first.text for first, _ in lessons) == modern
+    assert len(lessons) == 2
+    twins = {
+        (first.text[slice(*here)], second.text[slice(*there)])
+        for first, second in lessons
+        for here, there in zip(first.spans, second.spans, strict=True)
+    }
+    assert twins == {("Und", "vnnd"), ("ihm", "jm"), ("Teile", "vij"), ("wahr", "war")}
+
+
+def test_two_spellings_must_have_the_same_words(tmp_path):
+    rows = read_spellings(sheet(tmp_path, "Old;Modern\nſo iſt;so ist\nwirstu;wirst du"))
+    assert next(rows) == ("so ist", "so ist")
+    with pytest.raises(InputError, match=r'row 3: "modern" has 2 words, and "old" has 1'):
+        next(rows)

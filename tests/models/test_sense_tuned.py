@@ -3,30 +3,37 @@
 import json
 import shutil
 from itertools import combinations
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
 import transformers
+import yaml
 from browsing import audit, page_of
+from huggingface_hub import try_to_load_from_cache
 from projects import TINY_BERT, TOPICS, documents, small_project, write_csv, write_files
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
+from sensedrift.change.probability import _LOG_ODDS
+from sensedrift.cli.configs import PRESETS
+from sensedrift.config.kinds.sense_tuned import SenseTuned, Size
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
 from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import Passage
 from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.models.training.labels import lemma_in
 from sensedrift.models.training.student import Student
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import unit
 from sensedrift.senses.clusterings.average import senses_apart
 from sensedrift.spelling import bare
 from sensedrift.study.planning.from_record import plan_from
-from sensedrift.study.planning.sense_models import SHIPPED
+from sensedrift.study.planning.sense_models import SHIPPED, shipped_adapter
 from sensedrift.text.files import nltk_data
 
 TRAIN = {
@@ -120,6 +127,29 @@ def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapte
     assert card.held_out["sense_accuracy"] > 0.8
 
 
+def test_a_pupil_learns_an_old_spelling_from_what_its_teacher_says_of_the_modern(adapter, tmp_path):
+    def old(text):
+        return " ".join(word if word == "plant" else word[::-1] for word in text.split())
+
+    def agreement(file):
+        encoder = SenseEncoder(fetch(TINY_BERT, None), file, device="cpu")
+        return np.mean((unit(encoder.embed(uses(old))[0]) * modern).sum(axis=1))
+
+    def uses(spelled):
+        pairs = (pair for words in TOPICS.values() for pair in combinations(words[:6], 2))
+        return [Marked.between([spelled(a)], "plant", [spelled(b)]) for a, b in pairs]
+
+    distil = {"teacher": str(adapter), "text": "one.txt", "respelled": "two.csv"}
+    train = {"start": str(adapter), "epochs": 100, "learning_rate": 0.01, "misspelled": 0.1}
+    model = {"kind": "sense_tuned", "train": train | {"distil": distil}}
+    project = small_project(tmp_path, models={"m": model})
+    write_files(tmp_path, {"one.txt": "a green plant"})
+    write_csv(tmp_path / "two.csv", [{"modern": u.text, "old": old(u.text)} for u in uses(str)])
+    modern = unit(SenseEncoder(fetch(TINY_BERT, None), adapter, device="cpu").embed(uses(str))[0])
+    (file,) = (project.run().folder / "results" / "adapters").iterdir()
+    assert agreement(file) > 0.9 > 0.8 > agreement(adapter)
+
+
 def test_a_model_goes_on_from_another_and_learns_glossed_senses(adapter, tmp_path):
     def uses(topic):  # in a language that it has never seen
         words = [word[::-1] for word in TOPICS[topic]]
@@ -177,6 +207,15 @@ def test_a_start_brings_its_shape_and_refuses_what_does_not_fit(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             planned(**keys)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("size", get_args(Size))
+def test_each_size_has_an_adapter_for_its_checkpoint_and_its_own_odds(size, language):
+    model = SenseTuned(size=size)
+    card = read_card(shipped_adapter("m", model, language))
+    assert card.base.checkpoint == model.default_checkpoint(language)
+    assert size in _LOG_ODDS
 
 
 def test_a_rerun_and_a_repeat_say_that_a_shipped_model_is_new(tmp_path):
@@ -287,8 +326,12 @@ class TestShippedAdapters:
     def test_it_is_small_and_tells_a_bank_from_a_bank(self, file):
         assert file.stat().st_size <= 12_000_000
         card = read_card(file)
-        folder = fetch(card.base.checkpoint, card.base.revision)
-        encoder = SenseEncoder(folder, file, base_digest=card.base_digest, device="cpu")
+        name, revision = card.base.checkpoint, card.base.revision
+        if file.stem == "large" and not try_to_load_from_cache(name, "config.json", None, revision):
+            pytest.skip(f"{name} takes 2.2 GB, and is not downloaded")
+        encoder = SenseEncoder(
+            fetch(name, revision), file, base_digest=card.base_digest, device="cpu"
+        )
         sides = [
             ("She paid her wages into the ", " and asked for a loan."),
             ("The ", " raised its interest rate for savers."),
@@ -307,6 +350,17 @@ class TestShippedAdapters:
         assert {"plane", "swansong"} < unseen
         assert "house" in lemmas
         assert not unseen & lemmas
+
+    def test_it_saw_no_label_of_a_benchmark_word_outside_english(self, file, real_data):
+        sets = yaml.safe_load(PRESETS["benchmark"].read_text("utf-8"))["sets"].values()
+        unseen = {
+            lemma_in(own["language"], folder.name)
+            for own in sets
+            if own["data"]["format"] == "wug" and own["language"] != "en"
+            for folder in (real_data / own["data"]["path"] / "data").iterdir()
+        }
+        assert {"de", "no", "ru", "zh"} == {lemma[:2] for lemma in unseen}
+        assert unseen.isdisjoint(read_card(file).lemmas)
 
 
 def test_the_pages_with_definitions_and_probabilities_have_no_serious_barrier(trained):

@@ -205,6 +205,8 @@ EDITS = [
         TAUGHT,
     ),
     ("models.tuned.train.distil.text", "reddy.txt", "teach", TAUGHT),
+    ("models.tuned.train.distil.respelled", "reddy.txt", "teach", TAUGHT),
+    ("models.tuned.train.misspelled", 0.5, "tune calibrate", TUNED),
     ("models.tuned.train.distil.words", 10, "teach", TAUGHT),
     ("models.tuned.train.semcor", 0.5, "sense_labels", TUNED),
     ("models.tuned.train.glossed", "both.csv", "sense_labels", GLOSSED),

@@ -14,6 +14,7 @@ from pydantic import (
 
 from sensedrift import plugins
 from sensedrift.config.clusterings import CLUSTERINGS
+from sensedrift.config.kinds.sense_tuned import Size
 from sensedrift.config.section import ExistingPath, OneOrMore, Section
 from sensedrift.errors import suggestion
 
@@ -43,7 +44,7 @@ class Discovery(Section):
     """Kinds of word to rank too, which are otherwise left out."""
     most_words: int = Field(3000, ge=2, le=20_000)
     """How many words the model reads. In a larger vocabulary, counts of neighbours choose them."""
-    size: Literal["base", "small"] = "small"
+    size: Size = "small"
     """The size of the shipped model that reads them. Base takes five to seven times as long."""
     path: ExistingPath | None = None
     """A local copy of that model's [checkpoint](methods.md#models), in place of a download."""

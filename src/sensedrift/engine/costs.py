@@ -134,7 +134,7 @@ def _of_training(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost
     train = plan.model_of(job["model"], SenseTuned).train
     assert isinstance(train, Tuning)
     distil, speed = train.distil, _speed(plan, threads)
-    taught = distil.words * len(distil.text) if isinstance(distil, Distilling) else 0
+    taught = distil.words * len(distil.files) if isinstance(distil, Distilling) else 0
     tables = sum(file.path.stat().st_size for file in train.glossed) / _USE_BYTES
     if stage == "sense_labels":
         return Cost(60 + 1000 / speed, 2000, 100, 4)

@@ -21,6 +21,7 @@ class Recipe(Settings):
     rank: int
     layers: int | None
     masked: float
+    misspelled: float
     learning_rate: float
     seed: int
 

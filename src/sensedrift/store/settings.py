@@ -42,6 +42,9 @@ class UserFile(Settings):
         return self.checksum
 
 
+Encoded = tuple[UserFile, str | None]  # a file and its encoding
+
+
 def user_files_in(value: object) -> Iterator[UserFile]:
     if isinstance(value, UserFile):
         yield value

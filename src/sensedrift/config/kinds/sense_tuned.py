@@ -10,12 +10,14 @@ from sensedrift.config.kinds.pretrained import Pretrained, Weights
 from sensedrift.config.section import ExistingPath, OneOrMore, Section
 from sensedrift.config.sources import OwnLabels, TargetFile, TextFile
 
+Size = Literal["base", "small", "large"]
 _ENCODERS = {  # for English, and for all other languages
     "base": ("google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"),
     "small": (
         "sentence-transformers/all-MiniLM-L6-v2",
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     ),
+    "large": ("FacebookAI/xlm-roberta-large", "FacebookAI/xlm-roberta-large"),
 }
 
 
@@ -27,8 +29,15 @@ class Distilling(Section):
     text: Annotated[list[TextFile], OneOrMore] = Field(min_length=1)
     """Files in any languages, with a sentence or a paragraph a line. Each is a path, or a `path`
     and an `encoding`."""
+    respelled: Annotated[list[TextFile], OneOrMore] = []
+    """Tables of [texts in two spellings](training.md#old-spelling), in the columns `modern` and
+    `old`."""
     words: int = Field(30_000, ge=1, le=1_000_000)
     """How many words are drawn from each file. Each takes about 2 kB of memory."""
+
+    @property
+    def files(self) -> list[TextFile]:
+        return self.text + self.respelled
 
 
 class GlossReader(Weights):
@@ -53,6 +62,9 @@ class Tuning(Section):
     masked: float = Field(0, ge=0, le=1)
     """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
     too."""
+    misspelled: float = Field(0, ge=0, le=1)
+    """The share of the texts that are read with [made-up old spellings](training.md#old-spelling)
+    and errors of scanning."""
     semcor: float | None = Field(None, ge=0, le=1)
     """The share of SemCor's and WordNet's sentences to train on. By default all, or none beside
     `distil`."""
@@ -91,8 +103,9 @@ class SenseTuned(Pretrained):
     has_cut = True
 
     kind: Literal["sense_tuned"] = "sense_tuned"
-    size: Literal["base", "small"] = "base"
-    """Picks the default checkpoint. [Small](accuracy.md) is quicker, and less accurate."""
+    size: Size = "base"
+    """Picks the default checkpoint. Small is quicker, and less accurate. Large is slower, and
+    [more accurate outside English](accuracy.md#the-large-model)."""
     view: View | None = None
     """By default `token` for the English base, else `toklem`."""
     adapter: ExistingPath | None = None
@@ -107,8 +120,8 @@ class SenseTuned(Pretrained):
         if self.adapter and self.train:
             raise ValueError("give either an adapter, or the settings to train one.")
         adapter = self.adapter or (self.train and self.train.start)
-        is_custom = adapter or self.checkpoint not in (None, *_ENCODERS["small"])
-        if self.size == "small" and is_custom:
+        is_custom = adapter or self.checkpoint not in (None, *_ENCODERS[self.size])
+        if self.size != "base" and is_custom:
             raise ValueError(
                 "size picks a shipped model. Remove it, or your adapter or checkpoint."
             )

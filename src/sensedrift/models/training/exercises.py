@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from sensedrift.marked import Marked
 from sensedrift.models.pieces import Passage, encode, places_of
 from sensedrift.models.training.labels import Labelled
+from sensedrift.models.training.lessons import Lesson
+from sensedrift.models.training.misspelling import misspelled
 from sensedrift.models.training.student import Student
-from sensedrift.models.training.teacher_outputs import Lesson
 from sensedrift.models.vectors import Vectors
 
 _LONGEST = 400  # characters. A longer text is cut to so many around each word.
@@ -66,6 +68,16 @@ def of_lessons(lessons: list[Lesson], answers: list[Vectors]) -> Iterator[Exerci
             weight = max(_COMMON, counts[lesson.text[a:b].lower()]) ** -0.5
             tasks.append(Task((a, b), vector, weight, masked=number >= len(lesson.words)))
         yield Exercise(lesson.text, tasks)
+
+
+def in_other_spelling(exercise: Exercise, rng: np.random.Generator) -> Exercise:
+    """The same tasks, for the text as an old printer or a scanner might have given it."""
+    text, tasks = exercise
+    edges = sorted({0, len(text), *(edge for task in tasks for edge in task.span)})
+    parts = misspelled([text[start:end] for start, end in pairwise(edges)], rng)
+    moved = dict(zip(edges, accumulate(map(len, parts), initial=0), strict=True))
+    spans = ((moved[start], moved[end]) for start, end in (task.span for task in tasks))
+    return Exercise("".join(parts), [t._replace(span=s) for t, s in zip(tasks, spans, strict=True)])
 
 
 def posed(student: Student, exercise: Exercise, masked: float, rng: np.random.Generator) -> Posed:

@@ -8,11 +8,18 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from sensedrift.errors import InputError
-from sensedrift.models.adapters import Recipe, read_card
+from sensedrift.models.adapters import Recipe, layer_of, read_card
 from sensedrift.models.pieces import encode
 from sensedrift.models.sense_encoder import digest_of_base
 from sensedrift.models.training.descent import Descend, Descent
-from sensedrift.models.training.exercises import Exercise, Posed, of_labels, of_lessons, posed
+from sensedrift.models.training.exercises import (
+    Exercise,
+    Posed,
+    in_other_spelling,
+    of_labels,
+    of_lessons,
+    posed,
+)
 from sensedrift.models.training.labels import read_goals, read_labelled
 from sensedrift.models.training.losses import loss
 from sensedrift.models.training.student import Student, batches
@@ -38,7 +45,10 @@ def train_adapter(
     stored = load_file(start) if start else {}
     if start and digest_of_base(encoder.model, stored) != read_card(start).base_digest:
         raise InputError(f"train.start: {start} was trained on another base.")
-    student = Student(encoder, len(centre), **recipe.model_dump(include={"rank", "layers", "seed"}))
+    # Spelling shows in the lowest layers.
+    whole = recipe.misspelled > 0 or 0 in map(layer_of, stored)
+    shape = recipe.model_dump(include={"rank", "layers", "seed"})
+    student = Student(encoder, len(centre), whole=whole, **shape)
     if stored:
         student.resume(stored)
     if taught:
@@ -60,9 +70,14 @@ def tune(
     steps = batches(lengths, recipe.epochs, recipe.seed)
     matrix = torch.tensor(goals, dtype=torch.float32, device=student.model.device)
 
+    def is_misspelled(rng: np.random.Generator) -> bool:
+        return recipe.misspelled > 0 and rng.random() < recipe.misspelled
+
     def batch(step: int) -> list[Posed]:
         rng = np.random.default_rng([recipe.seed, step])
-        drawn = (posed(student, exercises[index], recipe.masked, rng) for index in steps[step])
+        chosen = (exercises[index] for index in steps[step])
+        spelled = (in_other_spelling(e, rng) if is_misspelled(rng) else e for e in chosen)
+        drawn = (posed(student, exercise, recipe.masked, rng) for exercise in spelled)
         return [exercise for exercise in drawn if exercise.tasks]
 
     def part_loss(part: list[Posed]) -> tuple[Tensor, float]:

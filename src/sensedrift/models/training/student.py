@@ -34,10 +34,20 @@ class _Adapted(nn.Module):
 
 
 class Student(nn.Module):
-    """A frozen encoder with adapters and a head. It keeps the first `layers`, or all."""
+    """A frozen encoder with adapters and a head.
+
+    It keeps the first `layers`, or all, and adapts the upper ones of those, or the `whole`.
+    """
 
     def __init__(
-        self, encoder: Encoder, width: int, *, rank: int, layers: int | None, seed: int
+        self,
+        encoder: Encoder,
+        width: int,
+        *,
+        rank: int,
+        layers: int | None,
+        seed: int,
+        whole: bool = False,
     ) -> None:
         super().__init__()
         torch.manual_seed(seed)
@@ -47,11 +57,11 @@ class Student(nn.Module):
             raise InputError(f"train.layers: it needs an encoder like BERT with {layers} or more.")
         self.depth: int = layers or most
         self.mask: int | None = encoder.tokenizer.mask_token_id if packs else None
-        lowest = self.depth - max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))
+        trained = self.depth if whole else max(_FEWEST_TRAINED, round(self.depth * _TRAINED_SHARE))
         self._adapters = {
             name: _Adapted(module, rank)
             for name, module in self.model.named_modules()
-            if isinstance(module, nn.Linear) and layer_of(name) in range(max(0, lowest), self.depth)
+            if isinstance(module, nn.Linear) and layer_of(name) in range(self.depth)[-trained:]
         }
         for name, adapter in self._adapters.items():
             self.model.set_submodule(name, adapter)
@@ -64,13 +74,13 @@ class Student(nn.Module):
         return normalize(self.head(states))
 
     def resume(self, adapter: dict[str, Tensor]) -> None:
-        """Take over an adapter's weights. Any further rank starts without effect."""
+        """Take over an adapter's weights. Any further rank or layer starts without effect."""
         stored = {name: tensor.float() for name, tensor in adapter.items()}
         self.head.load_state_dict({part: stored[f"head.{part}"] for part in ("weight", "bias")})
         for name, adapted in self._adapters.items():
-            rank = len(down := stored[f"{name}.down"])
-            adapted.down.weight.data[:rank] = down
-            adapted.up.weight.data[:, :rank] = stored[f"{name}.up"] / _ADAPTER_SCALE
+            if (down := stored.get(f"{name}.down")) is not None:
+                adapted.down.weight.data[: len(down)] = down
+                adapted.up.weight.data[:, : len(down)] = stored[f"{name}.up"] / _ADAPTER_SCALE
 
     def weights(self) -> dict[str, np.ndarray]:
         """The head, and for each adapted map the two matrices whose product is added to it."""

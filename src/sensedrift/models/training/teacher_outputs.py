@@ -1,8 +1,6 @@
 """What a teacher says about unlabelled text: the vectors of its words, and of some masked ones."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,45 +9,9 @@ from transformers import PreTrainedTokenizerBase
 from sensedrift.errors import InputError
 from sensedrift.models.pieces import Passage, encode, places_of
 from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.models.training.lessons import Lesson
 from sensedrift.models.vectors import Vectors, unit
-from sensedrift.naming import stable_seed
 from sensedrift.store.files import read_table, write_table
-from sensedrift.text.language.letters import is_letters
-from sensedrift.text.language.tokens import token_spans, tokenize
-
-_TOKENS = 64  # A longer line is cut into several lessons.
-_MASKED = 0.2  # of the words
-
-
-class Lesson(NamedTuple):
-    """A text for which the teacher has a vector for each word, and then for each masked one."""
-
-    text: str
-    words: list[tuple[int, int]]  # spans of characters
-    masked: list[tuple[int, int]]
-
-    @property
-    def spans(self) -> list[tuple[int, int]]:
-        return self.words + self.masked
-
-
-def draw_lessons(lines: Iterable[str], words: int, seed: int) -> list[Lesson]:
-    """Distinct lines at random, until they have so many words."""
-    rng, lessons = np.random.default_rng(seed), []
-    for line in sorted({line.strip() for line in lines}, key=lambda s: (stable_seed(seed, s), s)):
-        for lesson in _lessons_in(line, rng):
-            lessons.append(lesson)
-            if (words := words - len(lesson.words)) <= 0:
-                return lessons
-    return lessons
-
-
-def _lessons_in(line: str, rng: np.random.Generator) -> Iterator[Lesson]:
-    spans = np.array(token_spans(line, tokenize(line)))
-    for part in np.array_split(spans, len(spans) // _TOKENS + 1) if len(spans) else ():
-        text = line[part[0, 0] : part[-1, 1]]
-        if words := [(a, b) for a, b in (part - part[0, 0]).tolist() if is_letters(text[a:b])]:
-            yield Lesson(text, words, [word for word in words if rng.random() < _MASKED])
 
 
 def passages_for(
@@ -64,14 +26,21 @@ def passages_for(
     return passages
 
 
-def teach(teacher: SenseEncoder, lessons: list[Lesson], path: Path) -> None:
-    """Write a table of the lessons to `path`, and their vectors beside it."""
+def teach(teacher: SenseEncoder, lessons: list[list[Lesson]], path: Path) -> None:
+    """Write a table of the lessons to `path`, and their vectors beside it.
+
+    All spellings of a lesson get the vectors of the first.
+    """
     if teacher.mask is None:
         raise InputError("train.distil.teacher: it needs an encoder like BERT or RoBERTa.")
-    passages = passages_for(lessons, teacher.tokenizer, teacher.mask, teacher.max_length)
+    first = [spellings[0] for spellings in lessons]
+    passages = passages_for(first, teacher.tokenizer, teacher.mask, teacher.max_length)
     (vectors,) = teacher.read(list(passages.values()), teacher.layers)
-    write_table(pa.Table.from_pylist([lessons[number]._asdict() for number in passages]), path)
-    np.save(path.with_suffix(".npy"), unit(vectors).astype(np.float16))
+    ends = np.cumsum([len(first[number].spans) for number in passages], dtype=int)
+    answers = dict(zip(passages, np.split(unit(vectors).astype(np.float16), ends), strict=False))
+    rows = [(lesson, answers[number]) for number in passages for lesson in lessons[number]]
+    write_table(pa.Table.from_pylist([lesson._asdict() for lesson, _ in rows]), path)
+    np.save(path.with_suffix(".npy"), np.vstack([answer for _, answer in rows] or [vectors]))
 
 
 def read_lessons(path: Path) -> tuple[list[Lesson], list[Vectors]]:

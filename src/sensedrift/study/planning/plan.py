@@ -18,12 +18,12 @@ from sensedrift.config.kinds.transformer import Transformer
 from sensedrift.config.kinds.word2vec import Word2Vec
 from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config, Task
-from sensedrift.config.sources import Planted, Source, Target
+from sensedrift.config.sources import Planted, Source, Target, TextFile
 from sensedrift.naming import digest, safe_name
 from sensedrift.senses.corrections.labels import Act, Label
 from sensedrift.store.code import module_digest
 from sensedrift.store.files import read_json, write_json
-from sensedrift.store.settings import UserFile
+from sensedrift.store.settings import Encoded, UserFile
 from sensedrift.store.shards import ShardFilter, shard_of
 from sensedrift.study.planning.given import Checkpoint, Hardware, Sampling, Searched, Text
 from sensedrift.text.dates import Periods, period_pairs
@@ -194,6 +194,9 @@ class Plan(BaseModel):
 
     def user_files(self, paths: list[Path]) -> list[UserFile]:
         return [UserFile(path=path, checksum=self.checksums[str(path)]) for path in paths]
+
+    def encoded(self, files: list[TextFile]) -> list[Encoded]:
+        return [(self.user_files([file.path])[0], file.encoding) for file in files]
 
     def text(self, source: Source, paths: list[Path]) -> Text:
         return Text(

@@ -27,6 +27,7 @@ SHIPPED = {
         "xlm-roberta-base": "multilingual",
         "all-MiniLM-L6-v2": "english_small",
         "paraphrase-multilingual-MiniLM-L12-v2": "multilingual_small",
+        "xlm-roberta-large": "large",
     }.items()
 }
 
@@ -115,7 +116,7 @@ def _settle_helpers(train: Tuning, needed: SenseModel, inputs: Inputs) -> Tuning
 def _training_data(
     train: Tuning, config: Config, inputs: Inputs, warnings: list[str]
 ) -> SenseModel:
-    texts = train.glossed + (train.distil.text if train.distil else [])
+    texts = train.glossed + (train.distil.files if train.distil else [])
     inputs.checksum([*train.earlier, *(t.path for t in texts), *(f.path for f in train.leave_out)])
     lists = (Sheet(file.path, file.encoding, "train.leave_out") for file in train.leave_out)
     needed = SenseModel(left_out=sorted({t.name for s in lists for t in read_targets(s, warnings)}))

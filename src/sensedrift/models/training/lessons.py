@@ -1,0 +1,75 @@
+"""Unlabelled text for a teacher to read: lines, or the same lines in two spellings."""
+
+from collections.abc import Iterable, Iterator
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from sensedrift.models.vectors import Flags
+from sensedrift.naming import stable_seed
+from sensedrift.text.files.sheets import Sheet
+from sensedrift.text.language.letters import is_letters, plain
+from sensedrift.text.language.tokens import token_spans, tokenize
+
+SPELLINGS = ["modern", "old"]
+_WORDS = 50  # A longer line is cut into several lessons.
+_MASKED = 0.2  # of the words
+
+Spellings = tuple[str, ...]  # of one line, with the same words. The teacher reads the first.
+
+
+class Lesson(NamedTuple):
+    """A text for which the teacher has a vector for each word, and then for each masked one."""
+
+    text: str
+    words: list[tuple[int, int]]  # spans of characters
+    masked: list[tuple[int, int]]
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return self.words + self.masked
+
+
+def word_spans(line: str) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in token_spans(line, tokenize(line)) if is_letters(line[a:b])]
+
+
+def read_spellings(sheet: Sheet) -> Iterator[Spellings]:
+    """Each row's text in modern and in old spelling."""
+    for number, record in sheet.records(SPELLINGS):
+        lines = tuple(plain(record.get(column, "")) for column in SPELLINGS)
+        modern, old = (len(word_spans(line)) for line in lines)
+        if modern != old:
+            raise sheet.error(
+                number, f'"modern" has {modern} words, and "old" has {old}. They must match.'
+            )
+        yield lines
+
+
+def draw_lessons(lines: Iterable[Spellings], words: int, seed: int) -> list[list[Lesson]]:
+    """Distinct lines at random, until they have so many words. Each comes in all its spellings."""
+    distinct = {tuple(map(str.strip, line)) for line in lines}
+    rng, lessons = np.random.default_rng(seed), []
+    for line in sorted(distinct, key=lambda line: (stable_seed(seed, line[0]), line)):
+        for lesson in _lessons_in(line, rng):
+            lessons.append(lesson)
+            if (words := words - len(lesson[0].words)) <= 0:
+                return lessons
+    return lessons
+
+
+def _lessons_in(line: Spellings, rng: np.random.Generator) -> Iterator[list[Lesson]]:
+    spans = [word_spans(text) for text in line]
+    count = len(spans[0])
+    for part in np.array_split(range(count), count // _WORDS + 1) if count else ():
+        masked = rng.random(len(part)) < _MASKED
+        yield [_cut(text, own, part, masked) for text, own in zip(line, spans, strict=True)]
+
+
+def _cut(text: str, spans: list[tuple[int, int]], part: np.ndarray, masked: Flags) -> Lesson:
+    """The lesson on a run of the text's words, with the punctuation that follows them."""
+    start = spans[part[0]][0] if part[0] else 0
+    end = spans[part[-1] + 1][0] if part[-1] + 1 < len(spans) else len(text)
+    words = [(spans[number][0] - start, spans[number][1] - start) for number in part]
+    return Lesson(text[start:end].rstrip(), words, list(compress(words, masked)))
