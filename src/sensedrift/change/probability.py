@@ -11,7 +11,7 @@ from sensedrift.models.vectors import Flags, Vectors, unit
 LIKELY = 0.5  # A word that counts as changed has this much.
 # The intercept and the slope by the model's size, from benchmarks/fitting.py. They hold for a list
 # of which a third changed.
-_LOG_ODDS = {"base": (1.18, 1.98), "small": (0.96, 1.35), "large": (1.59, 2.13)}
+_LOG_ODDS = {"base": (1.18, 1.98), "small": (0.96, 1.35), "large": (1.62, 2.22)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
