@@ -50,9 +50,10 @@ def unlabelled(data: Path) -> Iterator[tuple[str, Iterable[str]]]:
         files = (file for file in corpus_files("europarl_raw") if file.suffix == f".{code}")
         yield f"parliament_{code}", "\n".join(f.read_text("utf-8") for f in files).splitlines()
     novels = sorted(data.glob("eltec_deu/texts/*.gz"))
-    for name, half in ("early", novels[: len(novels) // 2]), ("late", novels[len(novels) // 2 :]):
-        text = "\n".join(gzip.decompress(file.read_bytes()).decode() for file in half)
-        yield f"{name}_novels_de", re.split(r"\n|(?<=[.!?]) (?=[A-ZÄÖÜ])", text)
+    half = len(novels) // 2
+    for prefix, part in ("", novels), ("early_", novels[:half]), ("late_", novels[half:]):
+        text = "\n".join(gzip.decompress(file.read_bytes()).decode() for file in part)
+        yield f"{prefix}novels_de", re.split(r"\n|(?<=[.!?]) (?=[A-ZÄÖÜ])", text)
     bible = table(data / "sense_training" / "bible.tsv.xz")
     for version in VERSES:
         yield f"verses_{version[:2]}", bible[version]
