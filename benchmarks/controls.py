@@ -19,8 +19,9 @@ from scipy.stats import false_discovery_control
 
 from sensedrift.change.binary import absent_and_established
 from sensedrift.change.measures import sense_counts
-from sensedrift.change.probability import LIKELY, probability
+from sensedrift.change.probability import LIKELY, evidence, probability
 from sensedrift.change.significance import change_p
+from sensedrift.models.adapters import LOG_ODDS
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.senses.clustering import with_unknown
 from sensedrift.senses.clusterings import average
@@ -111,7 +112,9 @@ def senses_anew(results: Path, texts: pd.DataFrame, seed: int) -> Iterator[dict[
         found, unknown = with_unknown(found, own, masked, Dating(1 * late, documents), cut, seed)
         labels = found["average"].to_numpy()
         absent, established = absent_and_established(sense_counts(labels[~late], labels[late]))
-        chance = probability(with_masked(own, masked), own, late, documents, "base")
+        chance = probability(
+            evidence(with_masked(own, masked), own, late, documents, cut), LOG_ODDS
+        )
         yield {
             "with an unknown sense": bool(unknown),
             "with a gained sense": (absent[0] & established[1]).any(),

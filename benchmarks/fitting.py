@@ -59,7 +59,8 @@ def words(study: Path) -> Iterator[dict[str, object]]:
             if (scored := has & gold.notna()).sum() > 1:
                 row[scale] = ari(gold[scored], senses[scored])
         compared = run.vectors(word, compared=True)[has]
-        yield row | {"evidence": evidence(compared, own[has], late[has], dating.documents[has])}
+        dealt = late[has], dating.documents[has]
+        yield row | {"evidence": evidence(compared, own[has], *dealt, stored.header.cut)}
 
 
 def fitted(table: pd.DataFrame) -> LogisticRegression:
@@ -102,7 +103,7 @@ def main(folder: str, model: str) -> None:
     print(f"Brier score {ours:.3f} on {len(table)} words; a constant gets {flat:.3f}")
     Path(folder, "reliability.svg").write_text(reliability(table), "utf-8")
     final = fitted(table)
-    print(f"On all sets: intercept {final.intercept_[0]:.2f}, slope {final.coef_[0, 0]:.2f}")
+    print(f"On all sets, log_odds: [{final.intercept_[0]:.2f}, {final.coef_[0, 0]:.2f}]")
 
 
 if __name__ == "__main__":

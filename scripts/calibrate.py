@@ -5,7 +5,7 @@ from pathlib import Path
 from safetensors.numpy import load_file
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
-from sensedrift.models.adapters import ADAPTER, Card, Recipe, Release, write_adapter
+from sensedrift.models.adapters import ADAPTER, Card, LogOdds, Recipe, Release, write_adapter
 from sensedrift.models.training.labels import read_goals, read_labelled, trained_on
 from sensedrift.store.folders import PUBLISHED, Folder
 from sensedrift.store.settings import Settings, UserFile
@@ -22,6 +22,8 @@ class Calibration(Settings):
     releases: list[Release]  # of the encoder and the definer
     training: dict[str, float]
     earlier: list[UserFile]  # adapters that it learned from
+    cut: float | None  # in place of the calibrated one
+    log_odds: LogOdds
 
 
 class Given(Settings):
@@ -40,6 +42,8 @@ def settings(plan: Plan, model: str) -> Given:
         releases=[Release(checkpoint=c.name, revision=c.revision) for c in (encoder, definer)],
         training={"seed": plan.seed_of(model)} | recipe,
         earlier=plan.user_files(train.earlier),
+        cut=train.cut,
+        log_odds=plan.sense_models[name].log_odds,
     )
     return Given(calibration=calibration, file_name=f"{model}.safetensors")
 
@@ -66,7 +70,8 @@ def build(folder: Path, store: Store, given: Calibration, labels: Folder, tuned:
         definer=given.releases[1],
         base_digest=encoder.base_digest,
         centre=centre.tolist(),
-        cut=cut,
+        cut=given.cut or cut,
+        log_odds=given.log_odds,
         held_out=figures,
         training=given.training | {"uses": trained},
         lemmas=lemmas,

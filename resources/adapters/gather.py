@@ -42,18 +42,17 @@ def write(name: str, lines: Iterable[str]) -> None:
 
 def unlabelled(data: Path) -> Iterator[tuple[str, Iterable[str]]]:
     """Each text's name, which ends in its language, and its lines."""
-    # AM2iCo's second context is the English one.
-    for code, file, side in [*((code, code, 1) for code in WIKIPEDIA), ("en", "de", 2)]:
-        texts = table(data / "am2ico" / f"{file}.tsv.xz")[f"context{side}"]
+    for code in WIKIPEDIA:
+        texts = table(data / "am2ico" / f"{code}.tsv.xz")["context1"]
         yield f"wikipedia_{code}", (" ".join(re.sub("</?word>", "", t).split()) for t in texts)
     for code in PARLIAMENT:
         files = (file for file in corpus_files("europarl_raw") if file.suffix == f".{code}")
         yield f"parliament_{code}", "\n".join(f.read_text("utf-8") for f in files).splitlines()
     novels = sorted(data.glob("eltec_deu/texts/*.gz"))
     half = len(novels) // 2
-    for prefix, part in ("", novels), ("early_", novels[:half]), ("late_", novels[half:]):
+    for age, part in ("early", novels[:half]), ("late", novels[half:]):
         text = "\n".join(gzip.decompress(file.read_bytes()).decode() for file in part)
-        yield f"{prefix}novels_de", re.split(r"\n|(?<=[.!?]) (?=[A-ZÄÖÜ])", text)
+        yield f"{age}_novels_de", re.split(r"\n|(?<=[.!?]) (?=[A-ZÄÖÜ])", text)
     bible = table(data / "sense_training" / "bible.tsv.xz")
     for version in VERSES:
         yield f"verses_{version[:2]}", bible[version]

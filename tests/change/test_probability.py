@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from sensedrift.change.probability import LIKELY, novelty
-from sensedrift.change.probability import probability as of_size
+from sensedrift.change.probability import LIKELY, evidence, novelty
+from sensedrift.change.probability import probability as of_evidence
+from sensedrift.models.adapters import LOG_ODDS
 from sensedrift.senses.comparing import with_masked
 
 LATE, ALONE = np.arange(80) >= 40, np.arange(80)
 
 
-def probability(vectors, late, documents):
-    return of_size(vectors, vectors, late, documents, "base")
+def probability(vectors, late, documents, own=None):
+    own = vectors if own is None else own
+    return of_evidence(evidence(vectors, own, late, documents, 0.5), LOG_ODDS)
 
 
 def uses(senses, seed=0):
@@ -47,16 +49,21 @@ def test_what_one_document_alone_has_is_no_sense():
     assert probability(uses([0] * 72 + [1] * 8), LATE, one_book) < LIKELY
 
 
-@pytest.mark.parametrize("size", ["base", "small"])
-def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move(size):
+def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move():
     contexts = uses([0] * 50 + [1] * 30)
     contexts[50:, 0] += 0.7
     still, moved = uses([0] * 80) + np.eye(24)[0], uses([0] * 50 + [1] * 30)
     compared = with_masked(still, contexts)
     assert novelty(compared, LATE, ALONE) > 0.15
-    assert of_size(compared, still, LATE, ALONE, size) < LIKELY
-    assert of_size(compared, moved, LATE, ALONE, size) > LIKELY
+    assert probability(compared, LATE, ALONE, still) < LIKELY
+    assert probability(compared, LATE, ALONE, moved) > LIKELY
 
 
 def test_a_use_a_period_has_a_probability():
     assert 0 < probability(uses([0, 0]), LATE[39:41], ALONE[:2]) < LIKELY
+
+
+def test_the_evidence_is_measured_in_cuts():
+    vectors = uses([0] * 60 + [1] * 20)
+    wide, narrow = (evidence(vectors, vectors, LATE, ALONE, cut) for cut in (0.5, 0.25))
+    assert narrow - wide == pytest.approx(np.log(2))

@@ -17,7 +17,6 @@ from projects import TINY_BERT, TOPICS, documents, small_project, write_csv, wri
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
-from sensedrift.change.probability import _LOG_ODDS
 from sensedrift.cli.configs import PRESETS
 from sensedrift.config.kinds.sense_tuned import SenseTuned, Size
 from sensedrift.errors import InputError
@@ -26,7 +25,9 @@ from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import Passage
 from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.models.training.exercises import of_lessons
 from sensedrift.models.training.labels import lemma_in
+from sensedrift.models.training.lessons import Lesson, word_spans
 from sensedrift.models.training.student import Student
 from sensedrift.models.transformer import Encoder
 from sensedrift.models.vectors import unit
@@ -34,6 +35,7 @@ from sensedrift.senses.clusterings.average import senses_apart
 from sensedrift.spelling import bare
 from sensedrift.study.planning.from_record import plan_from
 from sensedrift.study.planning.sense_models import SHIPPED, shipped_adapter
+from sensedrift.study.steps.score import Scoring
 from sensedrift.text.files import nltk_data
 
 TRAIN = {
@@ -42,6 +44,7 @@ TRAIN = {
     "leave_out": "unseen.txt",
     "uses": {"format": "uses", "path": "own.csv"},
     "definer": {"checkpoint": TINY_BERT},
+    "log_odds": [0.1, 2.0],
 }
 TUNED = {"kind": "sense_tuned", "checkpoint": TINY_BERT}
 
@@ -115,7 +118,7 @@ def test_the_default_kind_goes_from_cold_through_a_rerun_to_a_fresh_runs_bytes(a
 
 def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapter, tmp_path):
     distil = {"teacher": str(adapter), "text": ["one.txt", "two.txt"]}
-    train = {"epochs": 30, "learning_rate": 0.01, "layers": 1, "distil": distil}
+    train = {"epochs": 30, "learning_rate": 0.01, "layers": 1, "distil": distil, "cut": 0.33}
     project = small_project(tmp_path, models={"m": TUNED | {"train": train}})
     lines = [line for row in documents(seed=1) for line in row["text"].split(". ")]
     write_files(tmp_path, {"one.txt": "\n".join(lines[::2]), "two.txt": "\n".join(lines[1::2])})
@@ -125,6 +128,19 @@ def test_a_pupil_with_fewer_layers_learns_the_senses_from_unlabelled_text(adapte
     card = read_card(file)
     assert (card.training["uses"], card.lemmas) == (0, read_card(adapter).lemmas)
     assert card.held_out["sense_accuracy"] > 0.8
+    assert (card.cut, card.log_odds) == (0.33, (0.1, 2.0))
+
+
+@pytest.mark.parametrize(("contrast", "expected"), [(1, [0.6, 0.8]), (3, [0.6, 2.4])])
+def test_contrast_moves_an_aim_from_its_words_mean_in_every_spelling(contrast, expected):
+    lines = [("und a", "vnd a"), ("b und", "b und")]
+    lessons = [Lesson(t, word_spans(t), [], line[0].split()) for line in lines for t in line]
+    vectors = {"und a": [[0.6, 0.8], [1, 0]], "b und": [[0, 1], [0.6, -0.8]]}
+    answers = [np.array(vectors[line[0]]) for line in lines for _ in line]
+    modern, old, *_ = of_lessons(lessons, answers, contrast)
+    for exercise in modern, old:
+        aims = [task.aim for task in exercise.tasks]
+        np.testing.assert_allclose(aims, unit(np.array([expected, [1, 0]])), atol=1e-3)
 
 
 def test_a_pupil_learns_an_old_spelling_from_what_its_teacher_says_of_the_modern(adapter, tmp_path):
@@ -211,11 +227,17 @@ def test_a_start_brings_its_shape_and_refuses_what_does_not_fit(tmp_path):
 
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("size", get_args(Size))
-def test_each_size_has_an_adapter_for_its_checkpoint_and_its_own_odds(size, language):
+def test_each_size_has_an_adapter_for_its_checkpoint(size, language):
     model = SenseTuned(size=size)
     card = read_card(shipped_adapter("m", model, language))
     assert card.base.checkpoint == model.default_checkpoint(language)
-    assert size in _LOG_ODDS
+
+
+@pytest.mark.parametrize("encoder", SHIPPED)
+def test_the_probability_goes_by_the_adapter_however_it_is_named(encoder, tmp_path, tiny_bert):
+    model = {"kind": "sense_tuned", "adapter": str(SHIPPED[encoder]), "definitions": False}
+    plan = small_project(tmp_path, models={"m": model | {"path": str(tiny_bert)}}).plan()
+    assert Scoring.of(plan, "targets").measuring.log_odds == read_card(SHIPPED[encoder]).log_odds
 
 
 def test_a_rerun_and_a_repeat_say_that_a_shipped_model_is_new(tmp_path):
@@ -340,6 +362,15 @@ class TestShippedAdapters:
         ]
         vectors, _ = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
         assert senses_apart(vectors, card.cut).tolist() == [0, 0, 1, 1]
+
+    def test_its_card_agrees_with_its_recipe(self, file):
+        configs = (yaml.safe_load(path.read_text("utf-8")) for path in file.parent.glob("*.yaml"))
+        (train,) = (c["models"][file.stem]["train"] for c in configs if file.stem in c["models"])
+        card = read_card(file)
+        made = card.training | {"cut": card.cut, "log_odds": list(card.log_odds)}
+        assert made["rank"] == train.get("rank", 16)
+        for key in train.keys() - {"leave_out", "start", "distil", "glossed", "semcor"}:
+            assert made[key] == train[key]
 
     def test_it_was_trained_on_no_evaluation_word(self, file, real_data):
         words = [folder.name for folder in (real_data / "dwug_en" / "data").iterdir()]

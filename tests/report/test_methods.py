@@ -154,11 +154,21 @@ def test_what_it_says(changes, said):
     assert said in paragraph(given | changes, random_words=40)
 
 
-@pytest.mark.parametrize(("language", "distilled"), [("en", False), ("de", True)])
-def test_only_the_small_model_for_other_languages_was_distilled(language, distilled):
-    model = {"kind": "sense_tuned", "size": "small", "path": "copy"}
-    text = paragraph({"data": TEXT, "language": language, "models": {"m": model}})
-    assert ("distilled" in text) == distilled
+@pytest.mark.parametrize(
+    ("language", "keys", "said"),
+    [
+        ("en", {"path": "copy"}, "english.safetensors (Hu et al. 2022) that was trained"),
+        ("de", {"path": "copy"}, "multilingual.safetensors (Hu et al. 2022) that was distilled"),
+        (
+            "de",
+            {"checkpoint": "xlm-roberta-large", "revision": "main"},
+            "large.safetensors (Hu et al. 2022) that was trained",
+        ),
+    ],
+)
+def test_it_names_the_shipped_adapter_and_how_that_was_made(language, keys, said):
+    model = {"kind": "sense_tuned", **keys}
+    assert said in paragraph({"data": TEXT, "language": language, "models": {"m": model}})
 
 
 def test_the_paragraph_credits_the_user_only_with_the_uses_that_they_decided():

@@ -36,6 +36,11 @@ def word(odd, rng, own=USUAL, masked=OTHER):
     return near(own, 0.05), near(masked, 0.12)
 
 
+def unknown(own, masked, *rest):
+    """Search among uses that the model files under one sense."""
+    return unknown_sense(own, masked, np.zeros(len(own), int), *rest)
+
+
 def dating(size, periods=2, per_document=1):
     return Dating(np.arange(size) * periods // size, np.arange(size) // per_document)
 
@@ -51,29 +56,36 @@ def dating(size, periods=2, per_document=1):
 )
 def test_misread_uses_on_one_side_of_a_time_are_a_sense(size, periods, odd):
     odd = np.isin(np.arange(size), odd)
-    found = unknown_sense(*word(odd, np.random.default_rng(0)), dating(size, periods), CUT, 0)
+    found = unknown(*word(odd, np.random.default_rng(0)), dating(size, periods), CUT, 0)
     assert found.tolist() == odd.tolist()
 
 
 def test_a_new_topic_is_no_sense_and_nor_are_misread_uses_of_all_times_or_of_one_document():
     rng, rows = np.random.default_rng(0), np.arange(100)
     topic = unit(USUAL + OTHER)
-    assert not unknown_sense(*word(rows >= 80, rng, topic, topic), dating(100), CUT, 0).any()
-    assert not unknown_sense(*word(rows % 5 == 0, rng), dating(100), CUT, 0).any()
-    assert not unknown_sense(*word(rows >= 90, rng), dating(100, per_document=10), CUT, 0).any()
+    assert not unknown(*word(rows >= 80, rng, topic, topic), dating(100), CUT, 0).any()
+    assert not unknown(*word(rows % 5 == 0, rng), dating(100), CUT, 0).any()
+    assert not unknown(*word(rows >= 90, rng), dating(100, per_document=10), CUT, 0).any()
 
 
 def test_a_phrase_whose_contexts_suggest_much_the_same_word_is_no_sense():
     phrase = word(np.arange(100) >= 80, np.random.default_rng(0), masked=unit(USUAL + 1.1 * OTHER))
-    assert not unknown_sense(*phrase, dating(100), CUT, 0).any()
-    assert unknown_sense(*phrase, dating(100), CUT / 2, 0)[80:].mean() > 0.8
+    assert not unknown(*phrase, dating(100), CUT, 0).any()
+    assert unknown(*phrase, dating(100), CUT / 2, 0)[80:].mean() > 0.8
+
+
+def test_uses_that_the_model_reads_apart_are_unknown_only_if_it_files_them_with_the_others():
+    odd = np.arange(100) >= 80
+    vectors = word(odd, np.random.default_rng(0), own=OTHER)
+    assert unknown(*vectors, dating(100), CUT, 0).tolist() == odd.tolist()
+    assert not unknown_sense(*vectors, odd.astype(int), dating(100), CUT, 0).any()
 
 
 def test_documents_dealt_at_random_seldom_give_one():
     rng, found = np.random.default_rng(0), []
     for seed in range(100):
         odd = np.repeat(rng.random(30) < 0.2, 2)
-        found.append(unknown_sense(*word(odd, rng), dating(60, per_document=2), CUT, seed).any())
+        found.append(unknown(*word(odd, rng), dating(60, per_document=2), CUT, seed).any())
     assert np.mean(found) <= 0.1  # 5% and two standard errors, since every word here is misread
 
 
@@ -89,8 +101,8 @@ def test_the_sense_is_numbered_by_its_size_and_a_use_without_a_vector_keeps_none
     own, masked = word(odd, np.random.default_rng(0))
     own[3] = masked[3] = np.nan
     before = pa.table({"average": pa.array([0] * 100, pa.int32(), np.arange(100) == 3)})
-    table, unknown = with_unknown(before, own, masked, dating(100), CUT, 0)
-    assert unknown == {"average": 1}
+    table, numbers = with_unknown(before, own, masked, dating(100), CUT, 0)
+    assert numbers == {"average": 1}
     assert table["average"].to_pylist() == [0, 0, 0, None] + [0] * 76 + [1] * 20
     assert with_unknown(before, own, None, dating(100), CUT, 0) == (before, {})
 
@@ -121,7 +133,7 @@ def test_strays_join_the_nearest_sense_unless_the_uses_are_few():
 def test_very_few_uses_have_senses(size):
     own, masked = word(np.zeros(size, bool), np.random.default_rng(0))
     assert senses(own, cut=0.5, masked=masked).tolist() == [0] * size
-    assert not unknown_sense(own, masked, dating(size), CUT, 0).any()
+    assert not unknown(own, masked, dating(size), CUT, 0).any()
 
 
 @pytest.mark.parametrize(

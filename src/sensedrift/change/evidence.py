@@ -24,11 +24,12 @@ class Evidence:
     text: UsesHeader = field(default_factory=UsesHeader)  # what the sample was drawn from
     excluded: Flags | np.bool_ = np.False_  # by the user
     why_missing: str = ""  # other uses' vectors
+    cut: float | None = None  # the model's distance between senses
 
     @classmethod
     def of(cls, uses: Uses, vectors: UseVectors) -> Self:
         both, gaps = (vectors.read(), vectors.masked()), (vectors.excluded(), vectors.why_missing())
-        return cls(uses.name, uses.read(), *both, uses.header, *gaps)
+        return cls(uses.name, uses.read(), *both, uses.header, *gaps, vectors.header.cut)
 
     @cached_property
     def compared(self) -> Vectors:

@@ -9,9 +9,6 @@ from sensedrift.change.measures import apd, prt
 from sensedrift.models.vectors import Flags, Vectors, unit
 
 LIKELY = 0.5  # A word that counts as changed has this much.
-# The intercept and the slope by the model's size, from benchmarks/fitting.py. They hold for a list
-# of which a third changed.
-_LOG_ODDS = {"base": (1.18, 1.98), "small": (0.96, 1.35), "large": (1.62, 2.22)}
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
@@ -20,16 +17,16 @@ _OFFSET = 0.02  # so that equal uses have a logarithm
 _AT_ONCE = 1000  # rows of distances
 
 
-def probability(
-    compared: Vectors, own: Vectors, late: Flags, documents: Documents, size: str
+def probability(strength: float, log_odds: tuple[float, float]) -> float:
+    """The probability of change, from the strength of the `evidence`."""
+    intercept, slope = log_odds
+    return float(expit(intercept + slope * strength))
+
+
+def evidence(
+    compared: Vectors, own: Vectors, late: Flags, documents: Documents, cut: float
 ) -> float:
-    """The probability of change, from the `compared` vectors and the `own`, unmasked ones."""
-    intercept, slope = _LOG_ODDS[size]
-    return float(expit(intercept + slope * evidence(compared, own, late, documents)))
-
-
-def evidence(compared: Vectors, own: Vectors, late: Flags, documents: Documents) -> float:
-    """The logarithm of the novelty beyond chance plus the distance between the own vectors.
+    """The logarithm of the novelty beyond chance plus the own vectors' distance, in `cut`s.
 
     A new topic or phrase is novel too, but leaves the word's own vectors close together. Those of
     a word with many senses are always far apart, so they count only as far as their mean moves.
@@ -37,7 +34,8 @@ def evidence(compared: Vectors, own: Vectors, late: Flags, documents: Documents)
     sides = unit(own[~late]), unit(own[late])
     distance = min(apd(*sides), _MOST_PER_SHIFT * prt(*sides))
     chance = np.mean([novelty(compared, deal, documents) for deal in deals(late.sum(), documents)])
-    return float(np.log(_OFFSET + max(0, novelty(compared, late, documents) - chance) + distance))
+    beyond = max(0, novelty(compared, late, documents) - chance)
+    return float(np.log((_OFFSET + beyond + distance) / cut))
 
 
 def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:

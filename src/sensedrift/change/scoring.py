@@ -11,7 +11,7 @@ from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import MEASURES, jsd
-from sensedrift.change.probability import probability
+from sensedrift.change.probability import evidence, probability
 from sensedrift.change.settings import Measuring
 from sensedrift.models.vectors import present
 from sensedrift.store.folders import Role
@@ -38,9 +38,9 @@ def score_target(word: Evidence, senses: pd.DataFrame, how: Measuring) -> Iterat
         scarce, both = not set(pair) <= set(known), early | late
         dealt = late[both], documents[both]
         extras = {}
-        if how.size and not scarce:
-            likely = probability(vectors[both], word.vectors[both], *dealt, how.size)
-            extras[how.ranked] = {"probability": likely}
+        if how.log_odds and word.cut and not scarce:
+            strength = evidence(vectors[both], word.vectors[both], *dealt, word.cut)
+            extras[how.ranked] = {"probability": probability(strength, how.log_odds)}
         for name in [*MEASURES, *how.added]:
             scores = {}
             if not scarce:

@@ -17,7 +17,7 @@ class Measuring(Settings):
     sense_limits: tuple[int, int] | None = None
     added: dict[str, str] = {}  # the plugins' measures, with their fingerprints
     ranked: str | None = None  # the measure that gets its score by chance too
-    size: str | None = None  # of the model, if that measure's row is to have a probability
+    log_odds: tuple[float, float] | None = None  # if that measure's row is to have a probability
 
 
 class Permuting(Settings):

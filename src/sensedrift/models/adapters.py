@@ -12,6 +12,8 @@ from sensedrift.store.files import as_metadata, from_metadata
 from sensedrift.store.settings import Settings
 
 ADAPTER = "adapter.safetensors"  # in the folder of the job that trained it
+LogOdds = tuple[float, float]  # The intercept and the slope of the probability of change.
+LOG_ODDS = -0.19, 1.98  # the English base's
 
 
 class Recipe(Settings):
@@ -22,6 +24,7 @@ class Recipe(Settings):
     layers: int | None
     masked: float
     misspelled: float
+    contrast: float
     learning_rate: float
     seed: int
 
@@ -37,6 +40,7 @@ class Card(BaseModel):
     definer: Release
     centre: list[float]  # It is subtracted from the definer's vectors.
     cut: float  # Groups of uses that lie further apart, on average, are two senses.
+    log_odds: LogOdds = LOG_ODDS
     held_out: dict[str, float]  # figures on lemmas that were not trained on
     training: dict[str, float]
     lemmas: list[str]  # all whose labels were trained on, by it, its teacher or its start

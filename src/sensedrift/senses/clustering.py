@@ -69,7 +69,7 @@ def with_unknown(
         return table, {}
     has, labels = present(vectors), table["average"].fill_null(0).to_numpy().copy()
     own, masked = vectors[has], masked[has]
-    if not (group := unknown_sense(own, masked, dating[has], cut, seed)).any():
+    if not (group := unknown_sense(own, masked, labels[has], dating[has], cut, seed)).any():
         return table, {}
     senses = np.full(len(own), -1)
     senses[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])

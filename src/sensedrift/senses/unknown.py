@@ -1,8 +1,8 @@
 """A sense that the model does not know, and files under one that it does.
 
 Its uses have like contexts, they are all but absent before some time or after it, and the model
-misreads them: what it takes the word to mean is not what the context suggests. A new phrase or
-topic can have all three marks. But its contexts still suggest much the same word as the others do.
+misreads them: the sense that it files them under is not what their contexts suggest. A new phrase
+or topic can have all three marks. But its contexts still suggest much the same word as the others.
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from sensedrift.models.vectors import Flags, Vectors, unit
+from sensedrift.models.vectors import Flags, Labels, Vectors, unit
+from sensedrift.senses.choosing import sums_by
 from sensedrift.senses.comparing import smoothed
 
 Numbers = NDArray[np.integer]
@@ -19,7 +20,7 @@ Numbers = NDArray[np.integer]
 _FEWEST = 5  # uses of such a sense
 _SEARCHED, _CENTRES = 1000, 300  # uses, at most
 _STRAY = 0.1  # of a group's uses may lie on the other side of the time
-_SUSPECT, _MISREAD = 0.9, 0.8  # the most `_fit` of a group that is tried, and of the sense
+_SUSPECT, _MISREAD = 0.9, 0.85  # the most `_fit` of a group that is tried, and of the sense
 _APART = 0.8  # of the cut: the least distance between what its contexts and the others suggest
 _DEALS, _ALPHA = 300, 0.05
 
@@ -35,13 +36,16 @@ class Dating:
         return Dating(self.times[rows], np.unique(self.documents[rows], return_inverse=True)[1])
 
 
-def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, cut: float, seed: int) -> Flags:
-    """Flag the uses of an unknown sense. Most words have none. Two senses part at the `cut`."""
+def unknown_sense(
+    own: Vectors, masked: Vectors, known: Labels, dating: Dating, cut: float, seed: int
+) -> Flags:
+    """Flag the uses of an unknown sense. Most words have none. The `known` part at the `cut`."""
     own, masked, rng = unit(own), unit(masked), np.random.default_rng(seed)
     rows, none = rng.permutation(len(own))[:_SEARCHED], np.zeros(len(own), bool)
     if len(rows) < 2 * _FEWEST:
         return none
-    if not (best := _strongest(own[rows], masked[rows], dating[rows], rng)):
+    filed = unit(sums_by(own, known))[known]
+    if not (best := _strongest(filed[rows], masked[rows], dating[rows], rng)):
         return none
     group, (members, time) = none.copy(), best
     group[rows], late = members, dating.times >= time
@@ -50,16 +54,16 @@ def unknown_sense(own: Vectors, masked: Vectors, dating: Dating, cut: float, see
         group = _nearer(own + masked, group & side, ~group)
         if (group & side).sum() < _FEWEST or group.all():
             return none
-    (fit,), (apart,) = _fit(own, masked, group[None]), _apart(masked, group[None])
+    (fit,), (apart,) = _fit(filed, masked, group[None]), _apart(masked, group[None])
     return group if fit < _MISREAD and apart >= _APART * cut else none
 
 
 def _strongest(
-    own: Vectors, masked: Vectors, dating: Dating, rng: np.random.Generator
+    filed: Vectors, masked: Vectors, dating: Dating, rng: np.random.Generator
 ) -> tuple[Flags, int] | None:
     """The likeliest group and its time, unless documents dealt at random often give as strong."""
     groups = _neighbourhoods(smoothed(masked))
-    groups = groups[_fit(own, masked, groups) < _SUSPECT]
+    groups = groups[_fit(filed, masked, groups) < _SUSPECT]
     times = np.unique(dating.times)[1:]
     if not (len(groups) and len(times)):
         return None
@@ -95,9 +99,9 @@ def _lopsidedness(groups: Flags, late: Flags) -> Vectors:
     return np.where(np.minimum(inside, size - inside) <= _STRAY * size, ratio, 0)
 
 
-def _fit(own: Vectors, masked: Vectors, groups: Flags) -> Vectors:
-    """How well a group's two mean vectors agree, as a share of how well the other uses' do."""
-    inside, outside = (_cosines(rows @ own, rows @ masked) for rows in (groups, ~groups))
+def _fit(filed: Vectors, masked: Vectors, groups: Flags) -> Vectors:
+    """How well a group's contexts suggest its senses, as a share of how well the other uses' do."""
+    inside, outside = (_cosines(rows @ filed, rows @ masked) for rows in (groups, ~groups))
     return np.asarray(inside / outside.clip(min=1e-6))
 
 

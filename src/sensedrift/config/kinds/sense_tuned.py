@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 
 from sensedrift.config.kinds.interface import View
 from sensedrift.config.kinds.pretrained import Pretrained, Weights
@@ -19,6 +19,14 @@ _ENCODERS = {  # for English, and for all other languages
     ),
     "large": ("FacebookAI/xlm-roberta-large", "FacebookAI/xlm-roberta-large"),
 }
+ADAPTERS = {  # those that are shipped, by their encoders
+    "bert-base-uncased": "english",
+    "xlm-roberta-base": "multilingual",
+    "all-MiniLM-L6-v2": "english_small",
+    "paraphrase-multilingual-MiniLM-L12-v2": "multilingual_small",
+    "xlm-roberta-large": "large",
+}
+_DISTILLED = "multilingual", "multilingual_small"
 
 
 class Distilling(Section):
@@ -72,12 +80,21 @@ class Tuning(Section):
     """Tables of [uses with glosses](training.md#labels-in-other-languages), in any languages."""
     distil: Distilling | None = None
     """Learn from a teacher."""
+    contrast: float = Field(1, ge=1, le=10)
+    """How many times a teacher's differences among the uses of a word are
+    [magnified](training.md#a-small-model-from-a-large-one)."""
     leave_out: Annotated[list[TargetFile], OneOrMore] = []
     """One or more target lists. No label of these words is trained or calibrated on, in any part of
     speech. `de:Zug` stands for a word in one language."""
     uses: OwnLabels | None = None
     """Your own uses with senses, in the format `uses` or `wug`, with the keys of `data`. Do not
     evaluate on their words."""
+    cut: float | None = Field(None, gt=0, le=2)
+    """The adapter's distance between senses, if you have [fitted it](training.md#calibration). By
+    default it is calibrated on held-out English words."""
+    log_odds: tuple[FiniteFloat, Annotated[FiniteFloat, Field(gt=0)]] | None = None
+    """The intercept and the slope of [the probability](significance.md#the-probability), if you
+    have fitted them. By default a teacher's, or those of `start`, or the English base's."""
     definer: Weights = Weights()
     """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default
     `sentence-transformers/all-MiniLM-L6-v2`, or that of a teacher or of `start`."""
@@ -105,7 +122,7 @@ class SenseTuned(Pretrained):
     kind: Literal["sense_tuned"] = "sense_tuned"
     size: Size = "base"
     """Picks the default checkpoint. Small is quicker, and less accurate. Large is slower, and
-    [more accurate outside English](accuracy.md#the-large-model)."""
+    [finds better senses outside English](accuracy.md#the-large-model)."""
     view: View | None = None
     """By default `token` for the English base, else `toklem`."""
     adapter: ExistingPath | None = None
@@ -138,9 +155,9 @@ class SenseTuned(Pretrained):
         if self.adapter:
             adapter = f"the adapter {self.adapter.name} (Hu et al. 2022)"
             return f"its vector from {self.encoder}, with {adapter}"
-        whose = "an adapter" if self.train else f"sensedrift's {self.size} adapter"
-        base = self.checkpoint or self.default_checkpoint(language)
-        distilled = self.train.distil if self.train else base == _ENCODERS["small"][1]
+        shipped = ADAPTERS.get(Path(self.checkpoint or self.default_checkpoint(language)).name)
+        whose = "an adapter" if self.train else f"sensedrift's adapter {shipped}.safetensors"
+        distilled = self.train.distil if self.train else shipped in _DISTILLED
         how = "distilled from a model that was " * bool(distilled)
         has_semcor = not self.train or self.train.earlier or self.train.semcor_share
         return (

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from sensedrift.models.training.labels import Labelled
 from sensedrift.models.training.lessons import Lesson
 from sensedrift.models.training.misspelling import misspelled
 from sensedrift.models.training.student import Student
-from sensedrift.models.vectors import Vectors
+from sensedrift.models.vectors import Vectors, unit
 
 _LONGEST = 400  # characters. A longer text is cut to so many around each word.
 _COMMON = 5  # uses. A commoner word's each weigh less, or function words would be most of the loss.
@@ -60,13 +60,25 @@ def _shortened(marked: Marked) -> Marked:
     return Marked.join(marked.left[-_LONGEST // 2 :], marked.word, marked.right[: _LONGEST // 2])
 
 
-def of_lessons(lessons: list[Lesson], answers: list[Vectors]) -> Iterator[Exercise]:
-    counts = Counter(lesson.text[a:b].lower() for lesson in lessons for a, b in lesson.words)
-    for lesson, vectors in zip(lessons, answers, strict=True):
-        tasks = []
-        for number, ((a, b), vector) in enumerate(zip(lesson.spans, vectors, strict=True)):
-            weight = max(_COMMON, counts[lesson.text[a:b].lower()]) ** -0.5
-            tasks.append(Task((a, b), vector, weight, masked=number >= len(lesson.words)))
+def of_lessons(
+    lessons: list[Lesson], answers: list[Vectors], contrast: float
+) -> Iterator[Exercise]:
+    """An aim lies `contrast` times as far from its word's mean as the teacher's vector.
+
+    A pupil would otherwise spend itself on which word it reads, and not on how that is used.
+    """
+    keys = [[(form, n >= len(own.words)) for n, form in enumerate(own.forms)] for own in lessons]
+    vectors = defaultdict(list)
+    for key, vector in zip(chain(*keys), chain(*answers), strict=True):
+        vectors[key].append(vector)
+    means = {key: np.mean(rows, axis=0, dtype=np.float32) for key, rows in vectors.items()}
+    for lesson, own, answer in zip(lessons, keys, answers, strict=True):
+        usual = np.array([means[key] for key in own])
+        aims = unit(usual + contrast * (answer - usual)).astype(np.float16)
+        tasks = [
+            Task(span, aim, max(_COMMON, len(vectors[form, False])) ** -0.5, masked)
+            for span, aim, (form, masked) in zip(lesson.spans, aims, own, strict=True)
+        ]
         yield Exercise(lesson.text, tasks)
 
 

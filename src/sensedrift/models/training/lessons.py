@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensedrift.models.vectors import Flags
 from sensedrift.naming import stable_seed
 from sensedrift.text.files.sheets import Sheet
 from sensedrift.text.language.letters import is_letters, plain
@@ -16,6 +15,7 @@ SPELLINGS = ["modern", "old"]
 _WORDS = 50  # A longer line is cut into several lessons.
 _MASKED = 0.2  # of the words
 
+Span = tuple[int, int]
 Spellings = tuple[str, ...]  # of one line, with the same words. The teacher reads the first.
 
 
@@ -23,15 +23,16 @@ class Lesson(NamedTuple):
     """A text for which the teacher has a vector for each word, and then for each masked one."""
 
     text: str
-    words: list[tuple[int, int]]  # spans of characters
-    masked: list[tuple[int, int]]
+    words: list[Span]  # spans of characters
+    masked: list[Span]
+    forms: list[str]  # for each of the `spans`, as the teacher reads it, in lower case
 
     @property
-    def spans(self) -> list[tuple[int, int]]:
+    def spans(self) -> list[Span]:
         return self.words + self.masked
 
 
-def word_spans(line: str) -> list[tuple[int, int]]:
+def word_spans(line: str) -> list[Span]:
     return [(a, b) for a, b in token_spans(line, tokenize(line)) if is_letters(line[a:b])]
 
 
@@ -64,12 +65,14 @@ def _lessons_in(line: Spellings, rng: np.random.Generator) -> Iterator[list[Less
     count = len(spans[0])
     for part in np.array_split(range(count), count // _WORDS + 1) if count else ():
         masked = rng.random(len(part)) < _MASKED
-        yield [_cut(text, own, part, masked) for text, own in zip(line, spans, strict=True)]
+        forms = [line[0][slice(*spans[0][number])].lower() for number in [*part, *part[masked]]]
+        cuts = (_cut(text, own, part) for text, own in zip(line, spans, strict=True))
+        yield [Lesson(text, words, [*compress(words, masked)], forms) for text, words in cuts]
 
 
-def _cut(text: str, spans: list[tuple[int, int]], part: np.ndarray, masked: Flags) -> Lesson:
-    """The lesson on a run of the text's words, with the punctuation that follows them."""
+def _cut(text: str, spans: list[Span], part: np.ndarray) -> tuple[str, list[Span]]:
+    """A run of the text's words with the punctuation that follows them, and their spans in it."""
     start = spans[part[0]][0] if part[0] else 0
     end = spans[part[-1] + 1][0] if part[-1] + 1 < len(spans) else len(text)
     words = [(spans[number][0] - start, spans[number][1] - start) for number in part]
-    return Lesson(text[start:end].rstrip(), words, list(compress(words, masked)))
+    return text[start:end].rstrip(), words

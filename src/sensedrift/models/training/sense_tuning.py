@@ -55,7 +55,7 @@ def train_adapter(
         if student.mask is None:
             raise InputError("train.distil: it needs an encoder like BERT or RoBERTa.")
         for name in sorted(name for name in taught.files if name.endswith("parquet")):
-            exercises += of_lessons(*read_lessons(taught / name))
+            exercises += of_lessons(*read_lessons(taught / name), recipe.contrast)
     if not exercises:
         raise InputError("train: nothing is left to train on.")
     matrix = np.array([goals[sense] for sense in senses]).reshape(-1, len(centre))

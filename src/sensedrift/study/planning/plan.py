@@ -19,6 +19,7 @@ from sensedrift.config.kinds.word2vec import Word2Vec
 from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config, Task
 from sensedrift.config.sources import Planted, Source, Target, TextFile
+from sensedrift.models.adapters import LOG_ODDS, LogOdds
 from sensedrift.naming import digest, safe_name
 from sensedrift.senses.corrections.labels import Act, Label
 from sensedrift.store.code import module_digest
@@ -40,6 +41,7 @@ class SenseModel(BaseModel):
     """What a sense-tuned model needs beside its encoder."""
 
     adapter: Path | None = None  # unless this run trains it
+    log_odds: LogOdds = LOG_ODDS
     guesses: bool = False  # whether its senses get definitions
     definer: Checkpoint | None = None  # for training, or for guessing
     gloss_reader: Checkpoint | None = None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sensedrift.config.kinds.pretrained import Weights
-from sensedrift.config.kinds.sense_tuned import SenseTuned, Tuning
+from sensedrift.config.kinds.sense_tuned import ADAPTERS, SenseTuned, Tuning
 from sensedrift.config.schema import Config
 from sensedrift.errors import InputError
 from sensedrift.models.adapters import Card, read_card
@@ -20,16 +20,7 @@ from sensedrift.text.formats.reading import read_ready_made
 from sensedrift.text.gold.word_lists import read_targets
 from sensedrift.text.language.text import Language
 
-SHIPPED = {
-    encoder: MODELS / f"{name}.safetensors"
-    for encoder, name in {
-        "bert-base-uncased": "english",
-        "xlm-roberta-base": "multilingual",
-        "all-MiniLM-L6-v2": "english_small",
-        "paraphrase-multilingual-MiniLM-L12-v2": "multilingual_small",
-        "xlm-roberta-large": "large",
-    }.items()
-}
+SHIPPED = {encoder: MODELS / f"{name}.safetensors" for encoder, name in ADAPTERS.items()}
 
 
 def settle_sense_model(
@@ -49,8 +40,8 @@ def settle_sense_model(
         model = model.model_copy(update={"train": train})
         return *settle_weights(model, config.language, inputs), needed
     adapter = model.adapter or shipped_adapter(name, model, config.language)
-    needed = SenseModel(adapter=adapter)
     card = read_card(adapter)
+    needed = SenseModel(adapter=adapter, log_odds=card.log_odds)
     inputs.checksum([adapter])
     model = _on_base_of(model, card)
     try:
@@ -98,6 +89,7 @@ def _settle_helpers(train: Tuning, needed: SenseModel, inputs: Inputs) -> Tuning
     for file, card in zip(train.earlier, cards, strict=True):
         if seen := [lemma for lemma in card.lemmas if lemma in left_out]:
             raise InputError(f'train.leave_out: {file.name} was trained on "{seen[0]}".')
+    needed.log_odds = train.log_odds or (cards[-1] if cards else needed).log_odds
     is_given = train.definer.path or train.definer.checkpoint or not cards
     definer = train.definer if is_given else Weights(**cards[0].definer.model_dump())
     settled: dict[str, Weights] = {}

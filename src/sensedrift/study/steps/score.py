@@ -9,7 +9,6 @@ import pyarrow as pa
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.settings import Measuring
 from sensedrift.change.stored import NO_TABLE, Scored, ScoredHeader, pairs_in
-from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.store.folders import Files, placed
 from sensedrift.store.settings import Settings
 from sensedrift.store.store import Store
@@ -25,7 +24,7 @@ class Scoring(Settings):
 
     @classmethod
     def of(cls, plan: Plan, group: str) -> Self:
-        config, primary = plan.config, plan.config.models[plan.config.primary_model]
+        config, primary = plan.config, plan.sense_models.get(plan.config.primary_model)
         measuring = Measuring(
             periods=list(plan.periods),
             min_uses=config.change.min_uses,
@@ -33,7 +32,7 @@ class Scoring(Settings):
             sense_limits=config.change.sense_limits,
             added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
             ranked=config.measure,
-            size=primary.size if isinstance(primary, SenseTuned) else None,
+            log_odds=primary.log_odds if primary else None,
         )
         models = plan.models_with("binary" if group == "random" else "graded")
         return cls(measuring=measuring, models=models, primary=config.primary_model)
@@ -53,7 +52,7 @@ def score_rows(word: Word, given: Scoring) -> Iterator[dict[str, Any]]:
     """Compute them, without the cache."""
     from sensedrift.change.scoring import score_target
 
-    plain = given.measuring.model_copy(update={"ranked": None, "size": None})
+    plain = given.measuring.model_copy(update={"ranked": None, "log_odds": None})
     for model, under in zip(given.models, map(word.under, given.models), strict=True):
         senses = under.clustered.clusterings() if under.has("senses") else pd.DataFrame()
         how = given.measuring if model == given.primary else plain
