@@ -1,6 +1,7 @@
 """Fit the constants that people's judgments decide, and score each set with the others' constants.
 
-FOLDER is where `sensedrift benchmark` has run. The reliability plot is written there.
+FOLDER is where `sensedrift benchmark` has run, on sets that share an adapter. With several sets, the
+reliability plot is written there.
 Usage: fitting.py FOLDER MODEL
 """
 
@@ -29,7 +30,7 @@ from sensedrift.senses.unknown import Dating
 from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses
 
-SCALES = [0.8, 0.9, 1.0, 1.1, 1.2]  # of the cut that is shipped
+SCALES = [0.7, 0.85, 1.0, 1.15, 1.3]  # of the adapter's cut
 CHANGED = 1 / 3  # of a user's words. The sets' words were picked for change, and more of them did.
 
 
@@ -60,6 +61,7 @@ def words(study: Path) -> Iterator[dict[str, object]]:
                 row[scale] = ari(gold[scored], senses[scored])
         compared = run.vectors(word, compared=True)[has]
         dealt = late[has], dating.documents[has]
+        row["cut"] = stored.header.cut
         yield row | {"evidence": evidence(compared, own[has], *dealt, stored.header.cut)}
 
 
@@ -83,15 +85,12 @@ def reliability(table: pd.DataFrame) -> str:
     return interval_chart(rows, "Words that changed, by their probability", "Share that changed")
 
 
-def main(folder: str, model: str) -> None:
-    studies = sorted(Path(folder).glob(f"benchmark/*/{safe_name(model)}"))
-    table = pd.DataFrame(row for study in studies for row in words(study))
-    aris = table.groupby("set")[SCALES].mean().dropna()
+def check_each_set(table: pd.DataFrame, aris: pd.DataFrame, folder: str) -> None:
     for name, own in aris.iterrows():
         scale = aris.drop(name).mean().idxmax()
         print(f"{name}: ARI {own[scale]:.2f}, at the others' best cut of {scale} times ours")
 
-    table = table.dropna(subset="binary").assign(probability=np.nan)
+    table = table.assign(probability=np.nan)
     for name, own in table.groupby("set"):
         chances = fitted(table.drop(own.index)).predict_proba(own[["evidence"]])[:, 1]
         table.loc[own.index, "probability"] = chances
@@ -102,8 +101,21 @@ def main(folder: str, model: str) -> None:
     ours, flat = (brier_score_loss(table["binary"], p) for p in (table["probability"], constant))
     print(f"Brier score {ours:.3f} on {len(table)} words; a constant gets {flat:.3f}")
     Path(folder, "reliability.svg").write_text(reliability(table), "utf-8")
-    final = fitted(table)
-    print(f"On all sets, log_odds: [{final.intercept_[0]:.2f}, {final.coef_[0, 0]:.2f}]")
+
+
+def main(folder: str, model: str) -> None:
+    studies = sorted(Path(folder).glob(f"benchmark/*/{safe_name(model)}"))
+    table = pd.DataFrame(row for study in studies for row in words(study))
+    aris, judged = table.groupby("set")[SCALES].mean().dropna(), table.dropna(subset="binary")
+    cut, *others = set(judged["cut"])
+    if others:
+        sys.exit("These sets have different adapters. Run the benchmark on those of one.")
+    if min(len(aris), judged["set"].nunique()) > 1:
+        check_each_set(judged, aris, folder)
+    scale = aris.mean().idxmax()
+    final = fitted(judged.assign(evidence=judged["evidence"] - np.log(scale)))  # in the new cuts
+    log_odds = f"[{final.intercept_[0]:.2f}, {final.coef_[0, 0]:.2f}]"
+    print(f"On all sets:\ncut: {scale * cut:.2f}\nlog_odds: {log_odds}")
 
 
 if __name__ == "__main__":
