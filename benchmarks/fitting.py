@@ -1,6 +1,6 @@
 """Fit the constants that people's judgments decide, and score each set with the others' constants.
 
-FOLDER is where `sensedrift benchmark` has run, on sets that share an adapter. With several sets, the
+FOLDER is where `sensedrift benchmark` has run, on sets that share an adapter. With several, the
 reliability plot is written there.
 Usage: fitting.py FOLDER MODEL
 """
