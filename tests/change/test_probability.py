@@ -6,15 +6,16 @@ from scipy.spatial.distance import cosine
 
 from sensedrift.change.probability import LIKELY, evidence, novelty
 from sensedrift.change.probability import probability as of_evidence
-from sensedrift.models.adapters import LOG_ODDS
+from sensedrift.models.adapters import LOG_ODDS, read_card
 from sensedrift.senses.comparing import with_masked
+from sensedrift.study.planning.sense_models import SHIPPED
 
 LATE, ALONE = np.arange(80) >= 40, np.arange(80)
 
 
-def probability(vectors, late, documents, own=None):
+def probability(vectors, late, documents, own=None, log_odds=LOG_ODDS):
     own = vectors if own is None else own
-    return of_evidence(evidence(vectors, own, late, documents, 0.5), LOG_ODDS)
+    return of_evidence(evidence(vectors, own, late, documents, 0.5), log_odds)
 
 
 def uses(senses, seed=0):
@@ -49,14 +50,16 @@ def test_what_one_document_alone_has_is_no_sense():
     assert probability(uses([0] * 72 + [1] * 8), LATE, one_book) < LIKELY
 
 
-def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move():
+@pytest.mark.parametrize("encoder", ["bert-base-uncased", "all-MiniLM-L6-v2"])
+def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_move(encoder):
+    log_odds = read_card(SHIPPED[encoder]).log_odds
     contexts = uses([0] * 50 + [1] * 30)
     contexts[50:, 0] += 0.7
     still, moved = uses([0] * 80) + np.eye(24)[0], uses([0] * 50 + [1] * 30)
     compared = with_masked(still, contexts)
     assert novelty(compared, LATE, ALONE) > 0.15
-    assert probability(compared, LATE, ALONE, still) < LIKELY
-    assert probability(compared, LATE, ALONE, moved) > LIKELY
+    assert probability(compared, LATE, ALONE, still, log_odds) < LIKELY
+    assert probability(compared, LATE, ALONE, moved, log_odds) > LIKELY
 
 
 def test_a_use_a_period_has_a_probability():

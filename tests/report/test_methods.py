@@ -35,6 +35,7 @@ EVERY_SECTION = {
     "models": MODELS
     | {
         "tuned": MODELS["sense_tuned"] | {"train": TRAIN | {"uses": TEXT | {"format": "uses"}}},
+        "copied": {"kind": "sense_tuned", "path": "copy"},  # Its size picks the adapter.
         "taught": MODELS["sense_tuned"] | {"train": {"distil": {"teacher": "t", "text": ["a"]}}},
     },
     "primary": "sense_tuned",
@@ -169,6 +170,13 @@ def test_what_it_says(changes, said):
 def test_it_names_the_shipped_adapter_and_how_that_was_made(language, keys, said):
     model = {"kind": "sense_tuned", **keys}
     assert said in paragraph({"data": TEXT, "language": language, "models": {"m": model}})
+
+
+@pytest.mark.parametrize(("language", "distilled"), [("en", False), ("de", True)])
+def test_of_the_small_models_only_that_for_other_languages_was_distilled(language, distilled):
+    model = {"kind": "sense_tuned", "size": "small", "path": "copy"}
+    text = paragraph({"data": TEXT, "language": language, "models": {"m": model}})
+    assert ("distilled" in text) == distilled
 
 
 def test_the_paragraph_credits_the_user_only_with_the_uses_that_they_decided():
