@@ -19,11 +19,12 @@ from scipy.stats import false_discovery_control
 
 from sensedrift.change.binary import absent_and_established
 from sensedrift.change.measures import sense_counts
-from sensedrift.change.probability import LIKELY, evidence, probability
+from sensedrift.change.probability import LIKELY
 from sensedrift.change.significance import change_p
 from sensedrift.models.adapters import LOG_ODDS
 from sensedrift.models.vectors import UseVectors, present
-from sensedrift.senses.clustering import with_unknown
+from sensedrift.report.events import evidence
+from sensedrift.report.rendering import probability
 from sensedrift.senses.clusterings import average
 from sensedrift.senses.comparing import compared, with_masked
 from sensedrift.senses.unknown import Dating

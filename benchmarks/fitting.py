@@ -18,14 +18,15 @@ from sklearn.metrics import brier_score_loss, f1_score
 
 import sensedrift
 from sensedrift.change.documents import dealt_for_chance
-from sensedrift.change.probability import LIKELY, evidence
+from sensedrift.change.probability import LIKELY
 from sensedrift.cli.benchmark.words import word_table
 from sensedrift.evaluation.metrics import ari
 from sensedrift.layout import PLAN
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import safe_name
 from sensedrift.report.charts import interval_chart
-from sensedrift.senses.clustering import clusterings_table, with_unknown
+from sensedrift.report.events import evidence
+from sensedrift.senses.clustering import clusterings_table
 from sensedrift.senses.unknown import Dating
 from sensedrift.study.planning.plan import Plan
 from sensedrift.uses.tables import Uses

@@ -1,4 +1,4 @@
-"""Test a shard's targets, look for confounds, and date their change."""
+"""Test a shard's targets, look for confounds, and find the senses that moved."""
 
 from sensedrift.change.discovery.choosing import Choice
 from sensedrift.store.folders import Files, Folder

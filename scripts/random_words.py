@@ -61,7 +61,7 @@ def main(store: Store, given: Given, corpus: Corpus, lexicon: Folder) -> Files:
     lacking = [Target(name=word) for word, entry in entries.items() if not entry.path]
     how = drawing.model_dump(include={"per_period", "balance"})
     samples = find_uses(corpus.parts, lacking, periods, language, seed=seed, **how)
-    for word, (uses, matches, _) in samples:
+    for word, (uses, matches, *_) in samples:
         header = UsesHeader(
             matches={names[period]: n for period, n in matches.items()},
             documents={names[period]: n for period, n in few.items()},

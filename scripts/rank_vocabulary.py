@@ -18,12 +18,13 @@ _FEWEST = 15  # uses that were read on each side of a time, unless min_uses is l
 class Given(Settings):
     periods: int
     fewest: int
+    grouped: bool
 
 
 def settings(plan: Plan) -> Given:
     assert plan.config.discovery
     fewest = min(_FEWEST, plan.config.discovery.min_uses // 2)
-    return Given(periods=len(plan.periods), fewest=fewest)
+    return Given(periods=len(plan.periods), fewest=fewest, grouped=bool(plan.config.groups))
 
 
 def main(store: Store, given: Given, sample: VocabularySample, read: list[Folder]) -> Folder:
@@ -32,4 +33,6 @@ def main(store: Store, given: Given, sample: VocabularySample, read: list[Folder
 
 
 def build(folder: Path, given: Given, sample: VocabularySample, read: list[BlockVectors]) -> None:
-    write_frame(rank_sample(sample, read, given.periods, given.fewest), folder / WORDS)
+    write_frame(
+        rank_sample(sample, read, given.periods, given.fewest, given.grouped), folder / WORDS
+    )

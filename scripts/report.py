@@ -9,6 +9,7 @@ from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import Config
 from sensedrift.layout import NOTICE
 from sensedrift.report.corpus import condition_table, period_table
+from sensedrift.report.events import with_senses
 from sensedrift.report.prose import as_shown
 from sensedrift.report.stored import Wording
 from sensedrift.report.story import Story
@@ -62,13 +63,13 @@ def main(
     from sensedrift.report.overview import Overview
     from sensedrift.report.sweeps import models_table
 
-    config, table, timings = given.config, scores.read(), scores.timings()
+    config, table = given.config, scores.read()
     everyone = [word.presented.header for word in words]
     targets = [word for word in words if word.name.role == Role.TARGET]
     summaries = {word.name.target: word.presented.header for word in targets}
-    counts = {target: summary.counts for target, summary in summaries.items()}
-    ranked = as_shown(ranking(table, given.rule), counts, given.timeline)
-    story = Story(ranked, dict(config.change), bool(config.groups))
+    events = with_senses(scores.events().query("role == 'target'"), summaries)
+    ranked = as_shown(ranking(table, given.rule), events, bool(config.groups))
+    story = Story(ranked, events, dict(config.change), bool(config.groups))
 
     texts = read_frame(condition / CONDITION) if condition else None
     effects = [effect for summary in summaries.values() for effect in summary.effects]
@@ -91,7 +92,8 @@ def main(
         table,
         read_frame(evaluation / "evaluation.parquet"),
         {target: page_of(target) for target in summaries},
-        {target: summary.matches for target, summary in summaries.items()},
+        summaries,
+        given.timeline.periods,
         given.warnings + noted_warnings(labelled),
         [page.read_text("utf-8") for folder in experiments for page in folder.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, (s.copies for s in everyone)),
@@ -104,5 +106,5 @@ def main(
     out.published("report/references.bib").write_text(overview.bibtex, "utf-8")
 
     verdicts = Verdicts(Wording.of(config), story, given.timeline.periods)
-    gaps = {t: verdicts.gaps(t, s.matches, timings[t]) for t, s in summaries.items()}
+    gaps = {target: verdicts.gaps(target, summary.matches) for target, summary in summaries.items()}
     return finish_page(store, targets, Gaps(texts=gaps), out)

@@ -16,7 +16,9 @@ def settings(plan: Plan) -> Listing:
     assert config.discovery
     most_read = config.discovery.most_words if plan.reader else 0
     keys = config.discovery.model_dump(include={"min_uses", "keep"})
-    return Listing.pick(config, periods=plan.periods, most_read=most_read, **keys)
+    return Listing.pick(
+        config, periods=plan.periods, most_read=most_read, grouped=bool(config.groups), **keys
+    )
 
 
 def main(store: Store, given: Listing, corpus: Corpus) -> Folder:

@@ -35,7 +35,7 @@ LOGS = RESULTS / "logs"
 JOURNAL = LOGS / "journal"
 SNAKEMAKE_LOG = LOGS / "snakemake.log"
 
-_TABLES = "scores ranking senses sense_names shares timing evaluation discovery"
+_TABLES = "scores ranking events senses sense_names shares timing evaluation discovery"
 _TABLES += " models subsenses collocates metadata frequencies attestations corrections"
 # All that belongs to one study. The record comes last, because it tells which study that is.
 STUDY_FILES = [

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from sensedrift.change.probability import LIKELY, evidence, novelty
-from sensedrift.change.probability import probability as of_evidence
+from sensedrift.change.probability import LIKELY, novelty
 from sensedrift.models.adapters import LOG_ODDS, read_card
+from sensedrift.report.events import evidence
 from sensedrift.senses.comparing import with_masked
 from sensedrift.study.planning.sense_models import SHIPPED
 

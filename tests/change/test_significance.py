@@ -19,9 +19,8 @@ from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
 from sensedrift.change.settings import Permuting, Rule
 from sensedrift.change.significance import change_p, least_p, permutation_p
-from sensedrift.change.stored import SCORE_COLUMNS
-from sensedrift.change.timing import likeliest_time
-from sensedrift.change.verdicts import KEYS, judge
+from sensedrift.change.stored import KEYS, SCORE_COLUMNS
+from sensedrift.change.verdicts import judge
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
 from sensedrift.report.prose import warning

@@ -16,13 +16,14 @@ from sensedrift.change.confounds import confounds
 from sensedrift.change.ranking import RANKING_COLUMNS
 from sensedrift.change.shares import Share
 from sensedrift.change.stored import SCORE_COLUMNS
-from sensedrift.change.timeline import Timeline, Turn
+from sensedrift.change.timeline import Timeline
 from sensedrift.layout import PACKAGE
 from sensedrift.marked import Marked
 from sensedrift.report.prose import warning
 from sensedrift.report.references import bibtex, references
-from sensedrift.report.story import Story, date_of
+from sensedrift.report.story import Story
 from sensedrift.store.frames import typed
+from sensedrift.text.formats.tei_dates import date_of
 from sensedrift.text.records import Origin, Use
 
 

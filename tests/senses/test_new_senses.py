@@ -13,7 +13,6 @@ from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
 from sensedrift.report.stored import Wording
 from sensedrift.report.word_page import WordPage
-from sensedrift.senses.clustering import with_unknown
 from sensedrift.senses.clusterings.average import senses, settled, without_strays
 from sensedrift.senses.definitions import likeliest
 from sensedrift.senses.describing import Describer

@@ -7,9 +7,9 @@ import pytest
 from projects import SVD, small_project
 from scipy.stats import chi2_contingency
 
-from sensedrift.change.subsenses import Splitter
 from sensedrift.marked import Marked
 from sensedrift.senses.collocates import Collocates, log_likelihood
+from sensedrift.senses.subsenses import Splitter
 from sensedrift.text.records import Origin, Use
 
 

@@ -5,7 +5,6 @@ from typing import get_args
 from sensedrift.naming import safe_name
 from sensedrift.study.planning.sharing import first_alike
 from sensedrift.engine.driving import Driver, step, work
-from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.config.experiments import Experiment
 from sensedrift.models.type_vectors.lanes import LANES, lanczos_width
 

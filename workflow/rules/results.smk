@@ -38,7 +38,7 @@ rule tables:
         scores=rules.decide.output,
     output:
         work("tables"),
-        *map(table, ["scores", "ranking", *PLAN.sense_tables]),
+        *map(table, ["scores", "ranking", "events", "timing", *PLAN.sense_tables]),
     log:
         "results/logs/tables/tables.log",
     group:

@@ -31,11 +31,11 @@ rule score:
 
 
 rule assess:
-    """Give each target a p, a standard error, its warnings and its likeliest time of change."""
+    """Give each target a p, a standard error, its warnings and the senses that moved."""
     input:
         uses=USES,
         vectors=rules.vectors.output,
-        senses=SENSES if CONFIG.measure in SENSE_MEASURES else [],
+        senses=SENSES,
         discovered=DISCOVERED,
     output:
         work("assessed/{model}/{shard}"),

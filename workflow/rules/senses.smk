@@ -75,6 +75,51 @@ LABELLED = (
 )
 
 
+rule common_words:
+    """List the data's commonest content words."""
+    input:
+        corpus=DATA,
+    output:
+        work("common_words"),
+    log:
+        "results/logs/common_words/common_words.log",
+    group:
+        batch("common_words")
+    conda:
+        ENVIRONMENT
+    resources:
+        **needs("common_words"),
+    params:
+        settings("common_words"),
+    shell:
+        step("corpus")
+
+
+rule near_words:
+    """Find the words that could stand in each sense's place."""
+    input:
+        uses=USES,
+        vectors=rules.vectors.output,
+        senses=SENSES,
+        common=rules.common_words.output,
+        trained=trained_adapter(CONFIG.primary),
+    output:
+        work("near_words/{model}/{shard}"),
+    log:
+        "results/logs/near_words/{model}-{shard}.log",
+    group:
+        batch("near_words")
+    conda:
+        ENVIRONMENT
+    threads: DRIVER.cores
+    resources:
+        **needs("near_words", gpu=True),
+    params:
+        settings("near_words"),
+    shell:
+        step("uses", "vectors", "senses", "common", "trained")
+
+
 rule describe:
     """Give each sense its typical uses, collocates, sub-senses and, in English, a definition."""
     input:
@@ -82,6 +127,7 @@ rule describe:
         vectors=rules.vectors.output,
         senses=SENSES,
         labelled=rules.follow.input.labelled if PLAN.labels else [],
+        near=rules.near_words.output if CONFIG.is_sense_tuned else [],
         trained=trained_adapter(CONFIG.primary),
     output:
         work("described/{model}/{shard}"),
@@ -96,7 +142,7 @@ rule describe:
     params:
         settings("describe"),
     shell:
-        step("uses", "vectors", "senses", "labelled", "trained")
+        step("uses", "vectors", "senses", "labelled", "near", "trained")
 
 
 rule cluster_runs:

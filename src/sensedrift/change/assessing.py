@@ -1,4 +1,4 @@
-"""How far a target's scores can be trusted, and when it changed."""
+"""How far a target's scores can be trusted."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,6 @@ from sensedrift.change.documents import (
     UNTESTABLE,
     Documents,
     Strata,
-    document_means,
     document_numbers,
     document_strata,
     stratum_numbers,
@@ -25,57 +24,19 @@ from sensedrift.change.intervals import margin
 from sensedrift.change.settings import Permuting
 from sensedrift.change.significance import change_p, least_p
 from sensedrift.change.stored import Tested
-from sensedrift.change.timing import likeliest_time
-from sensedrift.models.vectors import Labels, Vectors, present, unit
+from sensedrift.models.vectors import Labels, present
 from sensedrift.naming import stable_seed
 from sensedrift.text.dates import period_pairs
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 
 @dataclass
-class Assessment:
+class Dealing:
+    """A word's uses, by period and by the documents that a test deals."""
+
     word: Evidence
     how: Permuting
     tests: int  # at most, in the whole run
-    senses: Labels | None = None  # for a measure that compares those
-
-    def rows(self) -> Iterator[Tested]:
-        """Yield a row for each period pair that has a score."""
-        text = self.word.text
-        for pair in period_pairs(self._rows, self.how.grouped):
-            sample = {p: [self.word.uses[row] for row in self._rows[p]] for p in pair}
-            doubts = confounds(sample, self.how.language, text.documents, text.following)
-            row: dict[str, Any] = {"period_a": pair[0], "period_b": pair[1]}
-            few = [f"{n} in {p}" for p in pair if (n := len(self._documents[p])) < MIN_DOCUMENTS]
-            if not self.how.testable:
-                row["note"] = UNTESTABLE
-            elif few:
-                needed = f"{' and '.join(few)}; {MIN_DOCUMENTS} are needed"
-                needed += f", counted by {text.deal_by}" * bool(text.deal_by)
-                row["note"] = f"{TOO_FEW} to test it: {needed}"
-            else:
-                row |= self._tested(pair)
-            yield Tested(**row, warnings=as_cell(doubts))
-
-    def p(self, *pair: str) -> float:
-        rng, both = self._rng(*pair), np.concatenate([self._rows[period] for period in pair])
-        late = np.arange(len(both)) >= len(self._rows[pair[0]])
-        sample = self.word.compared[both], self._numbers[both], late
-        return change_p(*sample, rng, self.tests, self._strata[both])
-
-    def timing(self) -> dict[str, Any]:
-        return {} if self.how.grouped else likeliest_time(self._documents, self._rng())
-
-    def _tested(self, pair: tuple[str, str]) -> Iterator[tuple[str, Any]]:
-        yield "p", self.p(*pair)
-        values = self.word.compared if self.senses is None else self.senses
-        both = [self._rows[period] for period in pair]
-        early, late = ((values[rows], self._numbers[rows]) for rows in both)
-        yield "margin", margin(self.how.measure, early, late, self._rng(*pair))
-        strata = (document_strata(self._strata[rows], self._numbers[rows]) for rows in both)
-        yield "least_p", least_p(*strata)
-        if shuffled := " and ".join(period for period in pair if period in self.word.text.shuffled):
-            yield "note", f"{BY_SENTENCE}, as no documents are known in {shuffled}"
 
     @cached_property
     def _rows(self) -> dict[str, NDArray[np.intp]]:
@@ -91,12 +52,50 @@ class Assessment:
     def _strata(self) -> Strata:
         return stratum_numbers(self.word.uses, self._numbers, self.word.text.balance)
 
-    @cached_property
-    def _documents(self) -> dict[str, Vectors]:
-        return {
-            p: document_means(unit(self.word.compared[rows]), self._numbers[rows])
-            for p, rows in self._rows.items()
-        }
+    def _too_few(self, rows: dict[str, NDArray[np.intp]]) -> str | None:
+        """Say so if a period's rows lie in too few documents for a test."""
+        counts = {period: len(set(self._numbers[some])) for period, some in rows.items()}
+        few = " and ".join(f"{n} in {period}" for period, n in counts.items() if n < MIN_DOCUMENTS)
+        by = f", counted by {self.word.text.deal_by}" * bool(self.word.text.deal_by)
+        return f"{TOO_FEW} to test it: {few}; {MIN_DOCUMENTS} are needed{by}" if few else None
 
     def _rng(self, *pair: str) -> np.random.Generator:
         return np.random.default_rng(stable_seed(self.how.seed, self.word.name.target, *pair))
+
+
+@dataclass
+class Assessment(Dealing):
+    senses: Labels | None = None  # for a measure that compares those
+
+    def rows(self) -> Iterator[Tested]:
+        """Yield a row for each period pair that has a score."""
+        text = self.word.text
+        for pair in period_pairs(self._rows, self.how.grouped):
+            rows = {period: self._rows[period] for period in pair}
+            sample = {period: [self.word.uses[row] for row in rows[period]] for period in pair}
+            doubts = confounds(sample, self.how.language, text.documents, text.following)
+            row: dict[str, Any] = {"period_a": pair[0], "period_b": pair[1]}
+            if text.reused is not None:
+                row["reused"] = sum(text.reused.get(period, 0) for period in pair)
+            if why_not := self._too_few(rows) if self.how.testable else UNTESTABLE:
+                row["note"] = why_not
+            else:
+                row |= self._tested(pair)
+            yield Tested(**row, warnings=as_cell(doubts))
+
+    def p(self, *pair: str) -> float:
+        rng, both = self._rng(*pair), np.concatenate([self._rows[period] for period in pair])
+        late = np.arange(len(both)) >= len(self._rows[pair[0]])
+        sample = self.word.compared[both], self._numbers[both], late
+        return change_p(*sample, rng, self.tests, self._strata[both])
+
+    def _tested(self, pair: tuple[str, str]) -> Iterator[tuple[str, Any]]:
+        yield "p", self.p(*pair)
+        values = self.word.compared if self.senses is None else self.senses
+        both = [self._rows[period] for period in pair]
+        early, late = ((values[rows], self._numbers[rows]) for rows in both)
+        yield "margin", margin(self.how.measure, early, late, self._rng(*pair))
+        strata = (document_strata(self._strata[rows], self._numbers[rows]) for rows in both)
+        yield "least_p", least_p(*strata)
+        if shuffled := " and ".join(period for period in pair if period in self.word.text.shuffled):
+            yield "note", f"{BY_SENTENCE}, as no documents are known in {shuffled}"

@@ -1,28 +1,24 @@
 """What other than a change of meaning may be behind a word's score."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from itertools import permutations
 from math import inf
 from statistics import mode
 from typing import NamedTuple
 
+from sensedrift.senses.phrases import CAPITALISED, case_of, phrases_in
 from sensedrift.spelling import fold
-from sensedrift.text.language.function_words import CLOSED_CLASSES
 from sensedrift.text.language.text import CAPITALISES_NOUNS
 from sensedrift.text.records import Use
 
 ByPeriod = dict[str, list[Use]]  # the uses of two periods
 
-_FEW_USES = 20
-_LONGEST_WORD = 50
+ENOUGH_USES = 20  # in a period
+
 _SHIFT = 0.3  # of a value's share, and at least three standard errors
 _NAMES, _ONE_DOCUMENT, _REPEATS = 0.25, 1 / 3, 0.1  # shares of a period's uses
-_IN_A_NAME, _IN_A_PHRASE = 0.1, 0.4  # likewise, and at least five uses
-_RISE = 4  # times as common as in the other period
 _OVER_ITS_SHARE = 1.5  # Among few documents, each has a large share.
 
 
@@ -65,14 +61,14 @@ def confounds(
     The columns `following` the periods would shift for any word.
     """
     yield from _shift(sample, Cause.FORM, lambda use: use.token.word)
-    yield from _shift(sample, Cause.CASE, _case)
+    yield from _shift(sample, Cause.CASE, case_of)
     for key in json.loads(next(iter(sample.values()))[0].origin.metadata):
         if key not in following:
             yield from _shift(sample, Cause.MIX, _metadata(key), key)
-    yield from _phrase(sample, language)
+    yield from _phrases(sample, language)
     for period, uses in sample.items():
-        cases, n = Counter(filter(None, map(_case, uses))), len(uses)
-        names = cases["capitalised"]
+        cases, n = Counter(filter(None, map(case_of, uses))), len(uses)
+        names = cases[CAPITALISED]
         if language not in CAPITALISES_NOUNS and names >= max(3, _NAMES * cases.total()):
             yield Confound(Cause.NAME, {period: names / cases.total()})
         documents = Counter((use.origin.document, use.origin.citation) for use in uses)
@@ -82,7 +78,7 @@ def confounds(
         repeats = n - len({(fold(use.token.left), fold(use.token.right)) for use in uses})
         if repeats >= max(2, _REPEATS * n):
             yield Confound(Cause.DUPLICATES, {period: repeats / n})
-        if n < _FEW_USES:
+        if n < ENOUGH_USES:
             yield Confound(Cause.FEW_USES, {period: n})
 
 
@@ -104,43 +100,14 @@ def _shift(
         yield Confound(cause, {a: early[name] / m, b: late[name] / n}, shown, column)
 
 
-def _phrase(sample: ByPeriod, language: str) -> Iterator[Confound]:
-    """The commonest pair of the word and a neighbour that is all but missing from one period."""
-    written, pairs = {}, {}
-    for period, uses in sample.items():
-        written[period] = [pair for use in uses for pair in _pairs(use, language)]
-        pairs[period] = Counter((fold(words), is_name) for words, is_name in written[period])
-    for period, other in permutations(sample):
-        for (words, is_name), count in pairs[period].most_common():
-            share, before = count / len(sample[period]), pairs[other][words, is_name]
-            stands_out = share >= _RISE * before / len(sample[other])
-            if count >= 5 and share >= (_IN_A_NAME if is_name else _IN_A_PHRASE) and stands_out:
-                shown = mode(w for w, n in written[period] if (fold(w), n) == (words, is_name))
-                yield Confound(Cause.NAME_PART if is_name else Cause.PHRASE, {period: share}, shown)
-                break
-
-
-def _pairs(use: Use, language: str) -> Iterator[tuple[str, bool]]:
-    """The word with each neighbour that is no function word, and whether both have a capital."""
-    token, closed = use.token, CLOSED_CLASSES.get(language)
-    before = re.search(r"(?<!\S)([^\W\d]+) $", token.left[-_LONGEST_WORD:])
-    after = re.match(r" ([^\W\d]+)", token.right)
-    for match, step in (before, 1), (after, -1):
-        if not match:
-            continue
-        is_closed = match[1].lower() in closed.function_words if closed else len(match[1]) < 4
-        if not is_closed:
-            words = " ".join([match[1], token.word][::step])
-            yield words, words.istitle() and language not in CAPITALISES_NOUNS
+def _phrases(sample: ByPeriod, language: str) -> Iterator[Confound]:
+    """Give each period's commonest name or set phrase."""
+    phrases = phrases_in([use for uses in sample.values() for use in uses], language)
+    for period in sample:
+        if phrase := next((phrase for phrase in phrases if phrase.period == period), None):
+            cause = Cause.NAME_PART if phrase.is_name else Cause.PHRASE
+            yield Confound(cause, {period: phrase.share}, phrase.words)
 
 
 def _metadata(key: str) -> Callable[[Use], str]:
     return lambda use: use.origin.written(key)
-
-
-def _case(use: Use) -> str:
-    """Name the word's case, or "" unless it follows another word: only there does it tell."""
-    word = use.token.word
-    if not use.token.left.rstrip()[-1:].isalnum():
-        return ""
-    return "capitalised" if word[:1].isupper() else "lower case"

@@ -1,41 +1,64 @@
-"""The probability that a word gained or lost a sense, from its own uses alone."""
+"""The probability that a sense came, went or moved, from the word's own uses alone."""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
 
-from sensedrift.change.chance import deals
+from sensedrift.change.chance import deals, scores_of
 from sensedrift.change.documents import Documents
-from sensedrift.change.measures import apd, prt
-from sensedrift.models.vectors import Flags, Vectors, unit
+from sensedrift.change.measures import sense_counts
+from sensedrift.change.moves import comes_or_goes, moved_senses
+from sensedrift.models.vectors import Flags, Labels, Vectors, unit
+from sensedrift.senses.comparing import apart_from_rest
 
 LIKELY = 0.5  # A word that counts as changed has this much.
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
-_MOST_PER_SHIFT = 8
-_OFFSET = 0.02  # so that equal uses have a logarithm
+_TURN = 0.55  # what a sense that comes or goes adds to the strength
+_FURTHEST = 1.3  # cuts. A sense that lies further off is no more surely another one.
+_EVEN_SHIFT = 0.35  # gives a probability of one half
 _AT_ONCE = 1000  # rows of distances
 
 
-def probability(strength: float, log_odds: tuple[float, float]) -> float:
-    """The probability of change, from the strength of the `evidence`."""
-    intercept, slope = log_odds
-    return float(expit(intercept + slope * strength))
+class Signs(NamedTuple):
+    """The signs of a change of meaning."""
 
+    strength: float  # of the evidence that a sense came or went
+    shift: float  # the most that a sense's share surely moved, times its distance from the rest
 
-def evidence(
-    compared: Vectors, own: Vectors, late: Flags, documents: Documents, cut: float
-) -> float:
-    """The logarithm of the novelty beyond chance plus the own vectors' distance, in `cut`s.
+    @classmethod
+    def of(
+        cls,
+        compared: Vectors,
+        own: Vectors,
+        senses: Labels,
+        late: Flags,
+        documents: Documents,
+        cut: float,
+    ) -> Self:
+        """Distances count in `cut`s. A new topic is novel too, but hardly moves the own vectors."""
+        dealt = (novelty(compared, deal, documents) for deal in deals(late.sum(), documents))
+        beyond_chance = max(0, novelty(compared, late, documents) - np.mean(list(dealt)))
+        of_own = scores_of("samd", own, late, documents)["score"] + novelty(own, late, documents)
+        counts = sense_counts(senses[~late], senses[late])
+        with np.errstate(divide="ignore"):
+            strength = np.log((beyond_chance + of_own) / cut)
+        strength += _TURN * comes_or_goes(counts, rare=0).any()
 
-    A new topic or phrase is novel too, but leaves the word's own vectors close together. Those of
-    a word with many senses are always far apart, so they count only as far as their mean moves.
-    """
-    sides = unit(own[~late]), unit(own[late])
-    distance = min(apd(*sides), _MOST_PER_SHIFT * prt(*sides))
-    chance = np.mean([novelty(compared, deal, documents) for deal in deals(late.sum(), documents)])
-    beyond = max(0, novelty(compared, late, documents) - chance)
-    return float(np.log((_OFFSET + beyond + distance) / cut))
+        sizes, moved = counts.sum(axis=1, keepdims=True), list(moved_senses(counts))
+        shares = counts[:, moved] / sizes
+        error = np.sqrt((shares * (1 - shares) / (sizes - 1).clip(1) + 1 / sizes**2).sum(axis=0))
+        apart = apart_from_rest(unit(own), np.equal.outer(moved, senses)) / cut
+        shifts = (abs(shares[1] - shares[0]) - error) * apart.clip(max=_FURTHEST)
+        return cls(float(strength), float(shifts.max(initial=0)))
+
+    def probability(self, log_odds: tuple[float, float]) -> float:
+        """The greater of the two signs' probabilities."""
+        intercept, slope = log_odds
+        of_shift = self.shift**4 / (self.shift**4 + _EVEN_SHIFT**4)
+        return float(max(expit(intercept + slope * self.strength), of_shift))
 
 
 def novelty(vectors: Vectors, late: Flags, documents: Documents) -> float:

@@ -9,7 +9,7 @@ from sensedrift.store.folders import Role
 
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
-    *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note", "probability"),
+    *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note", "probability", "reused"),
 ]
 
 

@@ -11,7 +11,6 @@ from sensedrift.change.chance import scores_of
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import MEASURES, jsd
-from sensedrift.change.probability import evidence, probability
 from sensedrift.change.settings import Measuring
 from sensedrift.models.vectors import present
 from sensedrift.store.folders import Role
@@ -37,24 +36,20 @@ def score_target(word: Evidence, senses: pd.DataFrame, how: Measuring) -> Iterat
         row["note"] = "; ".join(_notes(word, sizes, frequency, how.min_uses)) or None
         scarce, both = not set(pair) <= set(known), early | late
         dealt = late[both], documents[both]
-        extras = {}
-        if how.log_odds and word.cut and not scarce:
-            strength = evidence(vectors[both], word.vectors[both], *dealt, word.cut)
-            extras[how.ranked] = {"probability": probability(strength, how.log_odds)}
         for name in [*MEASURES, *how.added]:
             scores = {}
             if not scarce:
                 scores = scores_of(name, vectors[both], *dealt, with_chance=name == how.ranked)
-            yield row | {"measure": name} | scores | extras.get(name, {})
+            yield row | {"measure": name} | scores
         for name in (c for c in senses if c != "use_id" and not c.endswith("_per_period")):
-            row["measure"] = measure = f"jsd_{name}"
+            row["measure"] = f"jsd_{name}"
             if scarce:
                 yield dict(row)
             else:
                 a, b = (senses[name][side].to_numpy(int) for side in (early, late))
                 verdict = {"changed": gained_or_lost(a, b, how.sense_limits), "rule": BY_SENSES}
                 distances = dict.fromkeys(["score", "raw"], jsd(a, b))
-                yield row | distances | verdict | extras.get(measure, {})
+                yield row | distances | verdict
 
 
 def _notes(word: Evidence, sizes: dict[str, int], frequency: int, min_uses: int) -> Iterator[str]:

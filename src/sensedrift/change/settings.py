@@ -17,7 +17,6 @@ class Measuring(Settings):
     sense_limits: tuple[int, int] | None = None
     added: dict[str, str] = {}  # the plugins' measures, with their fingerprints
     ranked: str | None = None  # the measure that gets its score by chance too
-    log_odds: tuple[float, float] | None = None  # if that measure's row is to have a probability
 
 
 class Permuting(Settings):
@@ -31,6 +30,14 @@ class Permuting(Settings):
     plugin: str | None = None  # the measure's fingerprint
     grouped: bool = False  # whether the periods are groups, which have no order
     testable: bool = True
+
+
+class Moving(Settings):
+    """How a word's senses are compared."""
+
+    clustering: str
+    sense_limits: tuple[int, int] | None = None
+    log_odds: tuple[float, float] | None = None  # if the model gives a probability
 
 
 class Rule(Settings):

@@ -18,13 +18,32 @@ class Share(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, has: Flags, documents: Documents) -> Self:
-        """Wilson's 95% interval, for as many independent uses as the documents are worth."""
-        share, sizes = float(has.mean()), np.bincount(documents)
-        spread = ((np.bincount(documents, has) - share * sizes) ** 2).sum()
-        # Where the documents all agree, each may count only once (Kish's effective size).
-        worth = share * (1 - share) / spread if spread > 1e-9 else 1 / (sizes**2).sum()
-        weight = _Z**2 / min(len(has), worth * len(has) ** 2)
+    def of(cls, has: Flags, documents: Documents, worth: float | None = None) -> Self:
+        """Wilson's 95% interval, for as many independent uses as the documents are worth.
+
+        Where the documents all agree, a use has the given `worth`, or else each document may count
+        only once (Kish's effective size).
+        """
+        share, least = float(has.mean()), len(has) / (np.bincount(documents) ** 2).sum()
+        weight = _Z**2 / len(has) / (_worth(has, documents) or max(least, worth or 0))
         centre = (share + weight / 2) / (1 + weight)
         reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
         return cls(int(has.sum()), share, max(0, centre - reach), min(1, centre + reach))
+
+
+def rise_interval(*sides: tuple[Flags, Documents]) -> tuple[float, float]:
+    """Newcombe's 95% interval of the second share less the first.
+
+    A period without the sense is taken to be as bursty as the other.
+    """
+    early, late = (Share.of(*a, _worth(*b)) for a, b in zip(sides, sides[::-1], strict=True))
+    down = math.hypot(late.share - late.low, early.high - early.share)
+    up = math.hypot(late.high - late.share, early.share - early.low)
+    return late.share - early.share - down, late.share - early.share + up
+
+
+def _worth(has: Flags, documents: Documents) -> float | None:
+    """What a use is worth in independent ones. Documents that all agree do not tell."""
+    share = float(has.mean())
+    spread = ((np.bincount(documents, has) - share * np.bincount(documents)) ** 2).sum()
+    return min(1, len(has) * share * (1 - share) / spread) if spread > 1e-9 else None

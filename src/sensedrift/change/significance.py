@@ -1,4 +1,4 @@
-"""The permutation test of a difference between two periods."""
+"""The permutation tests of a difference between two periods, in their uses and in their senses."""
 
 import math
 from collections import Counter
@@ -72,40 +72,70 @@ def permutation_p(
     tests: int,
     strata: Strata | None = None,
 ) -> float:
-    """How often the rows, dealt within their strata, part as far as they do. Each side needs two.
+    """How often the rows, dealt within their strata, part as far as now. Each side needs two."""
+    centred, strata = _centred(np.vstack([early, late]), strata)
+    left, spread, _ = np.linalg.svd(centred, full_matrices=False)
+    if spread[0] < 1e-6:
+        return 1.0
+    points = (left * spread / spread[0])[:, None, :_DIRECTIONS]
+    return float(_dealt(points, len(early), strata, rng, tests)[0])
+
+
+def shares_p(
+    early: Vectors,
+    late: Vectors,
+    rng: np.random.Generator,
+    tests: int,
+    strata: Strata | None = None,
+) -> Vectors:
+    """Give each sense a p, from the documents' shares. A document is a row, and a sense a column.
+
+    It is how often any sense parts as far, so it allows for their number (Westfall and Young 1993).
+    """
+    centred, strata = _centred(np.vstack([early, late]), strata)
+    return _dealt(centred[:, :, None], len(early), strata, rng, tests)
+
+
+def _centred(rows: Vectors, strata: Strata | None) -> tuple[Vectors, Strata]:
+    strata = np.unique(np.zeros(len(rows)) if strata is None else strata, return_inverse=True)[1]
+    return rows - document_means(rows, strata)[strata], strata
+
+
+def _dealt(
+    points: Vectors, a: int, strata: Strata, rng: np.random.Generator, tests: int
+) -> Vectors:
+    """Test centred points, as documents × statistics × dimensions. The first `a` are early.
 
     The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
     would seem to change by merely getting rarer.
     """
-    pooled = np.vstack([early, late])
-    strata = np.unique(np.zeros(len(pooled)) if strata is None else strata, return_inverse=True)[1]
-    centred = pooled - document_means(pooled, strata)[strata]
-    left, spread, _ = np.linalg.svd(centred, full_matrices=False)
-    if spread[0] < 1e-6:
-        return 1.0
-    points = (left * spread / spread[0])[:, :_DIRECTIONS]
-    rows, a, b = np.column_stack([points, (points**2).sum(axis=1)]), len(early), len(late)
-    total = rows[:, -1].sum()
+    b, squares = len(points) - a, (points**2).sum(axis=-1, keepdims=True)
+    rows, total = np.dstack([points, squares]).reshape(a + b, -1), squares.sum(axis=(0, 2))
 
     def parting(sums: Vectors) -> Vectors:
         # The points are centred, so the late ones' sum is minus the early ones'.
-        square, squares = np.einsum("ij,ij->i", sums[:, :-1], sums[:, :-1]), sums[:, -1]
-        noise = (squares - square / a) / (a * (a - 1))
-        noise += (total - squares - square / b) / (b * (b - 1))
+        sums = sums.reshape(len(sums), len(total), -1)
+        square, early = np.einsum("ijk,ijk->ij", sums[..., :-1], sums[..., :-1]), sums[..., -1]
+        noise = (early - square / a) / (a * (a - 1))
+        noise += (total - early - square / b) / (b * (b - 1))
         return np.asarray(square / (noise + 1e-9))
 
     real = np.arange(a + b) < a
-    observed = parting(real[None] @ rows)[0] * (1 - 1e-6)
+    observed = parting(rows[:a].sum(axis=0)[None])[0] * (1 - 1e-6) - 1e-9
+
+    def as_extreme(sums: Vectors) -> Flags:
+        return np.asarray(parting(sums).max(axis=1, keepdims=True) >= observed)
+
     if not strata.any() and math.comb(a + b, a) <= _ALL_DEALS:
         fewer = np.array(list(combinations(range(a + b), min(a, b))))
         sums = sum((rows[column] for column in fewer.T[1:]), rows[fewer[:, 0]])
-        return float(np.mean(parting(sums if a <= b else rows.sum(axis=0) - sums) >= observed))
+        return np.asarray(as_extreme(sums if a <= b else rows.sum(axis=0) - sums).mean(axis=0))
     deals = real[shuffled_within(strata, rng, _DEALS)].astype(float)
-    extreme = dealt = 0
-    while extreme < _ENOUGH and dealt < _DEALS_PER_TEST * tests:
+    extreme, dealt = np.zeros(len(total)), 0
+    while extreme.min() < _ENOUGH and dealt < _DEALS_PER_TEST * tests:
         # Shuffling the rows makes all the deals new, at a fraction of the cost of drawing them.
         (order,) = shuffled_within(strata, rng, 1)
-        extreme += int((parting(deals @ rows[order]) >= observed).sum())
+        extreme += as_extreme(deals @ rows[order]).sum(axis=0)
         dealt += _DEALS
     return (extreme + 1) / (dealt + 1)
 

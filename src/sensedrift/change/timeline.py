@@ -1,22 +1,11 @@
-"""A word's senses over time, for `shares.tsv`, `timing.tsv` and its page."""
+"""A word's senses over time, for `shares.tsv` and its page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from sensedrift.change.binary import absent_and_established
 from sensedrift.senses.profile import Row
-
-_RARE = 0.1  # of the uses before a sense comes or after it goes, at most
-
-
-class Turn(NamedTuple):
-    sense: int
-    gained: bool  # or else lost
-    period: str  # the first in which it is common, or the last
-    lasting: bool  # whether it is common in all beyond that
 
 
 @dataclass
@@ -25,8 +14,6 @@ class Timeline:
 
     periods: list[str]
     min_uses: int
-    sense_limits: Sequence[int] | None = None
-    grouped: bool = False  # Groups have no order, so nothing is gained or lost.
 
     def in_key(self) -> object:
         return vars(self)
@@ -43,30 +30,5 @@ class Timeline:
                 share = uses / size if size >= self.min_uses else None
                 yield {"sense": sense, "period": period, "uses": uses, "share": share}
 
-    def turns(self, counts: np.ndarray) -> Iterator[Turn]:
-        """The senses that are almost absent at one end of the time, and established at some other.
-
-        In small samples a large share can go unestablished, so the sense must be rare until then.
-        """
-        known = counts.sum(axis=1) >= self.min_uses
-        if self.grouped or not known.any():
-            return
-        absent, common = absent_and_established(counts[known], self.sense_limits)
-        periods = np.array(self.periods, object)[known]
-        for way in 1, -1:
-            for sense in np.flatnonzero(absent[::way][0] & common[::way][1:].any(axis=0)).tolist():
-                first = (is_common := common[::way, sense]).argmax()
-                before = counts[known][::way][:first]
-                if self.sense_limits or before[:, sense].sum() <= _RARE * before.sum():
-                    lasting = bool(is_common[first:].all())
-                    yield Turn(sense, way == 1, periods[::way][first], lasting)
-
-    def timing(self, counts: np.ndarray, names: Mapping[int, str] = {}) -> Row:
-        """Name the word's gaps, and the senses that it gained and lost."""
-        gaps = np.array(self.periods, object)[counts.sum(axis=1) < self.min_uses]
-        phrases: dict[str, list[str]] = {"gaps": list(gaps), "gained": [], "lost": []}
-        for sense, gained, period, _ in self.turns(counts):
-            called = f"sense {sense}" + (f" ({names[sense]})" if sense in names else "")
-            kind, word = ("gained", "from") if gained else ("lost", "until")
-            phrases[kind].append(f"{called} {word} {period}")
-        return {kind: ", ".join(texts) or None for kind, texts in phrases.items()}
+    def gaps(self, counts: np.ndarray) -> list[str]:
+        return list(np.array(self.periods, object)[counts.sum(axis=1) < self.min_uses])

@@ -1,6 +1,4 @@
-"""When a word changed."""
-
-from typing import Any
+"""When a sense's share moved."""
 
 import numpy as np
 
@@ -9,21 +7,17 @@ from sensedrift.models.vectors import Vectors
 _RESAMPLES = 200
 
 
-def likeliest_time(documents: dict[str, Vectors], rng: np.random.Generator) -> dict[str, Any]:
-    """The two periods between which a single step explains the documents' vectors best.
+def likeliest_step(
+    shares: list[Vectors], level: float, rising: bool, rng: np.random.Generator
+) -> tuple[int, float]:
+    """The period after which the share has crossed a `level`, and how many resamples agree.
 
-    `support` is the share of resamples of the documents that agree.
+    There is a list of the documents' `shares` for each period. Where it crosses more than once,
+    that step counts which leaves the least on the wrong side.
     """
-    if len(documents) < 2:
-        return {}
-    sizes = np.array(list(map(len, documents.values())))
-    before = sizes.cumsum()[:-1, None]
     sums = []  # by period: the real one, and then the resamples'
-    for means in documents.values():
-        drawn = rng.multinomial(len(means), np.full(len(means), 1 / len(means)), _RESAMPLES)
-        sums.append(np.vstack([np.ones(len(means)), drawn]) @ means)
-    running = np.cumsum(sums, axis=0)
-    excess = running[:-1] - before[..., None] / sizes.sum() * running[-1]
-    step, *steps = ((excess**2).sum(axis=-1) / (before * (sizes.sum() - before))).argmax(axis=0)
-    period_a, period_b = list(documents)[step : step + 2]
-    return {"period_a": period_a, "period_b": period_b, "support": steps.count(step) / _RESAMPLES}
+    for share in shares[:-1]:
+        drawn = rng.multinomial(n := len(share), np.full(n, 1 / n), _RESAMPLES)
+        sums.append(np.vstack([np.ones(n), drawn]) @ (level - share if rising else share - level))
+    step, *steps = np.cumsum(sums, axis=0).argmax(axis=0).tolist()
+    return step, steps.count(step) / _RESAMPLES

@@ -1,6 +1,7 @@
-"""The ranking's verdict: a change must be significant, and be more than ordinary drift."""
+"""The parts of the ranking that depend on all words: q, the percentile and the verdict."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,21 +9,20 @@ import pandas as pd
 
 from sensedrift.change.binary import MIN_RANDOM_WORDS, with_note
 from sensedrift.change.documents import TOO_MANY_WORDS
+from sensedrift.change.events import BY_USER, in_order, with_q
 from sensedrift.change.false_discoveries import highest_passing_p, q_values
-from sensedrift.change.probability import LIKELY
+from sensedrift.change.outcomes import UNUSUAL, outcome
 from sensedrift.change.ranking import says_changed
 from sensedrift.change.settings import Rule
-from sensedrift.change.stored import SCORE_COLUMNS
+from sensedrift.change.stored import KEYS, SCORE_COLUMNS
 from sensedrift.config.change import CONFIRMED, SENSE_MEASURES, TESTED
 from sensedrift.store.folders import Role
+from sensedrift.store.frames import typed
 from sensedrift.text.condition import UNLIKE
 
-KEYS = ["target", "role", "period_a", "period_b"]
-
-_UNCONFIRMED = (
-    "a difference in senses is probable, but chance is not ruled out; more uses may settle it"
-)
 _PEERS = 20
+_COPIED = ["warnings", "probability", "reused"]
+_OUTCOME = {"changed": "Int64", "rule": "str", "note": "str"}
 
 
 def among_vocabulary(
@@ -39,6 +39,7 @@ def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]
     scores = scores.copy()
     for (a, b), causes in differences.items():
         unsure = (scores["period_a"] == a) & (scores["period_b"] == b) & says_changed(scores)
+        unsure &= scores["rule"] != BY_USER
         if causes and unsure.any():
             _add_note(scores, unsure, f"{UNLIKE}: {', '.join(causes)}")
             for column in ("changed", "rule", "threshold"):
@@ -46,18 +47,20 @@ def withheld(scores: pd.DataFrame, differences: dict[tuple[str, str], list[str]]
     return scores
 
 
-def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 0) -> pd.DataFrame:
+def judge(
+    scores: pd.DataFrame, tests: pd.DataFrame, moves: pd.DataFrame, how: Rule, untested: int = 0
+) -> pd.DataFrame:
     """Add q, the interval and the percentile to one model's and measure's rows.
 
-    A `verdict` that rests on the test is given here. `untested` counts the words that discovery
-    passed over.
+    A `verdict` that rests on events is given here, and its p is that of the senses. `untested`
+    counts the words that discovery passed over.
     """
     scored, verdict, fdr = scores[how.ranks(scores)].dropna(subset="score"), how.verdict, how.fdr
     is_random = scored["role"] == Role.RANDOM
     random, rows = scored[is_random], scored[~is_random].copy()
     tested = rows[KEYS].merge(tests, how="left", on=KEYS).set_index(rows.index)
-    rows["p"], rows["warnings"] = tested["p"], tested["warnings"]
-    rows["note"] = with_note(rows["note"], tested["note"])
+    rows["p"] = tested["senses_p" if verdict in TESTED else "p"]
+    rows[_COPIED], rows["note"] = tested[_COPIED], with_note(rows["note"], tested["note"])
     rows["ci_low"] = (rows["score"] - tested["margin"]).clip(lower=0)
     highest = 1 if how.measure in SENSE_MEASURES else None
     rows["ci_high"] = (rows["score"] + tested["margin"]).clip(upper=highest)
@@ -66,8 +69,7 @@ def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 
         family = rows.loc[p.index, "target"], untested if role == Role.TARGET else 0
         rows.loc[p.index, "q"] = q = q_values(p, *family)
         bound[p.index] = highest_passing_p(q, *family, fdr)
-    significant = rows["q"] < fdr
-    held_back = ~significant & (rows["p"] < fdr) & (tested["least_p"] >= bound)
+    held_back = (rows["q"] >= fdr) & (rows["p"] < fdr) & (tested["least_p"] >= bound)
 
     needed = pd.Series(np.nan, rows.index)
     for pair, peers in random.groupby(KEYS[2:]):
@@ -77,25 +79,26 @@ def judge(scores: pd.DataFrame, tests: pd.DataFrame, how: Rule, untested: int = 
             rows.loc[same.index, "percentile"], needed[same.index] = standing.T
     if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
         _add_note(rows, held_back & says_changed(rows), TOO_MANY_WORDS)
-    elif verdict in TESTED:
-        compared = needed.notna()
-        if verdict == "probability":
-            enough, doubts = rows["probability"] >= LIKELY, {}
-            _add_note(rows, enough & rows["q"].notna() & ~significant, _UNCONFIRMED)
-            rule = pd.Series("significant_and_probable", rows.index)
-            needed[:] = np.nan
-        else:
-            enough = ~compared | (rows["score"] > needed)
-            rule = compared.map({True: "significant_and_unusual", False: "significant"})
-            # One table does not mix a strict verdict with a lax one.
-            mixed = significant & ~compared & compared.any()
-            doubts = {"too few random words have a score here to compare it with": mixed}
-        decided = rows["q"].notna()
-        for why, unsure in (doubts | {TOO_MANY_WORDS: held_back & enough}).items():
-            _add_note(rows, unsure, why)
-            decided &= ~unsure
-        rows["changed"] = (significant & enough).astype("Int64").where(decided)
-        rows["rule"], rows["threshold"] = rule.where(decided), needed.where(decided)
+    elif verdict in TESTED and len(rows):
+        rows["threshold"] = needed.where(pd.Series(verdict == "significance", rows.index))
+        facts = rows.assign(
+            held_back=held_back,
+            untested=tested["p"].isna(),
+            **tested[["judged_a", "judged_b", "by_user"]],
+        )
+        by_row = defaultdict(list)
+        for move in in_order(with_q(moves, rows)).itertuples():
+            by_row[move.target, move.period_a, move.period_b].append(move)
+        compared = bool(rows["threshold"].notna().any())
+        outcomes = (
+            outcome(row, by_row[row.target, row.period_a, row.period_b], how, compared)
+            for row in facts.itertuples()
+        )
+        decided = typed(outcomes, _OUTCOME).set_index(rows.index)
+        rows["changed"], rows["rule"] = decided["changed"], decided["rule"]
+        rows["note"] = with_note(rows["note"], decided["note"])
+        rows["threshold"] = rows["threshold"].where(rows["rule"] == UNUSUAL)
+        rows["probability"] = rows["probability"].mask((rows["rule"] == BY_USER) | facts["by_user"])
     return pd.concat([scores.drop(rows.index), rows.astype(SCORE_COLUMNS)]).sort_index()
 
 

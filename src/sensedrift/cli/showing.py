@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 
 from sensedrift.change.ranking import by_word
+from sensedrift.report.events import evidence, movement
 from sensedrift.report.rendering import percent, probability, verdict
 from sensedrift.report.story import Story
 from sensedrift.senses.corrections.effects import effect
 from sensedrift.senses.frequencies import Frequencies
-from sensedrift.senses.profile import UNKNOWN, Example, Profile, Row
+from sensedrift.senses.profile import SET_ASIDE, UNKNOWN, Example, Profile, Row
 from sensedrift.spelling import match_names
 from sensedrift.study.run import Run
 from sensedrift.terminal import columns
@@ -33,8 +34,8 @@ def top_words(run: Run) -> Iterator[str]:
     story = _story(run)
     if len(scored := story.words):
         yield f"\n{story.headline()} The highest score{'s' * (len(scored) > 1)}:"
-        yield from _table(run, scored.head(_TOP), "target", with_periods=len(run.periods) > 2)
-        yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any()), story.caveat()])
+        yield from _stories(story, scored.head(_TOP))
+        yield from filter(None, [story.rule, story.caveat()])
     words = by_word(story.ranking)
     if len(skipped := words[words["score"].isna()]):
         first = skipped.iloc[0]
@@ -47,6 +48,19 @@ def top_words(run: Run) -> Iterator[str]:
     if excluded := run.record.get("excluded"):
         yield f"Uses that you excluded: {excluded:,}."
     yield from (f"Warning: {text}" for text in run.record.get("unmatched", []))
+
+
+def _stories(story: Story, ranked: pd.DataFrame) -> Iterator[str]:
+    rows = [["target", "score", "differs" if story.grouped else "changed", ""]]
+    for word in ranked.to_dict("records"):
+        target = word["target"]
+        rows.append([target, f"{word['score']:.3f}", verdict(word["changed"]), story.told(target)])
+        rows += (["", "", "", _quoted(event)] for event in story.events_of(target)[:1])
+    return columns(rows)
+
+
+def _quoted(event: Row) -> str:
+    return f"  {event['example']} ({event['citation']})"
 
 
 def _corrections(effects: pd.DataFrame) -> Iterator[str]:
@@ -70,15 +84,20 @@ def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
 
 
 def _story(run: Run) -> Story:
-    return Story(run.table("ranking"), run.record["config"]["change"], bool(run.groups))
+    events = run.table("events") if (run.results / "events.tsv").exists() else None
+    return Story(run.table("ranking"), events, run.record["config"]["change"], bool(run.groups))
 
 
 def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
     yield (name := word.name.target)
     rows, counted = story.ranking[story.ranking["target"] == name], run.frequencies(word)
     if len(scored := rows.dropna(subset="score")):
-        yield story.opening(name, len(scored))
-        yield from _table(run, scored, with_periods=True)
+        yield " ".join([story.opening(name, len(scored)), *story.standing(name)])
+        for event in story.events_of(name):
+            called = f"Sense {event['sense']} ({event['label']})"
+            yield f"  {called} {movement(event)}: {evidence(event)}."
+            yield f"  {_quoted(event)}"
+        yield from _table(run, scored)
         yield from filter(None, [story.rule, _Q * bool(scored["q"].notna().any())])
     elif len(rows):
         counts = ", ".join(f"{uses:,} in {period}" for period, uses in word.matches.items())
@@ -102,14 +121,14 @@ def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
 
 def _sense(word: Profile, sense: Row) -> Iterator[str]:
     yield f"\nSense {sense['sense']} ({word.label(sense)}): {word.spread(sense)}"
-    if sense["unknown"]:
-        yield f"  {UNKNOWN}"
+    if sense["set_aside"] or sense["unknown"]:
+        yield f"  {SET_ASIDE if sense['set_aside'] else UNKNOWN}"
+    elif sense["near_words"]:
+        yield f"  Could stand in its place: {', '.join(sense['near_words'])}"
     yield from _about(sense)
+    yield from map(_example, word.typical(sense))
     for part in sense["subsenses"]:
         yield f"  Part {part['subsense']} ({word.label(part)}): {word.spread(part)}"
-        yield from (f"  {line}" for line in [*_about(part), *map(_example, word.typical(part)[:3])])
-    if not sense["subsenses"]:
-        yield from map(_example, word.typical(sense))
     if labelled := word.labelled_as(sense):
         yield f"  You decided{f' {len(labelled)}, the earliest being' * (len(labelled) > _TOP)}:"
         yield from map(_example, labelled[:_TOP])
@@ -131,12 +150,11 @@ def _whole_corpus(counted: Frequencies, sense: int) -> Iterator[str]:
         yield f"{_example(use['example'])} {sure}"
 
 
-def _table(run: Run, ranked: pd.DataFrame, *names: str, with_periods: bool) -> Iterator[str]:
-    cells: dict[str, Any] = {name: ranked[name] for name in names}
+def _table(run: Run, ranked: pd.DataFrame) -> Iterator[str]:
     a, b, changed = ("between", "and", "differs") if run.groups else ("from", "to", "changed")
-    if with_periods:
-        cells |= {a: ranked["period_a"], b: ranked["period_b"]}
-    cells |= {
+    cells: dict[str, Any] = {
+        a: ranked["period_a"],
+        b: ranked["period_b"],
         "score": ranked["score"].map("{:.3f}".format),
         changed: map(verdict, ranked["changed"]),
     }

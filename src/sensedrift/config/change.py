@@ -83,9 +83,9 @@ class Change(Section):
     the model](significance.md#the-verdict)."""
     fdr: float = Field(0.05, gt=0, lt=1)
     """The false discovery rate that `q` must stay below, unless the verdict is a measure."""
-    percentile: float = Field(75, gt=0, le=100)
-    """For `significance`: the percentage of random words that a word must exceed. On a corpus,
-    setting it selects that verdict."""
+    percentile: float = Field(95, gt=0, le=100)
+    """For `significance`: the percentage of random words that a word with an event must exceed.
+    On a corpus, setting it selects that verdict."""
     withhold: bool = True
     """Whether to leave a change undecided where the periods' texts [differ in spelling or in
     errors](significance.md#dirty-text)."""

@@ -235,7 +235,7 @@ class Config(Section):
             raise ValueError("compounds: list them under targets. They cannot be discovered.")
         if self.verdict == "significance" and not self.is_testable:
             raise ValueError(f'change.verdict: the model "{self.primary_model}" cannot be tested.')
-        if self.verdict == "probability" and not self.has_probability:
+        if self.verdict == "probability" and not self.is_sense_tuned:
             raise ValueError(
                 "change.verdict: only a model of the kind sense_tuned has a probability."
             )
@@ -291,7 +291,8 @@ class Config(Section):
         return self.models[self.primary_model].testable
 
     @property
-    def has_probability(self) -> bool:
+    def is_sense_tuned(self) -> bool:
+        """Whether the primary model gives a probability, and near words."""
         return isinstance(self.models[self.primary_model], SenseTuned)
 
     @property
@@ -316,7 +317,7 @@ class Config(Section):
             return change.verdict or self.measure
         if self.measure in SENSE_MEASURES:
             return CONFIRMED
-        if self.has_probability and "percentile" not in change.model_fields_set:
+        if self.is_sense_tuned and "percentile" not in change.model_fields_set:
             return "probability"
         return "significance" if self.is_testable and not self.ready_made else CONFIRMED
 

@@ -77,6 +77,10 @@ def _of_corpus(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost |
         case "lexicon", _:
             text = millions(plan.background)
             return Cost(0.1 * text, 70 * text**0.35, 0.17 * text**0.6, 3)
+        case "common_words", _:
+            text = millions("data")
+            rate, mb = (5, 100 * text) if plan.config.ready_made else (0.2, 70 * text**0.35)
+            return Cost(0.5 + rate * text, mb, 0.05, 3)
         case "vocabulary", _:
             text = millions(plan.reference)
             return Cost(0.2 * text, 70 * text**0.35, 2.4 * text, 4)
@@ -181,7 +185,12 @@ def _of_uses(stage: str, sizes: Sizes, job: Wildcards, inputs: Folders, threads:
             seconds = 2 + runs * (words / 50 + uses * (300 + width) / 1.5e6 + pairs / 1e6)
             return Cost(seconds, 50 + pairs / max(words, 1) / 40_000, words / 300, words)
         case "assess":
-            return Cost(uses / 800 * len(plan.compared) ** 0.5, 50, words / 400, words)
+            return Cost(uses / 800 * len(plan.compared) ** 0.5, 50, words / 200, 2 * words)
+        case "near_words":  # The common words take as long as 100 uses, and a word's senses as 25.
+            checkpoint = plan.checkpoints[config.primary_model]
+            return _forward_pass(plan, checkpoint, 100 + 25 * words, threads)._replace(
+                disk=6, files=words
+            )
         case "describe":
             guesses = getattr(plan.sense_models.get(config.primary_model), "guesses", False)
             return Cost(uses / 1000 + 10 * guesses, 50 + 550 * guesses, uses / 12_000, words)

@@ -79,10 +79,7 @@ def with_riders(
     The flags tell which words ride. One that the tokenizer drops, or that lies too far, does not.
     """
     lemmas = sorted({lemma for text in texts for lemma in text.lemmas})
-    pieces = {
-        lemma: [coded.ids[place] for place in places_of(coded, [(0, 1 + len(lemma))])[0]]
-        for lemma, coded in zip(lemmas, encode(tokenizer, [f" {w}" for w in lemmas]), strict=True)
-    }
+    pieces = dict(zip(lemmas, pieces_of(tokenizer, lemmas), strict=True))
     passages = []
     for text, encoding in zip(texts, encode(tokenizer, [t.text for t in texts]), strict=True):
         ids = encoding.ids[:-1][: max_length - 1] + encoding.ids[-1:]
@@ -93,6 +90,12 @@ def with_riders(
             riders += [Rider(pieces[lemma], word), Rider(masks, word)] * read[-1]
         passages.append((Passage(ids, [], tuple(riders)), read))
     return passages
+
+
+def pieces_of(tokenizer: PreTrainedTokenizerBase, words: list[str]) -> list[list[int]]:
+    """Each word's ids, as it stands after a space."""
+    codes = zip(words, encode(tokenizer, [f" {word}" for word in words]), strict=True)
+    return [[coded.ids[at] for at in places_of(coded, [(0, 1 + len(w))])[0]] for w, coded in codes]
 
 
 def encode(tokenizer: PreTrainedTokenizerBase, texts: list[str]) -> list[Encoding]:

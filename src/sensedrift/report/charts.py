@@ -3,7 +3,7 @@
 They are templates, because a charting library takes longer for one than a word's whole page may.
 """
 
-from itertools import cycle, islice
+from itertools import cycle
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -49,19 +49,13 @@ class Bars(NamedTuple):
     shares: list[Share]  # by sense. With too few uses there are none.
 
 
-def sense_looks(word: Profile) -> dict[int | str, Look]:
-    """Give each sense a look, and each sub-sense a tint. One that the user named is drawn whole."""
-    looks: dict[int | str, Look] = {}
-    spare = islice(cycle(_SHAPES), len(word.shown), None)
-    for sense, colour, shape in zip(word.shown, cycle(_COLOURS), cycle(_SHAPES)):
-        number = sense["sense"]
-        looks[number] = Look(f"{number}: {word.label(sense)}", colour, shape, str(number))
-        for depth, part in enumerate(sense["subsenses"]):
-            key, rgb = part["subsense"], bytes.fromhex(colour[1:])
-            tint = "#" + bytes(round(c + (255 - c) * 0.3 * depth) for c in rgb).hex()
-            tinted = Look(f"{key}: {word.label(part)}", tint, next(spare) if depth else shape, key)
-            looks[key] = looks[number] if sense["name"] else tinted
-    return looks
+def sense_looks(word: Profile) -> dict[int, Look]:
+    return {
+        (number := sense["sense"]): Look(
+            f"{number}: {word.label(sense)}", colour, shape, str(number)
+        )
+        for sense, colour, shape in zip(word.shown, cycle(_COLOURS), cycle(_SHAPES))
+    }
 
 
 def method_looks(names: list[str]) -> list[Look]:
@@ -81,9 +75,7 @@ def share_chart(
     )
 
 
-def frequency_chart(
-    word: str, step: int, curves: pd.DataFrame, looks: dict[int | str, Look]
-) -> str:
+def frequency_chart(word: str, step: int, curves: pd.DataFrame, looks: dict[int, Look]) -> str:
     """A line for each sense that has a look and any uses, in a band for its interval.
 
     The lines break where there is no text. An interval that would flatten them is cut, and marked.

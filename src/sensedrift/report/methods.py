@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from sensedrift.change.confounds import ENOUGH_USES
 from sensedrift.change.documents import BY_SENTENCE
+from sensedrift.change.events import BY_USER
 from sensedrift.change.measures import BY_NEIGHBOURS
+from sensedrift.change.moves import LARGE
 from sensedrift.change.probability import LIKELY
-from sensedrift.config.change import SENSE_MEASURES
+from sensedrift.config.change import SENSE_MEASURES, TESTED
 from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.kinds.word_space import TypeVectorModel
@@ -153,6 +156,14 @@ def _senses(config: Config, facts: Facts) -> Iterator[str]:
             "the others' and a permutation test showed them "
             f"to gather {'in some groups' if config.groups else 'before or after a date'}."
         )
+    if config.method == "average":
+        yield (
+            f"Part of a sense became a sense if a permutation test showed it to vary by "
+            f"{config.unit} and its own vectors lay far from the rest. So did the uses in a name "
+            f"or a set phrase that filled much of one {config.unit}."
+        )
+    if config.is_sense_tuned and facts.masked:
+        yield "Senses were named by words of the text that took on a like vector in their place."
 
 
 def _curation(config: Config, facts: Facts) -> Iterator[str]:
@@ -206,11 +217,16 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
         return
     shuffled = tested["note"].str.contains(BY_SENTENCE).any()
     units = "documents, or sentences where no documents were known," if shuffled else "documents"
-    yield (
-        f"Whole {units} were permuted for each p, whose statistic was the distance between the "
-        f"{config.unit}s in the graph of the uses' nearest neighbours. They were resampled for "
-        "the standard error behind each 95% interval."
-    )
+    graph = f"the distance between the {config.unit}s in the graph of the uses' nearest neighbours"
+    if config.verdict in TESTED:
+        yield (
+            f"Whole {units} were permuted to test each sense's share, against the greatest "
+            "difference in any sense (Westfall and Young 1993), and likewise to test "
+            f"{graph}. A sense of the model's had the greater of the two p."
+        )
+    else:
+        yield f"Whole {units} were permuted for each p, whose statistic was {graph}."
+    yield "They were resampled for the standard error behind each score's 95% interval."
     if config.deal_by:
         yield (
             f"Throughout, the documents of a {config.unit} that had the same {config.deal_by} "
@@ -236,22 +252,47 @@ def _verdict(config: Config, facts: Facts) -> Iterator[str]:
         yield "No word could be given a verdict."
         return
     test = f"q was below {config.change.fdr:g}" * ("significant" in rules)
+    if config.verdict in TESTED:
+        yield from _events(config)
+        test = f"it had an event whose {test}"
     conditions = " and ".join(filter(None, [test, _second_condition(config, rules)]))
     yield f"A word counted as {'different' if config.groups else 'changed'} if {conditions}."
+    if config.verdict in TESTED:
+        yield (
+            f"It was undecided if it met only some of that, or had under {ENOUGH_USES} uses in a "
+            f"{config.unit}."
+        )
+    if BY_USER in rules:
+        yield "For a sense of our own, the event and its q decided alone."
     if facts.ranking["note"].str.contains(UNLIKE).any():
         yield "That verdict was withheld where the texts were unlike in spelling or in errors."
+
+
+def _events(config: Config) -> Iterator[str]:
+    turned = f"a sense that was all but absent from one {config.unit} and established in the other"
+    if limits := config.change.sense_limits:
+        turned += f" (with at most {limits[0]} and at least {limits[1]} uses)"
+    yield (
+        f"An event was {turned}, or whose share differed by {100 * LARGE:g} points or more. Senses "
+        "that were mostly a name or a set phrase were left out."
+    )
 
 
 def _second_condition(config: Config, rules: str) -> str:
     """What a word had to meet apart from the test, by the `rules` that were applied."""
     change, condition = config.change, config.second_condition
     if condition == "probability":
-        gained = "had a sense in only one group" if config.groups else "gained or lost a sense"
+        train = getattr(config.models[config.primary_model], "train", None)
+        fitted = (
+            "had the constants that we gave"
+            if train and train.log_odds
+            else "was fitted for sensedrift's adapters to people's judgments in five public sets, "
+            "and to ordinary words that were model-labelled"
+        )
         return (
-            f"the probability that it {gained} was at least {LIKELY:g}, by a logistic model of its "
-            "uses' novelty and of the distance between its own vectors, which was fitted for "
-            "sensedrift's adapters to people's judgments in five public sets, and set "
-            "for a list of which a third changed"
+            f"the probability of a difference in meaning was at least {LIKELY:g}, by the largest "
+            "shift among its senses or by a logistic model of its uses' novelty, the distance "
+            f"between its own vectors and its senses, which {fitted}"
         )
     if condition == "significance":
         return (

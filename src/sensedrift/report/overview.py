@@ -11,9 +11,11 @@ import pandas as pd
 from sensedrift.change.ranking import by_word
 from sensedrift.config.schema import Config
 from sensedrift.report.charts import metric_chart
+from sensedrift.report.events import movement
 from sensedrift.report.methods import Facts, describe_methods
 from sensedrift.report.references import bibtex, references
 from sensedrift.report.rendering import render
+from sensedrift.report.stored import Summary
 from sensedrift.report.story import Story
 from sensedrift.report.sweeps import models_table, sweep_views
 
@@ -29,7 +31,8 @@ class Overview:
     scores: pd.DataFrame
     evaluation: pd.DataFrame
     pages: dict[str, str]  # by target
-    matches: dict[str, dict[str, int]]  # by target and period, before they were sampled
+    summaries: dict[str, Summary]  # by target
+    timeline: list[str]  # the periods, with any gaps
     warnings: list[str]
     experiments: list[str]  # whole pages, whose bodies become sections
     condition: pd.DataFrame | None = None  # of running text
@@ -55,6 +58,9 @@ class Overview:
             pages=self.pages,
             warnings=self.warnings,
             story=self.story,
+            summaries=self.summaries,
+            timeline=self.timeline,
+            movement=movement,
             agreement=self._agreement(),
             by_model={role: self._by_model(role) for role in ("target", "planted")},
             golds={gold: _gold_view(str(gold), rows) for gold, rows in by_gold},
@@ -70,9 +76,10 @@ class Overview:
         """The words that appear or vanish, or that a group lacks, with their counts elsewhere."""
         periods = self.facts.periods["period"].tolist()
         telling = periods if self.config.groups else [periods[0], periods[-1]]
+        matches = {target: summary.matches for target, summary in self.summaries.items()}
         return {
             target: {period: counts[period] for period in periods if counts.get(period)}
-            for target, counts in sorted(self.matches.items())
+            for target, counts in sorted(matches.items())
             if any(counts.values()) and not all(map(counts.get, telling))
         }
 

@@ -1,17 +1,14 @@
 """Confounds and kinds of change in words, for the tables and the pages."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sensedrift.change.confounds import Cause, Confound, in_cell
-from sensedrift.change.kinds import artefact_in, kinds_of
-from sensedrift.change.timeline import Timeline
+from sensedrift.change.kinds import ChangeKind
 
 ARTEFACT = "likely artefact"
-_ARTEFACTS = {
+_ARTEFACTS = {  # the likeliest first
     Cause.NAME_PART: "a name",
     Cause.CASE: "a name or title",
     Cause.PHRASE: "a fixed phrase",
@@ -41,16 +38,24 @@ def with_warnings(scores: pd.DataFrame) -> pd.DataFrame:
     return scores.assign(warnings=pd.Series(texts, scores.index, "str"))
 
 
-def as_shown(ranked: pd.DataFrame, counts: Mapping[str, Any], timeline: Timeline) -> pd.DataFrame:
-    """Give a ranking its kinds and warnings. `counts` are each word's uses by period and sense."""
-    kinds = [", ".join(_kinds(row, counts, timeline)) or None for row in ranked.itertuples()]
-    return with_warnings(ranked).assign(kind=pd.Series(kinds, ranked.index, "str"))
+def as_shown(ranked: pd.DataFrame, events: pd.DataFrame, grouped: bool) -> pd.DataFrame:
+    """Give a ranking its warnings in words, and its events' kinds."""
+    by_row = events.groupby(["target", "period_a", "period_b"])["kind"].unique().to_dict()
+    kinds = [
+        _kind(row, list(by_row.get((row.target, row.period_a, row.period_b), ())), grouped)
+        for row in ranked.itertuples()
+    ]
+    shown = with_warnings(ranked)
+    shown.insert(shown.shape[1] - 1, "kind", pd.Series(kinds, ranked.index, "str"))
+    return shown
 
 
-def _kinds(row: Any, counts: Mapping[str, Any], timeline: Timeline) -> Iterator[str]:
-    """Name a row's kinds of change. An unchanged word has none, unless it is a likely artefact."""
-    if cause := artefact_in(in_cell(row.warnings)):
-        yield f"{ARTEFACT} ({_ARTEFACTS[cause]})"
-    elif pd.notna(row.changed) and row.changed:
-        pair = [counts[row.target][timeline.periods.index(p)] for p in (row.period_a, row.period_b)]
-        yield from kinds_of(np.array(pair, int), timeline, tested=pd.notna(row.p))
+def _kind(row: Any, kinds: list[str], grouped: bool) -> str | None:
+    """A row that has not changed has no kind, unless its score is a likely artefact."""
+    if kinds:
+        return ", ".join(kind for kind in ChangeKind if kind in kinds)
+    if pd.notna(row.changed) and row.changed:
+        contexts = ChangeKind.OTHER_CONTEXTS if grouped else ChangeKind.NEW_CONTEXTS
+        return contexts.value if pd.notna(row.p) else None
+    causes = {confound.cause for confound in in_cell(row.warnings)}
+    return next((f"{ARTEFACT} ({_ARTEFACTS[c]})" for c in _ARTEFACTS if c in causes), None)

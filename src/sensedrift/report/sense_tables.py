@@ -14,7 +14,7 @@ from sensedrift.spelling import fold
 _WHOLE = (
     "sense uses unknown_to_model year tokens decided followed merged occurrences followed_in_all"
 )
-_FRACTIONS = "share support log_likelihood per_million confidence"
+_FRACTIONS = "share log_likelihood per_million confidence"
 _TYPES = dict.fromkeys(_WHOLE.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 TABLES = {
     name: {column: _TYPES.get(column, "str") for column in columns.split()}
@@ -22,9 +22,8 @@ TABLES = {
         "senses": "model clustering target use_id document period sense role year note sense_name "
         "source subsense",
         "sense_names": "target role sense uses context_words guessed_definition typical_use use_id "
-        "unknown_to_model sense_name source",
+        "unknown_to_model sense_name source near_words label set_aside",
         "shares": "target role sense period uses share sense_name",
-        "timing": "target role period_a period_b support gained lost gaps",
         "subsenses": "target role sense sense_name subsense period uses share context_words",
         "collocates": "target role sense sense_name period word uses log_likelihood",
         "metadata": "target role sense sense_name column value uses share",
@@ -46,7 +45,7 @@ def columns_of(table: str, metadata: Sequence[str]) -> dict[str, str]:
 def table_rows(
     word: Profile, every: Frequencies | None, timeline: Timeline, metadata: Sequence[str]
 ) -> dict[str, Iterable[Row]]:
-    """Give the word's rows of each table, but for its timing, which depends on its verdict."""
+    """Give the word's rows of each table."""
     carried = headers(metadata, TABLES["senses"]).items()
     return {
         "senses": (

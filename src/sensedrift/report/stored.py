@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from pydantic import BaseModel
+
 from sensedrift.config.schema import Config
 from sensedrift.store.folders import File, Header
 from sensedrift.store.settings import Settings
@@ -9,11 +11,20 @@ from sensedrift.store.settings import Settings
 PAGE = "page"  # the column beside those of the tables
 
 
+class SenseSummary(BaseModel):
+    """What an event tells of its sense."""
+
+    name: str | None  # the user's
+    label: str
+    shares: list[float | None]  # by period, of the uses that are not set aside
+    examples: dict[str, tuple[str, str, str]]  # by period, a typical use's text, source and id
+
+
 class Summary(Header):
     """What the ranking and the overview say of a word."""
 
-    counts: list[list[int]]  # its uses by period and sense
-    timing: dict[str, str | None]  # its gaps, and the senses that it gained and lost
+    senses: list[SenseSummary]
+    gaps: list[str]  # the periods in which it has too few uses
     matches: dict[str, int]  # by period, before they were sampled
     copies: dict[str, int]  # near ones that the sample passed over, by period
     following: list[str]  # the metadata columns that only follow the periods

@@ -10,14 +10,13 @@ import pandas as pd
 
 from sensedrift.change.binary import ALONE, BY_SENSES
 from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
-from sensedrift.change.probability import LIKELY
+from sensedrift.change.events import BY_USER
+from sensedrift.change.outcomes import FEW_PEERS, PROBABLE, UNUSUAL
 from sensedrift.change.ranking import by_word
-from sensedrift.report.prose import ARTEFACT
+from sensedrift.report.events import by_target, movement
 from sensedrift.report.rendering import percent
 from sensedrift.text.condition import UNLIKE
 from sensedrift.uses.documents import MIN_DOCUMENTS
-
-SUPPORTED = 0.7  # of the resamples, for a date to be named
 
 _PLACED = 100  # words. If all were told their place, one more word would rewrite every page.
 _CAVEATS = {
@@ -34,7 +33,7 @@ _CAVEATS = {
     'have the figures. Even that out, or set "change: {withhold: false}".',
     ALONE: "A word is undecided, because this model's verdict compares it with other words, and "
     "there are none. Name more words, or use the default model, which can judge one alone.",
-    "too few random words": "Some words are undecided, because too few ordinary words have enough "
+    FEW_PEERS: "Some words are undecided, because too few ordinary words have enough "
     "uses to be compared with them. Raise random_words.",
     BY_SENTENCE: "Some sentences come without their documents, so the test cannot tell if "
     "a few authors are behind a difference.",
@@ -46,6 +45,7 @@ class Story:
     """A run's ranking in words. `change` is that section of its config."""
 
     ranking: pd.DataFrame
+    events: pd.DataFrame | None  # A study of format 1 or 2 has none.
     change: Mapping[str, Any]
     grouped: bool
 
@@ -58,11 +58,27 @@ class Story:
         self._notes = self.ranking.dropna(subset="note").groupby("target")["note"].first().to_dict()
         undecided = self.ranking["changed"].isna() & self.ranking["score"].notna()
         self._undecided = Counter(self.ranking.loc[undecided, "target"])
+        self._events = {} if self.events is None else by_target(self.events, self.ranking)
+        self._what = "difference" if self.grouped else "change"
         self._gained = "has a sense in only one group" if self.grouped else "gained or lost a sense"
 
     def row(self, target: str) -> dict[Any, Any] | None:
         """Give the row that ranks the target."""
         return self._rows.get(target)
+
+    def events_of(self, target: str) -> list[dict[str, Any]]:
+        """List the word's events, with that of its headline first."""
+        return self._events.get(target, [])
+
+    def told(self, target: str) -> str:
+        """Say in a few words what changed, or why nothing did, or what is still open."""
+        if events := self.events_of(target):
+            return f"{events[0]['label']} {movement(events[0])}"
+        if not (row := self._rows.get(target)):
+            return str(self._notes.get(target, ""))
+        if pd.isna(row["changed"]):
+            return row["note"] if pd.notna(row["note"]) else ""
+        return "no sense came, went or moved" if row["changed"] else self._why_not(row)
 
     def headline(self) -> str:
         changed, words = self.words["changed"], len(self.words)
@@ -80,14 +96,19 @@ class Story:
         rules = " ".join(self.words["rule"].dropna().unique())
         counts = f"A word counts as {'different' if self.grouped else 'changed'} if"
         tested = f"chance does not explain the difference (q is below {self.change['fdr']:g})"
-        if "significant_and_probable" in rules:
-            return f"{counts} {tested}, and more likely than not it {self._gained}."
-        if "significant_and_unusual" in rules:
+        event = "a sense's share differs widely" if self.grouped else "a sense came, went or moved"
+        by_event = tested if self.events is None else f"{event}, {tested}"
+        if BY_USER in rules and not (rules := rules.replace(BY_USER, "").strip()):
+            return f"{counts} {event} among your senses, and {tested}."
+        yours = " A sense of your own needs only the test." * (BY_USER in {*self.words["rule"]})
+        if PROBABLE in rules:
+            return f"{counts} {by_event}, and it is more likely than not one of meaning.{yours}"
+        if UNUSUAL in rules:
             ordinary = f"{self.change['percentile']:g}% of ordinary words"
-            return f"{counts} {tested}, and it is greater than that of {ordinary}."
+            return f"{counts} {by_event}, and it is greater than that of {ordinary}.{yours}"
         if rules == "significant":
             return (
-                f"{counts} {tested}. Nearly every word passes that, since styles and topics "
+                f"{counts} {by_event}. Many words pass that, since styles and topics "
                 f"{'differ' if self.grouped else 'drift'}: this run has too few random_words to "
                 "tell what is ordinary."
             )
@@ -118,17 +139,14 @@ class Story:
             why = f": {row['note']}" if pd.notna(row["note"]) else ""
             return f"Whether “{target}” {changed} {span} is undecided{why}."
         if row["changed"]:
-            kind = str(row.get("kind"))
-            doubt = f", but that is a {kind}" * kind.startswith(ARTEFACT)
-            return f"“{target}” {changed}{', most clearly' * (pairs > 1)} {span}{doubt}."
+            if self.events_of(target):
+                return f"“{target}” {changed}: {self.told(target)}."
+            return f"“{target}” {changed}{', most clearly' * (pairs > 1)} {span}."
         even = ", where it scores highest" * (pairs > 1)
-        what = "difference" if self.grouped else "change"
         others = self._undecided[target]
         rest = f" {others} of its {pairs} comparisons {'is' if others == 1 else 'are'} undecided."
-        return (
-            f"No {what} of meaning is shown for “{target}”: {span}{even}, {self._why_not(row)}."
-            + rest * bool(others)
-        )
+        shown = f"No {self._what} of meaning is shown for “{target}”"
+        return f"{shown}: {span}{even}, {self._why_not(row)}.{rest * bool(others)}"
 
     def standing(self, target: str) -> Iterator[str]:
         """Yield the sentences after the opening: the word's place, and its probability."""
@@ -136,27 +154,29 @@ class Story:
             if len(self._rows) > 1 and row["place"] <= _PLACED:
                 yield f"Its score is number {row['place']} of {len(self._rows)}."
             if pd.notna(likely := row.get("probability")):
-                yield f"The probability that it {self._gained} is {percent(likely)}."
+                yield f"The probability of a {self._what} of meaning is {percent(likely)}."
+            if pd.notna(reused := row.get("reused")):
+                some = (
+                    f"{reused} of the {row['n_a'] + row['n_b']} uses"
+                    if reused
+                    else "none of the uses"
+                )
+                doubt = ", which favours a change" * bool(reused)
+                yield f"Discovery chose it by {some} that it was tested on{doubt}."
 
     def _why_not(self, row: Mapping[Any, Any]) -> str:
+        if row["rule"] in (BY_USER, PROBABLE, "significant") and self.events is not None:
+            whose = "of your senses" if row["rule"] == BY_USER else "sense"
+            moved = "differs widely in its share" if self.grouped else "came, went or moved far"
+            return f"{'none' if row['rule'] == BY_USER else 'no'} {whose} {moved}"
+        if row["rule"] == UNUSUAL and self.events is not None:
+            return "it differs no more than ordinary words do"
         if row["rule"].startswith("significant") and row["q"] >= self.change["fdr"]:
             return "chance could explain the difference"
         if row["rule"].endswith(BY_SENSES):
             return "it has the same senses"
         if "above" in row["rule"]:
             return "it does not stand out among the other words"
-        if row["rule"] == "significant_and_probable" and row["probability"] < LIKELY:
+        if row["rule"] == PROBABLE:
             return "its contexts differ, but its senses are probably the same"
         return "it differs no more than ordinary words do"
-
-
-def date_of(rows: list[dict[str, Any]], likeliest: Mapping[str, Any]) -> str:
-    """When a word changed, if its `rows` of the ranking and the resamples agree on one step."""
-    decided = (row for row in rows if pd.notna(row["changed"]))
-    changed = [(row["period_a"], row["period_b"]) for row in decided if row["changed"]]
-    if len(rows) < 2 or not (changed and likeliest):
-        return ""
-    a, b, support = (likeliest[key] for key in ("period_a", "period_b", "support"))
-    if support < SUPPORTED or (a, b) not in changed:
-        return "The uses do not point to a single date."
-    return f"The largest step is from {a} to {b}, in {support:.0%} of resamples of the documents."

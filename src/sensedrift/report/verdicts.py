@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from sensedrift.report.events import evidence, movement
 from sensedrift.report.rendering import render
 from sensedrift.report.stored import Wording
-from sensedrift.report.story import Story, date_of
+from sensedrift.report.story import Story
 
 
 @dataclass
@@ -18,20 +19,26 @@ class Verdicts:
     story: Story
     periods: list[str]
 
-    def gaps(
-        self, target: str, matches: dict[str, int], likeliest: dict[str, Any]
-    ) -> dict[str, str]:
-        """Give the text for each gap in the word's page. `likeliest` is its time of change."""
-        rows, best = self._rows[target], self.story.row(target)
+    def gaps(self, target: str, matches: dict[str, int]) -> dict[str, str]:
+        """Give the text for each gap in the word's page."""
+        rows, best, events = (
+            self._rows[target],
+            self.story.row(target),
+            self.story.events_of(target),
+        )
         scored = [row for row in rows if pd.notna(row["score"])]
         values = {"config": self.study, "rankings": rows, "best": best, "matches": matches}
         opening = self.story.opening(target, len(scored)) if rows else ""
-        standing = [*self.story.standing(target), date_of(scored, likeliest)]
-        unchanged = bool(best and pd.notna(best["changed"]) and not best["changed"])
+        standing = list(self.story.standing(target))
         return {
             "verdict": render("verdict.html", **values, opening=opening, standing=standing),
-            "caveat": ", though that does not amount to a change" * unchanged,
+            "events": render("events.html", events=events, movement=movement, evidence=evidence),
             "comparisons": render("comparisons.html", **values, rule=self.story.rule) * bool(rows),
+        } | {
+            f"frame {event['sense']}": render(
+                "frame.svg", sense=event["sense"], periods=self.periods
+            )
+            for event in events
         }
 
     @cached_property

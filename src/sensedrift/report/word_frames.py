@@ -67,11 +67,13 @@ def occurrences(
 
 def senses(word: Profile) -> pd.DataFrame:
     types = dict.fromkeys(["sense", "sense_name", "uses"], "Int64") | {"sense_name": "str"}
-    types |= dict.fromkeys(["context_words", "guessed_definition", "typical_use"], "str")
+    types |= dict.fromkeys(
+        ["near_words", "context_words", "guessed_definition", "typical_use"], "str"
+    )
     table = typed(word.name_rows(), types).assign(sense_name=lambda t: t["sense"].map(word.names))
     for period, column in headers(list(word.matches), types).items():
         counts = [dict(sense["periods"]).get(period, 0) for sense in word.senses]
-        table.insert(table.shape[1] - 3, column, counts)
+        table.insert(table.shape[1] - 4, column, counts)
     return table.astype(types)
 
 

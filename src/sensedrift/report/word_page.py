@@ -17,7 +17,7 @@ from sensedrift.report.rendering import render
 from sensedrift.report.stored import Wording
 from sensedrift.senses.corrections.effects import effect
 from sensedrift.senses.frequencies import Frequencies
-from sensedrift.senses.profile import UNKNOWN, Profile, Row, Shown
+from sensedrift.senses.profile import SET_ASIDE, UNKNOWN, Profile, Row, Shown
 
 _MOST_POINTS = 400
 _MOST_VALUES = 12
@@ -45,10 +45,10 @@ class WordPage:
             "word.html",
             config=config,
             word=word,
-            turns=list(self._turns()),
             look_of=lambda key: self._looks.get(key, OTHER),
             unknown=UNKNOWN,
-            shares=share_chart(name, bars, self._legend, config.unit, "period"),
+            set_aside=SET_ASIDE,
+            shares=share_chart(name, bars, self._judged, config.unit, "period"),
             by_metadata=dict(self._metadata_charts(columns)),
             every=self.every,
             frequencies=self.every and frequency_chart(name, *self.every.curves(), self._looks),
@@ -66,7 +66,7 @@ class WordPage:
         )
 
     @cached_property
-    def _looks(self) -> dict[int | str, Look]:
+    def _looks(self) -> dict[int, Look]:
         return sense_looks(self.word)
 
     @cached_property
@@ -75,14 +75,19 @@ class WordPage:
         documents = document_numbers(self.word.uses, self.word.shuffled, self.word.deal_by)
         members = []
         for member in self.word.members:
-            look = self._looks.get(member["subsense"] or member["sense"], OTHER)
+            look = self._looks.get(member["sense"], OTHER)
             members.append(member | {"look": look, "document": documents[member["row"]]})
         return members
 
     @cached_property
     def _legend(self) -> list[Look]:
         used = {member["look"] for member in self._members}
-        return [look for look in (*dict.fromkeys(self._looks.values()), OTHER) if look in used]
+        return [look for look in (*self._looks.values(), OTHER) if look in used]
+
+    @cached_property
+    def _judged(self) -> list[Look]:
+        """The looks of the senses that are not set aside."""
+        return [look for look in self._legend if look.key not in map(str, self.word.set_aside)]
 
     def _members_by(self, value: Any) -> dict[str, list[Row]]:
         members = defaultdict(list)
@@ -91,11 +96,13 @@ class WordPage:
         return members
 
     def _bars(self, members: list[Row], least: int | None = None) -> Bars:
+        aside = self.word.set_aside
+        members = [member for member in members if member["sense"] not in aside]
         if len(members) < (least or self.timeline.min_uses):
             return Bars(len(members), [])
         documents = np.array([member["document"] for member in members])
         keys = np.array([member["look"].key for member in members])
-        return Bars(len(members), [Share.of(keys == look.key, documents) for look in self._legend])
+        return Bars(len(members), [Share.of(keys == look.key, documents) for look in self._judged])
 
     def _metadata_charts(self, columns: list[str]) -> Iterator[tuple[str, str]]:
         """Chart the senses' shares for each column's commonest values."""
@@ -109,19 +116,4 @@ class WordPage:
             if len(bars) > 1:
                 name, control = self.word.name.target, f"column{number}"
                 left_out = len(by_value) - len(bars)
-                yield column, share_chart(name, bars, self._legend, column, control, left_out)
-
-    def _turns(self) -> Iterator[str]:
-        """Yield a sentence for each sense that comes or goes."""
-        shown = {sense["sense"]: sense for sense in self.word.shown}
-        counts = self.timeline.counts(self.word.senses)
-        for turn in self.timeline.turns(counts):
-            if turn.sense in shown:
-                called = f"Sense {turn.sense} ({self.word.label(shown[turn.sense])})"
-                at = self.timeline.periods.index(turn.period) + (not turn.gained)
-                sides = np.split(counts, [at])
-                early, late = (f"{side[:, turn.sense].sum()} of {side.sum()}" for side in sides)
-                until, since = ("before", "from then on") if turn.gained else ("up to", "after it")
-                passing = " It is established only for a time." * (not turn.lasting)
-                shares = f"{early} uses {until} {turn.period}, and {late} {since}"
-                yield f"{called} has {shares}.{passing}"
+                yield column, share_chart(name, bars, self._judged, column, control, left_out)

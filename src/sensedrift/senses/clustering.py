@@ -9,10 +9,7 @@ import pyarrow as pa
 from sensedrift.models.vectors import Vectors, present
 from sensedrift.naming import stable_seed
 from sensedrift.senses.choosing import by_silhouette, by_size
-from sensedrift.senses.clusterings.average import without_strays
 from sensedrift.senses.clusterings.kmeans import kmeans
-from sensedrift.senses.comparing import with_masked
-from sensedrift.senses.unknown import Dating, unknown_sense
 
 
 def clusterings_table(
@@ -54,28 +51,6 @@ def clusterings_table(
                     labels[rows] = by_size(np.asarray(senses))
                 columns[method + suffix] = pa.array(labels, mask=~has)
     return pa.table(columns)
-
-
-def with_unknown(
-    table: pa.Table,
-    vectors: Vectors,
-    masked: Vectors | None,
-    dating: Dating,
-    cut: float | None,
-    seed: int,
-) -> tuple[pa.Table, dict[str, int]]:
-    """Split off in `average` a sense that the model does not know, and return its number too."""
-    if masked is None or not cut or "average" not in table.column_names:
-        return table, {}
-    has, labels = present(vectors), table["average"].fill_null(0).to_numpy().copy()
-    own, masked = vectors[has], masked[has]
-    if not (group := unknown_sense(own, masked, labels[has], dating[has], cut, seed)).any():
-        return table, {}
-    senses = np.full(len(own), -1)
-    senses[~group] = without_strays(with_masked(own, masked)[~group], labels[has][~group])
-    labels[has] = senses = by_size(senses)
-    place, column = table.column_names.index("average"), pa.array(labels, mask=~has)
-    return table.set_column(place, "average", column), {"average": int(senses[group][0])}
 
 
 def runs_table(

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sensedrift.models.vectors import UseVectors, Vectors, concatenate, present, unit
+from sensedrift.models.vectors import Flags, UseVectors, Vectors, concatenate, present, unit
 from sensedrift.senses.neighbours import neighbour_graph
 
 
@@ -34,6 +34,11 @@ def smoothed(masked: Vectors) -> Vectors:
     if has.sum() > 1:
         masked[has] += neighbour_graph(masked[has]) @ masked[has]
     return unit(masked)
+
+
+def apart_from_rest(points: Vectors, groups: Flags) -> Vectors:
+    """The cosine distance between each group's mean and the other points'. A group is a row."""
+    return np.asarray(1 - (unit(groups @ points) * unit(~groups @ points)).sum(axis=1))
 
 
 def stacked(files: list[UseVectors]) -> tuple[Vectors, Vectors | None]:

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.collocates import Collocates
+from sensedrift.senses.phrases import set_aside
 from sensedrift.senses.stored import Own
 from sensedrift.text.records import Use
 from sensedrift.uses.tables import USE_SCHEMA, uses_table
@@ -34,6 +35,9 @@ _SCHEMA = pa.schema(
     {"sense": pa.int32(), "name": pa.string(), **_GROUP}
     | {
         "unknown": pa.bool_(),  # to the model
+        "set_aside": pa.string(),  # the name or the phrase for which it is
+        "near_words": pa.list_(pa.string()),
+        "near_distance": pa.float32(),  # of the first, in cuts
         "collocates": pa.list_(pa.struct(_COLLOCATE | {"log_likelihood": pa.float32()})),
         "subsenses": pa.list_(pa.struct({"subsense": pa.string(), **_GROUP})),
         "members": pa.list_(pa.struct(_MEMBER)),
@@ -54,6 +58,7 @@ class Describer:
     parts: Labels | None = None  # each use's sub-sense, or -1
     own: Own | None = None
     picked: Sequence[Use] = ()
+    near: Sequence[list[tuple[str, float]]] = ()  # by sense
 
     def table(self) -> pa.Table:
         """A row for each sense. One of the user's may have no use in the sample."""
@@ -65,21 +70,18 @@ class Describer:
         parts = np.full(len(rows), -1) if self.parts is None else self.parts[rows]
         letters = {part: f"{sense}{ascii_lowercase[part]}" for part in np.unique(parts[parts >= 0])}
         guess = sense != self.unknown and not name
-        by_period: dict[str | None, list[int]] = {None: rows.tolist()}
-        for row in rows.tolist():
-            by_period.setdefault(self.uses[row].period, []).append(row)
+        # The model misreads an unknown sense, and would name it after the one that it knows.
+        near = self.near[sense] if sense < len(self.near) and sense != self.unknown else []
         picked = [use for use in self.picked if labelled.get(use.id) == sense]
-        members = zip(rows.tolist(), parts, self._typicality(rows), strict=True)
+        members = zip(rows.tolist(), parts, typicality(self.vectors[rows]), strict=True)
         return self._group(rows, guess) | {
             "sense": sense,
             "name": name,
             "unknown": sense == self.unknown,
-            "collocates": [
-                {"period": period} | word
-                for period in (None, *self.periods)
-                if period in by_period
-                for word in self._collocates.of(by_period[period])
-            ],
+            "set_aside": self._aside.get(sense),
+            "near_words": [word for word, _ in near],
+            "near_distance": near[0][1] if near else None,
+            "collocates": self._company.by_period(sense, self.periods),
             "subsenses": [
                 self._group(rows[parts == part], guess) | {"subsense": letter}
                 for part, letter in letters.items()
@@ -87,8 +89,8 @@ class Describer:
             "members": [
                 self._places[row]
                 | {"subsense": letters.get(part), "labelled": self.uses[row].id in labelled}
-                | {"typicality": typicality}
-                for row, part, typicality in members
+                | {"typicality": cosine}
+                for row, part, cosine in members
             ],
             "picked": uses_table(picked).to_pylist() if picked else [],
         }
@@ -101,27 +103,26 @@ class Describer:
         return {
             "uses": len(rows),
             "periods": sorted(Counter(str(self.uses[row].period) for row in rows).items()),
-            "context_words": [word["word"] for word in self._collocates.of(rows)],
+            "context_words": [
+                word["word"] for word in self._company.of(map(self.uses.__getitem__, rows))
+            ],
             "guessed_definition": define and define(centre),
             "typical": self._typical(rows)[:_TYPICAL_USES],
             "typical_by_period": [row for typical in by_period for row in typical[:_IN_A_PERIOD]],
         }
 
-    def _typicality(self, rows: Labels) -> Vectors:
-        """Each use's mean cosine to these uses."""
-        directions = unit(self.vectors[rows])
-        return directions @ directions.sum(axis=0) / max(1, len(rows))
-
     def _typical(self, rows: Labels) -> list[int]:
-        """Sort the rows from the most typical on, with each sentence once."""
-        first: dict[str, int] = {}
-        for row in rows[np.argsort(-self._typicality(rows), kind="stable")]:
-            first.setdefault(self.uses[row].token.text, row)
-        return list(first.values())
+        return by_typicality(self.uses, self.vectors, rows)
 
     @cached_property
-    def _collocates(self) -> Collocates:
-        return Collocates(self.uses, self.language)
+    def _aside(self) -> dict[int, str]:
+        return set_aside(self.uses, self.senses, self.language, self.own.made if self.own else ())
+
+    @cached_property
+    def _company(self) -> Collocates:
+        company = Collocates(self.language)
+        company.add(self.uses, self.senses.tolist())
+        return company
 
     @cached_property
     def _places(self) -> dict[int, dict[str, Any]]:
@@ -135,6 +136,20 @@ class Describer:
             row: {"row": row, "x": x, "y": y, "strangeness": None if np.isnan(gap) else gap}
             for row, (x, y), gap in zip(known.tolist(), points, far, strict=True)
         }
+
+
+def typicality(vectors: Vectors) -> Vectors:
+    """Each use's mean cosine to these uses."""
+    directions = unit(vectors)
+    return directions @ directions.sum(axis=0) / max(1, len(vectors))
+
+
+def by_typicality(uses: list[Use], vectors: Vectors, rows: Labels) -> list[int]:
+    """Sort the rows from the most typical on, with each sentence once."""
+    first: dict[str, int] = {}
+    for row in rows[np.argsort(-typicality(vectors[rows]), kind="stable")].tolist():
+        first.setdefault(uses[row].token.text, row)
+    return list(first.values())
 
 
 def flat_map(vectors: Vectors) -> Vectors:

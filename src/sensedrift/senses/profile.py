@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 
-from sensedrift.senses.stored import Described, Keys, Own
+from sensedrift.senses.stored import MOST_SENSES, Described, Keys, Own
 from sensedrift.store.folders import Name
 from sensedrift.store.upgrades import with_later_columns
 from sensedrift.text.records import Use
@@ -16,11 +16,12 @@ from sensedrift.uses.tables import USE_SCHEMA, Uses, uses_from
 
 Row = dict[str, Any]
 
-_MOST_SENSES = 12  # of the model's. The user's are all shown.
+_NEAR_ENOUGH = 0.5  # cuts. A first near word that lies further off is seldom a fair gloss.
 _STRAY = 2  # uses, at most
 _STRANGERS = 5  # in a period
 _SIDE, _PHRASE = 160, 16  # characters on each side of a word
 UNKNOWN = "The model does not know this sense. It was found by its contexts, so read the examples."
+SET_ASIDE = "These uses are mostly a name or a set phrase, so the word is judged without them."
 
 
 class Example(NamedTuple):
@@ -82,8 +83,12 @@ class Profile:
     keys: Keys = field(default_factory=Keys)
 
     @classmethod
-    def load(cls, uses: Uses, described: Described) -> Self:
+    def load(cls, uses: Uses, described: Described, collocates: list[list[Row]]) -> Self:
+        """Any `collocates` are those of all occurrences, which replace the sample's."""
         senses = list(map(with_later_columns, described.table().to_pylist()))
+        for sense, rows in zip(senses, collocates, strict=False):
+            words = [row["word"] for row in rows if not row["period"]]
+            sense.update(collocates=rows, context_words=words)
         sample, header = (uses.name, uses.header.matches, uses.read()), described.header
         dealing = uses.header.shuffled, uses.header.deal_by
         return cls(*sample, senses, header.excluded, *dealing, header.own, header.keys)
@@ -93,7 +98,7 @@ class Profile:
         """The largest senses and the user's. Among many uses, one or two are strays."""
         few = self.senses and self.senses[0]["uses"] < 5
         sizable = [sense for sense in self.senses if sense["uses"] > _STRAY * (not few)]
-        numbers = {sense["sense"] for sense in sizable[:_MOST_SENSES]}
+        numbers = {sense["sense"] for sense in sizable[:MOST_SENSES]}
         numbers |= {shown.sense for shown in self.labelled}
         numbers |= set(self.corrected.touched if self.corrected else ())
         return [sense for sense in self.senses if sense["name"] or sense["sense"] in numbers]
@@ -133,6 +138,11 @@ class Profile:
     def names(self) -> dict[int, str]:
         return {sense["sense"]: sense["name"] for sense in self.senses if sense["name"]}
 
+    @property
+    def set_aside(self) -> list[int]:
+        """The senses that are names or set phrases."""
+        return [sense["sense"] for sense in self.senses if sense["set_aside"]]
+
     def name_rows(self) -> Iterator[Row]:
         """Describe each sense in one row."""
         for sense in self.senses:
@@ -144,6 +154,9 @@ class Profile:
                 "use_id": use and use.id,
                 "unknown_to_model": sense["unknown"],
                 "source": "user" if sense["name"] else "model",
+                "near_words": ", ".join(sense["near_words"]),
+                "label": self.label(sense),
+                "set_aside": sense["set_aside"],
             }
 
     def example(self, row: int) -> Example:
@@ -159,7 +172,15 @@ class Profile:
         return {period: examples[period] for period in self.periods if period in examples}
 
     def label(self, sense: Row) -> str:
-        """Something to know a sense or a part by: its name, its collocates, or a phrase."""
+        """Something to know a sense or a part by: its name, near words, collocates, or a phrase.
+
+        A word's only sense gets no name from near words, which are then mostly of its kind.
+        """
+        if phrase := sense.get("set_aside"):
+            return f"“{phrase}”"
+        near = sense.get("near_words") and len(self.shown) > 1
+        if near and sense["near_distance"] <= _NEAR_ENOUGH and not sense.get("name"):
+            return ", ".join(sense["near_words"][:2])
         phrases = (f"“{example.near(_PHRASE)}”" for example in self.typical(sense))
         collocates = ", ".join(sense["context_words"][:3])
         return sense.get("name") or collocates or next(phrases, "no sampled use")

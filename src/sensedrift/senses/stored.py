@@ -1,5 +1,7 @@
 """The files that have a target's senses."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel
@@ -8,6 +10,8 @@ from sensedrift.store.folders import File, Header
 from sensedrift.text.records import Use
 
 OWN = "own"  # the column of the senses that follow the user's labels
+COMMON_WORDS = "words.json"
+MOST_SENSES = 12  # of the model's that are shown
 
 
 class Own(BaseModel):
@@ -21,6 +25,12 @@ class Own(BaseModel):
     touched: list[int] = []  # the senses that an act was about
     origins: list[int] = []  # by sense, how many of the model's it has whole
     namings: list[list[tuple[str, str]]] = []  # by sense, each act that named it, and the name
+
+    @property
+    def made(self) -> list[int]:
+        """The senses that are the user's: those that they named, merged or split off."""
+        origins = self.origins or [1] * len(self.names)
+        return [sense for sense, name in enumerate(self.names) if name or origins[sense] != 1]
 
 
 class Division(BaseModel):
@@ -73,6 +83,14 @@ class Senses(File[SensesHeader]):
         return np.asarray(self.table([name])[name].fill_null(-1))
 
 
+class NearWordsHeader(Header):
+    near: list[list[tuple[str, float]]]  # by sense, the best first, with their distances in cuts
+
+
+class NearWords(File[NearWordsHeader]):
+    header_type = NearWordsHeader
+
+
 class DescribedHeader(Header):
     excluded: list[str] = []  # ids
     cut: float | None = None  # the model's distance between senses
@@ -105,6 +123,7 @@ class CountedHeader(Header):
     tallies: list[Tally]
     attestations: list[Attestation]
     followed: dict[int, int] = {}  # by sense, the occurrences that a split took along
+    collocates: list[list[dict[str, Any]]] = []  # by sense, among all its occurrences
 
 
 class Counted(File[CountedHeader]):

@@ -13,7 +13,8 @@ from scipy.special import xlogy
 
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.choosing import sums_by
-from sensedrift.senses.comparing import smoothed
+from sensedrift.senses.comparing import apart_from_rest, smoothed
+from sensedrift.text.dates import divisions
 
 Numbers = NDArray[np.integer]
 
@@ -22,6 +23,8 @@ _SEARCHED, _CENTRES = 1000, 300  # uses, at most
 _STRAY = 0.1  # of a group's uses may lie on the other side of the time
 _SUSPECT, _MISREAD = 0.9, 0.85  # the most `_fit` of a group that is tried, and of the sense
 _APART = 0.8  # of the cut: the least distance between what its contexts and the others suggest
+# A group with more strays is a new phrase or topic, unless it has one of two stronger signs.
+_READ_APART, _MISFIT = 0.55, 0.5  # of the cut, between the word's own vectors; its `_fit`
 _DEALS, _ALPHA = 300, 0.05
 
 
@@ -31,9 +34,11 @@ class Dating:
 
     times: Numbers
     documents: Numbers
+    grouped: bool = False
 
     def __getitem__(self, rows: Flags | Numbers) -> "Dating":
-        return Dating(self.times[rows], np.unique(self.documents[rows], return_inverse=True)[1])
+        documents = np.unique(self.documents[rows], return_inverse=True)[1]
+        return Dating(self.times[rows], documents, self.grouped)
 
 
 def unknown_sense(
@@ -45,41 +50,45 @@ def unknown_sense(
     if len(rows) < 2 * _FEWEST:
         return none
     filed = unit(sums_by(own, known))[known]
-    if not (best := _strongest(filed[rows], masked[rows], dating[rows], rng)):
+    ways = np.array(divisions(dating.times.max() + 1, dating.grouped), bool)
+    if not (best := _strongest(filed[rows], masked[rows], dating[rows], ways, rng)):
         return none
-    group, (members, time) = none.copy(), best
-    group[rows], late = members, dating.times >= time
+    group, (members, later) = none.copy(), best
+    group[rows], late = members, later[dating.times]
     side = late if late[group].mean() > 0.5 else ~late
     for _ in range(2):
         group = _nearer(own + masked, group & side, ~group)
         if (group & side).sum() < _FEWEST or group.all():
             return none
-    (fit,), (apart,) = _fit(filed, masked, group[None]), _apart(masked, group[None])
-    return group if fit < _MISREAD and apart >= _APART * cut else none
+    (fit,), (apart,) = _fit(filed, masked, group[None]), apart_from_rest(masked, group[None])
+    if fit >= _MISREAD or apart < _APART * cut:
+        return none
+    keeps_to_its_side = (group & ~side).sum() <= _STRAY * group.sum()
+    reads_otherwise = apart_from_rest(own, group[None])[0] >= _READ_APART * cut
+    return group if keeps_to_its_side or reads_otherwise or fit < _MISFIT else none
 
 
 def _strongest(
-    filed: Vectors, masked: Vectors, dating: Dating, rng: np.random.Generator
-) -> tuple[Flags, int] | None:
-    """The likeliest group and its time, unless documents dealt at random often give as strong."""
+    filed: Vectors, masked: Vectors, dating: Dating, ways: Flags, rng: np.random.Generator
+) -> tuple[Flags, Flags] | None:
+    """The likeliest group and way to part the periods, unless dealt documents often do as well."""
     groups = _neighbourhoods(smoothed(masked))
     groups = groups[_fit(filed, masked, groups) < _SUSPECT]
-    times = np.unique(dating.times)[1:]
-    if not (len(groups) and len(times)):
+    if not (len(groups) and len(ways)):
         return None
-    apart = _apart(masked, groups)
+    apart = apart_from_rest(masked, groups)
     of_documents = dating.times[np.unique(dating.documents, return_index=True)[1]]
     deals = [of_documents, *(rng.permutation(of_documents) for _ in range(_DEALS))]
     dealt = np.array(deals)[:, dating.documents]
     strongest, real = np.zeros(len(deals)), []
-    for time in times:
-        strengths = _lopsidedness(groups, dealt >= time) * apart
+    for later in ways:
+        strengths = _lopsidedness(groups, later[dealt]) * apart
         strongest = np.maximum(strongest, strengths.max(axis=1))
         real.append(strengths[0].copy())
     if np.mean(strongest >= strongest[0]) > _ALPHA:
         return None
     step, group = divmod(int(np.argmax(real)), len(groups))
-    return groups[group], times[step]
+    return groups[group], ways[step]
 
 
 def _neighbourhoods(points: Vectors) -> Flags:
@@ -103,11 +112,6 @@ def _fit(filed: Vectors, masked: Vectors, groups: Flags) -> Vectors:
     """How well a group's contexts suggest its senses, as a share of how well the other uses' do."""
     inside, outside = (_cosines(rows @ filed, rows @ masked) for rows in (groups, ~groups))
     return np.asarray(inside / outside.clip(min=1e-6))
-
-
-def _apart(masked: Vectors, groups: Flags) -> Vectors:
-    """The distance between what a group's contexts suggest and what the other uses' do."""
-    return 1 - _cosines(groups @ masked, ~groups @ masked)
 
 
 def _nearer(points: Vectors, these: Flags, those: Flags) -> Flags:

@@ -32,8 +32,11 @@ def recorded_folder(record: dict[str, Any]) -> Path | None:
 
 
 def with_later_columns(sense: dict[str, Any]) -> dict[str, Any]:
-    """Fill in what a described sense of format 1 lacks."""
-    return {"name": None, "unknown": False, "collocates": [], "subsenses": [], "picked": []} | sense
+    """Fill in what a described sense of format 1 or 2 lacks."""
+    lists: dict[str, Any] = {
+        name: [] for name in ("collocates", "subsenses", "picked", "near_words")
+    }
+    return {"name": None, "unknown": False, "set_aside": None} | lists | sense
 
 
 def with_later_use_columns(uses: pa.Table) -> pa.Table:

@@ -11,7 +11,6 @@ import pandas as pd
 
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Scored, all_scores
-from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.naming import safe_name
 from sensedrift.report.prose import as_shown
 from sensedrift.senses.corrections.memory import remember
@@ -29,6 +28,7 @@ from sensedrift.study.steps import (
     embed,
     follow,
     label_uses,
+    near_words,
     occurrences,
     period_vectors,
     plugin_vectors,
@@ -91,11 +91,15 @@ class Chain(CorpusWide):
                 follow.follow, follow.Following.of(*job), reads=reads
             )
 
-        reads = "uses vectors senses labelled"
+        if plan.config.is_sense_tuned:
+            common = self.job("common_words", corpus=self.data)
+            shared = near_words.Substituting.of(*job), common, self.adapter(name)
+            parts["near"] = take(near_words.find_near_words, *shared, reads="uses vectors senses")
+        reads = "uses vectors senses labelled near"
         parts["described"] = take(
             describe.describe, describe.Describing.of(*job), self.adapter(name), reads=reads
         )
-        reads = "uses vectors" + " senses" * (plan.config.measure in SENSE_MEASURES)
+        reads = "uses vectors senses"
         parts["assessed"] = take(
             assess.assess, assess.Assessing.of(*job), self.choice.ranked, reads=reads
         )
@@ -114,8 +118,8 @@ class Chain(CorpusWide):
         )
         reads = "uses described labelled occurrences counted"
         parts["presented"] = take(present.present, present.Presenting.of(plan, shard), reads=reads)
-        metadata = tuple(plan.config.data.metadata)
-        return [replace(word, metadata=metadata) for word in words_in(**parts)]
+        metadata, ranked_by = tuple(plan.config.data.metadata), (name, plan.config.measure)
+        return [replace(word, metadata=metadata, ranked_by=ranked_by) for word in words_in(**parts)]
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -129,9 +133,10 @@ class Chain(CorpusWide):
                 embedded = [f for m in given.models for f in self._vectors(m, shard, samples)]
                 random |= score.score(self.store, words_in(uses=samples, vectors=embedded), given)
             scores.append(all_scores(Scored.of(random[name]) for name in sorted(random)))
-        table = decide.decide(scores, words, decide.Deciding.of(plan), self.choice, self.condition)
-        counts = {word.name.target: word.presented.header.counts for word in words}
-        shown = as_shown(ranking(table, plan.rule), counts, present.timeline_of(plan))
+        table, events = decide.decide(
+            scores, words, decide.Deciding.of(plan), self.choice, self.condition
+        )
+        shown = as_shown(ranking(table, plan.rule), events, bool(plan.config.groups))
         return shown.reset_index(drop=True)
 
     def _vectors(

@@ -78,7 +78,7 @@ def compare(
         parts = {"uses": [Folder(Path(), placed([sample]))]}
         of_model = Path(safe_name(model.kind), "0")
         parts["vectors"] = [Folder(of_model, embed(store, words_in(**parts), embedding, None))]
-        grouping = Grouping(method=Method.of(Clustering(max_senses=2), seed))
+        grouping = Grouping(method=Method.of(Clustering(max_senses=2), seed), language=tools.code)
         parts["senses"] = [Folder(of_model, cluster(store, words_in(**parts), grouping))]
         (word,) = words_in(**parts)
         evidence, senses = Evidence.of(word.sample, word.embedded), word.clustered.labels("average")

@@ -29,10 +29,10 @@ from sensedrift.text.dates import period_pairs
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
-_COUNTS += " decided followed merged occurrences followed_in_all"
+_COUNTS += " decided followed merged occurrences followed_in_all uses_a uses_b reused"
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
-    " sense_shift misfit context_shift log_likelihood per_million confidence"
+    " sense_shift misfit context_shift log_likelihood per_million confidence share_a share_b"
 )
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 # These have columns that the user names, or a `value` that is text.

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from sensedrift.change.stored import Assessed, Scored, all_scores
+from sensedrift.change.stored import Assessed, Scored, all_scores, all_tests
 from sensedrift.errors import InputError
 from sensedrift.models.vectors import UseVectors
 from sensedrift.naming import safe_name
@@ -32,6 +32,7 @@ class Word:
     name: Name
     parts: Mapping[str, Mapping[str, Part]] = field(default_factory=dict)
     metadata: tuple[str, ...] = ()  # the user's columns
+    ranked_by: tuple[str, str] = ("", "")  # the model and the measure
     with_excluded: bool = False
 
     @property
@@ -55,7 +56,10 @@ class Word:
     def scores(self) -> pd.DataFrame:
         """A row for each model, period pair and measure. Verdicts depend on the other words too."""
         columns = "model period_a period_b measure score raw chance probability n_a n_b note"
-        return all_scores([self.scored])[columns.split()]
+        scores, pair = all_scores([self.scored]), ["period_a", "period_b"]
+        tested = scores[pair].merge(all_tests([self.assessed]), how="left", on=pair)
+        ranked = scores["model"].eq(self.ranked_by[0]) & scores["measure"].eq(self.ranked_by[1])
+        return scores.assign(probability=tested["probability"].where(ranked))[columns.split()]
 
     def __repr__(self) -> str:
         return f"<Word {self.name.target!r}>"
@@ -119,7 +123,8 @@ class Word:
         return self.file("presented", Presented)
 
     def profile(self) -> Profile:
-        return Profile.load(self.sample, self.file("described", Described))
+        collocates = self.counted.header.collocates if self.has("counted") else []
+        return Profile.load(self.sample, self.file("described", Described), collocates)
 
     def under(self, model: str) -> Self:
         """Narrow it to one model's vectors and senses. Otherwise the first model's are meant."""

@@ -121,6 +121,18 @@ def period_pairs(periods: Iterable[str], grouped: bool = False) -> list[tuple[st
     return list(dict.fromkeys([*pairwise(names), (names[0], names[-1])])) if len(names) > 1 else []
 
 
+def divisions(periods: int, grouped: bool = False) -> list[list[bool]]:
+    """List the ways to part the periods in two, each with a flag for the later ones.
+
+    Groups have no order, so each stands against the rest, once on either side.
+    """
+    numbers = range(periods)
+    if not grouped:
+        return [[number >= first for number in numbers] for first in numbers[1:]]
+    ways = (tuple((n == group) == side for n in numbers) for side in (1, 0) for group in numbers)
+    return [list(way) for way in dict.fromkeys(ways) if len(set(way)) > 1]
+
+
 def natural_periods(dates: Counter[Date]) -> Periods:
     """The data's own periods, or else two: around a long gap, or with as many documents in each."""
     starts: dict[str, list[int]] = {}

@@ -22,6 +22,7 @@ class Sample(NamedTuple):
     uses: list[Use]
     matches: dict[str, int]  # all of them, by period
     copies: dict[str, int] = {}  # near ones that were passed over, by period
+    reused: dict[str, int] = {}  # the uses that discovery read too, by period
 
 
 def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -83,15 +83,16 @@ def run_searches(
     for first in range(0, len(searches), batch):
         span = slice(first, first + batch)
         distinct = _distinct(parts, hits[span], matches[span], searches[span])
-        for (uses, copies), counts in zip(distinct, matches[span], strict=True):
-            yield Sample(uses, dict.fromkeys(periods, 0) | by_period(counts), copies)
+        for sample, counts in zip(distinct, matches[span], strict=True):
+            yield sample._replace(matches=dict.fromkeys(periods, 0) | by_period(counts))
 
 
 def _distinct(
     parts: list[Path], hits: list[Hits], matches: list[Counter[Cell]], searches: list[Search]
-) -> Iterator[tuple[list[Use], dict[str, int]]]:
-    """Each sample, and the copies that it passed over. Few need more than their first lots."""
+) -> Iterator[Sample]:
+    """Each sample, as yet without its matches. Few need more than their first lots."""
     chosen: list[dict[Cell, tuple[list[Use], int]]] = [{} for _ in hits]
+    spent = set[tuple[str, str]]()  # targets and ids
     mixes = list(map(common_mix, matches))
     todo = list(map(quotas, matches, mixes, (search.limits for search in searches)))
     for reach in (1.25, _SPARE):
@@ -107,13 +108,16 @@ def _distinct(
                 if len(kept) == left[cell] or len(drawn) == len(lots[cell]):
                     del left[cell]
                 if cell.period in search.spent:
-                    unread = {use.id for use in drawn[: (lots[cell]["lot"] < _SPENT).sum()]}
-                    fresh = [use for use in kept if use.id in unread]
+                    read = drawn[(lots[cell]["lot"] < _SPENT).sum() :]
+                    spent |= {(search.target.name, use.id) for use in read}
+                    fresh = [use for use in kept if (search.target.name, use.id) not in spent]
                     kept = fresh if len(fresh) >= search.enough * shares[cell.value] else kept
                 by_cell[cell] = kept, repeats
     for by_cell, shares, search in zip(chosen, mixes, searches, strict=True):
         sample = in_mix({cell: uses for cell, (uses, _) in by_cell.items()}, shares, search.limits)
-        yield sample, dict(by_period({cell: copies for cell, (_, copies) in by_cell.items()}))
+        copies = by_period({cell: copies for cell, (_, copies) in by_cell.items()})
+        reused = Counter(str(use.period) for use in sample if (search.target.name, use.id) in spent)
+        yield Sample(sample, {}, dict(copies), dict(reused))
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:

@@ -36,6 +36,7 @@ GOLD_COLUMNS = ["use_id", "period", "gold_sense", "ratings"]
 class UsesHeader(Header):
     matches: dict[str, int] = {}  # by period, before they were sampled
     copies: dict[str, int] = {}  # near ones that the sample passed over, by period
+    reused: dict[str, int] | None = None  # by period, those that discovery read, if it chose it
     documents: dict[str, int] = {}  # the periods that have few in all, and how many
     shuffled: list[str] = []  # the periods without documents, such as a file of shuffled sentences
     following: list[str] = []  # the metadata columns that only follow the periods

@@ -49,14 +49,19 @@ def traits(part: Sentences) -> dict[str, Flags]:
 
 
 def candidates(
-    lemmas: pd.DataFrame, language: str, *, min_uses: int, keep: Collection[str] = ()
+    lemmas: pd.DataFrame,
+    language: str,
+    *,
+    min_uses: int,
+    keep: Collection[str] = (),
+    periods: int = 2,
 ) -> pd.Series:
-    """The words with `min_uses` in two or more periods: each one's spelling, by its lemma.
+    """The words with `min_uses` in so many `periods`: each one's spelling, by its lemma.
 
     They are the content words: no function word, number or name, unless those are to `keep`.
     """
     word, counts = lemmas.index.to_series(), lemmas.drop(columns=["uses", *_EVIDENCE])
-    frequent = (counts >= min_uses).sum(axis=1) > 1
+    frequent = (counts >= min_uses).sum(axis=1) >= periods
     closed, capital = CLOSED_CLASSES.get(language), lemmas["capital"] > lemmas["inside"] / 2
     function_word = word.isin(closed.function_words if closed else word[:_COMMONEST])
     if closed:

@@ -8,6 +8,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from sensedrift.change.discovery.contexts import CONTEXT_WORDS, NEAR, Contexts
 from sensedrift.models.vectors import Vectors, unit
+from sensedrift.text.dates import divisions
 
 _DIMENSIONS = 35  # for the near places, and as many for the window
 _WORDS_PER_DIMENSION = 6  # With fewer, the directions of drift would be fitted to noise.
@@ -16,19 +17,21 @@ _DAMPING = 0.15  # A word that nothing marks has nothing to lose.
 _NARROWING = 0.6  # Its weight. A word also narrows by merely settling on a topic.
 
 
-def context_shifts(contexts: Contexts, *, min_uses: int, seed: int) -> NDArray[np.float64]:
+def context_shifts(
+    contexts: Contexts, *, min_uses: int, seed: int, grouped: bool = False
+) -> NDArray[np.float64]:
     """Each candidate's greatest shift from all periods before some time to all after it."""
     uses, near = contexts.uses, len(NEAR) * CONTEXT_WORDS
     dimensions = int(np.clip(uses.shape[-1] // _WORDS_PER_DIMENSION, 2, _DIMENSIONS))
     kinds = contexts.counts[:, :near], contexts.counts[:, near:]
     sums = np.hstack([_summed(counts, uses.shape[-1], dimensions, seed) for counts in kinds])
     sums, best = sums.reshape(*uses.shape, -1), np.zeros(uses.shape[-1])
-    for cut in range(1, len(uses)):
-        n = np.stack([uses[:cut].sum(axis=0), uses[cut:].sum(axis=0)])
+    for later in map(np.array, divisions(len(uses), grouped)):
+        n = np.stack([uses[~later].sum(axis=0), uses[later].sum(axis=0)])
         known = (n.sum(axis=1) >= min_uses).all(axis=0)
         known &= (n >= min_uses / _LEAST_HALF).all(axis=(0, 1))
         if known.sum() > 1:
-            totals = np.stack([sums[:cut].sum(axis=0), sums[cut:].sum(axis=0)])
+            totals = np.stack([sums[~later].sum(axis=0), sums[later].sum(axis=0)])
             means = totals[:, :, known].astype(np.float64) / n[:, :, known, None]
             best[known] = np.maximum(best[known], _shifts(means))
     return best

@@ -18,6 +18,7 @@ class Listing(Settings):
     keep: list[str]
     most_read: int  # words
     seed: int
+    grouped: bool
 
 
 def write_sample(folder: Path, given: Listing, parts: list[Path]) -> None:
@@ -38,7 +39,8 @@ def write_sample(folder: Path, given: Listing, parts: list[Path]) -> None:
     words = pd.DataFrame({"word": spellings, "uses": lemmas["uses"][spellings.index]})
     if len(words) > given.most_read:
         contexts = count_contexts(parts, periods, lemmas, words.index, seed=seed)
-        words["context_shift"] = context_shifts(contexts, min_uses=given.min_uses, seed=seed)
+        how = given.model_dump(include={"min_uses", "seed", "grouped"})
+        words["context_shift"] = context_shifts(contexts, **how)
         words = words.sort_values("context_shift", ascending=False, kind="stable")
     write_frame(words, folder / WORDS)
 

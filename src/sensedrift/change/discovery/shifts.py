@@ -8,7 +8,7 @@ from sensedrift.change.discovery.stored import BlockVectors, VocabularySample, b
 
 
 def rank_sample(
-    sample: VocabularySample, read: list[BlockVectors], periods: int, fewest: int
+    sample: VocabularySample, read: list[BlockVectors], periods: int, fewest: int, grouped: bool
 ) -> pd.DataFrame:
     """Rank the sample's words, by their signals if the model has read any of their uses."""
     words = sample.words()
@@ -16,6 +16,6 @@ def rank_sample(
         counts = sample.lots().groupby("word")["read"].sum()
         words["read"] = counts.reindex(words["word"], fill_value=0).to_numpy()
         with by_word(read, 1 + words.index[words["read"] > 0].max()) as each:
-            scores = signals(each, periods, fewest=fewest)
+            scores = signals(each, periods, fewest=fewest, grouped=grouped)
         words = words.join(pd.DataFrame(scores, columns=SIGNALS))
     return ranked(words)

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from sensedrift.change.discovery.stored import Read
 from sensedrift.models.vectors import Flags, Vectors, unit
+from sensedrift.text.dates import divisions
 
 _FOLDS = 10
 _MASKED_RIDGE, _OWN_RIDGE = 0.1, 0.5  # of the mean variance
@@ -20,7 +21,9 @@ _WORST = 0.4  # of a period's uses
 _FLOOR = 0.05  # of fit. A word that never fitted its contexts has nothing to lose.
 
 
-def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.float64]:
+def signals(
+    words: Sequence[Read], periods: int, *, fewest: int, grouped: bool = False
+) -> NDArray[np.float64]:
     """Each word's greatest `sense_shift` and `misfit` from before some time to after it.
 
     They are NaN if no time has the `fewest` uses, from two documents, on each side.
@@ -30,8 +33,8 @@ def signals(words: Sequence[Read], periods: int, *, fewest: int) -> NDArray[np.f
     for number, (vectors, times, documents) in enumerate(words):
         vectors, (to_own, whiten) = vectors - centres[times], maps[number % _FOLDS]
         fit = unit(vectors[:, 1] @ to_own) @ unit(vectors[:, 0].sum(axis=0) @ whiten)
-        for time in np.unique(times)[1:]:
-            late = times >= time
+        for later in divisions(periods, grouped):
+            late = np.array(later)[times]
             if all(s.sum() >= fewest and len(set(documents[s])) > 1 for s in (~late, late)):
                 at_cut = sense_shift(vectors, late, documents), misfit(fit, late, documents)
                 scores[number] = np.fmax(scores[number], at_cut)

@@ -44,10 +44,12 @@ _ID: Fields = {"use_id": Rule.USE_ID}
 _GOLD: Fields = {"gold": Rule.GOLD_NAME}
 _PAIR = _kept("period_a period_b note") | {"warnings": Rule.CONFOUNDS} | _STATISTICS
 _USES = Listing(
-    Rule.USE, _NAME | _kept("matches copies documents shuffled following balance deal_by note")
+    Rule.USE,
+    _NAME | _kept("matches copies reused documents shuffled following balance deal_by note"),
 )
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}
+_COLLOCATE = _kept("period uses log_likelihood") | {"word": Rule.WORD}
 _LABELS = _kept("clustering names followed touched origins")
 _LABELS |= dict.fromkeys(["labelled", "excluded"], Rule.USE_ID)
 _REPLAY: Fields = dict.fromkeys(["keys", "read", "steps", "notes"], Rule.OMIT)
@@ -67,9 +69,10 @@ OPENED = {
     r"followed/[^/]+/\d+/notes/labels\.json": _NOTES,
     rf"described/[^/]+/\d+/{_FILE}": Listing(
         _GROUP
-        | _kept("sense name unknown")
+        | _kept("sense name unknown near_distance")
+        | dict.fromkeys(["near_words", "set_aside"], Rule.WORD)
         | {
-            "collocates": _kept("period uses log_likelihood") | {"word": Rule.WORD},
+            "collocates": _COLLOCATE,
             "subsenses": _GROUP | _kept("subsense"),
             "members": _kept("row subsense labelled x y strangeness typicality"),
             "picked": Rule.USE,
@@ -81,6 +84,7 @@ OPENED = {
         _NAME
         | _kept("tokens followed")
         | {
+            "collocates": _COLLOCATE,
             "tallies": _kept("sense year") | _STATISTICS,
             "attestations": _kept("sense kind confidence") | {"use": Rule.USE},
         },
@@ -92,7 +96,9 @@ REPORTED = {
     r"(decided|scores/targets)/scores\.parquet": Listing(
         _NAME | _PAIR | _kept("model measure rule"), _kept("masked")
     ),
-    r"decided/timings\.parquet": Listing(_kept("target period_a period_b support")),
+    r"decided/events\.parquet": Listing(
+        _NAME | _kept("period_a period_b kind until since source") | _STATISTICS
+    ),
     rf"condition/{_FILE}": Listing(_kept("period") | _STATISTICS),
     rf"evaluation/{_FILE}": Listing(
         _GOLD | _kept("model task method scope metric note") | _STATISTICS

@@ -34,16 +34,16 @@ class Metric(NamedTuple):
     trivial: dict[str, Any] | None = None  # what the baseline has in those columns
 
 
+_VERDICTS, _SHARES = ["decided", "yes_right", "no_right"], ["changed", "new_sense", "unknown"]
 METRICS = {
     "spearman": Metric(spearman, ["graded", "score"]),
-    "f1": Metric(f1, ["binary", "changed"], {"changed": 1.0}),
+    "f1": Metric(f1, ["binary", "guessed"], {"guessed": 1.0}),
     "ari": Metric(_mean, ["ari"], {"ari": lambda words: words["one_sense"]}),
     "pairs": Metric(correlation_of_sums, MOMENTS),
-    "changed": Metric(_mean, ["changed"]),
-    "new_sense": Metric(_mean, ["new_sense"]),
+    **{name: Metric(_mean, [name]) for name in (*_VERDICTS, *_SHARES)},
     "sense_f1": Metric(_mean, ["sense_f1"], {"sense_f1": lambda words: words["commonest_f1"]}),
 }
-_RATED, _PLANTED = ["spearman", "f1", "ari", "pairs"], ["ari", "changed", "new_sense"]
+_RATED, _PLANTED = ["spearman", "f1", "ari", "pairs", *_VERDICTS], ["ari", *_SHARES]
 _OF_PART = dict.fromkeys([CONTROLS, STEADY, CHANGED], _PLANTED[1:]) | {LABELLED: ["sense_f1"]}
 
 

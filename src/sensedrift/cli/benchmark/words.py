@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from sensedrift.change.kinds import ChangeKind
+from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import ranking
 from sensedrift.evaluation.human import rated_pairs
 from sensedrift.evaluation.metrics import ari
@@ -16,7 +18,6 @@ from sensedrift.store.folders import Role
 from sensedrift.store.frames import typed
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.run import Run
-from sensedrift.study.steps.present import timeline_of
 from sensedrift.text.gold.records import Gold
 
 MOMENTS = ["n", "x", "y", "xx", "yy", "xy"]  # of the ranks of a word's rated pairs
@@ -24,14 +25,14 @@ _COLUMNS = ["graded", "binary", "score", "changed", "ari", "one_sense", "new_sen
 
 
 def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
-    """A row for each word of that role. One that is undecided counts as not changed."""
+    """A row for each word of that role. An undecided one is `guessed` by its probability."""
     first, last = run.periods[0], run.periods[-1]
     gold = plan.golds[-1] if plan.golds else Gold("none")
     a, b = gold.periods or (first, last)
     ranked = ranking(run.table("scores"), plan.rule, Role(role))
     ranked = ranked[(ranked["period_a"] == a) & (ranked["period_b"] == b)].set_index("target")
-    words, timeline = run.words(role), timeline_of(plan)
-    turns = (timeline.turns(timeline.counts(run.profile(word).senses)) for word in words)
+    words, events = run.words(role), run.table("events")
+    gained = set(events.loc[events["kind"] == ChangeKind.NEW_SENSE, "target"])
     truths = {
         task: {word: values[name] for word, name in match_names(words, values).items()}
         for task, values in (("graded", gold.graded), ("binary", gold.binary))
@@ -41,8 +42,19 @@ def word_table(run: Run, plan: Plan, role: str) -> pd.DataFrame:
         **{task: pd.Series(values, dtype=float) for task, values in truths.items()},
         score=ranked["score"],
         changed=ranked["changed"].fillna(0).astype(float),
-        new_sense=[float(any(turn.gained for turn in of_word)) for of_word in turns],
+        decided=ranked["changed"].notna().astype(float),
+        guessed=ranked["changed"]
+        .astype(float)
+        .fillna((ranked["probability"] >= LIKELY).astype(float)),
+        unknown=[
+            float(any(s["unknown"] and not s["set_aside"] for s in run.profile(w).senses))
+            for w in words
+        ],
+        new_sense=[float(word in gained) for word in words],
     )
+    right = (table["changed"] == table["binary"]).astype(float)
+    right = right.where(table["binary"].notna() & (table["decided"] == 1))
+    table["yes_right"], table["no_right"] = (right.where(table["changed"] == v) for v in (1, 0))
     return table.join(_moments(run, words))
 
 

@@ -80,7 +80,7 @@ function offerSaving(chart) {
 }
 
 function sortAndSearch(table) {
-  const [search, more, count] = ["search", "more", "count"].map(byId);
+  const [search, more, count, statistics] = ["search", "more", "count", "statistics"].map(byId);
   const [rows, headers] = [[...table.tBodies[0].rows], [...table.tHead.rows[0].cells]];
   const ranks = new Map(rows.map((row, rank) => [row, rank]));
   const step = Number(table.dataset.step);
@@ -111,7 +111,7 @@ function sortAndSearch(table) {
   function changed() {
     const sorted = headers.find((header) => header.ariaSort);
     const order = sorted.cellIndex || sorted.ariaSort === "descending" ? sorted.textContent : "";
-    const state = { text: search.value, order, down: sorted.ariaSort === "descending" && 1, rows: limit > step && limit };
+    const state = { text: search.value, statistics: statistics.checked && 1, order, down: sorted.ariaSort === "descending" && 1, rows: limit > step && limit };
     address.keep(Object.entries(state).filter(([, value]) => value));
     show();
   }
@@ -121,10 +121,11 @@ function sortAndSearch(table) {
       changed();
     };
   }
-  search.oninput = changed;
+  search.oninput = statistics.onchange = changed;
   more.onclick = () => { limit *= 4; changed(); };
   address.follow((state) => {
     search.value = state.get("text") ?? "";
+    statistics.checked = state.has("statistics");
     limit = Math.max(step, Number(state.get("rows")) || 0);
     sort(headers.find((header) => header.textContent === state.get("order")) ?? headers[0], state.has("down") ? -1 : 1);
     show();

@@ -170,7 +170,7 @@ class Plan(BaseModel):
     def sense_tables(self) -> list[str]:
         """The tables that have rows for each word."""
         return [
-            *("senses", "sense_names", "shares", "timing", "subsenses", "collocates"),
+            *("senses", "sense_names", "shares", "subsenses", "collocates"),
             *["metadata"] * bool(self.config.data.metadata),
             *["frequencies", "attestations"] * bool(self.counter),
             *["corrections"] * bool(self.config.senses),

@@ -1,13 +1,14 @@
-"""Test a word, look for confounds, and date its change."""
+"""Test a word, look for confounds, and find the senses that moved."""
 
 from typing import Self
 
 import pyarrow as pa
 
 from sensedrift.change.evidence import Evidence
-from sensedrift.change.settings import Permuting
+from sensedrift.change.settings import Moving, Permuting
 from sensedrift.change.significance import most_tests
 from sensedrift.change.stored import NO_TABLE, Assessed, AssessedHeader
+from sensedrift.config.change import SENSE_MEASURES
 from sensedrift.models.vectors import UseVectors
 from sensedrift.senses.stored import Senses
 from sensedrift.store.folders import Files, placed
@@ -22,6 +23,7 @@ from sensedrift.uses.tables import Uses
 
 class Assessing(Settings):
     test: Permuting
+    moving: Moving
     targets: int  # rounded up
 
     @classmethod
@@ -37,7 +39,13 @@ class Assessing(Settings):
             language=config.language,
             seed=config.seed,
         )
-        return cls(test=test, targets=1000 * (len(plan.targets) // 1000 + 1))
+        primary = plan.sense_models.get(config.primary_model)
+        moving = Moving(
+            clustering=config.method,
+            sense_limits=config.change.sense_limits,
+            log_odds=primary.log_odds if primary else None,
+        )
+        return cls(test=test, moving=moving, targets=1000 * (len(plan.targets) // 1000 + 1))
 
 
 @word_by_word
@@ -45,17 +53,41 @@ def assess(store: Store, word: Word, given: Assessing, ranked: int) -> Files:
     """The more words are tested, those that discovery `ranked` too, the finer p has to be."""
     pairs = period_pairs(given.test.periods, given.test.grouped)
     tests = most_tests((given.targets + ranked) * len(pairs))
-    files = word.sample, word.embedded, word.clustered if word.has("senses") else None
-    return placed([store.cached(Assessed, word.name, _assessed, given.test, tests, *files)])
+    shared = given.test, tests, word.sample, word.embedded
+    compared = word.clustered if given.test.measure in SENSE_MEASURES else None
+    tested = store.cached(Assessed, word.name, _tested, *shared, compared)
+    assessed = store.cached(
+        Assessed, word.name, _moved, *shared, given.moving, word.clustered, tested
+    )
+    return placed([assessed]) | placed([tested], "tested")  # Other senses need no new test of uses.
 
 
-def _assessed(
+def _tested(
     test: Permuting, tests: int, uses: Uses, vectors: UseVectors, senses: Senses | None
 ) -> tuple[pa.Table, AssessedHeader]:
     from sensedrift.change.assessing import Assessment
 
     word = Evidence.of(uses, vectors)
     labels = senses.labels(test.measure.removeprefix("jsd_")) if senses else None
-    assessment = Assessment(word, test, tests, labels)
-    rows, timing = list(assessment.rows()), assessment.timing()
-    return NO_TABLE, AssessedHeader(rows=rows, timing=timing, masked=word.masked is not None)
+    rows = list(Assessment(word, test, tests, labels).rows())
+    return NO_TABLE, AssessedHeader(rows=rows, masked=word.masked is not None)
+
+
+def _moved(
+    test: Permuting,
+    tests: int,
+    uses: Uses,
+    vectors: UseVectors,
+    moving: Moving,
+    senses: Senses,
+    tested: Assessed,
+) -> tuple[pa.Table, AssessedHeader]:
+    from sensedrift.change.history import SenseHistory
+
+    labels, users = (
+        senses.labels(moving.clustering),
+        senses.header.own.made if senses.header.own else [],
+    )
+    history = SenseHistory(Evidence.of(uses, vectors), test, tests, moving, labels, users)
+    rows = list(map(history.row, tested.header.rows))
+    return NO_TABLE, tested.header.model_copy(update={"rows": rows})

@@ -10,6 +10,7 @@ from sensedrift.config.change import Clustering
 from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.sources import Target
 from sensedrift.models.vectors import UseVectors, without
+from sensedrift.senses.phrases import in_phrases
 from sensedrift.senses.stored import Senses, SensesHeader
 from sensedrift.store.code import module_digest
 from sensedrift.store.folders import WHOLE, Files, placed
@@ -26,9 +27,10 @@ class Method(Settings):
     max_senses: int
     cut: float | None
     seed: int
+    grouped: bool
 
     @classmethod
-    def of(cls, keys: Clustering, seed: int) -> Self:
+    def of(cls, keys: Clustering, seed: int, grouped: bool = False) -> Self:
         code = module_digest(*(f"senses.clusterings.{name}" for name in CLUSTERINGS))
         return cls(
             methods=list(CLUSTERINGS),
@@ -36,18 +38,21 @@ class Method(Settings):
             max_senses=keys.max_senses,
             cut=keys.cut,
             seed=seed,
+            grouped=grouped,
         )
 
 
 class Grouping(Settings):
     method: Method
+    language: str
     cuts: ByWord[float] = {}
 
     @classmethod
     def of(cls, plan: Plan, model: str, shard: str) -> Self:
         words = [word for word in plan.shards.get(shard, []) if isinstance(word, Target)]
         cuts = {word.name: word.cut for word in words if word.cut}
-        return cls(method=Method.of(plan.config.clustering, plan.seed_of(model)), cuts=cuts)
+        method = Method.of(plan.config.clustering, plan.seed_of(model), bool(plan.config.groups))
+        return cls(method=method, language=plan.config.language, cuts=cuts)
 
 
 @word_by_word
@@ -58,9 +63,8 @@ def cluster(store: Store, word: Word, given: Grouping) -> Files:
     times = [order.get(str(use.period), 0) for use in uses]
     documents = dealt_for_chance(uses, sample.header).tolist()
     method = given.method.model_copy(update={"cut": given.cuts.get(name.target, given.method.cut)})
-    whole = store.cached(
-        Senses, name, _clustered, method, vectors, sample.gold_periods(), times, documents
-    )
+    of_uses = times, documents, in_phrases(uses, given.language).tolist()
+    whole = store.cached(Senses, name, _clustered, method, vectors, sample.gold_periods(), *of_uses)
     if vectors == word.embedded:
         return placed([whole])
     return placed([store.cached(Senses, name, _reduced, whole, word.embedded)]) | placed(
@@ -78,8 +82,10 @@ def _clustered(
     periods: list[str] | None,
     times: list[int],
     documents: list[int],
+    phrased: list[bool],
 ) -> tuple[pa.Table, SensesHeader]:
-    from sensedrift.senses.clustering import clusterings_table, with_unknown
+    from sensedrift.senses.clustering import clusterings_table
+    from sensedrift.senses.refining import refined
     from sensedrift.senses.unknown import Dating
 
     vectors, masked, cut = file.read(), file.masked(), given.cut or file.header.cut
@@ -95,6 +101,8 @@ def _clustered(
         one_sense=file.header.one_sense,
         masked=masked,
     )
-    dating = Dating(np.array(times, int), np.array(documents, int))
-    table, unknown = with_unknown(table, vectors, masked, dating, cut, given.seed)
+    dating = Dating(np.array(times, int), np.array(documents, int), given.grouped)
+    table, unknown = refined(
+        table, (vectors, masked), np.array(phrased, bool), dating, cut, given.seed
+    )
     return table, SensesHeader(unknown=unknown)

@@ -21,10 +21,14 @@ from sensedrift.uses.tables import Uses, uses_from
 
 class Counting(Settings):
     clustering: str
+    language: str
+    periods: list[str]
 
     @classmethod
     def of(cls, plan: Plan, number: str) -> Self:
-        return cls(clustering=plan.config.method)
+        return cls(
+            clustering=plan.config.method, language=plan.config.language, periods=list(plan.periods)
+        )
 
 
 @word_by_word
@@ -32,12 +36,12 @@ def count(store: Store, word: Word, given: Counting) -> Files:
     further = [word.piece(use).file("examples", UseVectors) for use in word.clustered.header.read]
     known, senses = [word.whole.embedded, *further], (word.clustered, word.whole.clustered)
     blocks = [(uses, word.piece(n).file("read", UseVectors)) for n, uses in enumerate(word.blocks)]
-    content = given.clustering, *senses, known, word.block_list, blocks
+    content = given, *senses, known, word.block_list, blocks
     return placed([store.cached(Counted, word.name, _counted, *content)])
 
 
 def _counted(
-    clustering: str,
+    given: Counting,
     senses: Senses,
     whole: Senses,
     known: list[UseVectors],
@@ -46,9 +50,11 @@ def _counted(
 ) -> tuple[pa.Table, CountedHeader]:
     """A use keeps the sense that it has in the sample or in the user's table."""
     from sensedrift.senses.assigning import Assigner
+    from sensedrift.senses.collocates import Collocates
     from sensedrift.senses.comparing import stacked
     from sensedrift.senses.counting import ROWS, candidates, tallies
 
+    clustering, company = given.clustering, Collocates(given.language)
     corrected, labels = senses.header.own, senses.labels(clustering)
     assign = Assigner(*stacked(known), whole.labels(clustering), senses.header.steps)
     sampled = senses.column("use_id")
@@ -60,6 +66,7 @@ def _counted(
         ids = rows.pop("use_id").tolist()
         assigned = assign(*stacked([vectors]), list(map(settled.get, ids)))
         rows["sense"], rows["confidence"] = assigned.senses, assigned.confidence
+        company.add(uses.read(), assigned.senses.tolist())
         is_open = np.array([use not in settled for use in ids])
         followed.update(assigned.senses[assigned.followed & is_open].tolist())
         rows.loc[[use in by_user for use in ids], "confidence"] = 1
@@ -80,5 +87,9 @@ def _counted(
         tallies=tallies(rows),
         attestations=attestations,
         followed=dict(sorted(followed.items())),
+        collocates=[
+            company.by_period(s, given.periods)
+            for s in range(rows["sense"].max() + 1 if len(rows) else 0)
+        ],
     )
     return pa.Table.from_pandas(rows[["sense", "confidence"]], preserve_index=False), header

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sensedrift.change.discovery.choosing import Choice
 from sensedrift.change.settings import Rule
-from sensedrift.change.stored import all_tests
+from sensedrift.change.stored import all_moves, all_tests
 from sensedrift.config.change import TESTED
 from sensedrift.store.folders import Folder
 from sensedrift.store.frames import read_frame
@@ -41,19 +41,21 @@ def decide(
     given: Deciding,
     choice: Choice,
     condition: Folder | None,
-) -> pd.DataFrame:
-    """Give every row its rule's verdict, and judge the ranking's rows by the words' tests."""
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Give the scores with their verdicts, and the events behind the ranking's."""
     from sensedrift.change.binary import apply_thresholds
+    from sensedrift.change.events import events_in
     from sensedrift.change.verdicts import among_vocabulary, judge, withheld
 
     table, rule = pd.concat(scores, ignore_index=True), given.rule
     tested = rule.ranks(table) & (rule.verdict in TESTED)
     table = apply_thresholds(table, deviations=given.deviations, tested=tested)
-    table = judge(table, all_tests(word.assessed for word in words), rule, choice.passed_over)
+    moves = all_moves(assessed := [word.assessed for word in words])
+    table = judge(table, all_tests(assessed), moves, rule, choice.passed_over)
     table = table.sort_values(["model", "role", "target"], kind="stable")
     if given.by_vocabulary:
         table = among_vocabulary(table, choice.percentiles, rule)
     if condition and given.withholds:
         texts = read_frame(condition / CONDITION)
         table = withheld(table, {pair: list(differences(texts, pair)) for pair in given.pairs})
-    return table
+    return table, events_in(table, moves, rule)

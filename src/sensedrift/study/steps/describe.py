@@ -12,7 +12,7 @@ from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import stable_seed
 from sensedrift.senses.comparing import with_masked
 from sensedrift.senses.corrections.keys import model_keys
-from sensedrift.senses.stored import Described, DescribedHeader, Senses
+from sensedrift.senses.stored import Described, DescribedHeader, NearWords, Senses
 from sensedrift.spelling import split_pos, strip_pos
 from sensedrift.store.folders import File, Files, Folder, Header, placed
 from sensedrift.store.settings import ByWord, Settings, UserFile
@@ -78,7 +78,8 @@ def describe(store: Store, word: Word, given: Describing, trained: Folder | None
         entry = store.cached(File[Header], name, _entry, store, given.guessing, lemma, pos, trained)
     picked = word.picked if word.clustered.header.own else None
     files = word.sample, word.embedded, word.clustered, picked, entry
-    described = store.cached(Described, name, _described, given.description, *files)
+    near = word.file("near", NearWords).header.near if word.has("near") else []
+    described = store.cached(Described, name, _described, given.description, *files, near)
     return placed([described]) | placed(filter(None, [entry]), "entries")
 
 
@@ -108,10 +109,11 @@ def _described(
     senses: Senses,
     picked: Uses | None,
     entry: File[Header] | None,
+    near: list[list[tuple[str, float]]],
 ) -> tuple[pa.Table, DescribedHeader]:
-    from sensedrift.change.subsenses import Splitter
     from sensedrift.senses.definitions import likeliest
     from sensedrift.senses.describing import Describer
+    from sensedrift.senses.subsenses import Splitter
 
     uses, points, corrected = sample.read(), vectors.read(), senses.header.own
     labels, unknown = senses.labels(given.clustering), senses.unknown(given.clustering)
@@ -133,6 +135,7 @@ def _described(
         unknown=next((s for s in set(labels[unknown]) if unknown[labels == s].mean() > 0.5), None),
         parts=None if vectors.header.one_sense else splitter.parts(located),
         own=corrected,
+        near=near,
         picked=picked.read() if picked else [],
     )
     if entry and (definitions := entry.column("definition")):

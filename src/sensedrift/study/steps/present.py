@@ -19,8 +19,7 @@ from sensedrift.study.word import Word
 
 
 def timeline_of(plan: Plan) -> Timeline:
-    change, grouped = plan.config.change, bool(plan.config.groups)
-    return Timeline(plan.timeline, change.min_uses, change.sense_limits, grouped)
+    return Timeline(plan.timeline, plan.config.change.min_uses)
 
 
 class Presenting(Settings):
@@ -49,6 +48,7 @@ def present(store: Store, word: Word, given: Presenting) -> Files:
 
 def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, Summary]:
     from sensedrift.report.concordance import Acts, further_uses
+    from sensedrift.report.events import summaries
     from sensedrift.report.sense_tables import columns_of, table_rows
     from sensedrift.report.word_page import WordPage
     from sensedrift.senses.corrections.effects import effects
@@ -67,10 +67,10 @@ def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, 
     for table, rows in table_rows(profile, page.every, timeline, metadata).items():
         named = [shared | row | {"sense_name": names.get(row["sense"])} for row in rows]
         texts[table] = tsv_lines(named, columns_of(table, metadata))
-    counts, text = timeline.counts(profile.senses), word.sample.header
+    text = word.sample.header
     summary = Summary(
-        counts=counts.tolist(),
-        timing=timeline.timing(counts, names),
+        senses=list(summaries(profile, timeline)),
+        gaps=timeline.gaps(timeline.counts(profile.senses)),
         **text.model_dump(include={"matches", "copies", "following"}),
         cut=word.file("described", Described).header.cut,
         excluded=len(profile.excluded),

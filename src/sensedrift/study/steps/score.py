@@ -24,7 +24,7 @@ class Scoring(Settings):
 
     @classmethod
     def of(cls, plan: Plan, group: str) -> Self:
-        config, primary = plan.config, plan.sense_models.get(plan.config.primary_model)
+        config = plan.config
         measuring = Measuring(
             periods=list(plan.periods),
             min_uses=config.change.min_uses,
@@ -32,7 +32,6 @@ class Scoring(Settings):
             sense_limits=config.change.sense_limits,
             added={name: plan.plugins[f"measure {name}"] for name in config.added_measures},
             ranked=config.measure,
-            log_odds=primary.log_odds if primary else None,
         )
         models = plan.models_with("binary" if group == "random" else "graded")
         return cls(measuring=measuring, models=models, primary=config.primary_model)
@@ -52,7 +51,7 @@ def score_rows(word: Word, given: Scoring) -> Iterator[dict[str, Any]]:
     """Compute them, without the cache."""
     from sensedrift.change.scoring import score_target
 
-    plain = given.measuring.model_copy(update={"ranked": None, "log_odds": None})
+    plain = given.measuring.model_copy(update={"ranked": None})
     for model, under in zip(given.models, map(word.under, given.models), strict=True):
         senses = under.clustered.clusterings() if under.has("senses") else pd.DataFrame()
         how = given.measuring if model == given.primary else plain

@@ -1,5 +1,6 @@
 """Find a word's uses, and draw its sample."""
 
+from collections import Counter
 from typing import Self
 
 from sensedrift.change.discovery.choosing import Choice
@@ -94,13 +95,17 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
             given.per_period,
             text,
             word,
+            name.target in choice.words,
             list(map(supplier.content, ingredients(word))),
         )
         entries[name.target] = entry = store.entry(Uses, name, find, content)
         lacking += [word] * (not entry.path)
     for done, (target, sample) in enumerate(uses_of(lacking, supplier, language), 1):
-        header = text.model_copy(update={"matches": sample.matches, "copies": sample.copies})
-        entries[target].fill(uses_table(sample.uses), header)
+        counts = {"matches": sample.matches, "copies": sample.copies}
+        if target in choice.words:  # Counts of neighbours come from every sentence.
+            every = Counter(str(use.period) for use in sample.uses)
+            counts["reused"] = sample.reused if target in choice.spent else dict(every)
+        entries[target].fill(uses_table(sample.uses), text.model_copy(update=counts))
         store.report(f"{done} of {len(lacking)} targets")
     return placed(entry.file for entry in entries.values())
 

@@ -1,4 +1,4 @@
-"""Parts of a sense that differ between the periods. They are for showing, and decide nothing."""
+"""Parts of a sense that differ between the periods: in meaning, or only in topic."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,9 @@ from sensedrift.change.documents import Documents, Strata, document_strata, shuf
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.branches import branches
 from sensedrift.senses.choosing import by_size
+from sensedrift.senses.comparing import apart_from_rest
 
-_DEALS, _ALPHA = 499, 0.01
+_DEALS = 499
 _MOST = 3  # parts of a sense
 
 
@@ -23,6 +24,9 @@ class Splitter:
     documents: Documents
     strata: Strata
     rng: np.random.Generator
+    alpha: float = 0.01
+    meanings: Vectors | None = None  # by which a part lies `least_apart` from the rest
+    least_apart: float = 0
 
     def parts(self, senses: Labels) -> Labels:
         """Each use's part of its sense. In a sense that stays whole it is -1."""
@@ -43,7 +47,11 @@ class Splitter:
     def _moved(self, rows: Labels) -> Flags | None:
         """The most distinct of the branches that beat the best of nearly every deal."""
         points = unit(self.points[rows].astype(np.float64))
-        if not len(groups := branches(points)):
+        groups = branches(points)
+        meanings = points if self.meanings is None else unit(self.meanings[rows])
+        distinct = (apart := apart_from_rest(meanings, groups)) >= self.least_apart
+        groups, apart = groups[distinct], apart[distinct]
+        if not len(groups):
             return None
         _, first, documents = np.unique(self.documents[rows], True, True)
         times = np.unique(self.times[rows][first], return_inverse=True)[1]
@@ -53,8 +61,7 @@ class Splitter:
         inside = (_counts(deals[:, group], periods) for group in groups)
         ratios = np.array([_unevenness(counts, everyone) for counts in inside])
         as_high = (ratios.max(axis=0) >= ratios[:, :1] - 1e-9).mean(axis=1)
-        apart = 1 - (unit(groups @ points) * unit(~groups @ points)).sum(axis=1)
-        strength = ratios[:, 0] * apart * (as_high <= _ALPHA)
+        strength = ratios[:, 0] * apart * (as_high <= self.alpha)
         return groups[strength.argmax()] if strength.max() > 0 else None
 
 

@@ -1,0 +1,105 @@
+"""Follow a word's senses from period to period: which moved, when, and how surely."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensedrift.change.assessing import Dealing
+from sensedrift.change.documents import dealt_for_chance, document_means, document_strata
+from sensedrift.change.kinds import ChangeKind
+from sensedrift.change.measures import sense_counts
+from sensedrift.change.moves import moved_senses
+from sensedrift.change.probability import Signs
+from sensedrift.change.settings import Moving
+from sensedrift.change.shares import Share, rise_interval
+from sensedrift.change.significance import shares_p
+from sensedrift.change.stored import Move, Tested
+from sensedrift.change.timing import likeliest_step
+from sensedrift.models.vectors import Labels, Vectors
+from sensedrift.senses.phrases import set_aside
+
+Pair = tuple[str, str]
+
+_ONSET = 0.25  # of its rise or fall: with more, a sense that comes or goes counts as there
+
+
+@dataclass
+class SenseHistory(Dealing):
+    """It leaves out the uses that are set aside."""
+
+    moving: Moving
+    senses: Labels
+    users: list[int]  # the senses that are the user's
+
+    def row(self, tested: Tested) -> Tested:
+        """Add to the test of two periods' uses what their senses did."""
+        pair = tested.period_a, tested.period_b
+        early, late = (self._judged[period] for period in pair)
+        row = tested.model_copy(update={"judged_a": len(early), "judged_b": len(late)})
+        if min(len(early), len(late)) < self.how.min_uses:
+            return row
+        counts = sense_counts(self.senses[early], self.senses[late])
+        of_model = np.delete(counts, [s for s in self.users if s < counts.shape[1]], axis=1)
+        row.by_user = bool(self.users) and of_model.sum() < self.how.min_uses
+        row.probability = self._probability(early, late)
+        kinds, p = moved_senses(counts, self.moving.sense_limits, self.how.grouped), {}
+        if tested.p and (why_not := self._too_few({name: self._judged[name] for name in pair})):
+            row.note = why_not
+        elif tested.p:
+            # The periods helped to find the model's senses, so for those the uses must differ too.
+            p = {s: max(of, tested.p * (s not in self.users)) for s, of in enumerate(self._p(pair))}
+            row.senses_p = min(p[sense] for sense in kinds or p)
+        row.moves = [
+            Move(sense=sense, kind=kind, p=p.get(sense), **dict(self._move(sense, kind, pair)))
+            for sense, kind in kinds.items()
+        ]
+        return row
+
+    def _p(self, pair: Pair) -> Vectors:
+        both = [self._judged[period] for period in pair]
+        strata = np.concatenate([document_strata(self._strata[r], self._numbers[r]) for r in both])
+        early, late = map(self._by_document, pair)
+        return shares_p(early, late, self._rng(*pair), self.tests, strata)
+
+    def _probability(self, early: NDArray[np.intp], late: NDArray[np.intp]) -> float | None:
+        word, rows = self.word, np.concatenate([early, late])
+        if not (self.moving.log_odds and word.cut):
+            return None
+        vectors = word.compared[rows].astype(np.float64), word.vectors[rows].astype(np.float64)
+        dealt = np.arange(len(rows)) >= len(early), dealt_for_chance(word.uses, word.text)[rows]
+        signs = Signs.of(*vectors, self.senses[rows], *dealt, word.cut)
+        return signs.probability(self.moving.log_odds)
+
+    def _move(self, sense: int, kind: ChangeKind, pair: Pair) -> Iterator[tuple[str, Any]]:
+        both = [self._judged[period] for period in pair]
+        sides = [(self.senses[rows] == sense, self._numbers[rows]) for rows in both]
+        before, after = (Share.of(*side) for side in sides)
+        for side, share, rows in zip("ab", (before, after), both, strict=True):
+            yield from {f"uses_{side}": share.uses, f"n_{side}": len(rows)}.items()
+            yield f"share_{side}", share.share
+        yield from zip(("ci_low", "ci_high"), rise_interval(*sides), strict=True)
+        yield "source", "user" if sense in self.users else "model"
+        if not self.how.grouped:
+            known = [period for period, rows in self._judged.items() if len(rows)]
+            span = known[known.index(pair[0]) : known.index(pair[1]) + 1]
+            shares = [self._by_document(period)[:, sense] for period in span]
+            low, high = sorted([before.share, after.share])
+            level = low + (high - low) * (0.5 if kind == ChangeKind.SHIFT else _ONSET)
+            step, support = likeliest_step(shares, level, high == after.share, self._rng(*pair))
+            yield from {"until": span[step], "since": span[step + 1], "support": support}.items()
+
+    def _by_document(self, period: str) -> Vectors:
+        """Each document's shares of the senses."""
+        rows = self._judged[period]
+        members = np.equal.outer(self.senses[rows], np.arange(self.senses.max() + 1))
+        return document_means(members, self._numbers[rows])
+
+    @cached_property
+    def _judged(self) -> dict[str, NDArray[np.intp]]:
+        aside = set_aside(self.word.uses, self.senses, self.how.language, self.users)
+        judged = ~np.isin(self.senses, [-1, *aside])
+        return {period: rows[judged[rows]] for period, rows in self._rows.items()}
