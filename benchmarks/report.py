@@ -46,8 +46,10 @@ def overview() -> str:
     pages = {name: f"words/{name}-0123456789.html" for name in scores["target"]}
     rule = Rule(model="m", measure="apd", verdict="significance", fdr=0.05, percentile=75)
     ranked = ranking(scores, rule).assign(kind=None)
-    facts, story = Facts(periods, ranked), Story(ranked, dict(config.change), grouped=False)
-    return Overview(config, facts, story, scores, typed([], COLUMNS), pages, {}, [], []).render()
+    facts, story = Facts(periods, ranked), Story(ranked, None, dict(config.change), grouped=False)
+    return Overview(
+        config, facts, story, scores, typed([], COLUMNS), pages, {}, [], [], []
+    ).render()
 
 
 def word_page(folder: Path) -> Path:

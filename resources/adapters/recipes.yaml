@@ -27,4 +27,3 @@ models:
         elexis-wsd.parquet, omw-examples.parquet, russian.parquet, finnish-propbank.parquet,
         wic-tsv-de.parquet,
       ]
-      log_odds: [-0.71, 2.22]

@@ -40,7 +40,7 @@ sets:
     labelled: old
 
   # Real periods differ in their topics, which must not count as a change of meaning. The lists
-  # are model-labelled. The steady words after the gap played no part in any choice.
+  # are model-labelled.
   real_en:
     language: en
     data: {format: sotu}
@@ -55,14 +55,28 @@ sets:
       decade, hour, summer, father, worker, neighbor, nation, continent, lake, fish, oil, bridge,
       prison, university, lawyer, price, loan, income, poverty, freedom, mistake, victory, destroy,
       buy, build, agree, remember, dangerous, rapid, wise,
-
-      people, army, navy, law, salary, expense, cost, problem, purpose, opinion, hope, fear, truth,
-      history, future, wealth, region, border, citizenship, education, encourage, propose, begin,
-      continue, provide, enact, small, strong, recent, impossible,
     ]
     changed: [
       plant, address, race, energy, space, challenge, intelligence, outstanding, economy, issue,
       mission, record, cut, character, class, train, station, draft, security, industry,
+    ]
+  unseen_en:                # The same, with words that played no part in any choice.
+    language: en
+    data: {format: sotu}
+    periods: {early: [1790, 1899], late: [1946, 2026]}
+    steady: [
+      people, army, navy, law, salary, expense, cost, problem, purpose, opinion, hope, fear, truth,
+      history, future, wealth, region, border, citizenship, education, encourage, propose, begin,
+      continue, provide, enact, small, strong, recent, impossible, morning, evening, village,
+      mountain, harbor, coast, soil, crop, cattle, wheat, coal, gold, iron, railroad, weapon,
+      sailor, veteran, widow, mother, son, student, college, library, church, religion, language,
+      newspaper, murder, violence, punishment, prisoner, jury, senator, governor, mayor, candidate,
+      voter, ally, hunger, sickness, courage, honest, careful, fortunate, happy, expensive, foreign,
+      annual, sell, borrow, teach, die, defend, forget, discuss,
+    ]
+    changed: [
+      drive, launch, frontier, climate, deal, premium, agency, commit, facility, critical,
+      discrimination, abuse, waste, fix, welfare, mass, area, approach, revolution, test,
     ]
   real_de:
     language: de
@@ -73,7 +87,6 @@ sets:
       Arzt, Krieg, schlafen, trinken, kalt, langsam,
       Schwester, Winter, Wald, Brot, Blume, Stadt, Wein, Buch, Soldat, Meer, weinen, jung,
       Stunde, Sommer, Tochter, Garten, Schnee, Berg, Onkel, singen,
-
       Minute, Mädchen, Stuhl, Vogel, Regen, Wolke, essen, müde,
     ]
     changed: [Zug, billig, Bahn]

@@ -1,12 +1,11 @@
-"""The probability that a sense was gained or lost."""
+"""The probability that a sense came, went or moved."""
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from sensedrift.change.probability import LIKELY, novelty
+from sensedrift.change.probability import LIKELY, Signs, novelty
 from sensedrift.models.adapters import LOG_ODDS, read_card
-from sensedrift.report.events import evidence
 from sensedrift.senses.comparing import with_masked
 from sensedrift.study.planning.sense_models import SHIPPED
 
@@ -15,7 +14,9 @@ LATE, ALONE = np.arange(80) >= 40, np.arange(80)
 
 def probability(vectors, late, documents, own=None, log_odds=LOG_ODDS):
     own = vectors if own is None else own
-    return of_evidence(evidence(vectors, own, late, documents, 0.5), log_odds)
+    return Signs.of(vectors, own, own[:, :4].argmax(axis=1), late, documents, 0.5).probability(
+        log_odds
+    )
 
 
 def uses(senses, seed=0):
@@ -62,11 +63,21 @@ def test_new_contexts_are_likely_to_be_a_sense_only_if_the_words_own_vectors_mov
     assert probability(compared, LATE, ALONE, moved, log_odds) > LIKELY
 
 
+def test_a_large_shift_between_distinct_senses_is_likely():
+    assert probability(uses([0] * 30 + [1] * 10 + [0] * 8 + [1] * 32), LATE, ALONE) > 0.8
+
+
+def test_it_has_no_floor():
+    assert probability(np.ones((80, 4)), LATE, ALONE) < 1e-6
+
+
 def test_a_use_a_period_has_a_probability():
     assert 0 < probability(uses([0, 0]), LATE[39:41], ALONE[:2]) < LIKELY
 
 
 def test_the_evidence_is_measured_in_cuts():
     vectors = uses([0] * 60 + [1] * 20)
-    wide, narrow = (evidence(vectors, vectors, LATE, ALONE, cut) for cut in (0.5, 0.25))
+    wide, narrow = (
+        Signs.of(vectors, vectors, 0 * ALONE, LATE, ALONE, cut).strength for cut in (0.5, 0.25)
+    )
     assert narrow - wide == pytest.approx(np.log(2))

@@ -36,7 +36,7 @@ def test_a_threshold_is_confirmed_by_the_test_unless_it_is_named(row, changed, w
     rows = [{"target": "w", "score": 0.5, "rule": "above_target_mean"} | row]
     table = ranked(rows, "confirmed")
     assert table["changed"].tolist() == [pd.NA if changed is None else changed]
-    story = Story(table, CHANGE, grouped=False)
+    story = Story(table, None, CHANGE, grouped=False)
     assert why in story.opening("w", 1)
     assert changed is None or re.search("q is below 0.05.*above the mean of the words", story.rule)
     assert ranked(rows, "apd")["changed"].tolist() == [row["changed"]]
@@ -65,7 +65,7 @@ def test_a_word_whose_highest_comparison_is_undecided_is_undecided():
     ]
     table = ranked(rows, "significance")
     assert by_word(table)["score"].tolist() == [0.9, 0.5]
-    story = Story(table, CHANGE, grouped=False)
+    story = Story(table, None, CHANGE, grouped=False)
     assert story.headline() == "0 of 2 words changed, and 1 is undecided."
     assert story.opening("top", 2).endswith("from a to b is undecided.")
     assert list(story.standing("top")) == ["Its score is number 1 of 2."]

@@ -1,4 +1,4 @@
-"""The test, the interval, q, the verdict, the warnings and the time of change."""
+"""The test, the interval, q, the verdict and the warnings."""
 
 import json
 import math
@@ -19,7 +19,7 @@ from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
 from sensedrift.change.settings import Permuting, Rule
 from sensedrift.change.significance import change_p, least_p, permutation_p
-from sensedrift.change.stored import KEYS, SCORE_COLUMNS
+from sensedrift.change.stored import EVENT_COLUMNS, SCORE_COLUMNS, TESTED_COLUMNS
 from sensedrift.change.verdicts import judge
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
@@ -141,16 +141,22 @@ def test_an_unchanged_words_interval_covers_its_mean_score(measure, size, per_do
 
 
 def judged(targets, random, least=0, verdict="significance", **of_the_last):
-    """From each target's score, p and frequency, and each random word's score and frequency."""
+    """From each target's score, p and frequency, and each random word's score and frequency.
+
+    A target whose p is under .4 has a sense that moved.
+    """
     shared = {"model": "m", "measure": "apd", "period_a": "a", "period_b": "b", "chance": 0}
     rows = [
         shared | {"target": str(n), "role": "target", "score": s, "raw": s, "p": p, "frequency": f}
         for n, (s, p, f) in enumerate(targets)
     ]
     rows[-1] |= of_the_last
-    assessed = typed(rows, SCORE_COLUMNS)[[*KEYS, "p", "warnings", "note"]].assign(
-        margin=0.196, least_p=least
-    )
+    sizes = dict.fromkeys(["judged_a", "judged_b", "n_a", "n_b"], 50)
+    rows = [row | sizes for row in rows]
+    of_tests = {"margin": 0.196, "least_p": least, "by_user": False}
+    assessed = typed((row | of_tests | {"senses_p": row["p"]} for row in rows), TESTED_COLUMNS)
+    move = {"sense": 1, "share_a": 0.0, "share_b": 0.4, "source": "model"}
+    moves = typed((row | move for row in rows if row["p"] and row["p"] < 0.4), EVENT_COLUMNS)
     rows += [shared | {"role": "random", "score": s, "raw": s, "frequency": f} for s, f in random]
     settings = {
         "model": "m",
@@ -159,15 +165,15 @@ def judged(targets, random, least=0, verdict="significance", **of_the_last):
         "fdr": 0.05,
         "percentile": 75,
     }
-    return judge(typed(rows, SCORE_COLUMNS), assessed, Rule(**settings)).head(len(targets))
+    return judge(typed(rows, SCORE_COLUMNS), assessed, moves, Rule(**settings)).head(len(targets))
 
 
 def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_words():
     random = [(n / 40, 1000) for n in range(20)] + [(0.5 + n / 40, 20) for n in range(20)]
-    targets = [(0.45, 0.001, 900), (0.45, 0.5, 900), (0.45, 0.001, 25), (0.9, None, 900)]
+    targets = [(0.45, 0.001, 900), (0.1, 0.5, 900), (0.45, 0.001, 25), (0.9, None, 900)]
     found = judged(targets, random)
     assert found["changed"].tolist() == [1, 0, 0, pd.NA]
-    assert found["percentile"].tolist() == [90, 90, 0, 100]
+    assert found["percentile"].tolist() == [90, 20, 0, 100]
     assert found["q"][:3].tolist() == pytest.approx([0.0015, 0.5, 0.0015])
     assert found.loc[0, ["ci_low", "ci_high"]].tolist() == pytest.approx([0.254, 0.646])
     assert set(found["rule"].dropna()) == {"significant_and_unusual"}
@@ -180,8 +186,10 @@ def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_wo
     ("probability", "p", "changed", "noted"),
     [
         (0.5, 0.001, 1, False),
-        (0.49, 0.001, 0, False),
-        (0.9, 0.3, 0, True),
+        (0.49, 0.001, None, False),
+        (0.49, 0.9, 0, False),
+        (0.9, 0.9, None, False),
+        (0.9, 0.3, None, True),
         (0.9, None, None, False),
     ],
 )
@@ -207,8 +215,8 @@ def test_a_word_that_so_few_documents_could_not_have_passed_is_undecided():
     targets = [(0.5, 0.03, 50), (0.5, 0.6, 50), (0.5, 0.7, 50)]
     found = judged(targets, [], least=0.03)
     assert found["changed"].tolist() == [pd.NA, 0, 0]
-    assert found["note"][0] == "too few documents to test so many words"
-    assert judged(targets, [], least=0.001)["changed"].tolist() == [0, 0, 0]
+    assert found["note"][0].endswith("too few documents to test so many words")
+    assert "chance is not ruled out" in judged(targets, [], least=0.001)["note"][0]
     assert judged(targets[:1], [], least=0.03)["changed"].tolist() == [1]
 
 
@@ -258,15 +266,6 @@ def test_among_few_documents_one_is_named_if_it_has_more_than_its_share(document
     late = [use(n, "b", "book" if n < own else None) for n in range(30)]
     found = confounds({"a": [use(n, "a") for n in range(30)], "b": late}, "en", {"b": documents})
     assert any(text.startswith("one document: book") for text in map(warning, found)) == warned
-
-
-@given(seeds, st.integers(1, 5))
-def test_a_step_is_dated_whatever_the_periods_sizes(seed, step):
-    rng = np.random.default_rng(seed)
-    periods = {str(n): rng.normal(n >= step, 0.3, (rng.integers(3, 30), 8)) for n in range(6)}
-    found = likeliest_time(periods, rng)
-    assert (found["period_a"], found["period_b"]) == (str(step - 1), str(step))
-    assert found["support"] > 0.9
 
 
 @pytest.mark.parametrize(

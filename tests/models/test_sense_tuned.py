@@ -35,7 +35,7 @@ from sensedrift.senses.clusterings.average import senses_apart
 from sensedrift.spelling import bare
 from sensedrift.study.planning.from_record import plan_from
 from sensedrift.study.planning.sense_models import SHIPPED, shipped_adapter
-from sensedrift.study.steps.score import Scoring
+from sensedrift.study.steps.assess import Assessing
 from sensedrift.text.files import nltk_data
 
 TRAIN = {
@@ -237,7 +237,7 @@ def test_each_size_has_an_adapter_for_its_checkpoint(size, language):
 def test_the_probability_goes_by_the_adapter_however_it_is_named(encoder, tmp_path, tiny_bert):
     model = {"kind": "sense_tuned", "adapter": str(SHIPPED[encoder]), "definitions": False}
     plan = small_project(tmp_path, models={"m": model | {"path": str(tiny_bert)}}).plan()
-    assert Scoring.of(plan, "targets").measuring.log_odds == read_card(SHIPPED[encoder]).log_odds
+    assert Assessing.of(plan, "", "0").moving.log_odds == read_card(SHIPPED[encoder]).log_odds
 
 
 def test_a_rerun_and_a_repeat_say_that_a_shipped_model_is_new(tmp_path):

@@ -16,21 +16,20 @@ from sensedrift.change.confounds import confounds
 from sensedrift.change.ranking import RANKING_COLUMNS
 from sensedrift.change.shares import Share
 from sensedrift.change.stored import SCORE_COLUMNS
-from sensedrift.change.timeline import Timeline
 from sensedrift.layout import PACKAGE
 from sensedrift.marked import Marked
 from sensedrift.report.prose import warning
 from sensedrift.report.references import bibtex, references
 from sensedrift.report.story import Story
 from sensedrift.store.frames import typed
-from sensedrift.text.formats.tei_dates import date_of
-from sensedrift.text.records import Origin, Use
+from sensedrift.text.records import Date, Origin, Use
 
 
 def story(*rows):
+    """Of a study from before events, whose verdicts are still told as they were made."""
     shared = {"target": "engine", "period_a": "a", "period_b": "b", "score": 0.5, "q": 0.01}
     table = typed([shared | row for row in rows], {c: SCORE_COLUMNS[c] for c in RANKING_COLUMNS})
-    return Story(table, {"fdr": 0.05, "percentile": 90}, grouped=False)
+    return Story(table, None, {"fdr": 0.05, "percentile": 90}, grouped=False)
 
 
 def test_a_page_opens_with_the_comparison_that_ranks_the_word():
@@ -38,14 +37,12 @@ def test_a_page_opens_with_the_comparison_that_ranks_the_word():
     told = story(rule | {"period_b": "d", "changed": 0}, rule | {"score": 0.4, "changed": 1})
     assert told.opening("engine", 2) == "“engine” changed, most clearly from a to b."
     assert told.headline() == "1 of 1 word changed."
-    doubted = Story(told.ranking.assign(kind="likely artefact (a name)"), {}, grouped=False)
-    assert doubted.opening("engine", 1).endswith("b, but that is a likely artefact (a name).")
 
 
 @pytest.mark.parametrize(
     ("row", "why", "rule"),
     [
-        ({"rule": "significant", "q": 0.3}, "chance could explain", "Nearly every word passes"),
+        ({"rule": "significant", "q": 0.3}, "chance could explain", "Many words pass"),
         (
             {"rule": "significant_and_probable", "probability": 0.2},
             "senses are probably",
@@ -70,25 +67,6 @@ def test_a_lone_undecided_word_is_told_why_and_what_to_do():
     assert "Name more words" in told.caveat()
 
 
-@pytest.mark.parametrize(
-    ("step", "support", "dated"), [("ab", 0.9, True), ("ab", 0.36, False), ("bc", 0.9, False)]
-)
-def test_a_date_needs_the_resamples_and_that_steps_verdict(step, support, dated):
-    rows = [{"period_a": a, "period_b": b, "changed": int(a == "a")} for a, b in ("ab", "bc")]
-    said = date_of(rows, {"period_a": step[0], "period_b": step[1], "support": support})
-    assert ("from a to b" in said, "do not point" in said) == (dated, not dated)
-
-
-def test_a_sense_that_comes_and_goes_again_is_not_said_to_last():
-    counts = np.array([[50, 1, 0], [30, 20, 0], [30, 0, 20]])
-    found = list(Timeline(list("abc"), 5).turns(counts))
-    assert found == [
-        Turn(1, True, "b", False),
-        Turn(2, True, "c", True),
-        Turn(1, False, "b", False),
-    ]
-
-
 @given(st.lists(st.booleans(), min_size=1, max_size=60), st.integers(1, 5))
 def test_a_shares_interval_is_wilsons_for_its_documents(has, copies):
     expected = binomtest(sum(has), len(has)).proportion_ci(method="wilson")
@@ -97,11 +75,14 @@ def test_a_shares_interval_is_wilsons_for_its_documents(has, copies):
 
 
 def test_warnings_keep_the_capitals_of_names():
-    def uses(left, author):
+    def uses(period, left, author):
         marked, origin = Marked.join(f"the {left} ", "people", ""), f'{{"author": "{author}"}}'
-        return [Use(str(n), Origin(str(n), metadata=origin), marked, marked) for n in range(30)]
+        return [
+            Use(str(n), Origin(str(n), Date(period=period), origin), marked, marked)
+            for n in range(30)
+        ]
 
-    sample = {"a": uses("free", "Polk"), "b": uses("American", "Bush")}
+    sample = {"a": uses("a", "free", "Polk"), "b": uses("b", "American", "Bush")}
     said = " ".join(map(warning, confounds(sample, "en", {})))
     assert "mix of author: Bush has" in said
     assert "“American people”" in said

@@ -17,6 +17,7 @@ from sensedrift.senses.clusterings.average import senses, settled, without_stray
 from sensedrift.senses.definitions import likeliest
 from sensedrift.senses.describing import Describer
 from sensedrift.senses.profile import UNKNOWN, Profile
+from sensedrift.senses.refining import refined
 from sensedrift.senses.unknown import Dating, _lopsidedness, unknown_sense
 from sensedrift.store.folders import Name
 from sensedrift.text.records import Date, Origin, Use
@@ -100,10 +101,34 @@ def test_the_sense_is_numbered_by_its_size_and_a_use_without_a_vector_keeps_none
     own, masked = word(odd, np.random.default_rng(0))
     own[3] = masked[3] = np.nan
     before = pa.table({"average": pa.array([0] * 100, pa.int32(), np.arange(100) == 3)})
-    table, numbers = with_unknown(before, own, masked, dating(100), CUT, 0)
+    table, numbers = refined(before, (own, masked), np.zeros(100, bool), dating(100), CUT, 0)
     assert numbers == {"average": 1}
     assert table["average"].to_pylist() == [0, 0, 0, None] + [0] * 76 + [1] * 20
-    assert with_unknown(before, own, None, dating(100), CUT, 0) == (before, {})
+    assert refined(before, (own, None), np.zeros(100, bool), dating(100), CUT, 0) == (before, {})
+
+
+@pytest.mark.parametrize(("lean", "is_sense"), [(1.1, True), (0.5, False)])
+def test_a_part_of_one_period_is_a_sense_if_the_word_itself_reads_otherwise(lean, is_sense):
+    odd, phrased = np.arange(100) >= 70, np.arange(100) < 8
+    vectors = word(odd, np.random.default_rng(0), *[unit(USUAL + lean * OTHER)] * 2)
+    before = pa.table({"average": pa.array([0] * 100, pa.int32())})
+    table, _ = refined(before, vectors, phrased, dating(100), CUT, 0)
+    assert table["average"].to_pylist() == [1 + is_sense] * 8 + [0] * 62 + [is_sense] * 30
+
+
+def test_misread_uses_that_do_not_keep_to_one_time_are_no_sense():
+    rows, phrase = np.arange(200), unit(USUAL + 1.4 * OTHER)
+    for odd, is_sense in (rows >= 160, True), ((rows >= 160) | (rows < 8), False):
+        vectors = word(odd, np.random.default_rng(0), masked=phrase)
+        assert unknown(*vectors, dating(200), CUT, 0).any() == is_sense
+
+
+@pytest.mark.parametrize("group", range(3))
+def test_a_groups_unknown_sense_is_found_wherever_its_name_sorts(group):
+    when = dating(120, 3)
+    odd = (when.times == group) & (np.arange(120) % 2 == 0)
+    grouped = Dating(when.times, when.documents, grouped=True)
+    assert unknown(*word(odd, np.random.default_rng(0)), grouped, CUT, 0).tolist() == odd.tolist()
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -47,14 +47,17 @@ def test_a_words_own_cut_joins_its_senses_and_its_page_still_shows_the_change(tm
     )
     before = project.run().table("sense_names").groupby("target").size()
     project.config["targets"][0] = {"name": "plant", "cut": 1.9}
-    assert project.run().computed == {"cluster": 1, "describe": 1, "score": 1, "present": 1}
+    assert project.run().computed == dict.fromkeys(
+        ["cluster", "assess", "describe", "score", "present"], 1
+    )
     after = project.table("sense_names").groupby("target").size()
     assert (before["plant"], after["plant"]) == (2, 1)
     uses = project.table("senses").query("target == 'plant'")
     assert sorted(map(tuple, uses.groupby("period")["subsense"].unique())) == [("0a",), ("0b",)]
     assert sorted(project.table("subsenses")["share"]) == [0, 0, 1, 1]
     (page,) = (tmp_path / "results/report/words").glob("plant*")
-    assert re.search(r"<title>0b: [^<]*: 20 of 20 uses", page.read_text())
+    assert re.search(r'(?s)<details class="parts">.*Part 0b', page.read_text())
+    assert "<title>0b" not in page.read_text()  # The chart shows the sense whole.
 
     uses[["target", "use_id"]].assign(sense="thing").to_csv(tmp_path / "own.csv", index=False)
     project.set("senses", "own.csv")
@@ -78,4 +81,5 @@ def test_a_words_only_sense_has_collocates_in_a_language_without_a_list_of_funct
         for n in range(1, 9)
     )
     uses = [Use("", Origin(""), own, own) for own in marked]
-    assert Collocates(uses, "xx").of(range(8))[0]["word"] == "hei"
+    (collocates := Collocates("xx")).add(uses, [0] * 8)
+    assert collocates.by_period(0, [])[0]["word"] == collocates.of(uses)[0]["word"] == "hei"

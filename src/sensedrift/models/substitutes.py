@@ -10,8 +10,8 @@ from sensedrift.models.vectors import Vectors, unit
 _WINDOW = 32  # pieces of a sentence
 _AT_ONCE = 64  # riders in a passage
 _CANDIDATES = 48
-_ALONE = 0.3  # the weight of a word's meaning outside the sentences
-_PIECE = 0.02  # what each further piece costs, in cuts: a rare word takes on any meaning
+_ALONE = 0.15  # the weight of a word's meaning outside the sentences
+_PIECE = 0.08  # what each further piece costs, in cuts: a rare word takes on any meaning
 
 
 def word_vectors(encoder: SenseEncoder, words: list[str]) -> Vectors:
@@ -33,15 +33,16 @@ def substitutes(
 ) -> dict[str, float]:
     """Rank the `words` by how near they come to the target's `own` vectors in the texts.
 
-    Only those are tried that are nearest when read `alone`. Each has its mean distance, in cuts.
+    Those are the first rows, and the mean of all rows counts as much. Only the words are tried that
+    are nearest when read `alone`. Each has its mean distance, in cuts.
     """
-    own = unit(own)
-    apart = 1 - alone @ unit(own.sum(axis=0))
+    centre = unit(unit(own).sum(axis=0))
+    apart, goals = 1 - alone @ centre, (unit(own[: len(texts)]) + centre) / 2
     rows = [row for row in np.argsort(apart, kind="stable")[:_CANDIDATES] if alone[row].any()]
     if not rows:
         return {}
     pieces = pieces_of(encoder.tokenizer, [words[row] for row in rows])
-    distances = 1 - np.einsum("twd,td->w", _riding(encoder, texts, pieces), own) / len(texts)
+    distances = 1 - np.einsum("twd,td->w", _riding(encoder, texts, pieces), goals) / len(texts)
     costs = (distances + _ALONE * apart[rows]) / cut + _PIECE * np.array(list(map(len, pieces)))
     return {words[rows[n]]: float(distances[n] / cut) for n in np.argsort(costs, kind="stable")}
 

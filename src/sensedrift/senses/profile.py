@@ -16,7 +16,7 @@ from sensedrift.uses.tables import USE_SCHEMA, Uses, uses_from
 
 Row = dict[str, Any]
 
-_NEAR_ENOUGH = 0.5  # cuts. A first near word that lies further off is seldom a fair gloss.
+_NEAR_ENOUGH = 0.4  # cuts. A first near word that lies further off is seldom a fair gloss.
 _STRAY = 2  # uses, at most
 _STRANGERS = 5  # in a period
 _SIDE, _PHRASE = 160, 16  # characters on each side of a word

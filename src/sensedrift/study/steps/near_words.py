@@ -22,6 +22,7 @@ from sensedrift.study.word import Word
 from sensedrift.uses.tables import Uses
 
 _SENTENCES = 4  # A sense with fewer uses gets no near words.
+_TYPICAL = 20  # uses, whose mean stands for the sense
 _SHOWN = 4
 _STEM = 4  # letters that a word's derivatives share with it
 
@@ -46,12 +47,12 @@ class Substituting(Settings):
 def find_near_words(
     store: Store, word: Word, given: Substituting, common: Folder, trained: Folder | None
 ) -> Files:
-    """They depend only on a sense's typical uses, so most corrections need no model."""
+    """They depend only on a sense's typical uses, so many corrections need no model."""
     vectors, uses = word.embedded.read(), word.sample.read()
     senses = np.where(present(vectors), word.clustered.labels(given.clustering), -1)
     members = (np.flatnonzero(senses == sense) for sense in range(MOST_SENSES))
-    typical = [sorted(by_typicality(uses, vectors, rows)[:_SENTENCES]) for rows in members]
-    typical = [rows if len(rows) == _SENTENCES else [] for rows in typical]
+    typical = [by_typicality(uses, vectors, rows)[:_TYPICAL] for rows in members]
+    typical = [rows if len(rows) >= _SENTENCES else [] for rows in typical]
     if not any(typical) or word.embedded.masked() is None:  # Then no word can ride along.
         return {}
     model = store, given.through, trained
@@ -95,7 +96,7 @@ def _near_words(
     rows = table["vector"].combine_chunks().flatten().to_numpy().reshape(-1, encoder.width)
     near = []
     for some in typical:
-        sentences = [uses[row].view(view) for row in some], own[some]
+        sentences = [uses[row].view(view) for row in some[:_SENTENCES]], own[some]
         ranked = (
             substitutes(encoder, *sentences, table["word"].to_pylist(), rows, cut or 1)
             if some

@@ -1,0 +1,177 @@
+"""A word's verdict, kind, date, headline and chart all come from its events."""
+
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import permutation_test, ttest_ind
+from stories import told, uses_of
+
+from sensedrift.change.moves import moved_senses
+from sensedrift.change.probability import LIKELY
+from sensedrift.change.shares import rise_interval
+from sensedrift.change.significance import shares_p
+from sensedrift.change.timing import likeliest_step
+from sensedrift.report.events import timing
+from sensedrift.senses.phrases import in_phrases, set_aside
+
+COUNTS = st.lists(st.sampled_from([0, 0, 1, 6, 15, 40]), min_size=3, max_size=3)
+
+
+@settings(max_examples=40)
+@given(st.lists(COUNTS, min_size=2, max_size=4), st.sampled_from([0.05, 0.3, 1]), st.booleans())
+def test_verdict_kind_date_headline_and_chart_agree(counts, apart, grouped):
+    counts[0][0], counts[-1][1] = max(counts[0][0], 5), max(counts[-1][1], 5)
+    word = told(dict(zip("abcd", counts, strict=False)), apart=apart, grouped=grouped)
+    for row in word.story.ranking.fillna({"changed": 0, "kind": ""}).itertuples():
+        events = word.events.query("period_a == @row.period_a and period_b == @row.period_b")
+        assert row.changed == (len(events) > 0)
+        assert set(filter(None, row.kind.split(", "))) == set(events["kind"])
+        assert not row.changed or (row.probability >= LIKELY and (events["q"] < 0.05).all())
+    assert (word.story.ranking.query("changed == 0")["probability"] < LIKELY).all()
+
+    framed = set(map(int, re.findall(r'data-event="(\d+)"', word.page)))
+    assert framed == set(word.events["sense"])
+    events = word.story.events_of("white")
+    dated, opening = timing(events), word.story.opening("white", len(word.story.ranking))
+    assert opening in html.unescape(word.page)
+    assert bool(events) == opening.startswith(("“white” changed", "“white” differs"))
+    assert bool(dated) == (bool(events) and not grouped)
+    for event in events[:1]:
+        assert event["kind"] in word.row["kind"] and word.said in opening
+        assert (
+            grouped
+            or f"from {dated['period_b']} on" in opening
+            or opening.endswith(f"in {dated['period_b']}.")
+        )
+        for side in "ab":
+            period, uses, n = (event[f"{key}_{side}"] for key in ("period", "uses", "n"))
+            assert (uses, n) == (
+                counts["abcd".index(period)][event["sense"]],
+                sum(counts["abcd".index(period)]),
+            )
+            assert (
+                f"{uses / n:.0%}" in word.said and f"in {period}: {uses} of {n} uses" in word.page
+            )
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "kinds"),
+    [
+        ([58, 2], [29, 31], {1: "new sense"}),
+        ([30, 20], [50, 0], {1: "lost sense"}),
+        ([48, 2], [3, 47], {0: "lost sense", 1: "new sense"}),
+        ([45, 15], [12, 48], {0: "shift in shares", 1: "shift in shares"}),
+        ([30, 30, 0], [15, 15, 30], {2: "new sense"}),
+        ([40, 10], [32, 18], {}),
+        ([50, 0], [46, 4], {}),
+    ],
+)
+def test_which_senses_moved(early, late, kinds):
+    assert moved_senses(np.array([early, late])) == kinds
+
+
+def test_the_users_limits_say_what_is_absent():
+    assert moved_senses(np.array([[58, 2], [29, 31]]), (0, 5))[1] == "shift in shares"
+
+
+@pytest.mark.parametrize(
+    ("counts", "apart", "changed", "said"),
+    [
+        ({"a": [45, 15], "b": [12, 48]}, 1, 1, "rose from 25% in a to 80% in b"),
+        ({"a": [60, 0], "b": [60, 0], "c": [46, 14], "d": [28, 32]}, 1, 1, "0% to 53%, from c on"),
+        ({"a": [30, 30], "b": [28, 32]}, 1, 0, "no sense came, went or moved"),
+        ({"a": [45, 15], "b": [12, 48]}, 0.05, None, "may be only a topic"),
+        ({"a": [16, 6], "b": [10, 12]}, 1, None, "more documents would settle it"),
+        ({"a": [5, 0], "b": [8, 0]}, 1, None, "5 in a and 8 in b; 20 are needed"),
+    ],
+)
+def test_yes_no_and_what_would_settle_it(counts, apart, changed, said):
+    word = told(counts, apart=apart)
+    assert (None if pd.isna(word.row["changed"]) else word.row["changed"]) == changed
+    assert said in word.said
+
+
+def test_a_sense_of_a_few_books_is_not_confirmed():
+    counts = {"a": [60, 0], "b": [40, 20]}
+    assert told(counts).row["changed"] == 1
+    assert "chance is not ruled out" in told(counts, per_document=10).said
+
+
+def test_the_users_senses_need_only_their_own_test():
+    counts = {"a": [17, 23], "b": [27, 8]}
+    assert pd.isna(told(counts, apart=0).row["changed"])  # The model sees no difference.
+    word = told(counts, apart=0, names=["cheap", "fair"])
+    assert (word.row["changed"], word.row["rule"]) == (1, "significant_in_your_senses")
+    assert word.row["p"] < 0.01 and pd.isna(word.row["probability"])
+    assert set(word.events["source"]) == {"user"} and "among your senses" in word.story.rule
+    assert told({"a": [20, 20], "b": [18, 22]}, names=["cheap", "fair"]).row["changed"] == 0
+
+
+@pytest.mark.parametrize("wording", ["White House", "white paper", "White of"])
+def test_a_name_or_a_phrase_is_set_aside_unless_the_user_names_it(wording):
+    counts, wordings = {"a": [50, 0], "b": [25, 25]}, {1: wording}
+    word = told(counts, wordings=wordings)
+    assert word.word.senses[1]["set_aside"] == wording.removesuffix(" of")
+    assert word.row["changed"] == 0 and word.row["kind"].startswith("likely artefact")
+    assert "in b: 25 of 25 uses" in word.page and "judged without them" in word.page
+    mine = told(counts, wordings=wordings, names=[None, "mine"])
+    assert (mine.row["changed"], mine.row["kind"]) == (1, "new sense")
+
+
+def test_a_real_event_beside_a_name_is_told_without_it():
+    word = told({"a": [50, 0, 0], "b": [20, 20, 20]}, wordings={1: "White House"})
+    assert word.events[["sense", "uses_b", "n_b"]].to_numpy().tolist() == [[2, 20, 40]]
+    assert word.row["kind"] == "new sense"
+
+
+def test_a_name_takes_its_lower_case_uses_along_and_a_word_that_is_always_one_stays():
+    wordings = {1: "White House", 2: "white house"}
+    uses, senses = uses_of({"a": [50, 0, 0], "b": [40, 7, 3]}, wordings)
+    assert in_phrases(uses, "en").tolist() == (senses > 0).tolist()
+    assert not in_phrases(uses, "de").any()
+    uses, senses = uses_of({"a": [20, 20], "b": [20, 20]}, dict.fromkeys([0, 1], "White of"))
+    assert set_aside(uses, senses, "en") == {}
+
+
+def test_the_order_of_groups_decides_nothing():
+    counts = {"a": [40, 0], "b": [20, 20], "c": [39, 1]}
+    ways = [told(dict(order), grouped=True) for order in (counts.items(), reversed(counts.items()))]
+    changed = [
+        {frozenset(pair) for pair in way.events[["period_a", "period_b"]].to_numpy()}
+        for way in ways
+    ]
+    assert changed[0] == changed[1] == {frozenset("ab"), frozenset("bc")}
+    assert all("has 50% in b, and " in way.said for way in ways)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_shares_test_is_scipys_on_the_greatest_welch_statistic(seed):
+    rng = np.random.default_rng(seed)
+    shares = np.vstack([rng.dirichlet([1, 2, 3], 5), rng.dirichlet([4, 2, 1], 7)])
+
+    def welch(early, late):
+        return ttest_ind(shares[early], shares[late], equal_var=False).statistic ** 2
+
+    rows = np.arange(5), np.arange(5, 12)
+    null = permutation_test(rows, lambda *sides: welch(*sides).max()).null_distribution
+    expected = (null[:, None] >= welch(*rows) - 1e-9).mean(axis=0)
+    assert shares_p(shares[:5], shares[5:], rng, 1) == pytest.approx(expected)
+
+
+def test_the_interval_is_that_of_newcombes_first_example():
+    sides = ((np.arange(n) < k, np.arange(n)) for k, n in ((48, 80), (56, 70)))
+    assert rise_interval(*sides) == pytest.approx((0.0524, 0.3339), abs=1e-4)
+
+
+@given(st.integers(0, 999), st.integers(1, 5), st.booleans())
+def test_a_step_is_dated_whatever_the_periods_sizes(seed, step, rising):
+    rng = np.random.default_rng(seed)
+    levels = (0.7 if (n >= step) == rising else 0.1 for n in range(6))
+    shares = [rng.normal(level, 0.1, rng.integers(3, 30)) for level in levels]
+    last_before, support = likeliest_step(shares, 0.4, rising, rng)
+    assert last_before == step - 1 and support > 0.9
