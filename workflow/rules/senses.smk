@@ -100,7 +100,7 @@ rule near_words:
     input:
         uses=USES,
         vectors=rules.vectors.output,
-        senses=SENSES,
+        senses=rules.cluster.output,
         common=rules.common_words.output,
         trained=trained_adapter(CONFIG.primary),
     output:

@@ -54,4 +54,4 @@ def _riding(encoder: SenseEncoder, texts: list[Marked], pieces: list[list[int]])
         for text in to_passages(encoder.tokenizer, texts, _WINDOW)
         for at in range(0, len(pieces), _AT_ONCE)
     ]
-    return unit(encoder.read(passages, encoder.layers)[0]).reshape(len(texts), len(pieces), -1)
+    return unit(encoder.read(passages, encoder.layers, 2)[0]).reshape(len(texts), len(pieces), -1)

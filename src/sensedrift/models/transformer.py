@@ -92,8 +92,13 @@ class Encoder:
         """Each layer set's vectors, from one pass. A target without pieces gets NaN."""
         return [rows[:, 0] for rows in self._of_targets(texts, layer_sets, 1)]
 
-    def read(self, passages: list[Passage], layer_sets: list[LayerSet]) -> list[Vectors]:
-        """For each layer set, a row for each of the passages' `outputs`."""
+    def read(
+        self, passages: list[Passage], layer_sets: list[LayerSet], fewest: int = 1
+    ) -> list[Vectors]:
+        """For each layer set, a row for each of the passages' `outputs`.
+
+        The `fewest` batches let as many threads share a short read.
+        """
         ends = np.cumsum([0, *(len(passage.outputs) for passage in passages)])
         results = np.empty((len(layer_sets), ends[-1], self.width), np.float32)
 
@@ -103,7 +108,7 @@ class Encoder:
             rows = np.concatenate([np.arange(ends[index], ends[index + 1]) for index in indices])
             results[:, rows] = [states.cpu().numpy() for states in outputs]
 
-        list(self._pool.map(fill, _batches(passages, self.batch_pieces)))
+        list(self._pool.map(fill, _batches(passages, self.batch_pieces, fewest)))
         return list(results)
 
     def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:
@@ -140,11 +145,11 @@ def _refuse_misloaded(
         )
 
 
-def _batches(passages: list[Passage], budget: int) -> Iterator[list[int]]:
+def _batches(passages: list[Passage], budget: int, fewest: int = 1) -> Iterator[list[int]]:
     """Texts of like length, in batches of about equal size."""
     order = sorted((passage.length, i) for i, passage in enumerate(passages) if passage.outputs)
     total = sum(length for length, _ in order)
-    goal = total / max(1, round(total / budget))
+    goal = total / max(fewest, round(total / budget))
     batch: list[int] = []
     size = 0
     for length, index in order:

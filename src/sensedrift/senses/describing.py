@@ -1,8 +1,8 @@
 """Say what each of a target's senses is: by its typical uses, and the words around them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_lowercase
 from typing import Any
@@ -58,7 +58,7 @@ class Describer:
     parts: Labels | None = None  # each use's sub-sense, or -1
     own: Own | None = None
     picked: Sequence[Use] = ()
-    near: Sequence[list[tuple[str, float]]] = ()  # by sense
+    near: Mapping[int, list[tuple[str, float]]] = field(default_factory=dict)  # by sense
 
     def table(self) -> pa.Table:
         """A row for each sense. One of the user's may have no use in the sample."""
@@ -71,7 +71,7 @@ class Describer:
         letters = {part: f"{sense}{ascii_lowercase[part]}" for part in np.unique(parts[parts >= 0])}
         guess = sense != self.unknown and not name
         # The model misreads an unknown sense, and would name it after the one that it knows.
-        near = self.near[sense] if sense < len(self.near) and sense != self.unknown else []
+        near = self.near.get(sense, []) if sense != self.unknown else []
         picked = [use for use in self.picked if labelled.get(use.id) == sense]
         members = zip(rows.tolist(), parts, typicality(self.vectors[rows]), strict=True)
         return self._group(rows, guess) | {

@@ -79,6 +79,17 @@ class Senses(File[SensesHeader]):
         """Which uses have a sense that the model does not know."""
         return np.asarray(self._column(clustering) == self.header.unknown.get(clustering))
 
+    def counterparts(self, clustering: str) -> dict[int, int]:
+        """Give each sense the model's that has most of its uses, if it has most of that one's."""
+        pairs = pd.DataFrame({"sense": self.labels(clustering), "model": self._column(clustering)})
+        pairs = pairs[(pairs >= 0).all(axis="columns")]
+        sizes = {side: pairs[side].value_counts() for side in pairs}
+        return {
+            sense: model
+            for (sense, model), shared in pairs.value_counts().to_dict().items()
+            if 2 * shared > max(sizes["sense"][sense], sizes["model"][model])
+        }
+
     def _column(self, name: str) -> np.ndarray:
         return np.asarray(self.table([name])[name].fill_null(-1))
 

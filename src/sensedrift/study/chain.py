@@ -85,16 +85,16 @@ class Chain(CorpusWide):
                 grouping = cluster.Grouping.of(plan, safe_name(model), shard)
                 parts["senses"] = take(cluster.cluster, grouping, reads="uses vectors")
                 all_senses.insert(0, *parts["senses"])
+        if plan.config.is_sense_tuned:
+            common = self.job("common_words", corpus=self.data)
+            shared = near_words.Substituting.of(*job), common, self.adapter(name)
+            parts["near"] = take(near_words.find_near_words, *shared, reads="uses vectors senses")
         if plan.labels:
             reads = "uses vectors senses labelled examples"
             all_senses[:1] = parts["senses"] = take(
                 follow.follow, follow.Following.of(*job), reads=reads
             )
 
-        if plan.config.is_sense_tuned:
-            common = self.job("common_words", corpus=self.data)
-            shared = near_words.Substituting.of(*job), common, self.adapter(name)
-            parts["near"] = take(near_words.find_near_words, *shared, reads="uses vectors senses")
         reads = "uses vectors senses labelled near"
         parts["described"] = take(
             describe.describe, describe.Describing.of(*job), self.adapter(name), reads=reads

@@ -135,7 +135,9 @@ def _described(
         unknown=next((s for s in set(labels[unknown]) if unknown[labels == s].mean() > 0.5), None),
         parts=None if vectors.header.one_sense else splitter.parts(located),
         own=corrected,
-        near=near,
+        near={
+            s: near[m] for s, m in senses.counterparts(given.clustering).items() if m < len(near)
+        },
         picked=picked.read() if picked else [],
     )
     if entry and (definitions := entry.column("definition")):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
-from sensedrift.models.vectors import UseVectors, present
+from sensedrift.models.vectors import UseVectors
 from sensedrift.senses.describing import by_typicality
 from sensedrift.senses.stored import COMMON_WORDS, MOST_SENSES, NearWords, NearWordsHeader
 from sensedrift.spelling import loose, strip_pos
@@ -47,9 +47,9 @@ class Substituting(Settings):
 def find_near_words(
     store: Store, word: Word, given: Substituting, common: Folder, trained: Folder | None
 ) -> Files:
-    """They depend only on a sense's typical uses, so many corrections need no model."""
-    vectors, uses = word.embedded.read(), word.sample.read()
-    senses = np.where(present(vectors), word.clustered.labels(given.clustering), -1)
+    """They are those of the model's own senses, so that a correction needs no model."""
+    vectors, uses = word.whole.embedded.read(), word.sample.read()
+    senses = word.whole.clustered.labels(given.clustering)
     members = (np.flatnonzero(senses == sense) for sense in range(MOST_SENSES))
     typical = [by_typicality(uses, vectors, rows)[:_TYPICAL] for rows in members]
     typical = [rows if len(rows) >= _SENTENCES else [] for rows in typical]
