@@ -18,11 +18,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, f1_score
 
 import sensedrift
-from sensedrift.change.confounds import ENOUGH_USES
 from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.moves import moved_senses
+from sensedrift.change.outcomes import uses_for_no
 from sensedrift.change.probability import LIKELY, Signs
 from sensedrift.cli.benchmark.words import word_table
 from sensedrift.evaluation.metrics import ari
@@ -120,7 +120,11 @@ def reliability(table: pd.DataFrame) -> str:
 def verdicts(rows: pd.DataFrame) -> str:
     likely = rows["probability"] >= LIKELY
     yes = rows["binary"][likely & rows["moved"].eq(True) & (rows["q"] < 0.05)]
-    no = rows["binary"][~likely & rows["moved"].eq(False) & (rows["uses"] >= ENOUGH_USES)]
+    no = rows["binary"][
+        ~likely
+        & rows["moved"].eq(False)
+        & (rows["uses"] >= rows["probability"].fillna(1).map(uses_for_no))
+    ]
     right = f"{yes.sum():.0f} of {len(yes)} yes and {len(no) - no.sum():.0f} of {len(no)} no"
     return f"F1 {f1_score(rows['binary'], likely):.2f}; among {len(rows)} words, {right} are right"
 

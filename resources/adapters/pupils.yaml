@@ -36,4 +36,5 @@ models:
       misspelled: 0.15
       contrast: 3
       cut: 0.35
+      log_odds: [-0.57, 1.28]
       distil: *lessons

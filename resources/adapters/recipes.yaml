@@ -10,7 +10,7 @@ models:
   english_small:
     kind: sense_tuned
     size: small
-    train: {leave_out: evaluation_words.txt, rank: 32, masked: 0.5, log_odds: [0.02, 1.35]}
+    train: {leave_out: evaluation_words.txt, rank: 32, masked: 0.5, log_odds: [0.36, 2.4]}
   first_stage:
     kind: sense_tuned
     checkpoint: FacebookAI/xlm-roberta-base

@@ -187,7 +187,8 @@ def test_changed_needs_significance_and_more_than_the_drift_of_equally_common_wo
     [
         (0.5, 0.001, 1, False),
         (0.49, 0.001, None, False),
-        (0.49, 0.9, 0, False),
+        (0.25, 0.9, 0, False),
+        (0.3, 0.9, None, False),
         (0.9, 0.9, None, False),
         (0.9, 0.3, None, True),
         (0.9, None, None, False),

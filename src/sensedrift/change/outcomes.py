@@ -1,5 +1,6 @@
 """One comparison's verdict: yes by an event, no where one is ruled out, and else undecided."""
 
+import math
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,6 +12,7 @@ from sensedrift.change.probability import LIKELY
 from sensedrift.change.settings import Rule
 
 PROBABLE, UNUSUAL = "significant_and_probable", "significant_and_unusual"
+_USES_FOR_NO = 200  # times the probability, since a small sample can miss a rare sense
 FEW_PEERS = "too few random words have a score here to compare it with"
 
 
@@ -44,9 +46,10 @@ def outcome(row: Any, moves: list[Any], how: Rule, others_compared: bool) -> Out
         return Outcome(1, rule) if meaningful else Outcome(note=f"{_told(passed[0])}, but {topic}")
     if moves:
         chance = "chance is not ruled out; uses from more documents would settle it"
-        doubt = f"there are {TOO_MANY_WORDS}" if row.held_back else chance
-        return Outcome(note=_few_uses(row) or f"{_told(moves[0])}, but {doubt}")
-    if note := _few_uses(row):
+        why = f"there are {TOO_MANY_WORDS}" if row.held_back else chance
+        return Outcome(note=_few_uses(row) or f"{_told(moves[0])}, but {why}")
+    doubt = row.probability if rule == PROBABLE and not meaningful else 0
+    if note := _few_uses(row, uses_for_no(doubt)):
         return Outcome(note=note)
     if meaningful:
         unlike = "read the least alike, and split off any new sense"
@@ -54,13 +57,18 @@ def outcome(row: Any, moves: list[Any], how: Rule, others_compared: bool) -> Out
     return Outcome(0, rule)
 
 
+def uses_for_no(probability: float) -> int:
+    """The uses that each period needs, for a word of this probability to count as unchanged."""
+    return max(ENOUGH_USES, math.ceil(_USES_FOR_NO * probability))
+
+
 def _told(move: Any) -> str:
     early, late = f"{move.share_a:.0%} in {move.period_a}", f"{move.share_b:.0%} in {move.period_b}"
     return f"sense {move.sense} has {early} and {late}"
 
 
-def _few_uses(row: Any) -> str | None:
+def _few_uses(row: Any, needed: int = ENOUGH_USES) -> str | None:
     sizes = {row.period_a: row.judged_a, row.period_b: row.judged_b}
-    few = " and ".join(f"{n} in {period}" for period, n in sizes.items() if n < ENOUGH_USES)
+    few = " and ".join(f"{n} in {period}" for period, n in sizes.items() if n < needed)
     aside = " beside those set aside" * bool(row.judged_a + row.judged_b < row.n_a + row.n_b)
-    return f"too few uses{aside} to tell: {few}; {ENOUGH_USES} are needed" if few else None
+    return f"too few uses{aside} to tell: {few}; {needed} are needed" if few else None

@@ -13,7 +13,7 @@ from sensedrift.store.settings import Settings
 
 ADAPTER = "adapter.safetensors"  # in the folder of the job that trained it
 LogOdds = tuple[float, float]  # The intercept and the slope of the probability of change.
-LOG_ODDS = -0.91, 1.77  # the base models'
+LOG_ODDS = -0.88, 1.77  # the base models'
 
 
 class Recipe(Settings):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sensedrift.change.confounds import ENOUGH_USES
 from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.events import BY_USER
 from sensedrift.change.measures import BY_NEIGHBOURS
@@ -259,8 +258,8 @@ def _verdict(config: Config, facts: Facts) -> Iterator[str]:
     yield f"A word counted as {'different' if config.groups else 'changed'} if {conditions}."
     if config.verdict in TESTED:
         yield (
-            f"It was undecided if it met only some of that, or had under {ENOUGH_USES} uses in a "
-            f"{config.unit}."
+            f"It was undecided if it met only some of that, or if a {config.unit} had too few uses "
+            "to rule out an event."
         )
     if BY_USER in rules:
         yield "For a sense of our own, the event and its q decided alone."

@@ -94,7 +94,7 @@ class Tuning(Section):
     default it is calibrated on held-out English words."""
     log_odds: tuple[FiniteFloat, Annotated[FiniteFloat, Field(gt=0)]] | None = None
     """The intercept and the slope of [the probability](significance.md#the-probability), if you
-    have fitted them. By default a teacher's, or those of `start`, or the English base's."""
+    have fitted them. By default a teacher's, or those of `start`, or the base models'."""
     definer: Weights = Weights()
     """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default
     `sentence-transformers/all-MiniLM-L6-v2`, or that of a teacher or of `start`."""
