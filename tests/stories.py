@@ -33,14 +33,18 @@ NAME = Name("white", Role.TARGET)
 RULE = Rule(model="m", measure="samd", verdict="probability", fdr=0.05, percentile=95)
 
 
-def uses_of(counts, wordings={}, per_document=1):  # noqa: B006
-    """Give the uses and their senses, from each period's counts by sense."""
+def uses_of(counts, wordings={}, per_document=1, long={}):  # noqa: B006
+    """Give the uses and their senses, from each period's counts by sense.
+
+    By period and sense, so many of the uses lie in one `long` document.
+    """
     uses, senses = [], []
     for period, row in counts.items():
         for n, sense in enumerate(np.repeat(range(len(row)), row).tolist()):
             word, right = wordings.get(sense, "white of").split()
             text = Marked.join(f"{len(uses)} at the ", word, f" {right}.")
-            origin = Origin(f"{period}{n // per_document}", Date(period=period))
+            is_long = n - sum(row[:sense]) < long.get((period, sense), 0)
+            origin = Origin(f"{period}{'' if is_long else n // per_document}", Date(period=period))
             uses.append(Use(f"{len(uses):04}", origin, text, text))
             senses.append(sense)
     return uses, np.array(senses)
@@ -58,7 +62,7 @@ def told(counts, *, apart=1.0, names=None, grouped=False, **of_uses):
     shared = Evidence(NAME, uses, vectors, cut=0.5), how, 50
     moving = Moving(clustering="c", log_odds=LOG_ODDS)
     history = SenseHistory(*shared, moving, senses, own.made if own else [])
-    rows = list(map(history.row, Assessment(*shared).rows()))
+    rows = history.rows(list(Assessment(*shared).rows()))
     assessed = [SimpleNamespace(name=NAME, header=SimpleNamespace(rows=rows))]
 
     def distance(a, b):

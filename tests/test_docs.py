@@ -111,7 +111,8 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
             (tmp_path / "config.yaml").write_text(*blocks("own-corpus.md", "yaml"))
     for command in ("compare", "run"):
         assert re.search(
-            r"1 of 2 words changed.*\n.*\n  plant .* yes .*\n  river", outputs[command]
+            r"1 of 2 words changed.*\n.*\n  plant .* yes .* rose .*\n.*\[plants?\].*\n  river",
+            outputs[command],
         )
     assert re.search(r"early +1800–1899 +10 +1,000\n", outputs["check"])
     assert "Sense 0 (" in outputs["show"]

@@ -78,6 +78,13 @@ def test_a_word_that_is_used_differently_is_found_and_one_that_spreads_is_not(di
     }
 
 
+def test_counts_have_read_every_sentence_that_is_tested(discovered):
+    rows = discovered.table("ranking").dropna(subset="score")
+    assert rows["reused"].tolist() == (rows["n_a"] + rows["n_b"]).tolist()
+    page = next(discovered.folder.glob(f"results/report/words/{CHANGES}-*")).read_text("utf-8")
+    assert "Discovery chose it by 60 of the 60 uses" in page
+
+
 def test_q_counts_the_whole_vocabulary_and_each_word_once(discovered):
     rows = discovered.table("ranking")
     by_word = rows.groupby("target")
@@ -98,8 +105,7 @@ def test_a_change_is_dated_and_an_empty_period_is_a_gap(discovered):
     assert shares["1820-1839"].isna().all()
     assert shares.drop("1820-1839").tolist() == pytest.approx([1] * 20, abs=1e-5)
     page = next(discovered.folder.glob(f"results/report/words/{CHANGES}-*")).read_text("utf-8")
-    assert "largest step is from 1840-1859 to 1860-1879, in 100%" in page
-    assert re.search(r"has 0 of \d+ uses before 1860-1879, and \d+ of \d+ from then on", page)
+    assert re.search(r"rose from 0%[^.]* (from 1860-1879 on|in 1860-1879)\.", page)
 
 
 def test_procrustes_scores_real_words_and_says_why_not_planted_ones(discovered):

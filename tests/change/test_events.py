@@ -77,6 +77,7 @@ def test_which_senses_moved(early, late, kinds):
 
 def test_the_users_limits_say_what_is_absent():
     assert moved_senses(np.array([[58, 2], [29, 31]]), (0, 5))[1] == "shift in shares"
+    assert moved_senses(np.array([[18, 2], [45, 5]]), (2, 5)) == {}
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,31 @@ def test_the_users_senses_need_only_their_own_test():
     assert (word.row["changed"], word.row["rule"]) == (1, "significant_in_your_senses")
     assert word.row["p"] < 0.01 and pd.isna(word.row["probability"])
     assert set(word.events["source"]) == {"user"} and "among your senses" in word.story.rule
-    assert told({"a": [20, 20], "b": [18, 22]}, names=["cheap", "fair"]).row["changed"] == 0
+    assert told({"a": [50, 50], "b": [48, 52]}, names=["cheap", "fair"]).row["changed"] == 0
+    assert "is not ruled out" in told({"a": [12, 8], "b": [8, 12]}, names=["cheap", "fair"]).said
+
+
+def test_naming_one_sense_keeps_the_other_events():
+    counts = {"a": [40, 20, 0], "b": [0, 20, 40]}
+    assert told(counts, names=["old", None, None]).events["sense"].tolist() == [2, 0]
+
+
+def test_a_rise_and_fall_in_small_steps_is_no_no():
+    word = told({p: [100 - n, n] for p, n in zip("abcde", (15, 35, 58, 35, 15), strict=True)})
+    assert word.story.ranking["changed"].isna().all()
+    assert "sense 0 has 42% in c and 85% in e, which are not compared" in word.said
+
+
+def test_long_documents_that_turn_a_share_around_confirm_nothing():
+    long = {("a", 0): 41, ("b", 1): 40}
+    word = told({"a": [45, 15], "b": [20, 40]}, long=long)
+    assert word.row["p"] == 1 and pd.isna(word.row["changed"])
+
+
+def test_a_period_whose_uses_are_set_aside_dates_nothing_and_marks_no_artefact():
+    word = told({"a": [30, 0, 0], "b": [0, 2, 30], "c": [2, 30, 0]}, wordings={2: "White House"})
+    assert set(word.events["since"]) == {"c"}
+    assert not word.story.ranking["kind"].str.contains("artefact").any()
 
 
 @pytest.mark.parametrize("wording", ["White House", "white paper", "White of"])

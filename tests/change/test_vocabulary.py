@@ -176,6 +176,20 @@ def test_each_signal_finds_its_kind_of_change_and_neither_a_book_nor_common_drif
     assert found[2, 0] < found[0, 0] / 5
 
 
+def test_the_order_of_groups_changes_no_signal():
+    rng, groups = np.random.default_rng(0), np.arange(90) % 3
+    vectors = rng.normal(size=(12, 1, 1, 8)) + 0.3 * rng.normal(size=(12, 90, 2, 8))
+    vectors[0, groups == 1, 1] *= -1
+    first, second = (
+        signals(
+            [Read(own, order[groups], np.arange(90)) for own in vectors], 3, fewest=15, grouped=True
+        )
+        for order in (np.array([0, 1, 2]), np.array([2, 0, 1]))
+    )
+    assert first == pytest.approx(second, abs=1e-4)
+    assert first[:, 1].argmax() == 0
+
+
 def test_the_greater_signal_ranks_and_unread_words_follow():
     noise = np.random.default_rng(0).normal(size=(50, 2))
     words = pd.DataFrame([[40, 0], [0, 8], *noise, [None, None]], columns=["sense_shift", "misfit"])
@@ -226,6 +240,7 @@ def test_every_word_is_ranked_and_the_top_is_shown_before_it_is_studied(read):
 
 
 def test_the_tested_sentences_did_not_choose_the_word(read):
+    assert set(read.table("ranking")["reused"]) == {0}
     work = read.folder / "results" / "work"
     blocks = pd.concat(read_table(file).to_pandas() for file in work.glob("*_sample/blocks/*"))
     tested = read_table(next(work.glob("uses/0/plant*")))["text"].to_pylist()

@@ -165,6 +165,7 @@ def test_an_archive_opens_and_its_scores_follow_from_its_vectors(study, tmp_path
 def assert_same_figures(project, folder):
     """Nothing is missing that the lists have merely overlooked."""
     private = "use_id document warnings typical_use text context_words word data_note speaker gold"
+    private += " example citation label"
     for name in project.tables.keys() - {"models.tsv", "metadata.tsv"}:
         ours, theirs = (
             pd.read_csv(own / "results" / name, sep="\t", dtype=str)

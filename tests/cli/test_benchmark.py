@@ -114,7 +114,17 @@ def test_the_senses_of_one_period_are_given_and_the_others_scored(tmp_path):
 def test_a_difference_is_paired_and_the_mean_weighs_each_set_alike():
     rng, studied = np.random.default_rng(0), []
     for name, words, gain in ("few", 10, 0.1), ("many", 40, 0.3):
-        columns = ["graded", "binary", "score", "changed", "one_sense", *MOMENTS]
+        columns = [
+            "graded",
+            "binary",
+            "score",
+            "guessed",
+            "decided",
+            "yes_right",
+            "no_right",
+            "one_sense",
+            *MOMENTS,
+        ]
         worse = pd.DataFrame(np.nan, range(words), columns).assign(ari=rng.random(words))
         better = worse.assign(ari=worse["ari"] + gain)
         studied.append((Set(name, {}, {}, {}), {"better": better, "worse": worse}))

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from itertools import combinations
+from itertools import chain, combinations
 from typing import get_args
 
 import numpy as np
@@ -13,7 +13,7 @@ import transformers
 import yaml
 from browsing import audit, page_of
 from huggingface_hub import try_to_load_from_cache
-from projects import TINY_BERT, TOPICS, documents, small_project, write_csv, write_files
+from projects import TINY_BERT, TOPICS, WORDS, documents, small_project, write_csv, write_files
 from safetensors.torch import load_file
 from tiny_wordnet import HELD_OUT, LEMMAS, definition
 
@@ -25,6 +25,7 @@ from sensedrift.models.adapters import layer_of, read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.pieces import Passage
 from sensedrift.models.sense_encoder import SenseEncoder
+from sensedrift.models.substitutes import substitutes, word_vectors
 from sensedrift.models.training.exercises import of_lessons
 from sensedrift.models.training.labels import lemma_in
 from sensedrift.models.training.lessons import Lesson, word_spans
@@ -94,6 +95,22 @@ def test_an_unseen_word_gets_two_named_senses_and_a_stable_word_one(trained):
     assert guesses == {definition("plant", "garden"), definition("plant", "factory")}
     page = next(trained.folder.glob("results/report/words/plant-*")).read_text("utf-8")
     assert page.count("the model's guess") == page.count('href="../NOTICE.txt"') == 2
+
+
+def test_near_words_are_the_corpuss_own_and_name_a_sense_without_a_model_in_a_correction(
+    trained, tmp_path
+):
+    names = trained.table("sense_names").query("target == 'plant'")
+    for near in names["near_words"].str.split(", "):
+        assert len(near) == 4 and set(near) < {*WORDS, *chain(*TOPICS.values())} - {"plant"}
+    assert set(trained.table("events").query("target == 'plant'")["label"]) == set(names["label"])
+
+    project = trained.copy(tmp_path / "p", senses="mine.csv")
+    row = {"target": "plant", "use_id": names["use_id"].iloc[0], "sense": "mine"}
+    write_csv(project.folder / "mine.csv", [row])
+    assert not project.run().computed.keys() & {"embed", "near_words"}
+    after = project.table("sense_names").query("target == 'plant'")
+    assert set(after["near_words"]) == set(names["near_words"]) and "mine" in set(after["label"])
 
 
 def test_a_trained_adapter_can_be_named_and_is_kept(trained, adapter, tmp_path):
@@ -362,6 +379,21 @@ class TestShippedAdapters:
         ]
         vectors, _ = encoder.embed([Marked.join(left, "bank", right) for left, right in sides])
         assert senses_apart(vectors, card.cut).tolist() == [0, 0, 1, 1]
+
+    def test_it_names_two_senses_by_their_near_words(self, file):
+        card = read_card(file)
+        name, revision = card.base.checkpoint, card.base.revision
+        if not try_to_load_from_cache(name, "config.json", revision=revision):
+            pytest.skip(f"{name} is not downloaded")
+        encoder = SenseEncoder(fetch(name, revision), file, device="cpu")
+        words = ["factory", "flower", "letter", "winter", "happy"]
+        alone = word_vectors(encoder, words)
+        for left, right, expected in [
+            ("The workers at the steel ", " went on strike.", "factory"),
+            ("She watered the green ", " in her garden.", "flower"),
+        ]:
+            (own, _) = encoder.embed(texts := [Marked.join(left, "plant", right)])
+            assert next(iter(substitutes(encoder, texts, own, words, alone, card.cut))) == expected
 
     def test_its_card_agrees_with_its_recipe(self, file):
         configs = (yaml.safe_load(path.read_text("utf-8")) for path in file.parent.glob("*.yaml"))

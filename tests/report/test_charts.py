@@ -2,13 +2,11 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 import pytest
 from lxml import etree
 from projects import HOSTILE, SVD, documents, small_project, write_csv
 
-from sensedrift.change.timeline import Timeline
 from sensedrift.marked import Marked
 from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, share_chart
 from sensedrift.report.experiment_charts import count_chart, map_chart, table_chart, threshold_chart
@@ -89,12 +87,6 @@ def test_a_threshold_above_every_score_is_on_the_axis_and_the_legend_has_the_rol
 def test_a_map_gives_rare_and_missing_senses_one_look():
     svg = map_chart(experiment_rows(14, gold=[*"aabbccddeeffg", None]), "gold", "t", "")
     assert ">other or none<" in svg and ">g<" not in svg and svg.count(GREY) == 2 + 1
-
-
-def test_a_sense_with_five_of_eleven_uses_is_not_yet_to_come():
-    few, many = np.array([[4, 1], [1, 2], [1, 2], [2, 9]]), np.array([[40, 1], [30, 2], [2, 9]])
-    assert list(Timeline(list("abcd"), 3).turns(few)) == []
-    assert [turn.period for turn in Timeline(list("abc"), 3).turns(many) if turn.gained] == ["c"]
 
 
 def test_the_report_says_what_it_leaves_out_and_links_the_words_that_one_period_lacks(tmp_path):

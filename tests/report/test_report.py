@@ -41,6 +41,7 @@ def test_the_ranking_is_sorted_searched_and_shown_in_steps(page, hostile, tmp_pa
     page.fill("#search", "")
     page.click("#more")
     assert words(page) == ranked
+    page.check("#statistics")
     page.click("th >> text=Score")
     assert ranking.set_index("target")["score"][words(page)[:-1]].is_monotonic_decreasing
     for _ in range(2):
@@ -70,11 +71,13 @@ def test_going_back_shows_the_words_that_the_search_box_asks_for(page):
 
 
 @pytest.mark.parametrize("width", [PHONE, 820, 1100])
-def test_a_small_screen_shows_every_column_of_the_first_word(page, width):
+@pytest.mark.parametrize("statistics", [False, True])
+def test_a_small_screen_shows_every_column_of_the_first_word(page, width, statistics):
+    page.set_checked("#statistics", statistics)
     page.set_viewport_size({"width": width, "height": 800})
-    cells = page.locator("#words tbody tr").first.locator("td:not(:empty)").all()
+    cells = page.locator("#words tbody tr").first.locator("td:visible").all()
     boxes = [cell.bounding_box() for cell in cells]
-    assert len(boxes) > 6
+    assert len(boxes) > 6 if statistics else len(boxes) == 4
     assert all(box["x"] + box["width"] <= width and box["y"] < 800 for box in boxes)
 
 
@@ -85,8 +88,10 @@ def test_the_pages_have_no_serious_barrier(hostile):
 
 
 def test_a_words_page_has_its_shares_and_examples_of_each_period(page, hostile):
-    page.click("#words >> text=plant")
-    assert page.inner_text("#opening").startswith("“plant” changed from early to late.")
+    headline = page.inner_text("#words tbody .story >> nth=0").split(" (and")[0]
+    assert headline.endswith("rose from 0% in early to 100% in late")
+    page.click("#words a >> text=plant")
+    assert page.inner_text("#opening").startswith(f"“plant” changed: {headline}.")
     shares = sensedrift.load(hostile.folder).table("shares").query("target == 'plant'")
     for row in shares.itertuples():
         link = f"[data-sense='{row.sense}'][data-value={row.period}]"

@@ -35,6 +35,9 @@ def test_every_occurrence_is_counted_by_year_and_the_tests_stay_on_the_sample(tm
     (works,) = every.loc[every["year"] > 1900, "sense"].unique()
     assert works not in every.loc[every["year"] < 1900, "sense"].tolist()
 
+    near = run.table("collocates").query("target == 'plant' and period.isna()")
+    assert near["uses"].min() > len(sample)  # They are those of all occurrences.
+
     table = run.table("frequencies").query("target == 'plant'").set_index(["sense", "year"])
     assert (
         table["uses"][table["uses"] > 0].to_dict()

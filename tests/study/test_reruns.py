@@ -12,7 +12,7 @@ def test_cores_shards_and_target_order_change_no_byte(small, tmp_path):
     project = small_project(tmp_path, targets=small.config["targets"][::-1])
     project.config["compute"] |= {"shards": 2, "count_jobs": 2}
     assert project.run("--cores", "2").tables == small.tables
-    assert len(small.tables) == 10
+    assert len(small.tables) == 11
 
 
 def test_going_back_to_a_former_config_is_free(small, tmp_path):
@@ -56,7 +56,9 @@ def test_results_without_snakemakes_records_are_not_taken_as_current(small, tmp_
     files = set(project.folder.glob("results/work/**/*.parquet"))
     assert "Clustering" in project.run("--dry-run").output
     assert all(file.exists() for file in files)
-    assert project.run().computed == {"cluster": 5, "score": 5, "describe": 2, "present": 2}
+    assert project.run().computed == {"cluster": 5, "score": 5} | dict.fromkeys(
+        ["assess", "describe", "present"], 2
+    )
     assert project.table("senses")["sense"].max() == 1
 
 
@@ -128,7 +130,7 @@ def test_clean_drops_unused_cache_entries_and_nothing_else(small, tmp_path):
     gone = {path.relative_to(results).parts[:2] for path in before.keys() - files().keys()}
     assert gone == {
         ("cache", stage)
-        for stage in ("cluster", "context_sums", "describe", "svd", "jobs", "score", "present")
+        for stage in "assess cluster context_sums describe svd jobs score present".split()  # noqa: SIM905
     }
     assert (results / "cache" / "svd" / "notes.txt").exists()
     assert len(list(results.glob("cache/cluster/*"))) == 15

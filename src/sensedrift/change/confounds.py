@@ -102,7 +102,7 @@ def _shift(
 
 def _phrases(sample: ByPeriod, language: str) -> Iterator[Confound]:
     """Give each period's commonest name or set phrase."""
-    phrases = phrases_in([use for uses in sample.values() for use in uses], language)
+    phrases = phrases_in([use.in_period(p) for p, uses in sample.items() for use in uses], language)
     for period in sample:
         if phrase := next((phrase for phrase in phrases if phrase.period == period), None):
             cause = Cause.NAME_PART if phrase.is_name else Cause.PHRASE

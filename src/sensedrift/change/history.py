@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedrift.change.assessing import Dealing
-from sensedrift.change.documents import dealt_for_chance, document_means, document_strata
+from sensedrift.change.documents import Documents, dealt_for_chance, document_means, document_strata
 from sensedrift.change.kinds import ChangeKind
 from sensedrift.change.measures import sense_counts
-from sensedrift.change.moves import moved_senses
+from sensedrift.change.moves import LARGE, in_words, moved_senses
 from sensedrift.change.probability import Signs
 from sensedrift.change.settings import Moving
 from sensedrift.change.shares import Share, rise_interval
 from sensedrift.change.significance import shares_p
 from sensedrift.change.stored import Move, Tested
 from sensedrift.change.timing import likeliest_step
-from sensedrift.models.vectors import Labels, Vectors
+from sensedrift.models.vectors import Flags, Labels, Vectors
 from sensedrift.senses.phrases import set_aside
 
 Pair = tuple[str, str]
@@ -35,7 +35,12 @@ class SenseHistory(Dealing):
     senses: Labels
     users: list[int]  # the senses that are the user's
 
-    def row(self, tested: Tested) -> Tested:
+    def rows(self, tested: list[Tested]) -> list[Tested]:
+        rows = list(map(self._row, tested))
+        uncompared = None if any(row.moves for row in rows) else self._uncompared()
+        return [row.model_copy(update={"uncompared": uncompared}) for row in rows]
+
+    def _row(self, tested: Tested) -> Tested:
         """Add to the test of two periods' uses what their senses did."""
         pair = tested.period_a, tested.period_b
         early, late = (self._judged[period] for period in pair)
@@ -44,15 +49,17 @@ class SenseHistory(Dealing):
             return row
         counts = sense_counts(self.senses[early], self.senses[late])
         of_model = np.delete(counts, [s for s in self.users if s < counts.shape[1]], axis=1)
-        row.by_user = bool(self.users) and of_model.sum() < self.how.min_uses
+        row.by_user = bool(self.users and of_model.sum() < self.how.min_uses)
         row.probability = self._probability(early, late)
+        intervals = (rise_interval(*self._sides(sense, pair)) for sense in range(counts.shape[1]))
+        row.reach = float(np.abs(list(intervals)).max())
         kinds, p = moved_senses(counts, self.moving.sense_limits, self.how.grouped), {}
         if tested.p and (why_not := self._too_few({name: self._judged[name] for name in pair})):
             row.note = why_not
         elif tested.p:
             # The periods helped to find the model's senses, so for those the uses must differ too.
             p = {s: max(of, tested.p * (s not in self.users)) for s, of in enumerate(self._p(pair))}
-            row.senses_p = min(p[sense] for sense in kinds or p)
+            row.senses_p = float(min(p[sense] for sense in kinds or p))
         row.moves = [
             Move(sense=sense, kind=kind, p=p.get(sense), **dict(self._move(sense, kind, pair)))
             for sense, kind in kinds.items()
@@ -63,7 +70,24 @@ class SenseHistory(Dealing):
         both = [self._judged[period] for period in pair]
         strata = np.concatenate([document_strata(self._strata[r], self._numbers[r]) for r in both])
         early, late = map(self._by_document, pair)
-        return shares_p(early, late, self._rng(*pair), self.tests, strata)
+        p = shares_p(early, late, self._rng(*pair), self.tests, strata)
+        # A long document can turn a sense's share of the uses against that of the documents.
+        before, after = (self._members[rows].mean(axis=0) for rows in both)
+        return np.where((after - before) * (late.mean(axis=0) - early.mean(axis=0)) < 0, 1, p)
+
+    def _uncompared(self) -> str | None:
+        """Tell of a sense that moved far in small steps, as when it rises and falls again."""
+        for sense in range(self.senses.max() + 1) if len(self._known) > 2 else ():
+            shares = {p: self._members[self._judged[p], sense].mean() for p in self._known}
+            low, *_, high = sorted(shares, key=shares.__getitem__)
+            surely = rise_interval(*self._sides(sense, (low, high)))[0] >= LARGE / 2
+            if surely and shares[high] - shares[low] >= LARGE:
+                return in_words(sense, {p: shares[p] for p in shares if p in (low, high)})
+        return None
+
+    def _sides(self, sense: int, pair: Pair) -> list[tuple[Flags, Documents]]:
+        both = (self._judged[period] for period in pair)
+        return [(self.senses[rows] == sense, self._numbers[rows]) for rows in both]
 
     def _probability(self, early: NDArray[np.intp], late: NDArray[np.intp]) -> float | None:
         word, rows = self.word, np.concatenate([early, late])
@@ -75,17 +99,15 @@ class SenseHistory(Dealing):
         return signs.probability(self.moving.log_odds)
 
     def _move(self, sense: int, kind: ChangeKind, pair: Pair) -> Iterator[tuple[str, Any]]:
-        both = [self._judged[period] for period in pair]
-        sides = [(self.senses[rows] == sense, self._numbers[rows]) for rows in both]
+        sides = self._sides(sense, pair)
         before, after = (Share.of(*side) for side in sides)
-        for side, share, rows in zip("ab", (before, after), both, strict=True):
+        for side, share, (rows, _) in zip("ab", (before, after), sides, strict=True):
             yield from {f"uses_{side}": share.uses, f"n_{side}": len(rows)}.items()
             yield f"share_{side}", share.share
         yield from zip(("ci_low", "ci_high"), rise_interval(*sides), strict=True)
         yield "source", "user" if sense in self.users else "model"
         if not self.how.grouped:
-            known = [period for period, rows in self._judged.items() if len(rows)]
-            span = known[known.index(pair[0]) : known.index(pair[1]) + 1]
+            span = self._known[self._known.index(pair[0]) : self._known.index(pair[1]) + 1]
             shares = [self._by_document(period)[:, sense] for period in span]
             low, high = sorted([before.share, after.share])
             level = low + (high - low) * (0.5 if kind == ChangeKind.SHIFT else _ONSET)
@@ -95,8 +117,16 @@ class SenseHistory(Dealing):
     def _by_document(self, period: str) -> Vectors:
         """Each document's shares of the senses."""
         rows = self._judged[period]
-        members = np.equal.outer(self.senses[rows], np.arange(self.senses.max() + 1))
-        return document_means(members, self._numbers[rows])
+        return document_means(self._members[rows], self._numbers[rows])
+
+    @cached_property
+    def _members(self) -> Vectors:
+        """A row for each use, with a 1 in the column of its sense."""
+        return np.equal.outer(self.senses, np.arange(self.senses.max() + 1)).astype(float)
+
+    @cached_property
+    def _known(self) -> list[str]:
+        return [period for period, rows in self._judged.items() if len(rows) >= self.how.min_uses]
 
     @cached_property
     def _judged(self) -> dict[str, NDArray[np.intp]]:

@@ -41,10 +41,15 @@ def comes_or_goes(counts: Labels, limits: Sequence[int] | None = None, rare: flo
     Without the user's `limits`, a `rare` share counts as lacking, since some uses are misfiled.
     """
     absent, established = absent_and_established(counts, limits)
+    absent &= (shares := _shares(counts)) < shares[::-1]
     if not limits:
-        shares = _shares(counts)
         absent = (absent | (shares <= rare)) & (RISE * shares <= shares[::-1] + 1e-9)
     return np.asarray((absent & established[::-1]).any(axis=0))
+
+
+def in_words(sense: int, shares: dict[str, float]) -> str:
+    """Tell a sense's shares by period, for a note."""
+    return f"sense {sense} has " + " and ".join(f"{s:.0%} in {p}" for p, s in shares.items())
 
 
 def _shares(counts: Labels) -> np.ndarray:

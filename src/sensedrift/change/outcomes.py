@@ -8,6 +8,7 @@ import pandas as pd
 from sensedrift.change.confounds import ENOUGH_USES
 from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.events import BY_USER
+from sensedrift.change.moves import LARGE, in_words
 from sensedrift.change.probability import LIKELY
 from sensedrift.change.settings import Rule
 
@@ -27,34 +28,53 @@ def outcome(row: Any, moves: list[Any], how: Rule, others_compared: bool) -> Out
     if pd.isna(row.q):
         return Outcome(note=None if row.untested else _few_uses(row))
     users = [move for move in moves if move.source == "user"]
+    rule, meaningful = _third_condition(row, moves, how)
+    passed = [move for move in moves if move.q < how.fdr]
+    # One table does not mix a strict verdict with a lax one.
+    is_lax = rule == "significant" and others_compared
+    if passed and meaningful and not is_lax:
+        return Outcome(1, rule)
     if any(move.q < how.fdr for move in users):
         return Outcome(1, BY_USER)
-    if row.by_user:
-        rule, meaningful, moves = BY_USER, False, users
-    elif how.verdict == "probability":
-        rule, meaningful = PROBABLE, row.probability >= LIKELY
-    elif pd.notna(row.threshold):
-        rule, meaningful = UNUSUAL, row.score > row.threshold
-        moves = moves if meaningful else users  # Such a model's senses are mostly topics.
-    elif moves and others_compared:  # One table does not mix a strict verdict with a lax one.
+    if moves and is_lax:
         return Outcome(note=FEW_PEERS)
-    else:
-        rule, meaningful = "significant", bool(moves)
-
-    if passed := [move for move in moves if move.q < how.fdr]:
-        topic = "it may be only a topic; read it, and name it or merge it with another"
-        return Outcome(1, rule) if meaningful else Outcome(note=f"{_told(passed[0])}, but {topic}")
-    if moves:
-        chance = "chance is not ruled out; uses from more documents would settle it"
-        why = f"there are {TOO_MANY_WORDS}" if row.held_back else chance
-        return Outcome(note=_few_uses(row) or f"{_told(moves[0])}, but {why}")
+    # Without a probability, the model's senses are mostly topics.
+    of_topics = rule == UNUSUAL and not meaningful
+    if moves := users if of_topics or rule == BY_USER else moves:
+        return Outcome(note=_unsettled(row, moves, how))
     doubt = row.probability if rule == PROBABLE and not meaningful else 0
     if note := _few_uses(row, uses_for_no(doubt)):
         return Outcome(note=note)
+    if pd.notna(row.uncompared) and not of_topics:
+        return Outcome(note=f"{row.uncompared}, which are not compared; study just those periods")
+    if rule == BY_USER and row.reach >= LARGE:
+        shift = f"a shift of {100 * row.reach:.0f} points"
+        return Outcome(note=f"{shift} is not ruled out; uses from more documents would settle it")
     if meaningful:
         unlike = "read the least alike, and split off any new sense"
         return Outcome(note=f"the uses differ, but no sense came, went or moved; {unlike}")
     return Outcome(0, rule)
+
+
+def _third_condition(row: Any, moves: list[Any], how: Rule) -> tuple[str, bool]:
+    """Give the row's rule, and whether that takes a move of the model's senses for an event."""
+    if row.by_user:
+        return BY_USER, False
+    if how.verdict == "probability":
+        return PROBABLE, row.probability >= LIKELY
+    if pd.notna(row.threshold):
+        return UNUSUAL, row.score > row.threshold
+    return "significant", bool(moves)
+
+
+def _unsettled(row: Any, moves: list[Any], how: Rule) -> str:
+    """Say why a move is no event."""
+    if passed := [move for move in moves if move.q < how.fdr]:
+        topic = "it may be only a topic; read it, and name it or merge it with another"
+        return f"{_told(passed[0])}, but {topic}"
+    chance = "chance is not ruled out; uses from more documents would settle it"
+    why = f"there are {TOO_MANY_WORDS}" if row.held_back else chance
+    return _few_uses(row) or f"{_told(moves[0])}, but {why}"
 
 
 def uses_for_no(probability: float) -> int:
@@ -63,12 +83,14 @@ def uses_for_no(probability: float) -> int:
 
 
 def _told(move: Any) -> str:
-    early, late = f"{move.share_a:.0%} in {move.period_a}", f"{move.share_b:.0%} in {move.period_b}"
-    return f"sense {move.sense} has {early} and {late}"
+    return in_words(move.sense, {move.period_a: move.share_a, move.period_b: move.share_b})
 
 
 def _few_uses(row: Any, needed: int = ENOUGH_USES) -> str | None:
     sizes = {row.period_a: row.judged_a, row.period_b: row.judged_b}
     few = " and ".join(f"{n} in {period}" for period, n in sizes.items() if n < needed)
-    aside = " beside those set aside" * bool(row.judged_a + row.judged_b < row.n_a + row.n_b)
-    return f"too few uses{aside} to tell: {few}; {needed} are needed" if few else None
+    if not few:
+        return None
+    note = f"too few uses to tell: {few}; {needed} are needed"
+    aside = ", beside those that are set aside, which count if you name their group"
+    return note + aside * bool(row.judged_a + row.judged_b < row.n_a + row.n_b)

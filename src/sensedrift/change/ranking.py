@@ -7,6 +7,7 @@ from sensedrift.change.settings import Rule
 from sensedrift.config.change import CONFIRMED, TESTED
 from sensedrift.store.folders import Role
 
+ONLY_ASIDE = "a name or a set phrase may explain it; exclude those uses to settle it"
 RANKING_COLUMNS = [
     *("target", "period_a", "period_b", "score", "changed", "rule", "n_a", "n_b"),
     *("p", "q", "ci_low", "ci_high", "percentile", "warnings", "note", "probability", "reused"),
@@ -28,7 +29,7 @@ def ranking(scores: pd.DataFrame, rule: Rule, role: Role = Role.TARGET) -> pd.Da
 
 def _confirmed(ranked: pd.DataFrame, fdr: float) -> pd.DataFrame:
     """Keep a rule's "changed" only where the test agrees. An untested word is undecided."""
-    decided = ranked["q"].notna() & ~ranked["note"].str.contains(TOO_MANY_WORDS)
+    decided = ranked["q"].notna() & ~ranked["note"].str.contains(f"{TOO_MANY_WORDS}|{ONLY_ASIDE}")
     changed, rule = ranked["changed"] * (ranked["q"] < fdr), "significant_and_" + ranked["rule"]
     return ranked.assign(changed=changed.where(decided), rule=rule.where(decided))
 

@@ -24,8 +24,8 @@ SCORE_COLUMNS = {
     "reused": "Int64",
 }
 TESTED_COLUMNS = {
-    **dict.fromkeys([*KEYS, "warnings", "note"], "str"),
-    **dict.fromkeys(["p", "senses_p", "least_p", "margin", "probability"], "float64"),
+    **dict.fromkeys([*KEYS, "warnings", "note", "uncompared"], "str"),
+    **dict.fromkeys(["p", "senses_p", "reach", "least_p", "margin", "probability"], "float64"),
     **dict.fromkeys(["judged_a", "judged_b", "reused"], "Int64"),
     "by_user": "boolean",
 }
@@ -99,6 +99,8 @@ class Tested(BaseModel):
     probability: float | None = None
     moves: list[Move] = []
     senses_p: float | None = None  # the least among the moves, or without any, among the senses
+    reach: float | None = None  # the most that any share can have moved, by its interval
+    uncompared: str | None = None  # a move between two periods that are no pair, in words
     by_user: bool = False  # whether the senses are all the user's
 
 

@@ -12,7 +12,7 @@ from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.events import BY_USER, in_order, with_q
 from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.outcomes import UNUSUAL, outcome
-from sensedrift.change.ranking import says_changed
+from sensedrift.change.ranking import ONLY_ASIDE, says_changed
 from sensedrift.change.settings import Rule
 from sensedrift.change.stored import KEYS, SCORE_COLUMNS
 from sensedrift.config.change import CONFIRMED, SENSE_MEASURES, TESTED
@@ -22,6 +22,7 @@ from sensedrift.text.condition import UNLIKE
 
 _PEERS = 20
 _COPIED = ["warnings", "probability", "reused"]
+_OF_SENSES = ["judged_a", "judged_b", "by_user", "reach", "uncompared"]
 _OUTCOME = {"changed": "Int64", "rule": "str", "note": "str"}
 
 
@@ -79,12 +80,16 @@ def judge(
             rows.loc[same.index, "percentile"], needed[same.index] = standing.T
     if verdict == CONFIRMED:  # The ranking gives it, and these rows keep their rule.
         _add_note(rows, held_back & says_changed(rows), TOO_MANY_WORDS)
+        aside = tested["judged_a"] + tested["judged_b"] < rows["n_a"] + rows["n_b"]
+        moved = rows[KEYS].merge(moves[KEYS].drop_duplicates(), how="left", indicator=True)
+        unmoved = (moved["_merge"] != "both").to_numpy()
+        _add_note(rows, aside.fillna(False) & unmoved & says_changed(rows), ONLY_ASIDE)
     elif verdict in TESTED and len(rows):
         rows["threshold"] = needed.where(pd.Series(verdict == "significance", rows.index))
         facts = rows.assign(
             held_back=held_back,
             untested=tested["p"].isna(),
-            **tested[["judged_a", "judged_b", "by_user"]],
+            **tested[_OF_SENSES],
         )
         by_row = defaultdict(list)
         for move in in_order(with_q(moves, rows)).itertuples():

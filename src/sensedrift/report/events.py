@@ -1,5 +1,6 @@
 """Events in words. The tables, the pages and the terminal all take theirs from here."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -84,18 +85,20 @@ def evidence(event: Row) -> str:
 
 
 def by_target(events: pd.DataFrame, ranked: pd.DataFrame) -> dict[str, list[Row]]:
-    """List each word's events, with a sense's rise or fall once. The first gives its headline.
+    """List each word's events, without repeats. The first gives its headline.
 
     That is the most telling one in the comparison that ranks the word.
     """
     leading = set(by_word(ranked)[["target", "period_a", "period_b"]].itertuples(False, None))
     rows: list[Any] = events[events["target"].isin(ranked["target"])].to_dict("records")
     rows.sort(key=lambda row: (row["target"], row["period_a"], row["period_b"]) not in leading)
-    distinct: dict[str, dict[tuple[int, bool], Row]] = {}
+    distinct, seen = dict[str, list[Row]](), defaultdict[object, set[str]](set)
     for row in rows:
-        way = rises(row) and pd.notna(row["since"])
-        distinct.setdefault(row["target"], {}).setdefault((row["sense"], way), row)
-    return {target: list(of_word.values()) for target, of_word in distinct.items()}
+        kinds = seen[row["target"], row["sense"], rises(row) and pd.notna(row["since"])]
+        if not kinds or row["kind"] not in {*kinds, ChangeKind.SHIFT, ChangeKind.OTHER_SHARES}:
+            distinct.setdefault(row["target"], []).append(row)
+        kinds.add(row["kind"])
+    return distinct
 
 
 def timing(events: list[Row]) -> Row:

@@ -155,7 +155,7 @@ def _senses(config: Config, facts: Facts) -> Iterator[str]:
             "the others' and a permutation test showed them "
             f"to gather {'in some groups' if config.groups else 'before or after a date'}."
         )
-    if config.method == "average":
+    if config.method == "average" and distance:
         yield (
             f"Part of a sense became a sense if a permutation test showed it to vary by "
             f"{config.unit} and its own vectors lay far from the rest. So did the uses in a name "

@@ -6,6 +6,7 @@ import pandas as pd
 
 from sensedrift.change.confounds import Cause, Confound, in_cell
 from sensedrift.change.kinds import ChangeKind
+from sensedrift.change.ranking import changed_words
 
 ARTEFACT = "likely artefact"
 _ARTEFACTS = {  # the likeliest first
@@ -41,9 +42,10 @@ def with_warnings(scores: pd.DataFrame) -> pd.DataFrame:
 def as_shown(ranked: pd.DataFrame, events: pd.DataFrame, grouped: bool) -> pd.DataFrame:
     """Give a ranking its warnings in words, and its events' kinds."""
     by_row = events.groupby(["target", "period_a", "period_b"])["kind"].unique().to_dict()
+    rows = ranked.assign(ever=ranked["target"].isin(changed_words(ranked)))
     kinds = [
         _kind(row, list(by_row.get((row.target, row.period_a, row.period_b), ())), grouped)
-        for row in ranked.itertuples()
+        for row in rows.itertuples()
     ]
     shown = with_warnings(ranked)
     shown.insert(shown.shape[1] - 1, "kind", pd.Series(kinds, ranked.index, "str"))
@@ -51,11 +53,11 @@ def as_shown(ranked: pd.DataFrame, events: pd.DataFrame, grouped: bool) -> pd.Da
 
 
 def _kind(row: Any, kinds: list[str], grouped: bool) -> str | None:
-    """A row that has not changed has no kind, unless its score is a likely artefact."""
+    """A row that has not changed has no kind, unless an unchanged word owes it to an artefact."""
     if kinds:
         return ", ".join(kind for kind in ChangeKind if kind in kinds)
     if pd.notna(row.changed) and row.changed:
         contexts = ChangeKind.OTHER_CONTEXTS if grouped else ChangeKind.NEW_CONTEXTS
         return contexts.value if pd.notna(row.p) else None
-    causes = {confound.cause for confound in in_cell(row.warnings)}
+    causes = {confound.cause for confound in in_cell(row.warnings) if not row.ever}
     return next((f"{ARTEFACT} ({_ARTEFACTS[c]})" for c in _ARTEFACTS if c in causes), None)

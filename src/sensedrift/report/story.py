@@ -78,7 +78,7 @@ class Story:
             return str(self._notes.get(target, ""))
         if pd.isna(row["changed"]):
             return row["note"] if pd.notna(row["note"]) else ""
-        return "no sense came, went or moved" if row["changed"] else self._why_not(row)
+        return "it meets the rule, but has no event" if row["changed"] else self._why_not(row)
 
     def headline(self) -> str:
         changed, words = self.words["changed"], len(self.words)
@@ -102,7 +102,8 @@ class Story:
             return f"{counts} {event} among your senses, and {tested}."
         yours = " A sense of your own needs only the test." * (BY_USER in {*self.words["rule"]})
         if PROBABLE in rules:
-            return f"{counts} {by_event}, and it is more likely than not one of meaning.{yours}"
+            what = f"it {self._gained}" if self.events is None else "it is one of meaning"
+            return f"{counts} {by_event}, and more likely than not {what}.{yours}"
         if UNUSUAL in rules:
             ordinary = f"{self.change['percentile']:g}% of ordinary words"
             return f"{counts} {by_event}, and it is greater than that of {ordinary}.{yours}"
@@ -154,7 +155,12 @@ class Story:
             if len(self._rows) > 1 and row["place"] <= _PLACED:
                 yield f"Its score is number {row['place']} of {len(self._rows)}."
             if pd.notna(likely := row.get("probability")):
-                yield f"The probability of a {self._what} of meaning is {percent(likely)}."
+                of = (
+                    f"that it {self._gained}"
+                    if self.events is None
+                    else f"of a {self._what} of meaning"
+                )
+                yield f"The probability {of} is {percent(likely)}."
             if pd.notna(reused := row.get("reused")):
                 some = (
                     f"{reused} of the {row['n_a'] + row['n_b']} uses"
@@ -169,9 +175,8 @@ class Story:
             whose = "of your senses" if row["rule"] == BY_USER else "sense"
             moved = "differs widely in its share" if self.grouped else "came, went or moved far"
             return f"{'none' if row['rule'] == BY_USER else 'no'} {whose} {moved}"
-        if row["rule"] == UNUSUAL and self.events is not None:
-            return "it differs no more than ordinary words do"
-        if row["rule"].startswith("significant") and row["q"] >= self.change["fdr"]:
+        of_senses = row["rule"] == UNUSUAL and self.events is not None  # Its q is the senses'.
+        if "significant" in row["rule"] and row["q"] >= self.change["fdr"] and not of_senses:
             return "chance could explain the difference"
         if row["rule"].endswith(BY_SENSES):
             return "it has the same senses"

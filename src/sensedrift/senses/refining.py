@@ -21,10 +21,13 @@ def refined(
     dating: Dating,
     cut: float | None,
     seed: int,
+    *,
+    coarse: bool = False,
 ) -> tuple[pa.Table, dict[str, int]]:
     """Split off in `average` the `phrased` uses, an unknown sense, and parts with another meaning.
 
-    The number of the unknown sense is returned too.
+    The number of the unknown sense is returned too. Where the user asked for `coarse` senses, a
+    part must lie the whole cut away.
     """
     if not cut or "average" not in table.column_names or not (has := present(vectors[0])).any():
         return table, {}
@@ -38,7 +41,7 @@ def refined(
         senses[known] = without_strays(points[known], senses[known])
     senses[~known] = -1
     strata, rng = np.zeros(len(own), int), np.random.default_rng(seed)
-    how = _ALPHA, own, _ANOTHER_MEANING * cut
+    how = _ALPHA, own, cut if coarse else _ANOTHER_MEANING * cut
     parts = Splitter(points, dating.times, dating.documents, strata, rng, *how).parts(senses)
     labels[rest] = np.unique([senses, parts], return_inverse=True, axis=1)[1]
     labels[phrased] = -1

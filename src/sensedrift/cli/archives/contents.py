@@ -14,6 +14,7 @@ class Rule(Enum):
     OMIT = auto()  # Only a run or a further correction needs it.
     NUMBER = auto()  # It is kept, and in a `.tsv` file it is read as a number.
     WORD = auto()  # of the corpus
+    NAME = auto()  # in the corpus, which is withheld
     USE_ID = auto()
     USE = auto()  # a whole one
     GOLD_SENSE = auto()
@@ -70,7 +71,7 @@ OPENED = {
     rf"described/[^/]+/\d+/{_FILE}": Listing(
         _GROUP
         | _kept("sense name unknown near_distance")
-        | dict.fromkeys(["near_words", "set_aside"], Rule.WORD)
+        | {"near_words": Rule.WORD, "set_aside": Rule.NAME}
         | {
             "collocates": _COLLOCATE,
             "subsenses": _GROUP | _kept("subsense"),

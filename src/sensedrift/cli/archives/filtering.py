@@ -11,7 +11,7 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from sensedrift.cli.archives.contents import Fields, Listing, Rule
-from sensedrift.cli.archives.numbering import Numbering
+from sensedrift.cli.archives.numbering import WITHHELD, Numbering
 from sensedrift.store.files import read_header, read_json, read_table, write_json, write_table
 from sensedrift.store.tsv import read_tsv
 from sensedrift.text.records import Use
@@ -79,6 +79,7 @@ class Filter:
     def _of_text(self) -> dict[Rule, Callable[[str], str]]:
         return {
             Rule.WORD: self.numbering.word,
+            Rule.NAME: lambda name: WITHHELD,
             Rule.USE_ID: self.numbering.use_id,
             Rule.GOLD_SENSE: self.numbering.gold_sense,
             Rule.GOLD_NAME: self.gold_name,

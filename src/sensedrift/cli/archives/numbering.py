@@ -14,7 +14,7 @@ from sensedrift.text.records import Date, Origin, Rating, Use
 from sensedrift.uses.planting import DONOR, HOST
 
 NAMES = ("document", "use_id", "gold_sense")  # the columns that are numbered beside the metadata
-_WITHHELD = "…"
+WITHHELD = "…"
 
 
 class Numbering:
@@ -35,7 +35,7 @@ class Numbering:
     def word(self, word: str) -> str:
         """Withhold a word that is in no dictionary, since it is likely a name."""
         is_public = not self._language or self._language.knows(word) or loose(word) in self._targets
-        return word if is_public else _WITHHELD
+        return word if is_public else WITHHELD
 
     def uses(self, uses: list[Use]) -> list[Use]:
         """Number the uses. Equal texts get equal numbers, since chance may deal whole sentences."""
@@ -68,7 +68,7 @@ class Numbering:
                 return self._document(confound.subject)
             case Cause.PHRASE:
                 return " ".join(map(self.word, confound.subject.split()))
-        return _WITHHELD
+        return WITHHELD
 
     def _origin(self, origin: Origin) -> Origin:
         date, values = origin.date, json.loads(origin.metadata)

@@ -89,5 +89,5 @@ def _moved(
         senses.header.own.made if senses.header.own else [],
     )
     history = SenseHistory(Evidence.of(uses, vectors), test, tests, moving, labels, users)
-    rows = list(map(history.row, tested.header.rows))
+    rows = history.rows(tested.header.rows)
     return NO_TABLE, tested.header.model_copy(update={"rows": rows})

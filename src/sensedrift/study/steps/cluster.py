@@ -102,7 +102,7 @@ def _clustered(
         masked=masked,
     )
     dating = Dating(np.array(times, int), np.array(documents, int), given.grouped)
-    table, unknown = refined(
-        table, (vectors, masked), np.array(phrased, bool), dating, cut, given.seed
-    )
+    coarse = bool(cut and cut > (file.header.cut or 0))
+    of_uses = (vectors, masked), np.array(phrased, bool), dating
+    table, unknown = refined(table, *of_uses, cut, given.seed, coarse=coarse)
     return table, SensesHeader(unknown=unknown)
