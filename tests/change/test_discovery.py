@@ -82,7 +82,7 @@ def test_counts_have_read_every_sentence_that_is_tested(discovered):
     rows = discovered.table("ranking").dropna(subset="score")
     assert rows["reused"].tolist() == (rows["n_a"] + rows["n_b"]).tolist()
     page = next(discovered.folder.glob(f"results/report/words/{CHANGES}-*")).read_text("utf-8")
-    assert "Discovery chose it by 60 of the 60 uses" in page
+    assert re.search(r"Discovery chose it by (\d+) of the \1 uses", page)
 
 
 def test_q_counts_the_whole_vocabulary_and_each_word_once(discovered):

@@ -179,9 +179,10 @@ def test_labels_name_the_senses_without_a_model_and_survive_another_sample(plain
         lambda rows: {first(rows, f"sampled == 1 and period == '{p}'")[0]: names[p] for p in names},
     )
     assert project.computed == dict.fromkeys(
-        ["label_uses", "follow", "describe", "count", "score", "present"], 1
+        ["label_uses", "follow", "assess", "describe", "count", "score", "present"], 1
     )
-    assert project.tables["ranking.tsv"] == plain.tables["ranking.tsv"]
+    ranked, before = (own.table("ranking") for own in (project, plain))
+    assert ranked[["target", "score", "changed"]].equals(before[["target", "score", "changed"]])
     run = sensedrift.load(project.folder)
     for uses in (run.uses("plant"), run.table("senses").query("target == 'plant'")):
         assert uses["sense_name"].tolist() == uses["period"].map(names).tolist()

@@ -116,6 +116,15 @@ def test_a_part_of_one_period_is_a_sense_if_the_word_itself_reads_otherwise(lean
     assert table["average"].to_pylist() == [1 + is_sense] * 8 + [0] * 62 + [is_sense] * 30
 
 
+@pytest.mark.parametrize("others", [0, 10])
+def test_a_nearer_part_that_takes_over_is_a_sense_in_a_word_that_has_others(others):
+    rows = np.arange(100)
+    vectors = word(rows >= 70, np.random.default_rng(0), *[unit(USUAL + 0.7 * OTHER)] * 2)
+    before = pa.table({"average": pa.array(1 * (rows % 50 < others), pa.int32())})
+    table, _ = refined(before, vectors, np.zeros(100, bool), dating(100), CUT, 0)
+    assert len(set(table["average"].to_pylist())) == (3 if others else 1)
+
+
 def test_misread_uses_that_do_not_keep_to_one_time_are_no_sense():
     rows, phrase = np.arange(200), unit(USUAL + 1.4 * OTHER)
     for odd, is_sense in (rows >= 160, True), ((rows >= 160) | (rows < 8), False):

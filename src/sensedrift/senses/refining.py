@@ -11,6 +11,7 @@ from sensedrift.senses.subsenses import Splitter
 from sensedrift.senses.unknown import Dating, unknown_sense
 
 _ANOTHER_MEANING = 0.45  # of the cut. The own vectors of two topics mostly lie closer together.
+_SWEEPING = 0.28  # the same for a part that takes over, in a word that has other senses too
 _ALPHA = 0.05
 
 
@@ -41,7 +42,8 @@ def refined(
         senses[known] = without_strays(points[known], senses[known])
     senses[~known] = -1
     strata, rng = np.zeros(len(own), int), np.random.default_rng(seed)
-    how = _ALPHA, own, cut if coarse else _ANOTHER_MEANING * cut
+    sweeping = _SWEEPING if len(set(senses)) > 1 else _ANOTHER_MEANING
+    how = _ALPHA, own, (cut, cut) if coarse else (_ANOTHER_MEANING * cut, sweeping * cut)
     parts = Splitter(points, dating.times, dating.documents, strata, rng, *how).parts(senses)
     labels[rest] = np.unique([senses, parts], return_inverse=True, axis=1)[1]
     labels[phrased] = -1

@@ -26,7 +26,7 @@ class Splitter:
     rng: np.random.Generator
     alpha: float = 0.01
     meanings: Vectors | None = None  # by which a part lies `least_apart` from the rest
-    least_apart: float = 0
+    least_apart: tuple[float, float] = (0, 0)  # any part, and one that is `_sweeping`
 
     def parts(self, senses: Labels) -> Labels:
         """Each use's part of its sense. In a sense that stays whole it is -1."""
@@ -49,7 +49,8 @@ class Splitter:
         points = unit(self.points[rows].astype(np.float64))
         groups = branches(points)
         meanings = points if self.meanings is None else unit(self.meanings[rows])
-        distinct = (apart := apart_from_rest(meanings, groups)) >= self.least_apart
+        apart = apart_from_rest(meanings, groups)
+        distinct = apart >= np.take(self.least_apart, self._sweeping(rows, groups))
         groups, apart = groups[distinct], apart[distinct]
         if not len(groups):
             return None
@@ -63,6 +64,12 @@ class Splitter:
         as_high = (ratios.max(axis=0) >= ratios[:, :1] - 1e-9).mean(axis=1)
         strength = ratios[:, 0] * apart * (as_high <= self.alpha)
         return groups[strength.argmax()] if strength.max() > 0 else None
+
+    def _sweeping(self, rows: Labels, groups: Flags) -> Flags:
+        """Flag the groups with half of the word's uses in one period, and few in another."""
+        in_period = np.equal.outer(self.times, np.unique(self.times)).astype(float)
+        shares = groups @ in_period[rows] / in_period.sum(axis=0)
+        return np.asarray((shares.max(axis=1) >= 0.5) & (shares.min(axis=1) <= 0.1))
 
 
 def _counts(deals: Labels, periods: int) -> Labels:
