@@ -9,7 +9,7 @@ from sensedrift.change.stored import Scores
 from sensedrift.report.events import TIMING_COLUMNS, by_target, timing, with_senses
 from sensedrift.report.prose import as_shown, with_warnings
 from sensedrift.report.sense_tables import columns_of
-from sensedrift.store.folders import Output, Role
+from sensedrift.store.folders import Output
 from sensedrift.store.frames import typed
 from sensedrift.store.settings import Settings
 from sensedrift.store.tsv import header_line, write_tsv
@@ -44,9 +44,9 @@ def main(given: Given, out: Output, words: list[Word], scores: Scores) -> None:
                 file.write(texts[name])
 
     table, summaries = scores.read(), {word.name.target: word.presented.header for word in words}
-    ranked, planted = (ranking(table, given.rule, role) for role in (Role.TARGET, Role.PLANTED))
+    ranked = ranking(table, given.rule)
     events = with_senses(scores.events(), summaries)
-    of_words = defaultdict(list, by_target(events, ranked) | by_target(events, planted))
+    of_words = defaultdict(list, by_target(events))
     timings = (
         word.name._asdict() | timing(of_words[target]) | {"gaps": ", ".join(summary.gaps)}
         for word, (target, summary) in zip(words, summaries.items(), strict=True)

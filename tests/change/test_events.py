@@ -42,7 +42,7 @@ def test_verdict_kind_date_headline_and_chart_agree(counts, apart, grouped):
     assert bool(events) == opening.startswith(("“white” changed", "“white” differs"))
     assert bool(dated) == (bool(events) and not grouped)
     for event in events[:1]:
-        assert event["kind"] in word.row["kind"] and word.said in opening
+        assert event["kind"] in word.story.kind("white") and word.said in opening
         assert (
             grouped
             or f"from {dated['period_b']} on" in opening

@@ -91,7 +91,8 @@ def test_a_words_page_has_its_shares_and_examples_of_each_period(page, hostile):
     headline = page.inner_text("#words tbody .story >> nth=0").split(" (and")[0]
     assert headline.endswith("rose from 0% in early to 100% in late")
     page.click("#words a >> text=plant")
-    assert page.inner_text("#opening").startswith(f"“plant” changed: {headline}.")
+    opening = re.sub("[‘’]", "", page.inner_text("#opening"))
+    assert opening.startswith(f"“plant” changed: {headline}.")
     shares = sensedrift.load(hostile.folder).table("shares").query("target == 'plant'")
     for row in shares.itertuples():
         link = f"[data-sense='{row.sense}'][data-value={row.period}]"

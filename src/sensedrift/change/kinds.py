@@ -1,5 +1,6 @@
 """What kind of change a word shows, in a few words."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 
@@ -12,3 +13,9 @@ class ChangeKind(StrEnum):
     # A rule that asks for no event can call a word changed that has none.
     NEW_CONTEXTS = "new contexts"
     OTHER_CONTEXTS = "other contexts"
+
+
+def joined_kinds(kinds: Iterable[str]) -> str:
+    """Name each kind once, in a fixed order."""
+    named = set(kinds)
+    return ", ".join(kind for kind in ChangeKind if kind in named)

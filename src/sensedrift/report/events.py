@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.kinds import ChangeKind
-from sensedrift.change.ranking import by_word
 from sensedrift.change.timeline import Timeline
 from sensedrift.report.rendering import probability
 from sensedrift.report.stored import SenseSummary, Summary
@@ -84,14 +83,9 @@ def evidence(event: Row) -> str:
     return "; ".join(parts)
 
 
-def by_target(events: pd.DataFrame, ranked: pd.DataFrame) -> dict[str, list[Row]]:
-    """List each word's events, without repeats. The first gives its headline.
-
-    That is the most telling one in the comparison that ranks the word.
-    """
-    leading = set(by_word(ranked)[["target", "period_a", "period_b"]].itertuples(False, None))
-    rows: list[Any] = events[events["target"].isin(ranked["target"])].to_dict("records")
-    rows.sort(key=lambda row: (row["target"], row["period_a"], row["period_b"]) not in leading)
+def by_target(events: pd.DataFrame) -> dict[str, list[Row]]:
+    """List each word's events, without repeats. The first gives its headline."""
+    rows: list[Any] = events.to_dict("records")
     distinct, seen = dict[str, list[Row]](), defaultdict[object, set[str]](set)
     for row in rows:
         kinds = seen[row["target"], row["sense"], rises(row) and pd.notna(row["since"])]

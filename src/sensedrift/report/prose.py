@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from sensedrift.change.confounds import Cause, Confound, in_cell
-from sensedrift.change.kinds import ChangeKind
+from sensedrift.change.kinds import ChangeKind, joined_kinds
 from sensedrift.change.ranking import changed_words
 
 ARTEFACT = "likely artefact"
@@ -55,7 +55,7 @@ def as_shown(ranked: pd.DataFrame, events: pd.DataFrame, grouped: bool) -> pd.Da
 def _kind(row: Any, kinds: list[str], grouped: bool) -> str | None:
     """A row that has not changed has no kind, unless an unchanged word owes it to an artefact."""
     if kinds:
-        return ", ".join(kind for kind in ChangeKind if kind in kinds)
+        return joined_kinds(kinds)
     if pd.notna(row.changed) and row.changed:
         contexts = ChangeKind.OTHER_CONTEXTS if grouped else ChangeKind.NEW_CONTEXTS
         return contexts.value if pd.notna(row.p) else None

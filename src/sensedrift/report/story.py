@@ -11,6 +11,7 @@ import pandas as pd
 from sensedrift.change.binary import ALONE, BY_SENSES
 from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
 from sensedrift.change.events import BY_USER
+from sensedrift.change.kinds import joined_kinds
 from sensedrift.change.outcomes import FEW_PEERS, PROBABLE, UNUSUAL
 from sensedrift.change.ranking import by_word
 from sensedrift.report.events import by_target, movement
@@ -58,7 +59,7 @@ class Story:
         self._notes = self.ranking.dropna(subset="note").groupby("target")["note"].first().to_dict()
         undecided = self.ranking["changed"].isna() & self.ranking["score"].notna()
         self._undecided = Counter(self.ranking.loc[undecided, "target"])
-        self._events = {} if self.events is None else by_target(self.events, self.ranking)
+        self._events = {} if self.events is None else by_target(self.events)
         self._what = "difference" if self.grouped else "change"
         self._gained = "has a sense in only one group" if self.grouped else "gained or lost a sense"
 
@@ -70,10 +71,15 @@ class Story:
         """List the word's events, with that of its headline first."""
         return self._events.get(target, [])
 
+    def kind(self, target: str) -> str | None:
+        """Give the kinds of all the word's events, or else that of its row."""
+        kinds = joined_kinds(event["kind"] for event in self.events_of(target))
+        return kinds or self._rows.get(target, {}).get("kind")
+
     def told(self, target: str) -> str:
         """Say in a few words what changed, or why nothing did, or what is still open."""
         if events := self.events_of(target):
-            return f"{events[0]['label']} {movement(events[0])}"
+            return f"‘{events[0]['label']}’ {movement(events[0])}"
         if not (row := self._rows.get(target)):
             return str(self._notes.get(target, ""))
         if pd.isna(row["changed"]):
