@@ -23,7 +23,8 @@ from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.moves import moved_senses
 from sensedrift.change.outcomes import uses_for_no
-from sensedrift.change.probability import LIKELY, Signs
+from sensedrift.change.probability import Signs
+from sensedrift.change.settings import LIKELY
 from sensedrift.cli.benchmark.words import word_table
 from sensedrift.evaluation.metrics import ari
 from sensedrift.layout import PIPELINE, PLAN

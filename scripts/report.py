@@ -69,7 +69,8 @@ def main(
     summaries = {word.name.target: word.presented.header for word in targets}
     events = with_senses(scores.events().query("role == 'target'"), summaries)
     ranked = as_shown(ranking(table, given.rule), events, bool(config.groups))
-    story = Story(ranked, events, dict(config.change), bool(config.groups))
+    labels = {(t, n): sense.label for t, s in summaries.items() for n, sense in enumerate(s.senses)}
+    story = Story(ranked, events, dict(config.change), bool(config.groups), labels)
 
     texts = read_frame(condition / CONDITION) if condition else None
     effects = [effect for summary in summaries.values() for effect in summary.effects]

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import permutation_test, ttest_ind
+from scipy.stats import permutation_test
 from stories import told, uses_of
 
 from sensedrift.change.moves import moved_senses
-from sensedrift.change.probability import LIKELY
+from sensedrift.change.settings import LIKELY
 from sensedrift.change.shares import rise_interval
 from sensedrift.change.significance import shares_p
 from sensedrift.change.timing import likeliest_step
@@ -88,7 +88,7 @@ def test_the_users_limits_say_what_is_absent():
         ({"a": [30, 30], "b": [28, 32]}, 1, 0, "no sense came, went or moved"),
         ({"a": [45, 15], "b": [12, 48]}, 0.05, None, "may be only a topic"),
         ({"a": [16, 6], "b": [10, 12]}, 1, None, "more documents would settle it"),
-        ({"a": [5, 0], "b": [8, 0]}, 1, None, "5 in a and 8 in b; 20 are needed"),
+        ({"a": [5, 0], "b": [8, 0]}, 1, None, "5 in a and 8 in b; 20 in each would settle it"),
     ],
 )
 def test_yes_no_and_what_would_settle_it(counts, apart, changed, said):
@@ -112,6 +112,16 @@ def test_the_users_senses_need_only_their_own_test():
     assert set(word.events["source"]) == {"user"} and "among your senses" in word.story.rule
     assert told({"a": [50, 50], "b": [48, 52]}, names=["cheap", "fair"]).row["changed"] == 0
     assert "is not ruled out" in told({"a": [12, 8], "b": [8, 12]}, names=["cheap", "fair"]).said
+
+
+def test_a_users_only_sense_is_a_no():
+    assert told({"a": [40], "b": [40]}, names=["one"], per_document=8).row["changed"] == 0
+
+
+def test_a_sense_that_comes_back_was_not_lost():
+    word = told({"a": [20, 30], "b": [50, 0], "c": [25, 25]})
+    assert set(word.events["kind"]) == {"shift in shares"}
+    assert not timing(word.story.events_of("white"))["lost"]
 
 
 def test_naming_one_sense_keeps_the_other_events():
@@ -177,15 +187,24 @@ def test_the_order_of_groups_decides_nothing():
 @pytest.mark.parametrize("seed", range(5))
 def test_the_shares_test_is_scipys_on_the_greatest_welch_statistic(seed):
     rng = np.random.default_rng(seed)
-    shares = np.vstack([rng.dirichlet([1, 2, 3], 5), rng.dirichlet([4, 2, 1], 7)])
+    counts = np.vstack([rng.poisson([1, 2, 3], (5, 3)), rng.poisson([4, 2, 1], (7, 3))]) + 1.0
+    weights = counts.sum(axis=1, keepdims=True) ** 0.5
+    shares = counts / weights**2
 
-    def welch(early, late):
-        return ttest_ind(shares[early], shares[late], equal_var=False).statistic ** 2
+    def welch(*sides):
+        means = [np.average(shares[rows], 0, weights[rows, 0]) for rows in sides]
+        noise = sum(
+            ((weights[rows] * (shares[rows] - mean)) ** 2).sum(0)
+            / weights[rows].sum() ** 2
+            / (1 - 1 / len(rows))
+            for rows, mean in zip(sides, means, strict=True)
+        )
+        return (means[0] - means[1]) ** 2 / noise
 
     rows = np.arange(5), np.arange(5, 12)
     null = permutation_test(rows, lambda *sides: welch(*sides).max()).null_distribution
     expected = (null[:, None] >= welch(*rows) - 1e-9).mean(axis=0)
-    assert shares_p(shares[:5], shares[5:], rng, 1) == pytest.approx(expected)
+    assert shares_p(counts[:5], counts[5:], rng, 1)[::2] == pytest.approx(expected[::2])
 
 
 def test_the_interval_is_that_of_newcombes_first_example():

@@ -18,7 +18,8 @@ from sensedrift.text.records import Date, Origin, Use
         (["new sense"], 1, [Cause.DOCUMENT], "new sense"),
         ([], 1, [Cause.PHRASE], "new contexts"),
         ([], 0, [], ""),
-        ([], None, [Cause.FORM, Cause.DOCUMENT], "likely artefact (one document)"),
+        ([], None, [Cause.DOCUMENT], ""),
+        ([], 0, [Cause.FORM, Cause.DOCUMENT], "likely artefact (one document)"),
     ],
 )
 def test_kinds(events, changed, warnings, kind):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from sensedrift.change.probability import LIKELY, Signs, novelty
+from sensedrift.change.probability import Signs, novelty
+from sensedrift.change.settings import LIKELY
 from sensedrift.models.adapters import LOG_ODDS, read_card
 from sensedrift.senses.comparing import with_masked
 from sensedrift.study.planning.sense_models import SHIPPED

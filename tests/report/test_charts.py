@@ -12,7 +12,7 @@ from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, 
 from sensedrift.report.experiment_charts import count_chart, map_chart, table_chart, threshold_chart
 from sensedrift.report.rendering import BLUE, GREY, ORANGE
 from sensedrift.senses.profile import Profile
-from sensedrift.store.folders import Name
+from sensedrift.store.folders import Name, Role
 from sensedrift.text.records import Date, Origin, Use
 
 LOOK = Look("0: a sense", "#000000", "m0 0")
@@ -39,7 +39,8 @@ def test_no_line_runs_through_a_decade_without_text_and_senses_left_out_are_coun
 
 def test_a_long_name_of_a_sense_is_marked_as_cut_and_every_method_has_a_line():
     look = LOOK._replace(name="0: abcdefghi jklmnopqr stuvwxyza bcdefghij")
-    assert "…</text>" in share_chart("w", {"a": Bars(1, [])}, [look], "period", "period")
+    word = Profile(Name("w", Role.TARGET), {}, [], [])
+    assert "…</text>" in share_chart(word, {"a": Bars(1, [])}, [look], "period", "period")
     assert len(method_looks(list("abcdefghijkl"))) == 12
 
 

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.change.assessing import Dealing
-from sensedrift.change.documents import Documents, dealt_for_chance, document_means, document_strata
+from sensedrift.change.documents import Documents, dealt_for_chance, document_strata
 from sensedrift.change.kinds import ChangeKind
 from sensedrift.change.measures import sense_counts
-from sensedrift.change.moves import LARGE, in_words, moved_senses
+from sensedrift.change.moves import LARGE, RISE, in_words, moved_senses
 from sensedrift.change.probability import Signs
 from sensedrift.change.settings import Moving
 from sensedrift.change.shares import Share, rise_interval
@@ -51,8 +52,9 @@ class SenseHistory(Dealing):
         of_model = np.delete(counts, [s for s in self.users if s < counts.shape[1]], axis=1)
         row.by_user = bool(self.users and of_model.sum() < self.how.min_uses)
         row.probability = self._probability(early, late)
-        intervals = (rise_interval(*self._sides(sense, pair)) for sense in range(counts.shape[1]))
-        row.reach = float(np.abs(list(intervals)).max())
+        used = np.flatnonzero(counts.any(axis=0)).tolist()
+        intervals = [rise_interval(*self._sides(sense, pair)) for sense in used if len(used) > 1]
+        row.reach = float(np.abs(intervals).max(initial=0))
         kinds, p = moved_senses(counts, self.moving.sense_limits, self.how.grouped), {}
         if tested.p and (why_not := self._too_few({name: self._judged[name] for name in pair})):
             row.note = why_not
@@ -61,7 +63,7 @@ class SenseHistory(Dealing):
             p = {s: max(of, tested.p * (s not in self.users)) for s, of in enumerate(self._p(pair))}
             row.senses_p = float(min(p[sense] for sense in kinds or p))
         row.moves = [
-            Move(sense=sense, kind=kind, p=p.get(sense), **dict(self._move(sense, kind, pair)))
+            Move(sense=sense, p=p.get(sense), **dict(self._move(sense, kind, pair)))
             for sense, kind in kinds.items()
         ]
         return row
@@ -70,15 +72,12 @@ class SenseHistory(Dealing):
         both = [self._judged[period] for period in pair]
         strata = np.concatenate([document_strata(self._strata[r], self._numbers[r]) for r in both])
         early, late = map(self._by_document, pair)
-        p = shares_p(early, late, self._rng(*pair), self.tests, strata)
-        # A long document can turn a sense's share of the uses against that of the documents.
-        before, after = (self._members[rows].mean(axis=0) for rows in both)
-        return np.where((after - before) * (late.mean(axis=0) - early.mean(axis=0)) < 0, 1, p)
+        return shares_p(early, late, self._rng(*pair), self.tests, strata)
 
     def _uncompared(self) -> str | None:
         """Tell of a sense that moved far in small steps, as when it rises and falls again."""
         for sense in range(self.senses.max() + 1) if len(self._known) > 2 else ():
-            shares = {p: self._members[self._judged[p], sense].mean() for p in self._known}
+            shares = {p: self._share(sense, p) for p in self._known}
             low, *_, high = sorted(shares, key=shares.__getitem__)
             surely = rise_interval(*self._sides(sense, (low, high)))[0] >= LARGE / 2
             if surely and shares[high] - shares[low] >= LARGE:
@@ -105,19 +104,37 @@ class SenseHistory(Dealing):
             yield from {f"uses_{side}": share.uses, f"n_{side}": len(rows)}.items()
             yield f"share_{side}", share.share
         yield from zip(("ci_low", "ci_high"), rise_interval(*sides), strict=True)
+        yield (
+            "kind",
+            ChangeKind.SHIFT
+            if self._recurs(sense, kind, pair, max(before.share, after.share))
+            else kind,
+        )
         yield "source", "user" if sense in self.users else "model"
         if not self.how.grouped:
             span = self._known[self._known.index(pair[0]) : self._known.index(pair[1]) + 1]
-            shares = [self._by_document(period)[:, sense] for period in span]
+            shares = [uses[:, sense] / uses.sum(axis=1) for uses in map(self._by_document, span)]
             low, high = sorted([before.share, after.share])
             level = low + (high - low) * (0.5 if kind == ChangeKind.SHIFT else _ONSET)
             step, support = likeliest_step(shares, level, high == after.share, self._rng(*pair))
             yield from {"until": span[step], "since": span[step + 1], "support": support}.items()
 
+    def _recurs(self, sense: int, kind: ChangeKind, pair: Pair, share: float) -> bool:
+        """Whether a new sense was common before the pair, or a lost one is after it."""
+        first, last = map(self._known.index, pair)
+        beyond = {
+            ChangeKind.NEW_SENSE: self._known[:first],
+            ChangeKind.LOST_SENSE: self._known[last + 1 :],
+        }
+        return any(RISE * self._share(sense, period) > share for period in beyond.get(kind, ()))
+
+    def _share(self, sense: int, period: str) -> float:
+        return float(self._members[self._judged[period], sense].mean())
+
     def _by_document(self, period: str) -> Vectors:
-        """Each document's shares of the senses."""
+        """Each document's uses of each sense."""
         rows = self._judged[period]
-        return document_means(self._members[rows], self._numbers[rows])
+        return pd.DataFrame(self._members[rows]).groupby(self._numbers[rows]).sum().to_numpy()
 
     @cached_property
     def _members(self) -> Vectors:

@@ -9,8 +9,7 @@ from sensedrift.change.confounds import ENOUGH_USES
 from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.events import BY_USER
 from sensedrift.change.moves import LARGE, in_words
-from sensedrift.change.probability import LIKELY
-from sensedrift.change.settings import Rule
+from sensedrift.change.settings import LIKELY, Rule
 
 PROBABLE, UNUSUAL = "significant_and_probable", "significant_and_unusual"
 _USES_FOR_NO = 200  # times the probability, since a small sample can miss a rare sense
@@ -91,6 +90,7 @@ def _few_uses(row: Any, needed: int = ENOUGH_USES) -> str | None:
     few = " and ".join(f"{n} in {period}" for period, n in sizes.items() if n < needed)
     if not few:
         return None
-    note = f"too few uses to tell: {few}; {needed} are needed"
-    aside = ", beside those that are set aside, which count if you name their group"
-    return note + aside * bool(row.judged_a + row.judged_b < row.n_a + row.n_b)
+    aside = ", without those that are set aside" * bool(
+        row.judged_a + row.judged_b < row.n_a + row.n_b
+    )
+    return f"too few uses to tell: {few}{aside}; {needed} in each would settle it"

@@ -12,8 +12,6 @@ from sensedrift.change.moves import comes_or_goes, moved_senses
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.comparing import apart_from_rest
 
-LIKELY = 0.5  # A word that counts as changed has this much.
-
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses
 _TURN = 0.55  # what a sense that comes or goes adds to the strength

@@ -1,9 +1,10 @@
 """The targets in order of their change."""
 
+import numpy as np
 import pandas as pd
 
 from sensedrift.change.documents import TOO_MANY_WORDS
-from sensedrift.change.settings import Rule
+from sensedrift.change.settings import LIKELY, Rule
 from sensedrift.config.change import CONFIRMED, TESTED
 from sensedrift.store.folders import Role
 
@@ -45,6 +46,8 @@ def changed_words(ranked: pd.DataFrame) -> set[str]:
 
 
 def by_word(ranked: pd.DataFrame) -> pd.DataFrame:
-    """Each target's highest row of the ranking, among those in which it changed if it has any."""
-    eligible = says_changed(ranked) | ~ranked["target"].isin(changed_words(ranked))
-    return ranked[eligible].drop_duplicates("target")
+    """Each target's highest row, among those that changed or else are undecided but probable."""
+    probable = ranked["changed"].isna() & (ranked.get("probability", 0) >= LIKELY)
+    tier = np.select([says_changed(ranked), probable], [2, 1])
+    best = pd.Series(tier, ranked.index).groupby(ranked["target"]).transform("max")
+    return ranked[tier == best].drop_duplicates("target")

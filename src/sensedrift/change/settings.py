@@ -7,6 +7,8 @@ from sensedrift.store.settings import Settings
 if TYPE_CHECKING:
     import pandas as pd
 
+LIKELY = 0.5  # the probability of a word that counts as changed, at least
+
 
 class Measuring(Settings):
     """How a word is scored under one model."""

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -72,13 +73,27 @@ def permutation_p(
     tests: int,
     strata: Strata | None = None,
 ) -> float:
-    """How often the rows, dealt within their strata, part as far as now. Each side needs two."""
+    """How often the rows, dealt within their strata, part as far as they do. Each side needs two.
+
+    The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
+    would seem to change by merely getting rarer.
+    """
     centred, strata = _centred(np.vstack([early, late]), strata)
     left, spread, _ = np.linalg.svd(centred, full_matrices=False)
     if spread[0] < 1e-6:
         return 1.0
-    points = (left * spread / spread[0])[:, None, :_DIRECTIONS]
-    return float(_dealt(points, len(early), strata, rng, tests)[0])
+    points = (left * spread / spread[0])[:, :_DIRECTIONS]
+    rows, a, b = np.column_stack([points, (points**2).sum(axis=1)]), len(early), len(late)
+    total = rows[:, -1].sum()
+
+    def parting(sums: Vectors) -> Vectors:
+        # The points are centred, so the late ones' sum is minus the early ones'.
+        square, squares = np.einsum("ij,ij->i", sums[:, :-1], sums[:, :-1]), sums[:, -1]
+        noise = (squares - square / a) / (a * (a - 1))
+        noise += (total - squares - square / b) / (b * (b - 1))
+        return np.asarray(square / (noise + 1e-9))[:, None]
+
+    return float(_dealt(parting, rows, a, strata, rng, tests)[0])
 
 
 def shares_p(
@@ -88,12 +103,33 @@ def shares_p(
     tests: int,
     strata: Strata | None = None,
 ) -> Vectors:
-    """Give each sense a p, from the documents' shares. A document is a row, and a sense a column.
+    """Give each sense a p, from counts with a row for each document and a column for each sense.
 
     It is how often any sense parts as far, so it allows for their number (Westfall and Young 1993).
+    A document's n uses weigh √n, so that neither one book nor a lone use speaks for its time. Where
+    that turns a sense's move around, its p is 1.
     """
-    centred, strata = _centred(np.vstack([early, late]), strata)
-    return _dealt(centred[:, :, None], len(early), strata, rng, tests)
+    counts, a = np.vstack([early, late]), len(early)
+    sizes = counts.sum(axis=1, keepdims=True)
+    shares, strata = _centred(counts / sizes, strata)
+    weights = np.broadcast_to(sizes**0.5, shares.shape)
+    weighted = weights * shares
+    rows = np.hstack([weights, weighted, weights**2, weights * weighted, weighted**2])
+
+    def side(sums: Vectors, documents: int) -> tuple[Vectors, Vectors]:
+        """The weighted mean, and its variance."""
+        weight, total, *squares = np.split(sums, 5, axis=-1)
+        mean = total / weight
+        spread = mean**2 * squares[0] - 2 * mean * squares[1] + squares[2]
+        return mean, spread / weight**2 * documents / (documents - 1)
+
+    def rise(sums: Vectors) -> Vectors:
+        (before, noise), (after, more) = side(sums, a), side(rows.sum(axis=0) - sums, len(late))
+        return np.asarray((after - before) / np.sqrt((noise + more).clip(0) + 1e-9))
+
+    of_uses = late.sum(axis=0) / late.sum() - early.sum(axis=0) / early.sum()
+    p = _dealt(lambda sums: rise(sums) ** 2, rows, a, strata, rng, tests)
+    return np.where(of_uses * rise(rows[:a].sum(axis=0)) < 0, 1, p)
 
 
 def _centred(rows: Vectors, strata: Strata | None) -> tuple[Vectors, Strata]:
@@ -102,24 +138,18 @@ def _centred(rows: Vectors, strata: Strata | None) -> tuple[Vectors, Strata]:
 
 
 def _dealt(
-    points: Vectors, a: int, strata: Strata, rng: np.random.Generator, tests: int
+    parting: Callable[[Vectors], Vectors],
+    rows: Vectors,
+    a: int,
+    strata: Strata,
+    rng: np.random.Generator,
+    tests: int,
 ) -> Vectors:
-    """Test centred points, as documents × statistics × dimensions. The first `a` are early.
+    """Give a p for each statistic, against the greatest in a deal. The first `a` rows are early.
 
-    The distance between the means is divided by its noise, as in Welch's test. Otherwise a word
-    would seem to change by merely getting rarer.
+    `parting` takes the sums of the early rows, and gives a row of statistics for each deal.
     """
-    b, squares = len(points) - a, (points**2).sum(axis=-1, keepdims=True)
-    rows, total = np.dstack([points, squares]).reshape(a + b, -1), squares.sum(axis=(0, 2))
-
-    def parting(sums: Vectors) -> Vectors:
-        # The points are centred, so the late ones' sum is minus the early ones'.
-        sums = sums.reshape(len(sums), len(total), -1)
-        square, early = np.einsum("ijk,ijk->ij", sums[..., :-1], sums[..., :-1]), sums[..., -1]
-        noise = (early - square / a) / (a * (a - 1))
-        noise += (total - early - square / b) / (b * (b - 1))
-        return np.asarray(square / (noise + 1e-9))
-
+    b = len(rows) - a
     real = np.arange(a + b) < a
     observed = parting(rows[:a].sum(axis=0)[None])[0] * (1 - 1e-6) - 1e-9
 
@@ -131,7 +161,7 @@ def _dealt(
         sums = sum((rows[column] for column in fewer.T[1:]), rows[fewer[:, 0]])
         return np.asarray(as_extreme(sums if a <= b else rows.sum(axis=0) - sums).mean(axis=0))
     deals = real[shuffled_within(strata, rng, _DEALS)].astype(float)
-    extreme, dealt = np.zeros(len(total)), 0
+    extreme, dealt = np.zeros(len(observed)), 0
     while extreme.min() < _ENOUGH and dealt < _DEALS_PER_TEST * tests:
         # Shuffling the rows makes all the deals new, at a fraction of the cost of drawing them.
         (order,) = shuffled_within(strata, rng, 1)

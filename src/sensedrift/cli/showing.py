@@ -84,8 +84,13 @@ def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
 
 
 def _story(run: Run) -> Story:
-    events = run.table("events") if (run.results / "events.tsv").exists() else None
-    return Story(run.table("ranking"), events, run.record["config"]["change"], bool(run.groups))
+    events, labels = None, {}
+    if (run.results / "events.tsv").exists():
+        events = run.table("events")
+        labels = run.table("sense_names").set_index(["target", "sense"])["label"].to_dict()
+    return Story(
+        run.table("ranking"), events, run.record["config"]["change"], bool(run.groups), labels
+    )
 
 
 def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
@@ -102,7 +107,8 @@ def _word_lines(run: Run, story: Story, word: Profile) -> Iterator[str]:
     elif len(rows):
         counts = ", ".join(f"{uses:,} in {period}" for period, uses in word.matches.items())
         yield f"“{name}” has no score. Its uses: {counts}."
-    yield from (f"  ({note})" for note in rows["note"].dropna().unique())
+    for row in rows.dropna(subset="note").to_dict("records"):
+        yield f"  ({row['period_a']} and {row['period_b']}: {story.note(row)})"
     for sense in word.shown:
         yield from _sense(word, sense)
         if done := effect(word, sense, counted):
@@ -138,7 +144,7 @@ def _about(group: Row) -> Iterator[str]:
     if group["guessed_definition"]:
         yield f"  The model's guess: {group['guessed_definition']}"
     if group["context_words"]:
-        yield f"  Near it: {', '.join(group['context_words'])}"
+        yield f"  Around it: {', '.join(group['context_words'])}"
 
 
 def _whole_corpus(counted: Frequencies, sense: int) -> Iterator[str]:

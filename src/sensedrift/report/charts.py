@@ -63,16 +63,15 @@ def method_looks(names: list[str]) -> list[Look]:
 
 
 def share_chart(
-    word: str, bars: dict[str, Bars], looks: list[Look], by: str, field: str, left_out: int = 0
+    word: Profile, bars: dict[str, Bars], looks: list[Look], by: str, field: str, left_out: int = 0
 ) -> str:
     """A panel for each sense, so that none is told by colour.
 
     `field` is the concordance's, and `left_out` counts the rarer values that have no bars.
     """
     headings = {look: wrap(look.name, 15, max_lines=3, placeholder="…") for look in looks}
-    return render(
-        "shares.svg", word=word, bars=bars, legend=headings, by=by, field=field, left_out=left_out
-    )
+    about = {"word": word.name.target, "aside": word.set_aside, "left_out": left_out}
+    return render("shares.svg", bars=bars, legend=headings, by=by, field=field, **about)
 
 
 def frequency_chart(word: str, step: int, curves: pd.DataFrame, looks: dict[int, Look]) -> str:

@@ -10,7 +10,8 @@ from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.events import BY_USER
 from sensedrift.change.measures import BY_NEIGHBOURS
 from sensedrift.change.moves import LARGE
-from sensedrift.change.probability import LIKELY
+from sensedrift.change.outcomes import PROBABLE
+from sensedrift.change.settings import LIKELY
 from sensedrift.config.change import SENSE_MEASURES, TESTED
 from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.formats import FORMATS
@@ -207,7 +208,8 @@ def _score(config: Config, facts: Facts) -> Iterator[str]:
         )
         yield (
             f"{pairs}. A word was ranked by its highest score, among the comparisons that "
-            "had the verdict yes if there were any."
+            "had the verdict yes if there were any"
+            f"{', or else among the undecided but probable ones' * config.is_sense_tuned}."
         )
 
 
@@ -225,13 +227,13 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
         )
     else:
         yield f"Whole {units} were permuted for each p, whose statistic was {graph}."
-    yield "They were resampled for the standard error behind each score's 95% interval."
+    yield "The documents were resampled for the standard error behind each score's 95% interval."
     if config.deal_by:
         yield (
             f"Throughout, the documents of a {config.unit} that had the same {config.deal_by} "
             "counted as one."
         )
-    yield f"A word was tested only if it had {MIN_DOCUMENTS} of them on each side."
+    yield f"A word was tested only if it had {MIN_DOCUMENTS} documents on each side."
     words, untested = tested["target"].nunique(), facts.passed_over
     yield (
         "The false discovery rate q (Benjamini and Hochberg 1995) allowed for "
@@ -249,7 +251,9 @@ def _test(config: Config, facts: Facts) -> Iterator[str]:
 def _verdict(config: Config, facts: Facts) -> Iterator[str]:
     if not (rules := " ".join(facts.ranking["rule"].dropna().unique())):
         yield "No word could be given a verdict."
-        return
+        if config.verdict != "probability":
+            return
+        rules = PROBABLE
     test = f"q was below {config.change.fdr:g}" * ("significant" in rules)
     if config.verdict in TESTED:
         yield from _events(config)
@@ -257,9 +261,12 @@ def _verdict(config: Config, facts: Facts) -> Iterator[str]:
     conditions = " and ".join(filter(None, [test, _second_condition(config, rules)]))
     yield f"A word counted as {'different' if config.groups else 'changed'} if {conditions}."
     if config.verdict in TESTED:
+        some = "it met only some of that"
+        if "unusual" in rules:
+            some = "its measure was that high without such an event"
         yield (
-            f"It was undecided if it met only some of that, or if a {config.unit} had too few uses "
-            "to rule out an event."
+            f"It was undecided if {some}, or if a {config.unit} had too few uses to rule out an "
+            "event."
         )
     if BY_USER in rules:
         yield "For a sense of our own, the event and its q decided alone."

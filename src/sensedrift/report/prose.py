@@ -59,5 +59,6 @@ def _kind(row: Any, kinds: list[str], grouped: bool) -> str | None:
     if pd.notna(row.changed) and row.changed:
         contexts = ChangeKind.OTHER_CONTEXTS if grouped else ChangeKind.NEW_CONTEXTS
         return contexts.value if pd.notna(row.p) else None
-    causes = {confound.cause for confound in in_cell(row.warnings) if not row.ever}
+    is_no = pd.notna(row.changed) and not row.ever
+    causes = {confound.cause for confound in in_cell(row.warnings) if is_no}
     return next((f"{ARTEFACT} ({_ARTEFACTS[c]})" for c in _ARTEFACTS if c in causes), None)

@@ -1,8 +1,9 @@
 """The verdicts in plain words. The report and the terminal both take theirs from here."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -49,6 +50,7 @@ class Story:
     events: pd.DataFrame | None  # A study of format 1 or 2 has none.
     change: Mapping[str, Any]
     grouped: bool
+    labels: Mapping[tuple[str, int], str] = field(default_factory=dict)  # by target and sense
 
     def __post_init__(self) -> None:
         self.words = by_word(self.ranking).dropna(subset="score")
@@ -83,15 +85,30 @@ class Story:
         if not (row := self._rows.get(target)):
             return str(self._notes.get(target, ""))
         if pd.isna(row["changed"]):
-            return row["note"] if pd.notna(row["note"]) else ""
-        return "it meets the rule, but has no event" if row["changed"] else self._why_not(row)
+            return self.note(row)
+        if row["changed"]:
+            return "it meets the rule, but has no event"
+        others = self._undecided[target]
+        rest = f", but {others} other comparison{' is' if others == 1 else 's are'} undecided"
+        return self._why_not(row) + rest * bool(others)
+
+    def note(self, row: Mapping[Any, Any]) -> str:
+        """Give a row's note, with a sense's label beside its number."""
+
+        def named(match: re.Match[str]) -> str:
+            label = self.labels.get((row["target"], int(match[1])))
+            return f"{match[0]} (‘{label}’)" if label else match[0]
+
+        return re.sub(r"\bsense (\d+)(?= has)", named, row["note"]) if pd.notna(row["note"]) else ""
 
     def headline(self) -> str:
         changed, words = self.words["changed"], len(self.words)
         if not words:
             return "No word has a score."
         if changed.isna().all():
-            return "The word is undecided." if words == 1 else f"All {words} words are undecided."
+            return {1: "The word is", 2: "Both words are"}.get(
+                words, f"All {words} words are"
+            ) + " undecided."
         verb, undecided = "differ" if self.grouped else "changed", changed.isna().sum()
         rest = f", and {undecided} {'is' if undecided == 1 else 'are'} undecided" * bool(undecided)
         return f"{changed.sum()} of {words} word{'s' * (words > 1)} {verb}{rest}."
@@ -143,7 +160,7 @@ class Story:
         a, b, changed = row["period_a"], row["period_b"], "differs" if self.grouped else "changed"
         span = f"between {a} and {b}" if self.grouped else f"from {a} to {b}"
         if pd.isna(row["changed"]):
-            why = f": {row['note']}" if pd.notna(row["note"]) else ""
+            why = f": {self.note(row)}" if pd.notna(row["note"]) else ""
             return f"Whether “{target}” {changed} {span} is undecided{why}."
         if row["changed"]:
             if self.events_of(target):

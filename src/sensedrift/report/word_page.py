@@ -48,7 +48,7 @@ class WordPage:
             look_of=lambda key: self._looks.get(key, OTHER),
             unknown=UNKNOWN,
             set_aside=SET_ASIDE,
-            shares=share_chart(name, bars, self._judged, config.unit, "period"),
+            shares=share_chart(word, bars, self._judged, config.unit, "period"),
             by_metadata=dict(self._metadata_charts(columns)),
             every=self.every,
             frequencies=self.every and frequency_chart(name, *self.every.curves(), self._looks),
@@ -114,6 +114,5 @@ class WordPage:
                 written = Counter(use.origin.written(column) for use in uses)
                 bars[written.most_common(1)[0][0]] = self._bars(members, 1)
             if len(bars) > 1:
-                name, control = self.word.name.target, f"column{number}"
-                left_out = len(by_value) - len(bars)
-                yield column, share_chart(name, bars, self._judged, column, control, left_out)
+                control, left_out = f"column{number}", len(by_value) - len(bars)
+                yield column, share_chart(self.word, bars, self._judged, column, control, left_out)

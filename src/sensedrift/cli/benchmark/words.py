@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from sensedrift.change.kinds import ChangeKind
-from sensedrift.change.probability import LIKELY
 from sensedrift.change.ranking import ranking
+from sensedrift.change.settings import LIKELY
 from sensedrift.evaluation.human import rated_pairs
 from sensedrift.evaluation.metrics import ari
 from sensedrift.models.vectors import present, unit
