@@ -128,7 +128,7 @@ def dating(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
     bins = {"from": 1826, "to": 2025, "every": 40}
     config = {"period_bins": bins, "planted": planted, "uses_per_period": 50, "random_words": 0}
     found = table(run(folder, kind, texts, **config), "timing")
-    right = sum(row.period_b in row.target for row in found.itertuples())
+    right = sum(str(row.period_b) in row.target for row in found.itertuples())
     yield f"{right} of {len(found)} planted changes are dated to their period"
 
 

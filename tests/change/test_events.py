@@ -16,6 +16,7 @@ from sensedrift.change.settings import LIKELY
 from sensedrift.change.shares import rise_interval
 from sensedrift.change.significance import shares_p
 from sensedrift.change.timing import likeliest_step
+from sensedrift.marked import Marked
 from sensedrift.report.events import timing
 from sensedrift.senses.phrases import in_phrases, set_aside
 
@@ -156,6 +157,21 @@ def test_a_name_or_a_phrase_is_set_aside_unless_the_user_names_it(wording):
     assert "in b: 25 of 25 uses" in word.page and "judged without them" in word.page
     mine = told(counts, wordings=wordings, names=[None, "mine"])
     assert (mine.row["changed"], mine.row["kind"]) == (1, "new sense")
+
+
+def test_a_small_sense_that_is_one_phrase_is_set_aside_but_not_for_an_article():
+    uses, senses = uses_of({"a": [50, 0], "b": [42, 8]}, {1: "white collar"})
+    assert set_aside(uses, senses, "en") == {1: "white collar"}
+    form, lemma = Marked("mit unserem Zug", 12, 15), Marked("mit unser Zug", 10, 13)
+    uses = [use._replace(token=form, lemma=lemma) for use in uses[-8:]]
+    uses = [use._replace(token=Marked("Zug", 0, 3)) for use in uses * 2] + uses
+    assert set_aside(uses, np.repeat([0, 1], [16, 8]), "de") == {}
+
+
+def test_a_sense_is_as_much_a_meaning_in_each_of_its_steps():
+    word = told({"a": [100, 0], "b": [88, 12], "c": [30, 70]}, apart=0.35)
+    assert word.story.ranking["changed"].tolist() == [1, 1, 1]
+    assert word.story.ranking["probability"].nunique() == 1
 
 
 def test_a_real_event_beside_a_name_is_told_without_it():

@@ -25,6 +25,7 @@ from sensedrift.senses.phrases import set_aside
 
 Pair = tuple[str, str]
 
+_ALPHA = 0.05
 _ONSET = 0.25  # of its rise or fall: with more, a sense that comes or goes counts as there
 
 
@@ -38,6 +39,14 @@ class SenseHistory(Dealing):
 
     def rows(self, tested: list[Tested]) -> list[Tested]:
         rows = list(map(self._row, tested))
+        # A sense that is probably a meaning in one comparison is as much so in another.
+        tested_senses = [{m.sense for m in row.moves if (m.p or 1) < _ALPHA} for row in rows]
+        known = [(row.probability, senses) for row, senses in zip(rows, tested_senses, strict=True)]
+        for row, senses in zip(rows, tested_senses, strict=True):
+            alike = (
+                probability for probability, others in known if probability and senses & others
+            )
+            row.probability = max(alike, default=row.probability)
         uncompared = None if any(row.moves for row in rows) else self._uncompared()
         return [row.model_copy(update={"uncompared": uncompared}) for row in rows]
 

@@ -18,9 +18,11 @@ from sensedrift.text.records import Use
 CAPITALISED, LOWER_CASE = "capitalised", "lower case"
 
 _LONGEST_WORD = 50
+_SHORT = 3  # letters. Without a list of function words, such a word is taken for one.
 _FEWEST = 5  # uses of a phrase in a period
 _IN_A_NAME, _IN_A_PHRASE = 0.1, 0.4  # shares of a period's uses
 _RISE = 4  # times as common as in another period
+_ALL_BUT = 0.9  # of a sense's uses, for it to be one phrase however rare it is
 _FEWEST_NAMES = 3  # uses of a sense
 
 
@@ -71,7 +73,8 @@ def set_aside(
     phrases = phrases_in(uses, language)
     phrased, cases = in_phrases(uses, language), np.array(list(map(case_of, uses)), object)
     named = cases == CAPITALISED
-    named |= np.array([any(_is_name(p, language) for p in _pairs(u, language)) for u in uses], bool)
+    pairs = [list(_pairs(use, language)) for use in uses]
+    named |= np.array([any(_is_name(words, language) for words in some) for some in pairs], bool)
     told, wordings = (named | (cases == LOWER_CASE)) & (senses >= 0), {}
     for sense in np.setdiff1d(senses, [-1, *users]).tolist():
         members = senses == sense
@@ -79,9 +82,22 @@ def set_aside(
         is_told = min(len(inside), len(outside)) >= _FEWEST_NAMES
         if phrased[members].mean() > 0.5:
             wordings[sense] = max(phrases, key=lambda p: (p.members & members).sum()).words
+        elif phrase := _sole_phrase(pairs, members):
+            wordings[sense] = phrase
         elif is_told and inside.mean() > 0.5 > outside.mean() and language not in CAPITALISES_NOUNS:
             wordings[sense] = mode(use.token.word for use in compress(uses, members & named))
     return wordings
+
+
+def _sole_phrase(pairs: list[list[str]], members: Flags) -> str | None:
+    """Give the phrase that nearly all the members have, unless most of the word's uses have it."""
+    if not (written := [words for some in compress(pairs, members) for words in some]):
+        return None
+    commonest = mode(map(fold, written))
+    has = np.array([commonest in map(fold, some) for some in pairs])
+    if has[members].sum() < max(_FEWEST, _ALL_BUT * members.sum()) or has.mean() > 0.5:
+        return None
+    return mode(words for words in written if fold(words) == commonest)
 
 
 def case_of(use: Use) -> str:
@@ -100,8 +116,9 @@ def _pairs(use: Use, language: str) -> Iterator[str]:
     token, closed = use.token, CLOSED_CLASSES.get(language)
     before = re.search(r"(?<!\S)([^\W\d]+) $", token.left[-_LONGEST_WORD:])
     after = re.match(r" ([^\W\d]+)", token.right)
-    for match, step in (before, 1), (after, -1):
-        if match and not (
-            match[1].lower() in closed.function_words if closed else len(match[1]) < 4
-        ):
-            yield " ".join([match[1], token.word][::step])
+    lemmas = use.lemma.left.split()[-1:], use.lemma.right.split()[:1]
+    for match, step, lemma in zip((before, after), (1, -1), lemmas, strict=True):
+        if match and (closed or len(match[1]) > _SHORT):
+            spellings = {word.lower() for word in (match[1], *lemma)}
+            if not (closed and spellings & closed.function_words):
+                yield " ".join([match[1], token.word][::step])

@@ -34,7 +34,8 @@ class Metric(NamedTuple):
     trivial: dict[str, Any] | None = None  # what the baseline has in those columns
 
 
-_VERDICTS, _SHARES = ["decided", "yes_right", "no_right"], ["changed", "new_sense", "unknown"]
+_OF_DECIDED = ["yes_right", "no_right"]  # Each model and set has them on other words, or on none.
+_VERDICTS, _SHARES = ["decided", *_OF_DECIDED], ["changed", "new_sense", "unknown"]
 METRICS = {
     "spearman": Metric(spearman, ["graded", "score"]),
     "f1": Metric(f1, ["binary", "guessed"], {"guessed": 1.0}),
@@ -66,7 +67,8 @@ def benchmark_table(studied: list[tuple[Set, Words]]) -> pd.DataFrame:
                 rows.append(_row(dataset.name, key, estimate) | {"part": part})
         for key, estimate in () if dataset.parts else _estimates(words, _RATED, dataset.name):
             rows.append(_row(dataset.name, key, estimate))
-            by_set.setdefault(key, []).append(estimate)
+            if key[2] not in _OF_DECIDED:
+                by_set.setdefault(key, []).append(estimate)
         rows += (
             {"set": dataset.name, "model": f"{model} (published)", "metric": metric, "value": value}
             for model, figures in dataset.published.items()
@@ -92,7 +94,8 @@ def _estimates(words: Words, metrics: list[str], name: str) -> Iterator[tuple[Ke
         if trivial:
             tables[BASELINE] = next(iter(words.values())).assign(**trivial)
         tables = {model: table[columns].dropna() for model, table in tables.items()}
-        for a, b in [*((model, None) for model in tables), *combinations(tables, 2)]:
+        pairs = () if metric in _OF_DECIDED else combinations(tables, 2)
+        for a, b in [*((model, None) for model in tables), *pairs]:
             shared = tables[a].index.intersection(tables[b or a].index).sort_values()
             if n := len(shared):
                 drawn = np.random.default_rng(stable_seed(name)).integers(n, size=(RESAMPLES, n))
