@@ -18,7 +18,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, f1_score
 
 import sensedrift
-from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.moves import moved_senses
@@ -31,6 +30,7 @@ from sensedrift.layout import PIPELINE, PLAN
 from sensedrift.naming import safe_name
 from sensedrift.report.charts import interval_chart
 from sensedrift.senses.clustering import clusterings_table
+from sensedrift.senses.documents import dealt_for_chance
 from sensedrift.senses.phrases import in_phrases
 from sensedrift.senses.refining import refined
 from sensedrift.senses.unknown import Dating

@@ -1,11 +1,11 @@
 """What does a sense for every occurrence cost, and is a sense's first use among the candidates?
 
-Usage: occurrences.py FOLDER [speed | planted]...
+Usage: occurrences.py FOLDER [speed | planted | replanted]...
 """
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +16,14 @@ from studies import nouns, on_texts
 
 import sensedrift
 from sensedrift.config.sources import Target
-from sensedrift.study.run import Run
+from sensedrift.senses.stored import Attestation
+from sensedrift.study.live import Study
+from sensedrift.study.word import Word
 from sensedrift.text.language.text import Language
 from sensedrift.uses.occurrences import every_use
 
 PERIODS = {"early": [1790, 1899], "late": [1900, 2026]}
-HOSTS, LABELS = 20, 3
+HOSTS, DECISIONS, SPLIT_OFF = 20, 10, 3
 
 
 def speed(folder: Path) -> Iterator[str]:
@@ -45,23 +47,44 @@ def speed(folder: Path) -> Iterator[str]:
         yield f"{found.table('frequencies')['uses'].astype(int).sum():,}: {found}; s and MB: {own}"
 
 
-def planted(folder: Path) -> Iterator[str]:
-    """As the model finds the senses, with labels on the latest uses, and on all sampled."""
-    texts, hosts = with_new_senses(np.random.default_rng(0))
+def planted(folder: Path, seed: int = 0) -> Iterator[str]:
+    """As the model finds the senses, and after a user's decisions, which follow the truth."""
+    texts, hosts = with_new_senses(np.random.default_rng(seed))
     with state_of_the_union() as (_, parts):
         real = {
             use.id for _, use in every_use(parts, [Target(name=h) for h in hosts], Language("en"))
         }
-    config = {"periods": PERIODS, "targets": hosts, "occurrences": "all"}
-    run = sensedrift.load(on_texts(folder, texts, **config).results)
-    yield f"without labels: {found_first(run, real)}"
-    every = pd.concat(run.occurrences(host).assign(target=host) for host in hosts)
-    every["sense"] = np.where(every["use_id"].isin(real), "old", "new")
-    latest = every.sort_values("year", kind="stable").groupby(["target", "sense"]).tail(LABELS)
-    for name, labels in (f"{LABELS} of each", latest), ("the sample", every[every["sampled"]]):
-        labels[["target", "sense", "use_id"]].to_csv(folder / "senses.csv")
-        run = sensedrift.load(on_texts(folder, texts, **config, senses="senses.csv").results)
-        yield f"with labels on {name}: {found_first(run, real)}"
+    on_texts(folder, texts, periods=PERIODS, targets=hosts, occurrences="all")
+    study = sensedrift.open(folder)
+    yield f"without decisions: {found_first(map(study.word, hosts), real)}"
+    yield f"after {DECISIONS}: {found_first((decided(study, host, real) for host in hosts), real)}"
+
+
+def replanted(folder: Path) -> Iterator[str]:
+    """With other words, which played no part in any choice."""
+    return planted(folder, seed=1)
+
+
+def decided(study: Study, host: str, real: set[str]) -> Word:
+    """Decide the candidates as the workbench offers them, after splitting off a missed sense."""
+    word = study.word(host)
+    uses, (sense, overlap) = word.occurrences, planted_sense(word, real)
+    is_new, is_found = ~uses["use_id"].isin(real), overlap >= 0.5
+    old = uses[~is_new & uses["sampled"] & ((uses["sense"] != sense) | (not is_found))]
+    study.label(
+        host, {old["use_id"][old["sense"] == old["sense"].mode()[0]].iloc[0]: "old"}, act="rename"
+    )
+    if is_found:
+        typical = uses[uses["sense"] == sense].sort_values(["sampled", "confidence"])
+        word = study.label(host, {typical["use_id"].iloc[-1]: "new"}, act="rename")
+    else:
+        latest = uses[is_new].sort_values("year", kind="stable")["use_id"][-SPLIT_OFF:]
+        word = study.label(host, dict.fromkeys(latest, "new"), act="split")
+    for _ in range(DECISIONS - SPLIT_OFF * (not is_found)):
+        (sense,) = word.senses.query("sense_name == 'new'")["sense"]
+        for use in [entry.use.id for entry in firsts(word, sense) if entry.confidence < 1][:1]:
+            word = study.label(host, {use: "old" if use in real else "new"}, act="move")
+    return word
 
 
 def with_new_senses(rng: np.random.Generator) -> tuple[pd.DataFrame, list[str]]:
@@ -83,17 +106,27 @@ def with_new_senses(rng: np.random.Generator) -> tuple[pd.DataFrame, list[str]]:
     return texts.assign(text="".join(tokens).split("\0")), hosts
 
 
-def found_first(run: Run, real: set[str]) -> str:
-    """The planted sense is the one that overlaps the planted uses most."""
-    rows, firsts = [], run.table("attestations").query("kind == 'first'")
-    for host in run.targets:
-        uses = run.occurrences(host)
-        new = ~uses["use_id"].isin(real)
-        shared = new.groupby(uses["sense"]).sum()
-        overlap = 2 * shared / (new.sum() + uses.groupby("sense").size())
-        offered = firsts[(firsts["target"] == host) & (firsts["sense"] == overlap.idxmax())]
-        late = offered["year"][~offered["use_id"].isin(real)] - uses["year"][new].min()
-        rows.append([overlap.max() >= 0.5, (late == 0).any(), (late <= 10).any()])
+def planted_sense(word: Word, real: set[str]) -> tuple[int, float]:
+    """Give the sense that overlaps the planted uses most, and Dice's coefficient for that."""
+    senses, new = word.occurrences["sense"], ~word.occurrences["use_id"].isin(real)
+    overlap = 2 * new.groupby(senses).sum() / (new.sum() + senses.value_counts())
+    return overlap.idxmax(), overlap.max()
+
+
+def firsts(word: Word, sense: int) -> list[Attestation]:
+    entries = (e for e in word.counted.header.attestations if (e.sense, e.kind) == (sense, "first"))
+    return sorted(entries, key=lambda entry: entry.turn)
+
+
+def found_first(words: Iterable[Word], real: set[str]) -> str:
+    rows = []
+    for word in words:
+        sense, overlap = planted_sense(word, real)
+        named = word.senses.query("sense_name == 'new'")["sense"]
+        years = word.occurrences.set_index("use_id")["year"].drop(real, errors="ignore")
+        offered = [entry.use.id for entry in firsts(word, next(iter(named), sense))]
+        late = years[years.index.isin(offered)] - years.min()
+        rows.append([overlap >= 0.5, (late == 0).any(), (late <= 10).any()])
     senses, exact, near = np.sum(rows, axis=0)
     return (
         f"of {len(rows)}, {senses} have a sense of their own, {exact} have their first use among "
@@ -102,7 +135,7 @@ def found_first(run: Run, real: set[str]) -> str:
 
 
 def main(folder: str, *names: str) -> None:
-    parts = {part.__name__: part for part in (speed, planted)}
+    parts = {part.__name__: part for part in (speed, planted, replanted)}
     print(processor())
     for name in names or parts:
         for line in parts[name](Path(folder, name)):

@@ -17,12 +17,12 @@ import yaml
 import sensedrift
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of
-from sensedrift.change.documents import document_numbers
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.settings import Permuting
 from sensedrift.models.vectors import Vectors
 from sensedrift.naming import safe_name
 from sensedrift.senses.comparing import with_masked
+from sensedrift.senses.documents import document_numbers
 from sensedrift.store.folders import Name, Role
 from sensedrift.text.records import Use
 

@@ -17,16 +17,24 @@ _SHOWN = 20
 class Given(Settings):
     count: int
     listed: list[str]
+    picked: list[str]
 
 
 def settings(plan: Plan) -> Given:
-    return Given(count=plan.discovered, listed=[target.name for target in plan.targets])
+    discovery = plan.config.discovery
+    assert discovery and discovery.count is not None
+    listed = [target.name for target in plan.targets]
+    return Given(count=discovery.count, listed=listed, picked=discovery.words)
 
 
 def main(store: Store, given: Given, out: Output, ranked: Folder, sample: VocabularySample) -> None:
-    choice, table = choose(read_frame(ranked / WORDS), sample.lots(), given.listed, given.count)
+    choice, table = choose(
+        read_frame(ranked / WORDS), sample.lots(), given.listed, given.count, given.picked
+    )
     choice.write(out)
     write_tsv([table], out.published("discovery.tsv"))
+    if lacking := [word for word in given.picked if word not in {*table["word"]}]:
+        store.tell(f"Warning: discovery did not rank {', '.join(lacking)}. List it as a target.")
     scored = table["word"][table["shift"].notna()]
     some = f"{len(scored):,} of " * (len(scored) < len(table))
     store.tell(

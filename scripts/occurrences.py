@@ -2,15 +2,13 @@
 
 from sensedrift.store.folders import Files
 from sensedrift.store.store import Store
-from sensedrift.study.planning.given import Searched
-from sensedrift.study.planning.plan import Plan
-from sensedrift.study.steps.occurrences import list_occurrences
+from sensedrift.study.steps.occurrences import Listing, list_occurrences
 from sensedrift.study.word import Word
 from sensedrift.text.sentences import Corpus
 
 TITLE = "Finding every occurrence"
-settings = Plan.searched
+settings = Listing.of
 
 
-def main(store: Store, given: Searched, words: list[Word], corpus: Corpus) -> Files:
+def main(store: Store, given: Listing, words: list[Word], corpus: Corpus) -> Files:
     return list_occurrences(store, words, given, corpus)

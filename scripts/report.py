@@ -1,7 +1,6 @@
 """Write the report: an overview, and a page for each target."""
 
 from sensedrift.change.discovery.choosing import Choice
-from sensedrift.change.ranking import ranking
 from sensedrift.change.settings import Rule
 from sensedrift.change.stored import Scores
 from sensedrift.change.timeline import Timeline
@@ -9,11 +8,8 @@ from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import Config
 from sensedrift.layout import NOTICE
 from sensedrift.report.corpus import condition_table, period_table
-from sensedrift.report.events import with_senses
-from sensedrift.report.prose import as_shown
 from sensedrift.report.stored import Wording
-from sensedrift.report.story import Story
-from sensedrift.report.verdicts import Verdicts
+from sensedrift.report.verdicts import Verdicts, story_of
 from sensedrift.senses.corrections.stored import noted_warnings
 from sensedrift.store.code import templates_digest
 from sensedrift.store.folders import Files, Folder, Output, Role
@@ -67,16 +63,13 @@ def main(
     everyone = [word.presented.header for word in words]
     targets = [word for word in words if word.name.role == Role.TARGET]
     summaries = {word.name.target: word.presented.header for word in targets}
-    events = with_senses(scores.events().query("role == 'target'"), summaries)
-    ranked = as_shown(ranking(table, given.rule), events, bool(config.groups))
-    labels = {(t, n): sense.label for t, s in summaries.items() for n, sense in enumerate(s.senses)}
-    story = Story(ranked, events, dict(config.change), bool(config.groups), labels)
+    story = story_of(table, scores.events(), summaries, config, given.rule)
 
     texts = read_frame(condition / CONDITION) if condition else None
     effects = [effect for summary in summaries.values() for effect in summary.effects]
     facts = Facts(
         period_table(given.periods, given.documents, texts),
-        ranked,
+        story.ranking,
         masked=scores.masked,
         cut=next(filter(None, (summary.cut for summary in everyone)), None),
         excluded=sum(summary.excluded for summary in summaries.values()),

@@ -15,9 +15,8 @@ from unittest.mock import patch
 import pandas as pd
 import yaml
 
-import sensedrift
 from sensedrift.change.stored import SCORE_COLUMNS
-from sensedrift.config.loading import load_config, parsed
+from sensedrift.config.loading import load_config
 from sensedrift.config.sources import Target
 from sensedrift.engine import journal
 from sensedrift.layout import OWN
@@ -227,12 +226,6 @@ class Project:
     def plan(self):
         (self.folder / OWN).mkdir(parents=True, exist_ok=True)
         return make_plan(load_config(self.save()), self.folder)
-
-    def edit(self, change):
-        """Call a function with the open study, and take over the config that it leaves."""
-        result = change(sensedrift.open(self.save()))
-        self.config = parsed((self.folder / "config.yaml").read_text(encoding="utf-8"))
-        return result
 
     def set(self, key, value):
         """Set a key such as `models.svd.window` or `targets.0.pos`."""

@@ -11,6 +11,7 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from projects import small_project
+from serving import served
 
 from sensedrift.store.versions import versions
 
@@ -47,6 +48,10 @@ def test_the_wheel_runs_elsewhere_and_writes_nothing_into_itself(small, tmp_path
     found = project.call(program=[environment / "bin" / "python", "-c", where]).stdout
     assert found == f"{packages}/sensedrift/pipeline\n"
     assert project.tables == small.tables
+    with served(project, program=command[0]) as server:
+        assert 'id="tools"' in server.get("words/senses", word="plant").text
+        assert "48 occurrences" in server.get("concordance", word="hammer").text
+        assert server.get("static/correcting.js").ok
     assert files() == before
 
 

@@ -42,3 +42,7 @@ STUDY_FILES = [
     *(RESULTS / f"{name}.tsv" for name in _TABLES.split()),
     *(RESULTS / "downloads.json", RESULTS / "experiments", REPORT.parent, KEPT, FORMER, RECORD),
 ]
+
+
+# Beside a config, these endings take the place of its own. An open study saves its edits there.
+WORDS, SENSES = ".words.tsv", ".senses.tsv"

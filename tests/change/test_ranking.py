@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 from projects import SVD, TOPICS, Project, scores_frame, write_csv
 
-from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.ranking import by_word, ranking
 from sensedrift.change.settings import Rule
 from sensedrift.config.schema import Config
 from sensedrift.report.story import Story
+from sensedrift.senses.documents import TOO_MANY_WORDS
 
 ROW = {"model": "m", "role": "target", "measure": "apd", "period_a": "a", "period_b": "b"}
 CHANGE = {"fdr": 0.05, "percentile": 75}

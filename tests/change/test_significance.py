@@ -14,7 +14,6 @@ from scipy.stats import permutation_test, ttest_ind
 from sensedrift.change.assessing import Assessment
 from sensedrift.change.chance import scores_of, spread
 from sensedrift.change.confounds import confounds, in_cell
-from sensedrift.change.documents import document_numbers
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.intervals import margin
 from sensedrift.change.settings import Permuting, Rule
@@ -25,6 +24,7 @@ from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
 from sensedrift.report.prose import warning
 from sensedrift.senses.comparing import with_masked
+from sensedrift.senses.documents import document_numbers
 from sensedrift.store.folders import Name, Role
 from sensedrift.store.frames import typed
 from sensedrift.text.records import Date, Origin, Use

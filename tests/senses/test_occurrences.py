@@ -47,6 +47,8 @@ def test_every_occurrence_is_counted_by_year_and_the_tests_stay_on_the_sample(tm
     assert table.loc[works, 1920][["uses", "tokens"]].tolist() == [1, tokens]
     assert table.loc[works, 1920]["per_million"] == pytest.approx(1e6 / tokens, 1e-5)
     found = run.table("attestations").query("target == 'plant' and sense == @works")
+    assert (found.dropna(subset="assigned_sense")["confidence"] < 0.5).all()
+    found = found[found["assigned_sense"].isna()]
     assert found.groupby("kind")["year"].first().to_dict() == {"first": 1920, "last": 2001}
     assert found["text"].iloc[0] == rows[-1]["text"]
     assert run.occurrences("zebra").empty
@@ -90,7 +92,7 @@ def test_a_use_like_no_known_one_has_little_confidence():
     for senses in (np.arange(60) % 2, np.zeros(60, int)):
         assign = Assigner(np.eye(8)[senses] + rng.normal(0, 0.1, (60, 8)), None, senses)
         new = np.vstack([np.eye(8)[[0, 0, 7]], np.full(8, np.nan)])
-        found, confidence, _ = assign(new, None, [None, senses[1], None, None])
+        found, confidence, *_ = assign(new, None, [None, senses[1], None, None])
         assert found[[0, 1, 3]].tolist() == [0, senses[1], -1]
         assert confidence[2] < 0.5 < 0.9 < confidence[0]
 
@@ -98,9 +100,24 @@ def test_a_use_like_no_known_one_has_little_confidence():
 def test_a_sure_first_use_is_a_candidate_behind_any_number_of_doubtful_ones():
     years, confidence = np.arange(1800, 1900), np.where(np.arange(100) < 50, 0.55, 0.99)
     rows = pd.DataFrame({"document": 0, "year": years, "last_year": years, "sense": 0})
-    found = list(candidates(rows.assign(confidence=confidence).astype(ROWS.dtypes)))
-    assert [row for kind, row in found if kind == "first"][:3] == [0, 1, 50]
-    assert [row for kind, row in found if kind == "last"][:2] == [99, 98]
+    rows = rows.assign(confidence=confidence).astype(ROWS.dtypes)
+    assert {0, 50} <= set(candidates(rows, 0, confidence, "first"))
+    assert candidates(rows, 0, confidence, "last")[0] == 99
+
+
+def test_a_doubtful_use_of_another_sense_is_a_candidate_until_it_is_decided():
+    years, chances = np.arange(1800.0, 1900), np.where(np.arange(100) < 50, 0.001, 0.95)
+    chances[20] = 0.3
+    rows = pd.DataFrame({"year": years, "sense": 1 * (chances > 0.5), "confidence": 0.7})
+    assert {20, 50} <= set(candidates(rows, 1, chances, "first"))
+    rows.loc[20, "confidence"] = 1
+    assert 20 not in candidates(rows, 1, chances, "first")
+    rows.loc[20, "sense"] = 1
+    assert (
+        candidates(rows, 1, chances, "first")[-1]
+        == max(candidates(rows, 1, chances, "first"))
+        == 20
+    )
 
 
 def test_an_interval_is_poissons_for_single_uses_and_wider_for_a_burst():

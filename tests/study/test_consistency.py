@@ -116,14 +116,14 @@ def test_random_edits_and_accidents_end_in_a_fresh_runs_bytes(base, tmp_path, se
         if (choice := rng.random()) < 0.5:
             senses = {use: rng.choice(["a", "b", "exclude"]) for use in rng.sample(ids, 3)}
             study.label(target, senses, act=rng.choice(["label", "split", "move"]))
-        elif choice < 0.75 and isinstance(listed, list) and target in listed and listed[1:]:
+        elif choice < 0.75 and isinstance(listed, list) and target in listed and study.targets[1:]:
             study.remove(target)
         else:
             study.add(rng.choice(["hammer", "leaf", "steel", "boat"]))
         return study.ranking
 
     def edit_live():
-        return project.edit(edit_study)
+        return edit_study(sensedrift.open(project.save()))
 
     for _ in range(3):
         for action in rng.choices(

@@ -105,6 +105,7 @@ EDITS = [
     ("period_bins.to", 2040, RENAMED.removesuffix(" tables"), BINS),
     ("period_bins.every", 101, RENAMED.removesuffix(" tables"), BINS),
     ("discovery.count", 5, "discover", FOUND),
+    ("discovery.words", ["hammer"], "discover", FOUND),
     ("discovery.min_uses", 5, "sample_vocabulary rank_vocabulary", FOUND),
     ("discovery.by", "counts", "sample_vocabulary discover", FOUND),
     ("discovery.most_words", 5, "sample_vocabulary", FOUND),
@@ -133,6 +134,7 @@ EDITS = [
     ("senses", "renamed.csv", "label_uses", {"senses": "senses.csv"}),
     ("occurrences", "all", "occurrences embed vectors count tables"),
     ("occurrences.model", "svd", "context_sums vectors", {"occurrences": {"model": "bert"}}),
+    ("occurrences.targets", ["plant"], "occurrences", {"occurrences": {"model": "bert"}}),
     ("targets.0.cut", 0.4, "cluster", {"clustering": {"method": "average", "cut": 0.5}}),
     ("random_words", 5, "random_words"),
     (

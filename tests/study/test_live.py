@@ -62,13 +62,9 @@ STUDIES = {
 def test_a_run_after_its_edits_computes_nothing_and_has_its_ranking(tmp_path, settings):
     project = small_project(tmp_path, **STUDIES[settings])
     project.set("compute.shards", 2 if settings == "discovery" else 1)
-
-    def edit(study):
-        ids = study.add("hammer").uses["use_id"]
-        word = study.label("Hammer", {ids[0]: "tool", ids[1]: "tool", ids[2]: "exclude"})
-        return word.uses, study.ranking
-
-    uses, ranking = project.edit(edit)
+    ids = (study := sensedrift.open(project.save())).add("hammer").uses["use_id"]
+    uses = study.label("Hammer", {ids[0]: "tool", ids[1]: "tool", ids[2]: "exclude"}).uses
+    ranking = study.ranking
     assert project.run().computed == {}
     assert as_written(ranking, tmp_path) == project.tables["ranking.tsv"]
     pd.testing.assert_frame_equal(uses, sensedrift.load(tmp_path).uses("hammer"))
@@ -111,7 +107,7 @@ def test_it_notices_edited_files_a_run_and_a_cleaned_cache(base, tmp_path):
 
 def test_a_label_is_replaced_and_taken_back_and_other_tables_stay(base, tmp_path):
     project = base.copy(tmp_path / "p", senses="mine.csv")
-    mine = {"mine.csv": "target,sense,use_id\n", "study_labels.tsv": "not the study's"}
+    mine = {"mine.csv": "target,sense,use_id\n"}
     study = sensedrift.open(write_files(project.save().parent, mine))
     before = study.word("plant").uses
     first = before["use_id"][0]
@@ -120,9 +116,7 @@ def test_a_label_is_replaced_and_taken_back_and_other_tables_stay(base, tmp_path
         assert word.uses.loc[word.uses["sense_name"].notna(), "sense_name"].tolist() == [name]
     assert "<img" not in word._repr_html_() and "&lt;img" in word._repr_html_()
     assert word.senses[["early", "late"]].sum().tolist() == [20, 20]
-    assert (project.folder / "study_labels_2.tsv").exists()
     pd.testing.assert_frame_equal(study.label("plant", {first: None}).uses, before)
-    assert not (project.folder / "study_labels_2.tsv").exists()
     assert all((project.folder / name).read_text() == text for name, text in mine.items())
 
 
@@ -165,17 +159,17 @@ def test_a_study_gets_its_first_word_once_and_none_that_was_interrupted(tmp_path
     assert study.targets == ["plant"]
 
 
-def test_rows_that_the_user_typed_among_its_labels_keep_their_bytes(base, tmp_path):
+def test_rows_that_the_user_typed_among_its_labels_are_kept(base, tmp_path):
     study = sensedrift.open(base.copy(tmp_path / "p").folder)
-    ids, file = study.word("plant").uses["use_id"], tmp_path / "p/study_labels.tsv"
+    ids, file = study.word("plant").uses["use_id"], tmp_path / "p/config.senses.tsv"
     study.label("plant", {ids[0]: "a"})
     header, row = file.read_text().splitlines()
-    tabs = "\t" * 9
-    added = f'plant\t"green" thing\t\t{ids[1]}{tabs}'
+    cells = {"target": "plant", "sense": '"green" thing', "use_id": ids[1]}
+    added = "\t".join(cells.get(column, "") for column in header.split("\t"))
     typed = f'{header}\tmy note\r\n{row}\tsee "x" too\t\r\n{added}'.encode()
     file.write_bytes(typed)
     names = study.label("plant", {ids[2]: "b"}).uses["sense_name"]
-    assert file.read_bytes().startswith(typed) and list(names[:3]) == ["a", '"green" thing', "b"]
+    assert 'see ""x"" too' in file.read_text() and list(names[:3]) == ["a", '"green" thing', "b"]
 
 
 @pytest.mark.parametrize(
@@ -205,27 +199,46 @@ def test_a_refused_edit_changes_no_file(base, tmp_path, edit, message):
     assert [file.read_bytes() for file in folder.iterdir() if file.is_file()] == before
 
 
+def test_neither_the_config_nor_its_list_of_targets_is_rewritten(base, tmp_path):
+    project = base.copy(tmp_path / "p", targets="words.csv")
+    files = {"config.yaml": project.save().read_text(), "words.csv": "plant\nriver"}
+    study = sensedrift.open(write_files(project.folder, files))
+    study.add("hammer", forms=["hammer", "hammers"])
+    study.remove("plant")
+    assert all((project.folder / name).read_text() == text for name, text in files.items())
+    assert study.targets == ["hammer", "river"]
+    assert "config.words.tsv removes the config's plant" in project.run().output
+    study.add("plant")
+    assert study.targets == ["hammer", "plant", "river"]
+
+
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    "text",
     [
-        ("plant\nriver", "river\nhammer\n"),
-        (
-            "\ufeffMy list\r\nnote;Target\r\nx;plant\r\nplant;river\r\n",
-            "\ufeffMy list\r\nnote;Target\r\nplant;river\r\n;hammer\r\n",
-        ),
+        "target\tchange\nhammer\tadd\ntree\tremove\n",
+        "\ufeffMy words\r\n\r\nChange;Target;note\r\n;hammer;mine\r\n;;\r\n REMOVE ;tree;\r\n",
     ],
 )
-def test_a_list_of_targets_gains_and_loses_a_line(base, tmp_path, text, expected):
-    project = base.copy(tmp_path / "p", targets="words.csv")
-    study = sensedrift.open(write_files(project.save().parent, {"words.csv": text}))
-    study.add("hammer")
-    study.remove("plant")
-    assert (project.folder / "words.csv").read_bytes() == expected.encode()
-    assert study.targets == ["hammer", "river"]
+def test_the_table_of_words_may_be_typed(base, tmp_path, text):
+    folder = write_files(base.copy(tmp_path / "p").folder, {"config.words.tsv": text})
+    assert sensedrift.open(folder).targets == ["hammer", "plant", "river", "teacher"]
 
 
-def test_the_datas_own_targets_are_listed_when_one_goes(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("target\tchange\ntree\tremoev\n", 'row 2: unknown change "remoev".*"remove"'),
+        ("target\tversion\ntree\t2\n", "row 2: a newer sensedrift wrote it"),
+    ],
+)
+def test_a_row_of_words_that_is_not_understood_is_named(base, tmp_path, text, message):
+    folder = write_files(base.copy(tmp_path / "p").folder, {"config.words.tsv": text})
+    with pytest.raises(sensedrift.InputError, match=message):
+        sensedrift.open(folder).word("plant")
+
+
+def test_one_of_the_datas_own_targets_can_be_removed(tmp_path):
     write_wug(tmp_path / "graphs")
     project = Project(tmp_path, data={"format": "wug", "path": "graphs"}, models={"svd": SVD})
-    project.edit(lambda study: study.remove("tree"))
-    assert project.config["targets"] == ["hammer_nn", "plant_nn", "river_nn", "teacher_nn"]
+    (study := sensedrift.open(project.save())).remove("tree")
+    assert study.targets == ["hammer_nn", "plant_nn", "river_nn", "teacher_nn"]

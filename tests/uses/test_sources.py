@@ -11,9 +11,9 @@ from browsing import opened, page_of
 from projects import SVD, Project, documents, read_source, stored, uses_in, write_files
 
 import sensedrift
-from sensedrift.change.documents import document_numbers, stratum_numbers
 from sensedrift.config.sources import Source
 from sensedrift.marked import Marked
+from sensedrift.senses.documents import document_numbers, stratum_numbers
 from sensedrift.text import sentences
 from sensedrift.text.records import Date, Origin, Use
 

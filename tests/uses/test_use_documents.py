@@ -5,8 +5,8 @@ import re
 import pytest
 from projects import SVD, Project, ready_made, write_csv, write_files, write_wug
 
-from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.config.sources import Source
+from sensedrift.senses.documents import BY_SENTENCE
 from sensedrift.uses.suppliers import ReadyMade
 
 PERIODS = {"1": None, "2": None}

@@ -9,7 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensedrift.change.confounds import as_cell, confounds
-from sensedrift.change.documents import (
+from sensedrift.change.evidence import Evidence
+from sensedrift.change.intervals import margin
+from sensedrift.change.settings import Permuting
+from sensedrift.change.significance import change_p, least_p
+from sensedrift.change.stored import Tested
+from sensedrift.models.vectors import Labels, present
+from sensedrift.naming import stable_seed
+from sensedrift.senses.documents import (
     BY_SENTENCE,
     TOO_FEW,
     UNTESTABLE,
@@ -19,13 +26,6 @@ from sensedrift.change.documents import (
     document_strata,
     stratum_numbers,
 )
-from sensedrift.change.evidence import Evidence
-from sensedrift.change.intervals import margin
-from sensedrift.change.settings import Permuting
-from sensedrift.change.significance import change_p, least_p
-from sensedrift.change.stored import Tested
-from sensedrift.models.vectors import Labels, present
-from sensedrift.naming import stable_seed
 from sensedrift.text.dates import period_pairs
 from sensedrift.uses.documents import MIN_DOCUMENTS
 

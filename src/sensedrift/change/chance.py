@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sensedrift.change.documents import Documents
 from sensedrift.change.measures import BY_NEIGHBOURS, measure_named
 from sensedrift.models.vectors import Flags, Vectors, unit
+from sensedrift.senses.documents import Documents
 
 _DEALS = 8
 _AT_ANY_SIZE = 0.5  # of the spread. It is about what chance gives with 20 uses a period.

@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sensedrift.change.assessing import Dealing
-from sensedrift.change.documents import Documents, dealt_for_chance, document_strata
 from sensedrift.change.kinds import ChangeKind
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.moves import LARGE, RISE, in_words, moved_senses
@@ -21,6 +20,7 @@ from sensedrift.change.significance import shares_p
 from sensedrift.change.stored import Move, Tested
 from sensedrift.change.timing import likeliest_step
 from sensedrift.models.vectors import Flags, Labels, Vectors
+from sensedrift.senses.documents import Documents, dealt_for_chance, document_strata
 from sensedrift.senses.phrases import set_aside
 
 Pair = tuple[str, str]

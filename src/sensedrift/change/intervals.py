@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from sensedrift.change.chance import chance_at_any_size
-from sensedrift.change.documents import Documents
 from sensedrift.change.measures import BY_NEIGHBOURS, jsd, measure_named
 from sensedrift.config.change import SENSE_MEASURES
+from sensedrift.senses.documents import Documents
 
 Side = tuple[NDArray[Any], Documents]  # a period's vectors or senses, with their documents
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sensedrift.change.confounds import ENOUGH_USES
-from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.events import BY_USER
 from sensedrift.change.moves import LARGE, in_words
 from sensedrift.change.settings import LIKELY, Rule
+from sensedrift.senses.documents import TOO_MANY_WORDS
 
 PROBABLE, UNUSUAL = "significant_and_probable", "significant_and_unusual"
 _USES_FOR_NO = 200  # times the probability, since a small sample can miss a rare sense

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import expit
 
 from sensedrift.change.chance import deals, scores_of
-from sensedrift.change.documents import Documents
 from sensedrift.change.measures import sense_counts
 from sensedrift.change.moves import comes_or_goes, moved_senses
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.comparing import apart_from_rest
+from sensedrift.senses.documents import Documents
 
 _NEAREST = 3
 _FEWEST, _SHARE = 3, 0.1  # of a period's uses

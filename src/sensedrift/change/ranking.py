@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.settings import LIKELY, Rule
 from sensedrift.config.change import CONFIRMED, TESTED
+from sensedrift.senses.documents import TOO_MANY_WORDS
 from sensedrift.store.folders import Role
 
 ONLY_ASIDE = "a name or a set phrase may explain it; exclude those uses to settle it"

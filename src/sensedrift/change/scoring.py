@@ -8,11 +8,11 @@ import pandas as pd
 
 from sensedrift.change.binary import BY_SENSES, gained_or_lost
 from sensedrift.change.chance import scores_of
-from sensedrift.change.documents import dealt_for_chance
 from sensedrift.change.evidence import Evidence
 from sensedrift.change.measures import MEASURES, jsd
 from sensedrift.change.settings import Measuring
 from sensedrift.models.vectors import present
+from sensedrift.senses.documents import dealt_for_chance
 from sensedrift.store.folders import Role
 from sensedrift.text.dates import period_pairs
 

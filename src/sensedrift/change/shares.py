@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sensedrift.change.documents import Documents
 from sensedrift.models.vectors import Flags
+from sensedrift.senses.documents import Documents
 
 _Z = 1.959964
 

@@ -8,14 +8,14 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.linalg import eigsh
 
-from sensedrift.change.documents import (
+from sensedrift.models.vectors import Flags, Vectors, unit
+from sensedrift.senses.documents import (
     Documents,
     Strata,
     document_means,
     document_strata,
     shuffled_within,
 )
-from sensedrift.models.vectors import Flags, Vectors, unit
 from sensedrift.senses.neighbours import neighbour_graph
 
 _DEALS_PER_TEST = 20  # The least p then has a q below .05, even if it is alone among the tests.

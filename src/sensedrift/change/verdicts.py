@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.change.binary import MIN_RANDOM_WORDS, with_note
-from sensedrift.change.documents import TOO_MANY_WORDS
 from sensedrift.change.events import BY_USER, in_order, with_q
 from sensedrift.change.false_discoveries import highest_passing_p, q_values
 from sensedrift.change.outcomes import UNUSUAL, outcome
@@ -16,6 +15,7 @@ from sensedrift.change.ranking import ONLY_ASIDE, says_changed
 from sensedrift.change.settings import Rule
 from sensedrift.change.stored import KEYS, SCORE_COLUMNS
 from sensedrift.config.change import CONFIRMED, SENSE_MEASURES, TESTED
+from sensedrift.senses.documents import TOO_MANY_WORDS
 from sensedrift.store.folders import Role
 from sensedrift.store.frames import typed
 from sensedrift.text.condition import UNLIKE

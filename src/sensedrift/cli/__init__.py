@@ -154,6 +154,24 @@ def run(
     run_request(split_arguments(arguments or []), directory, cores)
 
 
+@app.command("open")
+@_one_line_errors()
+def open_workbench(
+    config: Annotated[Path | None, Argument(help="By default config.yaml.")] = None,
+    port: Annotated[
+        int,
+        Option(metavar="N", min=0, max=65535, show_default=False, help="By default a free one."),
+    ] = 0,
+    browser: Annotated[bool, Option(help="Whether to open the address that it prints.")] = True,
+    directory: Directory = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Read, study and correct any word in your browser."""
+    from sensedrift.cli.opening import open_study
+
+    open_study(config, directory, cores, port, browser=browser)
+
+
 @app.command()
 @_one_line_errors()
 def benchmark(

@@ -85,8 +85,9 @@ def findings(chain: Chain) -> Iterator[str]:
     yield from _missed_spellings(plan, parts, language)
     yield from _two_classes(plan, parts, language)
     yield from (f"Warning: {text}" for text in first_warnings(unmatched))
-    if plan.counter:
-        every = sum(sum(file.header.matches.values()) for file in targets)
+    if counting := config.occurrences:
+        files = (f for f in targets if f.name.target in (counting.targets or [f.name.target]))
+        every = sum(sum(file.header.matches.values()) for file in files)
         yield f"\nBeyond the samples, every occurrence will get a sense: {every:,} or more."
     random = f", and those of up to {config.random_words} random words" * bool(plan.random_shards)
     amount = f"{sampled:,} uses"

@@ -53,7 +53,7 @@ def export(run: Run, words: list[str], kind: str, path: Path) -> int:
 def _concordance(run: Run, target: str) -> pd.DataFrame:
     """Tabulate a target's uses. `model_sense` tells which of `sense` the user left alone."""
     word = run.profile(target)
-    uses = run.occurrences(target) if run.has_occurrences else run.uses(target)
+    uses = run.occurrences(target) if run.word(target).is_counted else run.uses(target)
     guesses = {sense["sense"]: sense["guessed_definition"] for sense in word.senses}
     table = uses[["period", "year", "document", "sense"]].copy()
     table.insert(0, "target", target)

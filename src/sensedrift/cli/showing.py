@@ -152,8 +152,9 @@ def _whole_corpus(counted: Frequencies, sense: int) -> Iterator[str]:
     if candidates := list(counted.attestations(sense, "first")):
         yield "  Candidates for its first use, to be confirmed by reading:"
     for use in candidates:
-        sure = "by your table" if use["confidence"] == 1 else f"{percent(use['confidence'])} sure"
-        yield f"{_example(use['example'])} {sure}"
+        sure = "as you decided" if use["confidence"] == 1 else f"{percent(use['confidence'])} sure"
+        elsewhere = f", and counted as sense {(other := use['assigned_sense'])}"
+        yield f"{_example(use['example'])} {sure}{elsewhere * (other is not None)}"
 
 
 def _table(run: Run, ranked: pd.DataFrame) -> Iterator[str]:

@@ -15,7 +15,7 @@ from pydantic import (
 from sensedrift import plugins
 from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.kinds.sense_tuned import Size
-from sensedrift.config.section import ExistingPath, OneOrMore, Section
+from sensedrift.config.section import ExistingPath, OneOrMore, Section, Word
 from sensedrift.errors import suggestion
 
 SENSE_MEASURES = tuple(f"jsd_{name}" for name in sorted(CLUSTERINGS))
@@ -37,6 +37,8 @@ class Discovery(Section):
     count: int | None = Field(None, ge=0, le=10_000)
     """How many words are then studied: by default 30, or 100 by `counts`. Each costs as much as a
     target. With 0, listed targets merely get their percentile."""
+    words: Annotated[list[Word], OneOrMore] = []
+    """Further words that you picked from its ranking. They are tested as discovered ones are."""
     min_uses: int = Field(40, ge=4)
     """The uses that a word needs in each of two periods. The 20,000 commonest such words are
     ranked."""
@@ -48,6 +50,10 @@ class Discovery(Section):
     """The size of the shipped model that reads them. Base takes five to seven times as long."""
     path: ExistingPath | None = None
     """A local copy of that model's [checkpoint](methods.md#models), in place of a download."""
+
+    @property
+    def adds_words(self) -> bool:
+        return self.count != 0 or bool(self.words)
 
 
 class Clustering(Section):
@@ -68,6 +74,8 @@ class Occurrences(Section):
 
     model: str | None = None
     """Which of the `models` reads the occurrences. By default the shipped small one."""
+    targets: Annotated[list[Word], OneOrMore] = []
+    """The words whose occurrences get a sense. By default all."""
 
 
 class Change(Section):

@@ -100,7 +100,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def checked(
     kind: type[S],
-    given: dict[str, Any],
+    given: dict[str, Any] | S,
     path: Path | str,
     find: Callable[[Path], Path] | None,
     *,

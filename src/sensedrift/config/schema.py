@@ -28,6 +28,7 @@ from sensedrift.config.compute import Compute
 from sensedrift.config.experiments import Experiment, Layers, Plot, Pseudowords
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.kinds.concatenation import Concatenation
+from sensedrift.config.kinds.pretrained import Pretrained
 from sensedrift.config.kinds.procrustes import Procrustes
 from sensedrift.config.kinds.registry import Model
 from sensedrift.config.kinds.sense_tuned import SenseTuned
@@ -289,6 +290,11 @@ class Config(Section):
     def is_testable(self) -> bool:
         """Whether each use has a vector of its own under the primary model."""
         return self.models[self.primary_model].testable
+
+    @property
+    def has_transformer(self) -> bool:
+        """A study without one may be in a language that none knows, or have no network."""
+        return any(isinstance(model, Pretrained) for model in self.models.values())
 
     @property
     def is_sense_tuned(self) -> bool:

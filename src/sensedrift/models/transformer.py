@@ -1,7 +1,9 @@
 """Use vectors from a Hugging Face encoder: the mean over some layers and the target's pieces."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -18,6 +20,7 @@ from sensedrift.models.hardware import choose_device
 from sensedrift.models.packed import LayerSet, Rows, can_pack, packed_states
 from sensedrift.models.pieces import Passage, to_passages
 from sensedrift.models.vectors import Vectors
+from sensedrift.progress import watcher
 
 MAX_PIECES = 512
 _THREADS = torch.get_num_threads()
@@ -63,7 +66,7 @@ class Encoder:
         # A CPU is fastest while a batch's activations fit its cache.
         on_cpu = self.model.device.type == "cpu"
         self.batch_pieces = 1024 if on_cpu else 16_384
-        workers = (threads or _THREADS) if on_cpu else 1
+        self._workers = workers = (threads or _THREADS) if on_cpu else 1
         self._pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
         self._tokenizing = Lock()
         if not self._pool.submit(self._gives_vectors).result():
@@ -108,7 +111,14 @@ class Encoder:
             rows = np.concatenate([np.arange(ends[index], ends[index + 1]) for index in indices])
             results[:, rows] = [states.cpu().numpy() for states in outputs]
 
-        list(self._pool.map(fill, _batches(passages, self.batch_pieces, fewest)))
+        # Few batches wait at a time, so that a short read from another thread gets its turn.
+        batches = list(_batches(passages, self.batch_pieces, fewest))
+        waiting = (self._pool.submit(fill, batch) for batch in batches)
+        under_way = deque(islice(waiting, self._workers))
+        for done in range(len(batches)):
+            watcher().advance(done, len(batches), "batches")
+            under_way.extend(islice(waiting, 1))
+            under_way.popleft().result()
         return list(results)
 
     def _outputs(self, batch: list[Passage], layer_sets: list[LayerSet]) -> list[torch.Tensor]:

@@ -74,7 +74,9 @@ def share_chart(
     return render("shares.svg", bars=bars, legend=headings, by=by, field=field, **about)
 
 
-def frequency_chart(word: str, step: int, curves: pd.DataFrame, looks: dict[int, Look]) -> str:
+def frequency_chart(
+    word: str, step: int, curves: pd.DataFrame, looks: dict[int, Look], what: str = "senses"
+) -> str:
     """A line for each sense that has a look and any uses, in a band for its interval.
 
     The lines break where there is no text. An interval that would flatten them is cut, and marked.
@@ -96,6 +98,7 @@ def frequency_chart(word: str, step: int, curves: pd.DataFrame, looks: dict[int,
     return render(
         "frequencies.svg",
         word=word,
+        what=what,
         uses=int(curves["uses"].sum()),
         curves=runs,
         years=years,

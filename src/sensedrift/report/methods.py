@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sensedrift.change.documents import BY_SENTENCE
 from sensedrift.change.events import BY_USER
 from sensedrift.change.measures import BY_NEIGHBOURS
 from sensedrift.change.moves import LARGE
@@ -19,6 +18,7 @@ from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config
 from sensedrift.report.settings import listing, other_settings, stated_models
 from sensedrift.senses.clusterings.average import JOINED_CUT
+from sensedrift.senses.documents import BY_SENTENCE
 from sensedrift.text.condition import UNLIKE
 from sensedrift.text.language.readings import TAGGERS
 from sensedrift.uses.documents import MIN_DOCUMENTS
@@ -98,6 +98,8 @@ def _uses(config: Config, facts: Facts) -> Iterator[str]:
             )
         other = ", with other uses where there were enough" * (discovery.by == "meaning")
         yield from [f"The top {discovery.count} became targets{other}."] * bool(discovery.count)
+        if discovery.words:
+            yield f"From that ranking we picked {listing(discovery.words)} as targets{other}."
     if isinstance(config.targets, list) and config.targets:
         yield f"The targets included {listing(target.name for target in config.targets)}."
     count = f" ({facts.ranking['target'].nunique():,} in all)" * bool(len(facts.ranking))
@@ -181,9 +183,10 @@ def _curation(config: Config, facts: Facts) -> Iterator[str]:
         yield f"Of the uses, we excluded {facts.excluded:,}."
     if config.occurrences:
         model = config.occurrences.model or "sensedrift's small model"
+        of = f" of {listing(counted)}" if (counted := config.occurrences.targets) else ""
         yield (
-            "Every occurrence got a sense by logistic regression, which was fitted to the sample's "
-            f"senses on vectors from {model}."
+            f"Every occurrence{of} got a sense by logistic regression, which was fitted to the "
+            f"sample's senses on vectors from {model}."
         )
 
 

@@ -51,16 +51,10 @@ class Overview:
             condition=self.condition,
             excluded=self.facts.excluded,
             following=[column for column in self.following if column != config.groups],
-            words=words,
+            **ranking_values(self.story, self.summaries, self.pages, self.timeline),
             partial=self._partial_words(),
-            scale=max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9),
             skipped=words[words["score"].isna()],
-            pages=self.pages,
             warnings=self.warnings,
-            story=self.story,
-            summaries=self.summaries,
-            timeline=self.timeline,
-            movement=movement,
             agreement=self._agreement(),
             by_model={role: self._by_model(role) for role in ("target", "planted")},
             golds={gold: _gold_view(str(gold), rows) for gold, rows in by_gold},
@@ -122,6 +116,16 @@ class Overview:
         scores["baseline: rarer first"] = -frequency.astype(float)
         table = scores.corr("spearman", min_periods=3)[self._models]
         return table.reset_index(names="ranking", allow_duplicates=True)
+
+
+def ranking_values(
+    story: Story, summaries: dict[str, Summary], pages: dict[str, str], timeline: list[str]
+) -> dict[str, Any]:
+    """Give what the template of the ranking shows."""
+    words = by_word(story.ranking)
+    scale = max(words[["score", "ci_high"]].fillna(0).to_numpy().max(initial=0), 1e-9)
+    values = {"story": story, "summaries": summaries, "pages": pages, "timeline": timeline}
+    return values | {"words": words, "scale": scale, "movement": movement}
 
 
 def _gold_view(gold: str, evaluation: pd.DataFrame) -> dict[str, Any]:

@@ -15,7 +15,7 @@ PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 
 
 def render(template: str, /, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def probability(value: float) -> str:
@@ -32,9 +32,9 @@ def verdict(changed: int | None) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     loader = PackageLoader("sensedrift.report")
-    environment = Environment(
+    templates = Environment(
         loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
@@ -44,15 +44,15 @@ def _environment() -> Environment:
         finalize=_cell,
     )
     # A page lets the browser run these scripts and no other.
-    names = environment.list_templates(["js"])
-    scripts = {name: loader.get_source(environment, name)[0].replace("\r", "") for name in names}
+    names = templates.list_templates(["js"])
+    scripts = {name: loader.get_source(templates, name)[0].replace("\r", "") for name in names}
     digests = (hashlib.sha256(script.encode()).digest() for script in scripts.values())
     hashes = [base64.b64encode(digest).decode() for digest in digests]
-    environment.globals.update(scripts=scripts, script_hashes=hashes)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
-    environment.filters.update(probability=probability, percent=percent, verdict=verdict)
-    environment.tests.update(known=pd.notna)
-    return environment
+    templates.globals.update(scripts=scripts, script_hashes=hashes)
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
+    templates.filters.update(probability=probability, percent=percent, verdict=verdict)
+    templates.tests.update(known=pd.notna)
+    return templates
 
 
 def _cell(value: object) -> object:

@@ -14,6 +14,7 @@ from sensedrift.spelling import fold
 _WHOLE = (
     "sense uses unknown_to_model year tokens decided followed merged occurrences followed_in_all"
 )
+_WHOLE += " assigned_sense"
 _FRACTIONS = "share log_likelihood per_million confidence"
 _TYPES = dict.fromkeys(_WHOLE.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 TABLES = {
@@ -29,7 +30,7 @@ TABLES = {
         "metadata": "target role sense sense_name column value uses share",
         "frequencies": "target sense sense_name year uses tokens per_million",
         "attestations": "target sense sense_name kind year use_id document confidence text "
-        "citation",
+        "citation assigned_sense",
         "corrections": "target role sense sense_name uses decided followed merged occurrences "
         "followed_in_all",
     }.items()

@@ -10,13 +10,13 @@ from typing import Any
 import pandas as pd
 
 from sensedrift.change.binary import ALONE, BY_SENSES
-from sensedrift.change.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
 from sensedrift.change.events import BY_USER
 from sensedrift.change.kinds import joined_kinds
 from sensedrift.change.outcomes import FEW_PEERS, PROBABLE, UNUSUAL
 from sensedrift.change.ranking import by_word
 from sensedrift.report.events import by_target, movement
 from sensedrift.report.rendering import percent
+from sensedrift.senses.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
 from sensedrift.text.condition import UNLIKE
 from sensedrift.uses.documents import MIN_DOCUMENTS
 

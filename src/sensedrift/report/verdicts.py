@@ -7,10 +7,28 @@ from typing import Any
 
 import pandas as pd
 
-from sensedrift.report.events import evidence, movement
+from sensedrift.change.ranking import ranking
+from sensedrift.change.settings import Rule
+from sensedrift.config.schema import Config
+from sensedrift.report.events import evidence, movement, with_senses
+from sensedrift.report.prose import as_shown
 from sensedrift.report.rendering import render
-from sensedrift.report.stored import Wording
+from sensedrift.report.stored import Summary, Wording
 from sensedrift.report.story import Story
+
+
+def story_of(
+    scores: pd.DataFrame,
+    events: pd.DataFrame,
+    targets: dict[str, Summary],
+    config: Config,
+    rule: Rule,
+) -> Story:
+    """Put the decided scores and events of the targets into words."""
+    events, grouped = with_senses(events.query("role == 'target'"), targets), bool(config.groups)
+    ranked = as_shown(ranking(scores, rule), events, grouped)
+    labels = {(t, n): sense.label for t, s in targets.items() for n, sense in enumerate(s.senses)}
+    return Story(ranked, events, dict(config.change), grouped, labels)
 
 
 @dataclass

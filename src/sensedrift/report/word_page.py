@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from sensedrift.change.documents import document_numbers
 from sensedrift.change.shares import Share
 from sensedrift.change.timeline import Timeline
 from sensedrift.report.charts import OTHER, Bars, Look, frequency_chart, sense_looks, share_chart
@@ -16,6 +15,7 @@ from sensedrift.report.concordance import Acts, concordance
 from sensedrift.report.rendering import render
 from sensedrift.report.stored import Wording
 from sensedrift.senses.corrections.effects import effect
+from sensedrift.senses.documents import document_numbers
 from sensedrift.senses.frequencies import Frequencies
 from sensedrift.senses.profile import SET_ASIDE, UNKNOWN, Profile, Row, Shown
 

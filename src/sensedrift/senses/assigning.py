@@ -20,6 +20,7 @@ class Assigned(NamedTuple):
     senses: Labels  # A use without one has -1.
     confidence: Vectors
     followed: Flags  # whether a split took it along
+    chances: dict[int, Vectors]  # by sense, each use's probability of ending in it
 
 
 class Assigner:
@@ -56,9 +57,11 @@ class Assigner:
             senses[has], followed[has], chances = self._passed(points[has])
         senses = np.array([g if s is None else s for g, s in zip(senses, settled, strict=True)])
         confidence = np.zeros(len(points))
+        of_all: dict[int, Vectors] = {sense: np.zeros(len(points)) for sense in chances}
         for sense, chance in chances.items():
-            confidence[has & (senses == sense)] = chance[senses[has] == sense].clip(max=_SUREST)
-        return Assigned(senses, np.where(senses >= 0, confidence, np.nan), followed)
+            of_all[sense][has] = chance.clip(max=_SUREST)
+            confidence[senses == sense] = of_all[sense][senses == sense]
+        return Assigned(senses, np.where(senses >= 0, confidence, np.nan), followed, of_all)
 
     def _passed(self, points: Vectors) -> tuple[Labels, Flags, dict[int, Vectors]]:
         """Where the steps take each use, whether a split did, and its chance of each sense."""

@@ -1,9 +1,10 @@
 """How often each sense occurs in each year, and which occurrences may be its first and last."""
 
-from collections.abc import Iterator
-
+import numpy as np
 import pandas as pd
+from scipy.special import logit, softmax
 
+from sensedrift.models.vectors import Vectors
 from sensedrift.senses.stored import Tally
 from sensedrift.store.frames import typed
 
@@ -11,12 +12,21 @@ from sensedrift.store.frames import typed
 _TYPES = {"document": "uint64", "year": "float32", "last_year": "float32"}
 ROWS = typed([], _TYPES | {"sense": "int16", "confidence": "float32"})
 
-_LEVELS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1)  # of confidence
+_MOST = 8  # candidates
+_LEVELS = (0.2, 0.9)  # The earliest use with each of these chances is one.
+_FORERUNNER = 0.1  # times its chance is what such a use is worth deciding
+_ONSET = 0.1  # of a sense's uses, after which it counts as established
+_LEAST = 1e-4
 
 
 def tallies(rows: pd.DataFrame) -> list[Tally]:
-    """Count each sense's uses by year. They come in bursts, so the variance goes by documents."""
-    counts = rows[rows["sense"] >= 0].groupby(["sense", "year", "document"], dropna=False).size()
+    """Count each sense's uses by year."""
+    keys = ["sense", "year", "document"]
+    return tallies_of(rows[rows["sense"] >= 0].groupby(keys, dropna=False).size())
+
+
+def tallies_of(counts: pd.Series) -> list[Tally]:
+    """Sum the documents' counts by sense and year. Uses come in bursts, as the variance shows."""
     table = pd.DataFrame({"uses": counts, "variance": counts**2})
     sums = table.groupby(level=[0, 1], dropna=False).sum()
     return [
@@ -25,14 +35,42 @@ def tallies(rows: pd.DataFrame) -> list[Tally]:
     ]
 
 
-def candidates(rows: pd.DataFrame) -> Iterator[tuple[str, int]]:
-    """Yield possible first and last uses. The outermost are often errors, so each next is surer."""
-    dated = rows[(rows["sense"] >= 0) & rows["year"].notna()]
-    for _, group in dated.groupby("sense"):
-        for kind, column in ("first", "year"), ("last", "last_year"):
-            ranked = group.sort_values([column, "confidence"], ascending=[kind == "first", False])
-            chosen: list[int] = []
-            for level in _LEVELS:
-                sure = ranked[(ranked["confidence"] >= level) & ~ranked.index.isin(chosen)]
-                chosen += sure.index[:1].tolist()
-            yield from ((kind, row) for row in ranked.index[ranked.index.isin(chosen)])
+def candidates(rows: pd.DataFrame, sense: int, chances: Vectors, kind: str) -> list[int]:
+    """List the rows that may be a sense's `first` or `last` use, from the best to decide next.
+
+    They can lie in any sense, by their `chances` of this one. A use that the user decided has a
+    confidence of 1, and the outermost such use of the sense ends the list.
+    """
+    years = rows["year"].to_numpy() if kind == "first" else -rows["last_year"].to_numpy()
+    senses, decided = rows["sense"].to_numpy(), rows["confidence"].to_numpy() == 1
+    order = np.argsort(years, kind="stable")
+    order = order[~np.isnan(years[order]) & (senses[order] >= 0)]
+    if not (senses[order] == sense).any():
+        return []
+    decided, years = decided[order], years[order]
+    chances = np.where(decided, senses[order] == sense, chances[order].clip(_LEAST, 1 - _LEAST))
+    confirmed = np.flatnonzero(decided & (chances == 1))[:1]
+    is_open = ~decided & (years < years[confirmed].min(initial=np.inf))
+    worth = _of_being_first(chances) * is_open
+    outermost = np.flatnonzero(is_open & (senses[order] == sense))[:1]
+    by_level = (np.flatnonzero(is_open & (chances >= level))[:1] for level in _LEVELS)
+    early = np.concatenate([outermost, *by_level])
+    likely = np.argsort(-worth, kind="stable")[:_MOST]
+    chosen = list(dict.fromkeys([*early, *likely[worth[likely] > _LEAST]]))[
+        : _MOST - len(confirmed)
+    ]
+    worth[early] = np.maximum(worth[early], _FORERUNNER * chances[early])
+    return order[[*sorted(chosen, key=lambda at: -worth[at]), *confirmed]].tolist()
+
+
+def _of_being_first(chances: Vectors) -> Vectors:
+    """Each use's probability of being the first, if the sense has a steady share from then on.
+
+    So a doubtful use just before many sure ones counts for more than one that stands alone.
+    """
+    established = np.searchsorted(np.cumsum(chances), _ONSET * chances.sum())
+    share, prior = (np.clip(c.mean(), 0.02, 0.9) for c in (chances[established:], chances))
+    odds = logit(chances.clip(1e-12, 1 - 1e-12)) - logit(prior)
+    if_so = np.log(share) + odds
+    either = np.logaddexp(if_so, np.log1p(-share))
+    return np.asarray(softmax(if_so + np.cumsum(either[::-1])[::-1] - either))

@@ -192,14 +192,13 @@ class Profile:
         counts = dict(sense["periods"])
         return ", ".join(f"{counts.get(period, 0)} in {period}" for period in self.periods)
 
-    def collocates_by_period(self, sense: Row) -> dict[str, str]:
+    def collocates_by_period(self, sense: Row) -> dict[str, list[str]]:
         """List a sense's collocates by period, if it has some in more than one."""
         by_period: dict[str, list[str]] = {}
         for collocate in sense["collocates"]:
             if collocate["period"] and collocate["uses"] > 1:
                 by_period.setdefault(collocate["period"], []).append(collocate["word"])
-        texts = {period: ", ".join(words) for period, words in by_period.items()}
-        return texts if len(texts) > 1 else {}
+        return by_period if len(by_period) > 1 else {}
 
     @property
     def periods(self) -> list[str]:

@@ -125,8 +125,10 @@ class Tally(BaseModel):
 class Attestation(BaseModel):
     sense: int
     kind: str  # `first` or `last`
-    confidence: float
+    confidence: float  # that the use has this sense
     use: Use
+    assigned_sense: int | None = None  # in which it is counted, if that is another
+    turn: int = 0  # in which it is best decided
 
 
 class CountedHeader(Header):

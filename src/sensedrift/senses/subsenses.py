@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import xlogy
 
-from sensedrift.change.documents import Documents, Strata, document_strata, shuffled_within
 from sensedrift.models.vectors import Flags, Labels, Vectors, unit
 from sensedrift.senses.branches import branches
 from sensedrift.senses.choosing import by_size
 from sensedrift.senses.comparing import apart_from_rest
+from sensedrift.senses.documents import Documents, Strata, document_strata, shuffled_within
 
 _DEALS = 499
 _MOST = 3  # parts of a sense

@@ -20,7 +20,7 @@ from sensedrift.store.versions import adopted, version_of
 # These shape no result, or do so only through settings, which are part of every key anyway.
 # A stage names the one kind, format or clustering that it runs in its settings.
 _NEUTRAL = re.compile(
-    r"(config|engine|errors|layout|study\.(planning|word|looping)|store\.(store|cache|code|versions))\b"
+    r"(config|engine|errors|layout|progress|study\.(planning|word|looping)|store\.(store|cache|code|versions))\b"
 )
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 # A step that asks a `Word` for one of its files depends on that file's reader, imported or not.

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from inspect import unwrap
 from pathlib import Path
+from threading import RLock
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import pyarrow as pa
 
 from sensedrift.errors import InputError
 from sensedrift.layout import CACHE
+from sensedrift.progress import watcher
 from sensedrift.store.cache import Cache
 from sensedrift.store.checksums import checksums
 from sensedrift.store.code import code_digest
@@ -25,6 +27,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Function = Callable[..., object]
 _PROGRESS_SECONDS = 10
+_LOADING = RLock()  # so that two threads do not load one model twice
+
+
+class NotCachedError(Exception):
+    """A result would have to be computed, by a store that may only read."""
 
 
 @dataclass
@@ -40,6 +47,7 @@ class Store:
     tell: Callable[[str], None] = lambda text: None
     threads: int = 1
     forced: bool = False  # whether to compute all anew
+    only_reads: bool = False
     memo: dict[str, Files] = field(default_factory=dict)  # what steps made of whole words
     loaded: dict[str, Any] = field(default_factory=dict)
 
@@ -98,9 +106,11 @@ class Store:
     def load(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Load a model or a user's data once, and keep it in memory."""
         if (key := self.key(function, args, kwargs)) not in self.loaded:
-            loaded = function(*args, **kwargs)
-            self.check_files(args)
-            self.loaded[key] = loaded
+            with _LOADING:
+                if key not in self.loaded:
+                    loaded = function(*args, **kwargs)
+                    self.check_files(args)
+                    self.loaded[key] = loaded
         return cast(T, self.loaded[key])
 
     def keep(self, place: Path, suffix: str, write: Callable[[Path], object]) -> Path:
@@ -126,6 +136,7 @@ class Store:
 
     def report(self, text: str) -> None:
         """Tell the user how far the work is, unless that has just been done."""
+        watcher().advance()
         if time.monotonic() - self._last_report >= _PROGRESS_SECONDS:
             self._last_report = time.monotonic()
             self.tell(text)
@@ -138,6 +149,7 @@ class Store:
             if (computed := len(self.computed) + self.built) >= 3:
                 minutes = (time.monotonic() - started) / 60 * (len(listed) - done) / computed
                 text += f", about {minutes:.0f} min left" * (minutes >= 1)
+            watcher().advance(done, len(listed), what)
             self.report(text)
             yield target
 
@@ -148,6 +160,8 @@ class Store:
 
     def _find(self, place: Path) -> Path | None:
         entry = self.cache.find(place, self.checksums)
+        if self.only_reads and not entry:
+            raise NotCachedError(place)
         return None if self.forced else entry
 
 

@@ -11,11 +11,13 @@ import pandas as pd
 
 from sensedrift.change.ranking import ranking
 from sensedrift.change.stored import Scored, all_scores
-from sensedrift.naming import safe_name
+from sensedrift.naming import safe_name, spoken
+from sensedrift.progress import watcher
 from sensedrift.report.prose import as_shown
 from sensedrift.senses.corrections.memory import remember
 from sensedrift.store.folders import Files, Folder
 from sensedrift.store.settings import Settings
+from sensedrift.store.shards import shard_of
 from sensedrift.study.corpus_wide import CorpusWide
 from sensedrift.study.steps import (
     assess,
@@ -59,9 +61,10 @@ class Chain(CorpusWide):
         files = label_uses.find_labelled(self.store, words, given, self.data)
         return [Folder(Path(), files)], label_uses.label_warnings(words, given.labels, files)
 
-    def words(self, shard: str, only: Collection[str] | None = None) -> list[Word]:
-        """Take a shard's words, or `only` some of them, through every step."""
+    def words(self, shard: str, only: Collection[str]) -> list[Word]:
+        """Take some of a shard's words through every step."""
         plan, name = self.plan, self.plan.config.primary_model
+        watcher().begin("Finding uses")
         job, parts = (plan, safe_name(name), shard), {"uses": self.samples(shard, only)}
         parts["labelled"], _ = self.labelled(shard, parts["uses"])
         excluding = parts["labelled"] if plan.excludes(shard) else []
@@ -73,6 +76,7 @@ class Chain(CorpusWide):
             return [Folder(parts["vectors"][0].path, step(self.store, words, given, *shared))]
 
         def read(model: str) -> None:
+            watcher().begin(f"Reading the uses with {spoken(model)}")
             parts["vectors"] = self._vectors(model, shard, parts["uses"], excluding)
             if model in (name, plan.counter):
                 parts["examples"] = self._vectors(model, f"labelled{shard}", parts["labelled"])
@@ -87,6 +91,7 @@ class Chain(CorpusWide):
                 all_senses.insert(0, *parts["senses"])
         if plan.config.is_sense_tuned:
             common = self.job("common_words", corpus=self.data)
+            watcher().begin("Naming the senses")
             shared = near_words.Substituting.of(*job), common, self.adapter(name)
             parts["near"] = take(near_words.find_near_words, *shared, reads="uses vectors senses")
         if plan.labels:
@@ -95,6 +100,7 @@ class Chain(CorpusWide):
                 follow.follow, follow.Following.of(*job), reads=reads
             )
 
+        watcher().begin("Describing and testing the senses")
         reads = "uses vectors senses labelled near"
         parts["described"] = take(
             describe.describe, describe.Describing.of(*job), self.adapter(name), reads=reads
@@ -106,8 +112,12 @@ class Chain(CorpusWide):
         if plan.counter:
             read(plan.counter)
             parts["occurrences"] = take(
-                occurrences.list_occurrences, plan.searched(shard), self.data, reads="uses"
+                occurrences.list_occurrences,
+                occurrences.Listing.of(plan, shard),
+                self.data,
+                reads="uses",
             )
+            watcher().begin("Reading every occurrence")
             parts["read"] = self._vectors(plan.counter, f"all{shard}", parts["occurrences"])
             reads = "uses senses vectors examples occurrences read"
             parts["counted"] = take(count.count, count.Counting.of(plan, shard), reads=reads)
@@ -121,10 +131,20 @@ class Chain(CorpusWide):
         metadata, ranked_by = tuple(plan.config.data.metadata), (name, plan.config.measure)
         return [replace(word, metadata=metadata, ranked_by=ranked_by) for word in words_in(**parts)]
 
-    @cached_property
-    def ranking(self) -> pd.DataFrame:
-        plan, words = self.plan, [word for shard in self.plan.shards for word in self.words(shard)]
-        words.sort(key=lambda word: word.name.file)
+    @property
+    def names(self) -> list[str]:
+        """Those of all targets and planted words."""
+        listed = (word.name for words in self.plan.shards.values() for word in words)
+        return [*listed, *self.choice.words]
+
+    def named(self, names: Collection[str]) -> list[Word]:
+        """Take these words through every step."""
+        shards = {str(shard_of(name, self.plan.config.compute.shards)) for name in names}
+        return [word for shard in sorted(shards) for word in self.words(shard, set(names))]
+
+    def decided(self, words: list[Word]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Give the words' scores with their verdicts, and the events."""
+        plan, words = self.plan, sorted(words, key=lambda word: word.name.file)
         scores = [all_scores(word.scored for word in words)]
         if plan.random_shards:
             given, random = score.Scoring.of(plan, "random").like(scores[0]), Files()
@@ -133,11 +153,22 @@ class Chain(CorpusWide):
                 embedded = [f for m in given.models for f in self._vectors(m, shard, samples)]
                 random |= score.score(self.store, words_in(uses=samples, vectors=embedded), given)
             scores.append(all_scores(Scored.of(random[name]) for name in sorted(random)))
-        table, events = decide.decide(
-            scores, words, decide.Deciding.of(plan), self.choice, self.condition
-        )
-        shown = as_shown(ranking(table, plan.rule), events, bool(plan.config.groups))
+        return decide.decide(scores, words, decide.Deciding.of(plan), self.choice, self.condition)
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        table, events = self.decided(self.named(self.names))
+        shown = as_shown(ranking(table, self.plan.rule), events, bool(self.plan.config.groups))
         return shown.reset_index(drop=True)
+
+    def load_models(self) -> None:
+        """Load the models that another word or label would need."""
+        plan, primary = self.plan, self.plan.config.primary_model
+        for name in filter(plan.checkpoints.__contains__, filter(None, (primary, plan.counter))):
+            given = embed.Embedding.of(plan, encoder := plan.encoder_of(safe_name(name)), "0")
+            self.store.load(embed.loaded, self.store, given.through, self.weights(encoder))
+        if guessing := describe.Describing.of(plan, safe_name(primary), "0").guessing:
+            self.store.load(describe.dictionary, guessing, self.adapter(primary))
 
     def _vectors(
         self, name: str, shard: str, samples: Folders, labelled: Sequence[Folder] = ()

@@ -7,10 +7,13 @@ from functools import cached_property, partial
 from multiprocessing import get_context
 from typing import Any, cast
 
+import pandas as pd
+
 from sensedrift.change.discovery.choosing import Choice, choose
 from sensedrift.change.discovery.stored import WORDS, VocabularySample
 from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.naming import safe_name
+from sensedrift.progress import watcher
 from sensedrift.store.code import keep_compiled_code
 from sensedrift.store.folders import Folder
 from sensedrift.store.frames import read_frame
@@ -39,6 +42,7 @@ class CorpusWide:
         task = Task.of(stage, self.plan, {name: str(value) for name, value in wildcards.items()})
         folders = {n: [f] if isinstance(f, Folder) else f or [] for n, f in inputs.items()}
         if (key := key_of(task.file.name, folders)) not in self.store.loaded:
+            watcher().begin(task.title)
             store = replace(self.store, tell=lambda text: self.store.tell(f"{task.title}: {text}"))
             self.store.loaded[key] = task.perform(store, folders)
         return cast(Folder, self.store.loaded[key])
@@ -66,15 +70,19 @@ class CorpusWide:
         return VocabularySample(folder.path, folder.files)
 
     @cached_property
-    def choice(self) -> Choice:
-        """The words that discovery finds."""
-        if not (plan := self.plan).config.discovery:
-            return Choice()
-        sample = self.vocabulary_sample
+    def discovered(self) -> tuple[Choice, pd.DataFrame]:
+        """The words that discovery finds, and its ranking."""
+        plan, sample, discovery = self.plan, self.vocabulary_sample, self.plan.config.discovery
+        assert discovery
         shards = range(plan.config.compute.shards if plan.reader else 0)
         read = [self.job("read_vocabulary", {"number": n}, sample=sample) for n in shards]
         ranked = read_frame(self.job("rank_vocabulary", sample=sample, read=read) / WORDS)
-        return choose(ranked, sample.lots(), [t.name for t in plan.targets], plan.discovered)[0]
+        listed = [target.name for target in plan.targets]
+        return choose(ranked, sample.lots(), listed, discovery.count or 0, discovery.words)
+
+    @cached_property
+    def choice(self) -> Choice:
+        return self.discovered[0] if self.plan.config.discovery else Choice()
 
     def random_words(self, shard: str) -> Folder:
         corpus = self.corpus(self.plan.background)

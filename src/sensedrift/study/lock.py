@@ -21,21 +21,19 @@ def is_read_only(directory: Path) -> bool:
     return any(place.exists() and not os.access(place, os.W_OK) for place in places)
 
 
+def claim(directory: Path) -> None:
+    """Mark `results/` as ours, unless it is someone else's."""
+    results_folder.refuse_foreign(directory)
+    with _writing(directory):
+        (directory / OWN).mkdir(parents=True, exist_ok=True)
+
+
 @contextmanager
 def lock(directory: Path) -> Iterator[None]:
     """Keep all others out of a study. The system frees it however this process ends."""
-    results_folder.refuse_foreign(directory)
-    try:
-        (directory / OWN).mkdir(parents=True, exist_ok=True)
-        held = FileLock(directory / LOCK).acquire(timeout=2)
-    except Timeout:
-        raise _in_use(directory) from None
-    except OSError:
-        if not is_read_only(directory):
-            raise
-        raise InputError(
-            f"you cannot write to {directory.resolve()}. Choose another folder with --directory."
-        ) from None
+    claim(directory)
+    with _writing(directory):
+        held = FileLock(directory / LOCK, thread_local=False).acquire(timeout=2)
     with held:
         submitted_from = recall_json(directory / LAST_RUN).get("cluster")
         if submitted_from and (jobs := _live_jobs(directory / str(submitted_from))):
@@ -61,6 +59,20 @@ def reading(directory: Path) -> Iterator[None]:
             except BlockingIOError:
                 raise _in_use(directory) from None
         yield
+
+
+@contextmanager
+def _writing(directory: Path) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise _in_use(directory) from None
+    except OSError:
+        if not is_read_only(directory):
+            raise
+        raise InputError(
+            f"you cannot write to {directory.resolve()}. Choose another folder with --directory."
+        ) from None
 
 
 def _in_use(directory: Path) -> InputError:

@@ -29,7 +29,9 @@ from sensedrift.text.dates import period_pairs
 from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
-_COUNTS += " decided followed merged occurrences followed_in_all uses_a uses_b reused"
+_COUNTS += (
+    " decided followed merged occurrences followed_in_all uses_a uses_b reused assigned_sense"
+)
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
     " sense_shift misfit context_shift log_likelihood per_million confidence share_a share_b"
@@ -98,10 +100,6 @@ class Run:
 
     def occurrences(self, target: str) -> pd.DataFrame:
         """Give the same for every occurrence, with a `confidence`."""
-        if not self.has_occurrences:
-            raise InputError(
-                'this run has only a sample. Set "occurrences: all", and run it again.'
-            )
         return self.word(target).occurrences
 
     def vectors(self, target: str, model: str | None = None, *, compared: bool = False) -> Vectors:
@@ -145,7 +143,7 @@ class Run:
             "described": {"": f"described/{primary}/"},
         } | (
             {"occurrences": {"": "uses/all"}, "counted": {"": "counted/"}}
-            if self.has_occurrences
+            if self._config.get("occurrences")
             else {}
         )
         parts = {
@@ -156,6 +154,8 @@ class Run:
             for part, starts in places.items()
         }
         word = Word(parts["uses"][""][file.name].name, parts, tuple(self.metadata))
+        if self._counts(word.name.target) and not word.is_counted:
+            raise _unfinished(self._work)
         senses = self._in_step(word, word.clustered).labels(self._config["clustering"]["method"])
         if Counter(senses[senses >= 0].tolist()) != Counter(
             m["sense"] for m in word.profile().members
@@ -169,13 +169,11 @@ class Run:
 
     def frequencies(self, profile: Profile) -> Frequencies | None:
         word = self.word(profile.name.target)
-        return (
-            Frequencies(word.counted.header, len(profile.senses)) if self.has_occurrences else None
-        )
+        return Frequencies(word.counted.header, len(profile.senses)) if word.is_counted else None
 
-    @property
-    def has_occurrences(self) -> bool:
-        return bool(self._config.get("occurrences"))
+    def _counts(self, target: str) -> bool:
+        counting = self._config.get("occurrences")
+        return bool(counting) and target in (counting.get("targets") or [target])
 
     @property
     def groups(self) -> str | None:

@@ -43,8 +43,8 @@ class Word:
     @property
     def occurrences(self) -> pd.DataFrame:
         """The same for every occurrence, with a `confidence`."""
-        if not self.has("counted"):
-            raise InputError('this study has only a sample. Set "occurrences: all" in its config.')
+        if not self.is_counted:
+            raise InputError('this word has only a sample. Set "occurrences: all" in the config.')
         return word_frames.occurrences(self.profile(), self.blocks, self.counted, self.metadata)
 
     @property
@@ -111,8 +111,13 @@ class Word:
     def beyond_sample(self) -> list[Uses]:
         return [
             *([self.picked] if self.labelled else []),
-            *(self.blocks if self.has("counted") else []),
+            *(self.blocks if self.is_counted else []),
         ]
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether its every occurrence has a sense."""
+        return self.has("counted")
 
     @property
     def counted(self) -> Counted:
@@ -123,7 +128,7 @@ class Word:
         return self.file("presented", Presented)
 
     def profile(self) -> Profile:
-        collocates = self.counted.header.collocates if self.has("counted") else []
+        collocates = self.counted.header.collocates if self.is_counted else []
         return Profile.load(self.sample, self.file("described", Described), collocates)
 
     def under(self, model: str) -> Self:

@@ -51,8 +51,14 @@ class Sentences:
     types: pa.Table  # form, lemma, pos
     tokens: NDArray[np.int32]  # for each token, its row of `types`
     origins: pa.Table  # document, year, last_year, period, metadata, citation
-    rows: pa.Table  # for each sentence, the `ROWS`; once stored, its offset too
+    rows: pa.Table  # for each sentence, the `ROWS`; once stored, its offset in place of its text
     folder: Path | None = None  # where it is stored
+
+    @cached_property
+    def texts(self) -> pa.ChunkedArray:
+        """Each sentence's text, if it has one. A search seldom needs it, so it is read late."""
+        rows = read_table(self.folder / "sentences.parquet", ["text"]) if self.folder else self.rows
+        return rows["text"]
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -75,7 +81,7 @@ class Sentences:
 
     def period_numbers(self, periods: Periods) -> NDArray[np.int64]:
         """For each sentence, which of the periods it lies in, or -1."""
-        return _period_numbers(self.origins, periods)[self.rows["origin"].to_numpy()]
+        return origin_periods(self.origins, periods)[self.rows["origin"].to_numpy()]
 
     def value_numbers(self, column: str | None) -> tuple[NDArray[np.intp], list[str]]:
         """For each sentence, which of a metadata column's values it has. And those values."""
@@ -89,17 +95,17 @@ class Sentences:
         origin = _origin(*self.origins.slice(row["origin"], 1).to_pylist()[0].values())
         types = self.types.take(self.tokens[self.starts[index] : self.starts[index + 1]])
         tokens = list(map(Token, *types.to_pydict().values()))
-        return Sentence(origin, tokens, row["text"], row["after_gap"])
+        return Sentence(origin, tokens, self.texts[index].as_py(), row["after_gap"])
 
     def around(self, index: int) -> tuple[str, str]:
         """The sentences before and after one. Each is "" at a document's end, or at a gap."""
-        before = self._text(index - 1) if self._runs_on[index] else ""
-        after = self._text(index + 1) if self._runs_on[index + 1] else ""
+        before = self.text(index - 1) if self._runs_on[index] else ""
+        after = self.text(index + 1) if self._runs_on[index + 1] else ""
         if not index and (last := self._stored_beside(-1)) and last._goes_on_in(self):
-            before = last._text(len(last.rows) - 1)
+            before = last.text(len(last.rows) - 1)
         is_last = index == len(self.rows) - 1
         if is_last and (following := self._stored_beside(1)) and self._goes_on_in(following):
-            after = following._text(0)
+            after = following.text(0)
         return before, after
 
     def _stored_beside(self, step: int) -> Self | None:
@@ -112,11 +118,20 @@ class Sentences:
         first = following.sentence(0)
         return not first.after_gap and first.origin == self.sentence(len(self.rows) - 1).origin
 
-    def _text(self, index: int) -> str:
-        if (text := self.rows["text"][index].as_py()) is not None:
+    def text(self, index: int) -> str:
+        if (text := self.texts[index].as_py()) is not None:
             return str(text)
         forms = self.types["form"].take(self.tokens[self.starts[index] : self.starts[index + 1]])
         return " ".join(filter(None, forms.to_pylist()))
+
+    def texts_of(self, indices: NDArray[np.int64]) -> pa.Array:
+        """The same for many sentences."""
+        texts = self.texts.take(indices).combine_chunks()
+        if not texts.null_count:
+            return texts
+        tokens = pa.LargeListArray.from_arrays(self.starts, self.tokens).take(indices)
+        forms = self.types["form"].combine_chunks().take(tokens.values)
+        return pc.coalesce(texts, pc.binary_join(tokens.from_arrays(tokens.offsets, forms), " "))
 
     @cached_property
     def _runs_on(self) -> NDArray[np.bool_]:
@@ -130,7 +145,9 @@ class Sentences:
             types=read_table(folder / "types.parquet"),
             tokens=read_table(folder / "tokens.parquet")["type"].to_numpy(),
             origins=read_table(folder / "origins.parquet"),
-            rows=read_table(folder / "sentences.parquet"),
+            rows=read_table(
+                folder / "sentences.parquet", ["origin", "length", "after_gap", "offset"]
+            ),
             folder=folder,
         )
 
@@ -150,6 +167,10 @@ def origins_in(part: Path) -> Iterator[Origin]:
     return (_origin(*row) for row in rows)
 
 
+def documents_in(part: Path) -> list[str]:
+    return list(read_table(part / "origins.parquet", ["document"])["document"].to_pylist())
+
+
 def _origin(*row: Any) -> Origin:
     return Origin(row[0], Date(*row[1:4]), *row[4:])
 
@@ -157,11 +178,12 @@ def _origin(*row: Any) -> Origin:
 def tokens_in(part: Path, periods: Periods) -> NDArray[np.int64]:
     """Count a stored part's tokens in each period. Its text is not read."""
     rows = read_table(part / "sentences.parquet", ["origin", "length"])
-    period = _period_numbers(read_table(part / "origins.parquet"), periods)[rows["origin"]]
+    period = origin_periods(read_table(part / "origins.parquet"), periods)[rows["origin"]]
     return np.bincount(period + 1, rows["length"], len(periods) + 1)[1:].astype(np.int64)
 
 
-def _period_numbers(origins: pa.Table, periods: Periods) -> NDArray[np.int64]:
+def origin_periods(origins: pa.Table, periods: Periods) -> NDArray[np.int64]:
+    """For each origin, which of the periods it lies in, or -1."""
     dates = list(map(Date, *origins.select(Date._fields).to_pydict().values()))
     numbers: dict[str | None, int] = {name: number for number, name in enumerate(periods)}
     of_date = {date: numbers.get(period_of(date, periods), -1) for date in set(dates)}

@@ -113,6 +113,8 @@ class Index:
         starts = self._word(words[-1], target, target.pos, alone=len(words) == 1) - (len(words) - 1)
         for offset, word in enumerate(words[:-1]):
             starts = starts[np.isin(starts + offset, self._word(word, target, None))]
+        if len(words) == 1:
+            return starts
         sentence = self._part.sentence_at
         return starts[sentence(starts) == sentence(starts + len(words) - 1)]
 

@@ -13,7 +13,7 @@ from sensedrift.store.files import read_table
 from sensedrift.store.folders import File, Header
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Use
-from sensedrift.text.sentences import Sentences
+from sensedrift.text.sentences import Sentences, documents_in
 from sensedrift.uses.finding import finder, use_at
 
 BLOCK = 2000  # uses
@@ -40,7 +40,10 @@ def every_use(
 ) -> Iterator[tuple[int, Use]]:
     """Yield each use with its target's number, part by part. `only` has each one's wanted ids."""
     find = finder([(target, None) for target in targets], language)
-    wanted = list(map(_places, only or []))
+    wanted = list(map(places_of, only or []))
+    if only:
+        documents = {use.rpartition("#")[0] for ids in only for use in ids}
+        parts = [path for path in parts if not documents.isdisjoint(documents_in(path))]
     for path in parts if targets else ():
         for number, (starts, lengths) in enumerate(find(part := Sentences.load(path))):
             if wanted:
@@ -71,7 +74,7 @@ def tokens_by_year(parts: Iterable[Path]) -> Counter[int | None]:
     return tokens
 
 
-def _places(ids: list[str]) -> np.ndarray:
+def places_of(ids: list[str]) -> np.ndarray:
     """Turn use ids into the sums of the hashes and offsets that `Sentences.places` gives."""
     places = [match.groups() for match in map(_ID.fullmatch, ids) if match]
     documents = pd.util.hash_array(np.array([document for document, _ in places], object))

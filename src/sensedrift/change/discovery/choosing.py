@@ -1,5 +1,7 @@
 """Which of the ranked words become targets."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from sensedrift.spelling import fold
@@ -23,19 +25,24 @@ class Choice(Header):
 
 
 def choose(
-    words: pd.DataFrame, lots: pd.DataFrame, listed: list[str], count: int
+    words: pd.DataFrame,
+    lots: pd.DataFrame,
+    listed: list[str],
+    count: int,
+    picked: Sequence[str] = (),
 ) -> tuple[Choice, pd.DataFrame]:
-    """The top words that are not `listed` anyway, and the ranking with the column `studied`."""
+    """Choose the top and the `picked` words, unless `listed`. The table marks those `studied`."""
     keys = words["word"].map(fold)
     unlisted = ~keys.isin(map(fold, listed))
-    chosen = unlisted & (words.index < count) & words["shift"].notna()
+    is_top = (words.index < count) & words["shift"].notna()
+    chosen, is_choosing = unlisted & (is_top | words["word"].isin(picked)), bool(count or picked)
     names = list(words["word"][chosen])
     percentiles = dict(zip(keys, words["percentile"], strict=True))
     studied = {name: percentiles.get(fold(name), float("nan")) for name in [*names, *listed]}
     choice = Choice(
         words=names,
-        ranked=len(words) if count else 0,
-        passed_over=int((unlisted & ~chosen).sum()) if count else 0,
+        ranked=len(words) if is_choosing else 0,
+        passed_over=int((unlisted & ~chosen).sum()) if is_choosing else 0,
         spent={
             str(word): dict(zip(rows["period"], rows["lot"].tolist(), strict=True))
             for word, rows in lots[lots["word"].isin(names)].groupby("word")

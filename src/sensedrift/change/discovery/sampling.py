@@ -66,7 +66,7 @@ def with_text(
         for sentence, group in groupby(tokens, part.sentence_at):
             first, stop = part.starts[sentence], part.starts[sentence + 1]
             written = forms[part.tokens[first:stop]].tolist()
-            text = part.rows["text"][sentence].as_py() or " ".join(written)
+            text = part.texts[sentence].as_py() or " ".join(written)
             rows += _passages(text, token_spans(text, written), [token - first for token in group])
         yield uses.join(pd.DataFrame(rows, uses.index, ["text", "start", "end"])).assign(
             document=np.where(by_sentence[uses["period"]], uses["lot"], part.places(tokens)[0]),

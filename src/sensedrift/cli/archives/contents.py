@@ -87,7 +87,7 @@ OPENED = {
         | {
             "collocates": _COLLOCATE,
             "tallies": _kept("sense year") | _STATISTICS,
-            "attestations": _kept("sense kind confidence") | {"use": Rule.USE},
+            "attestations": _kept("sense kind confidence assigned_sense turn") | {"use": Rule.USE},
         },
     ),
 }
@@ -154,7 +154,8 @@ CONFIG_TEXT = {
     "Word2Vec": "encoding",
     "Concatenation": "parts",
     "Plugin": "name",
-    "Occurrences": "model",
+    "Occurrences": "model targets",
+    "Discovery": "words",
     "Change": "measure verdict deviations",
     "Pseudowords": "encoding models",
     "Layers": "model",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
 
 from sensedrift.models.type_vectors.store import write_type_vectors
 from sensedrift.models.type_vectors.vocabulary import BREAK, frequent_words, streams
@@ -17,12 +18,8 @@ class _Corpus:
 
     folder: Path
     words: list[str]
-    progress: Callable[[int], None]
-    epoch: int = 0
 
     def __iter__(self) -> Iterator[list[str]]:
-        self.progress(self.epoch)
-        self.epoch += 1
         names = np.array(self.words, dtype=object)
         for stream in streams(self.folder):
             stream = stream[stream < len(names)]
@@ -30,6 +27,18 @@ class _Corpus:
             for start, end in zip(breaks[:-1] + 1, breaks[1:], strict=True):
                 if start < end:
                     yield names[stream[start:end]].tolist()
+
+
+@dataclass
+class _Epochs(CallbackAny2Vec):
+    """Report from the caller's thread, where an exception can stop the training."""
+
+    progress: Callable[[int], None]
+    done: int = 0
+
+    def on_epoch_begin(self, model: Word2Vec) -> None:
+        self.progress(self.done)
+        self.done += 1
 
 
 def train(
@@ -52,6 +61,8 @@ def train(
         vector_size=dimensions, window=window, min_count=1, sg=1, seed=seed, workers=workers
     )
     model.build_vocab_from_freq(counts)
-    corpus = _Corpus(vocabulary_folder, list(counts), progress)
-    model.train(corpus, total_words=sum(counts.values()), epochs=epochs)
+    corpus = _Corpus(vocabulary_folder, list(counts))
+    model.train(
+        corpus, total_words=sum(counts.values()), epochs=epochs, callbacks=[_Epochs(progress)]
+    )
     write_type_vectors(folder, model.wv.index_to_key, model.wv.vectors)

@@ -30,11 +30,9 @@ class Concordance {
   filters = byId("filters").elements;
   onTick = () => {};
 
-  constructor(section) {
-    const page = JSON.parse(section.querySelector("script").textContent);
-    page.uses = page.uses.map((row) => Object.fromEntries(page.fields.map((field, at) => [field, row[at]])));
-    Object.assign(this, { uses: page.uses, periods: page.periods, parts: page.parts, language: section.dataset.language });
-    this.corrections = new Corrections(page);
+  constructor(section, Keeping) {
+    const page = this.read(section);
+    this.corrections = new Keeping(page);
     upgradeCorrections(this.corrections);
     this.columns = this.uses[0].values.map((_, at) => this.filters[`column${at}`]);
     offer(this.filters.period, [["", "all"], ...page.periods.map((period) => [period, period])]);
@@ -51,6 +49,13 @@ class Concordance {
     byId("untick").onclick = () => { this.tick([...this.ticked], false); this.focusLine(); };
     byId("lines").onkeydown = (event) => this.step(event);
     byId("bar").onkeydown = ({ key }) => { if (key === "Escape") this.focusLine(); };
+  }
+
+  read(section) {
+    const page = JSON.parse(section.querySelector("script").textContent);
+    page.uses = page.uses.map((row) => Object.fromEntries(page.fields.map((field, at) => [field, row[at]])));
+    Object.assign(this, { uses: page.uses, periods: page.periods, parts: page.parts, language: section.dataset.language });
+    return page;
   }
 
   // The value that stands for a use's sense in the filter.

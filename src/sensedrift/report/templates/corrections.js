@@ -103,6 +103,11 @@ class Corrections {
   kept = true; // whether the browser stores them
 
   constructor(page) {
+    this.turnTo(page);
+  }
+
+  // Take a run's senses and rows. The acts that it has applied wait no longer.
+  turnTo(page) {
     this.page = page;
     this.byId = new Map(page.uses.map((use) => [use.id, use]));
     page.rows = page.rows.map(({ use, ...row }) => (use === undefined ? row : { ...row, ...this.quote(page.uses[use]) }));
@@ -145,26 +150,31 @@ class Corrections {
 
   rename(sense, name) { this.add([{ sense_act: "rename", sense: name, act_from: sense.key, act_was: nameOf(sense) }]); }
   merge(source, goal) { this.add([{ sense_act: "merge", sense: nameOf(goal), act_from: source.key, act_was: nameOf(source), act_to: goal.key }]); }
-  draw(goal) { this.add([{ sense_act: "draw", sense: nameOf(goal), act_to: goal.key }]); }
+  drawing(goal) { return [{ sense_act: "draw", act_id: newId(), sense: nameOf(goal), act_to: goal.key }]; }
   exclude(uses) { this.add(uses.map((use) => ({ sense_act: "exclude", ...this.quote(use) }))); }
 
-  // A goal without a key is a new sense. In a split, similar uses will follow.
-  move(uses, goal, split) {
-    const id = newId();
-    const about = { sense_act: split ? "split" : "move", sense: goal.name, act_name: goal.name, act_to: goal.key ?? id };
+  move(uses, goal) { this.add(this.moving(uses, goal, false)); }
+
+  // The rows of a move. A goal without a key is a new sense. In a split, similar uses will follow.
+  moving(uses, goal, split, id = newId()) {
+    const about = { sense_act: split ? "split" : "move", act_id: id, sense: goal.name, act_name: goal.name, act_to: goal.key ?? id };
     const sampled = (some) => Map.groupBy(some.filter((use) => use.sampled), (use) => this.shown.senseOf(use));
     const [moved, all] = [uses, this.page.uses].map(sampled);
     const from = (sense) => sense && { act_from: sense.key, act_share: moved.has(sense) ? (moved.get(sense).length / all.get(sense).length).toFixed(4) : "" };
-    this.add(uses.map((use) => ({ ...about, ...this.quote(use), ...(split && from(this.shown.senseOf(use))) })), id);
+    return uses.map((use) => ({ ...about, ...this.quote(use), ...(split && from(this.shown.senseOf(use))) }));
   }
 
-  // With the uses that stand for the model's senses, so that the act outlasts this sample.
-  add(rows, id = newId()) {
+  // The uses that stand for the model's senses, if the rows point at one. So an act outlasts this sample.
+  typicalFor(rows) {
+    const isNeeded = rows.some((row) => row.act_from in this.page.typical || row.act_to in this.page.typical);
+    return Object.entries(isNeeded ? this.page.typical : {}).flatMap(([key, uses]) => uses.map((use) => (
+      { sense_act: "typical", act_id: key.split(".")[0], act_to: key, ...this.quote(this.byId.get(use)) })));
+  }
+
+  add(rows, id = rows[0].act_id ?? newId()) {
     this.#change(() => {
-      const typical = Object.entries(this.page.typical).flatMap(([key, uses]) => uses.map((use) => (
-        { sense_act: "typical", act_id: key.split(".")[0], act_to: key, ...this.quote(this.byId.get(use)) })));
-      const isNeeded = rows.some((row) => row.act_from in this.page.typical || row.act_to in this.page.typical);
-      if (isNeeded && !this.#pending.some((act) => act.rows[0].act_id === typical[0].act_id)) this.#pending.push({ rows: typical });
+      const typical = this.typicalFor(rows);
+      if (typical.length && !this.#pending.some((act) => act.rows[0].act_id === typical[0].act_id)) this.#pending.push({ rows: typical });
       this.#pending.push({ rows: rows.map((row) => ({ act_id: id, ...row })) });
     });
     this.#mine.push(id);
@@ -228,9 +238,13 @@ class Corrections {
 
   #squeezed({ left = "", word, right = "" }) { return `${left} [${word}] ${right}`.replace(/[\s\p{Cc}]/gu, ""); }
 
+  // Where the waiting acts are kept.
+  recall() { return JSON.parse(localStorage.getItem(this.#place))?.acts ?? []; }
+  store(acts) { localStorage.setItem(this.#place, JSON.stringify({ version: this.page.version, acts })); }
+
   #read() {
     try {
-      if (this.kept) this.#pending = JSON.parse(localStorage.getItem(this.#place))?.acts ?? [];
+      if (this.kept) this.#pending = this.recall();
     } catch {
       this.kept = false;
     }
@@ -241,7 +255,7 @@ class Corrections {
     this.#read();
     edit();
     try {
-      localStorage.setItem(this.#place, JSON.stringify({ version: this.page.version, acts: this.#pending }));
+      this.store(this.#pending);
     } catch {
       this.kept = false;
     }

@@ -3,8 +3,10 @@
 
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function describeAct(rows, corrections) {
+function describeAct(every, corrections) {
   const { shown, page } = corrections;
+  const rows = every.filter((row) => row.sense_act === every[0].sense_act); // Without those that were kept from following.
+  if (rows.length < every.length && rows[0].sense_act === "move") return describeAct(every.toReversed(), corrections);
   const [{ sense_act: act, sense: name, act_was, act_to, act_table, example, definition, left = "", word, right = "" }] = rows;
   const quoted = word && `${rows.length > 1 ? ", such as" : ","} “${`${left.slice(-30)}${word}${right.slice(0, 30)}`.trim()}”,`;
   const [uses, source] = [count(rows.length, "use") + (quoted || ""), act_was ? `“${act_was}”` : "a sense"];
@@ -98,17 +100,21 @@ class Editor {
   draw() {
     const goal = this.chosen(this.forms.draw.into);
     this.forms.draw.reset();
-    this.did(`The next run will draw any similar uses into “${nameOf(goal)}”.`, () => this.corrections.draw(goal));
+    this.gather(this.corrections.drawing(goal), `The next run will draw any similar uses into “${nameOf(goal)}”.`);
   }
+
+  // An act that takes similar uses along.
+  gather(rows, message) { this.did(message, () => this.corrections.add(rows)); }
 
   move() {
     const { into, called, follow } = this.forms.move;
     const goal = this.chosen(into) ?? { name: this.list.ticked.size && this.typed(called, "Choose it in the list.") };
     if (!goal.key && goal.name === false) return;
-    const following = follow.checked ? " Similar ones of their senses will follow in the next run." : "";
     this.withTicked((uses) => {
       called.value = "";
-      this.did(`Moved ${count(uses.length, "use")} to “${nameOf(goal)}”.${following}`, () => this.corrections.move(uses, goal, follow.checked));
+      const moved = `Moved ${count(uses.length, "use")} to “${nameOf(goal)}”.`;
+      if (follow.checked) this.gather(this.corrections.moving(uses, goal, true), `${moved} Similar ones of their senses will follow in the next run.`);
+      else this.did(moved, () => this.corrections.move(uses, goal));
     });
   }
 
@@ -166,19 +172,26 @@ class Editor {
     byId("discard").disabled = !unsaved;
     byId("asking").hidden = true;
     byId("unsaved").textContent = count(unsaved, "correction");
+    byId("pending").textContent = corrections.waiting.length ? this.aboutWaiting(unsaved) : "";
+    this.listActs();
+    this.showBar();
+  }
+
+  aboutWaiting(unsaved) {
+    const { corrections, list } = this;
     const lost = corrections.kept || !unsaved ? "" : " This browser cannot keep them, so save the table before you leave.";
     const open = list.uses.filter((use) => corrections.shown.isOpen(use)).length;
     const opened = open ? ` The next run may give ${count(open, "use")} another sense.` : "";
     const unplaced = new Set([...corrections.shown.unplaced].map((row) => row.act_id)).size;
     const where = unplaced ? `This page cannot show ${count(unplaced, "correction")} that you made before the last run. Save the table, and the next run will apply all.` : "Your corrections show here, and not yet in the charts.";
-    byId("pending").textContent = corrections.waiting.length ? `${where}${opened}${lost}` : "";
-    this.listActs();
-    this.showBar();
+    return `${where}${opened}${lost}`;
   }
+
+  stateOf({ saved }) { return saved ? "saved, and waiting for a run" : "not saved"; }
 
   listActs() {
     const { corrections } = this;
-    const waiting = new Map(corrections.waiting.map(({ rows, saved }) => [rows[0].act_id, saved ? "saved, and waiting for a run" : "not saved"]));
+    const waiting = new Map(corrections.waiting.map((act) => [act.rows[0].act_id, this.stateOf(act)]));
     const acts = Map.groupBy([...standing(corrections.rows)].filter((row) => row.sense_act !== "typical" && !(row.act_exported && row.unused)), (row) => row.act_id);
     byId("acts").hidden = !acts.size;
     byId("acts").firstElementChild.textContent = `Your corrections, the latest first: ${acts.size}`;
@@ -207,10 +220,12 @@ class Editor {
   }
 }
 
+const classes = { Concordance, Corrections, Editor }; // The workbench puts in its own.
+
 document.addEventListener("DOMContentLoaded", () => {
   if (!byId("concordance")) return;
-  const list = new Concordance(byId("concordance"));
-  new Editor(list);
+  const list = new classes.Concordance(byId("concordance"), classes.Corrections);
+  new classes.Editor(list);
   list.followAddress();
   pointAtUses(list);
 });

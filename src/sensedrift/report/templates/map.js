@@ -25,7 +25,7 @@ function pointAtUses(list) {
     const link = target.closest("[data-sense], [data-use]");
     if (link) open(link);
   });
-  for (const map of document.querySelectorAll(".map")) {
+  function steer(map) {
     const marks = [...map.querySelectorAll("[data-use]")];
     let at = -1;
     map.onkeydown = (event) => {
@@ -43,4 +43,7 @@ function pointAtUses(list) {
     };
     map.onblur = () => showTip(null);
   }
+  const steerAll = () => document.querySelectorAll(".map").forEach(steer);
+  document.addEventListener("enlivened", steerAll);
+  steerAll();
 }

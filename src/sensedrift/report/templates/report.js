@@ -132,9 +132,15 @@ function sortAndSearch(table) {
   });
 }
 
-document.addEventListener("DOMContentLoaded", () => {
-  document.querySelectorAll("figure > svg").forEach(offerSaving);
+// Give their controls to charts and tables that are new to the page.
+function enliven() {
+  document.querySelectorAll("figure > svg:last-child").forEach(offerSaving);
   document.querySelectorAll("#words").forEach(sortAndSearch);
+  document.dispatchEvent(new Event("enlivened"));
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  enliven();
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     if (!link || event.ctrlKey || event.metaKey) return;

@@ -38,7 +38,7 @@ function asActs(corrections, labels) {
   }
   for (const [name, some] of Map.groupBy(labels.keys(), (use) => labels.get(use))) {
     if (name === null) corrections.exclude(some);
-    else corrections.move(some, named.get(name) ?? { name }, false);
+    else corrections.move(some, named.get(name) ?? { name });
   }
 }
 

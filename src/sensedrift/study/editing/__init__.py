@@ -1,1 +1,1 @@
-"""An open study's edits, as changes to its config and to the tables that this names."""
+"""An open study's edits, as changes to the two tables beside its config."""

@@ -1,19 +1,18 @@
-"""Change a user's file only where that is read as it is meant, and can be undone."""
+"""Write one of the tables beside a config, whole or not at all."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from io import StringIO
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from sensedrift.config.sources import TargetFile, TextFile
 from sensedrift.errors import InputError
+from sensedrift.spelling import column_key
 from sensedrift.store.files import replacing
-from sensedrift.text.files.sheets import Sheet
+from sensedrift.store.tsv import header_line, tsv_lines
 
 Edits = dict[Path, bytes | None]  # the files' new content, or none for one to delete
+Rows = list[dict[str, str]]
 
 
 @contextmanager
@@ -28,41 +27,24 @@ def trying(edits: Edits) -> Iterator[None]:
         undoing.pop_all()
 
 
-def first_right(
-    file: TargetFile | TextFile, drafts: Iterable[list[str]], is_right: Callable[[Sheet], bool]
-) -> Edits:
-    """Take the first draft of a table's lines that a run would read as it is meant, if any is."""
-    with TemporaryDirectory() as folder:
-        for lines in drafts:
-            with suppress(InputError, UnicodeError):
-                content = "".join(lines).encode(file.encoding or "utf-8")
-                (trial := Path(folder, file.path.name)).write_bytes(content)
-                if is_right(Sheet(trial, file.encoding, "")):
-                    return {file.path: content}
-    return {}
-
-
-def lines_of(file: TargetFile | TextFile) -> list[str]:
-    """Give them with their own endings. The last gets the first one's, if it has none."""
-    lines = list(StringIO(text_of(file.path, file.encoding), newline="")) or [""]
-    ending = "\r\n" if lines[0].endswith("\r\n") else "\n"
-    return [*lines[:-1], lines[-1] + ending * (not lines[-1].endswith(("\r", "\n")))]
-
-
-def text_of(path: Path, encoding: str | None = None) -> str:
-    try:
-        return path.read_bytes().decode(encoding or "utf-8")
-    except UnicodeError:
-        raise InputError(f"{path} is no plain text, so only you can change it.") from None
+def as_table(path: Path, columns: list[str], rows: Rows) -> Edits:
+    """Spell out the rows. Any columns that the user has added follow ours."""
+    keyed = [{column_key(name): cell for name, cell in row.items()} for row in rows]
+    names = {column_key(name): name for name in columns}
+    names |= {key: key for row in keyed for key in row if key not in names}
+    lines = header_line(names.values()) + tsv_lines(keyed, dict.fromkeys(names, "str"))
+    return {path: lines.encode() if rows else None}
 
 
 def _write(path: Path, content: bytes | None) -> None:
-    """A link stays a link, and a file keeps its mode."""
+    """A file keeps its mode. It is flushed, since some disks say only then that they are full."""
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError(f"you cannot write to {path}.")
     if content is None:
-        return path.unlink()
-    with replacing(path.resolve()) as scratch:
-        scratch.write_bytes(content)
+        return path.unlink(missing_ok=True)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, scratch)

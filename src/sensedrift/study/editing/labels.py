@@ -1,72 +1,75 @@
-"""Write acts into the study's own table of senses, in the form in which a page saves them.
+"""Append acts to the table of senses beside the config, in the form in which a page saves them."""
 
-So each act holds after those before it. Plain labels that follow each other act together.
-"""
-
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from sensedrift.config.loading import parsed
-from sensedrift.config.rewriting import with_value
 from sensedrift.config.sources import TextFile
 from sensedrift.errors import InputError
 from sensedrift.naming import digest
-from sensedrift.senses.corrections.labels import DECIDING, VERSION, Act, Label, Quote
-from sensedrift.spelling import column_key, fold, tidy
-from sensedrift.store.tsv import header_line, tsv_lines, unguarded
-from sensedrift.study.editing.files import Edits, first_right, lines_of, text_of
+from sensedrift.senses.corrections.labels import COLUMNS, DECIDING, VERSION, Act, Label, Quote
+from sensedrift.senses.corrections.tables import read_senses
+from sensedrift.spelling import fold, tidy
+from sensedrift.study.editing.files import Edits, Rows, as_table
+from sensedrift.study.planning.edits import saved_rows, senses_file
+from sensedrift.study.planning.inputs import Inputs
+from sensedrift.study.planning.plan import Plan
+from sensedrift.study.planning.senses import settle_labels
 from sensedrift.study.word import Word
 from sensedrift.text.files.sheets import Sheet
 
-_OURS = re.compile(r"study_labels(_\d+)?\.tsv")  # It has a number if the name was taken.
-_COLUMNS = ["target", "sense", "sense_act", "use_id", *Quote._fields]
-_COLUMNS += ["act_id", "act_table", "act_version"]
+_BATCH = "the study's labels"
 
 
-def with_labels(
-    config: Path, tables: list[TextFile], word: Word, senses: dict[str, str | None], act: Act
-) -> Edits:
-    """Add the acts, and take out those on the uses whose sense is `None`."""
-    file = next((table for table in tables[::-1] if _OURS.fullmatch(table.path.name)), None)
-    every = word.labelled.every if word.labelled and file else []
-    earlier = [label for label in every if file and Path(label.file).name == file.path.name]
+def with_acts(config: Path, plan: Plan, target: str, acts: Rows) -> Edits:
+    """Append the acts, unless the table has them.
+
+    Copies of other tables' acts come first, so that the new ones hold after all that the user saw.
+    """
+    rows = list(saved_rows(path := senses_file(config)).values())
+    held = {
+        (row.get("act table", ""), row.get("act id"), row.get("use id", ""))
+        for row in rows
+        if row["target"] == target
+    }
+    last = max((int(n) for row in rows if (n := row.get("act row", "")).isdecimal()), default=0)
+    places = map(str, count(1 + max(last, len(rows) + 1)))
+    for row in [*(label.cells() for label in plan.labels.get(target, [])), *acts]:
+        if (row.get("act_table", ""), row.get("act_id"), row.get("use_id", "")) not in held:
+            rows.append(
+                row | {"target": target, "act_row": next(places), "act_version": str(VERSION)}
+            )
+    return as_table(path, COLUMNS, rows)
+
+
+def labelling(word: Word, senses: dict[str, str | None], act: Act) -> Rows:
+    """Give the rows for an act on some uses. A sense of `None` takes back all acts on its use.
+
+    Plain labels that follow each other form a batch, which acts together. There, a label replaces
+    an earlier one of its use.
+    """
+    holding = word.labelled.in_force() if word.labelled else []
+    earlier = [label for label in holding if label.act != Act.TYPICAL]
     named = {use: sense for use, sense in senses.items() if sense is not None}
     if unknown := senses.keys() - named.keys() - {label.id for label in earlier}:
         raise InputError(f'the study has no label of "{min(unknown)}" to take back.')
-
-    # A new label joins the last batch, and replaces one of its use there. Typed rows are no batch.
-    batch = earlier[-1].table if earlier and not earlier[-1].typed else ""
-    replaced = [label for label in earlier if batch and label.table == batch and act == Act.LABEL]
-    gone = {
-        label.row
+    batch = earlier[-1].table if earlier and earlier[-1].table.startswith(_BATCH) else ""
+    gone = [
+        label
         for label in earlier
-        if label.id in senses and (label in replaced or label.id not in named)
-    }
-    decided = {label.id for label in earlier if label.act in DECIDING and label.row not in gone}
-    acts = _acts(word, named, act, decided, batch or f"the study's labels {uuid4().hex[:6]}")
-    rows = [
-        label.cells() | {"target": word.name.target, "act_version": str(VERSION)} for label in acts
+        if label.id in senses
+        and (label.id not in named or (batch and label.table == batch and act == Act.LABEL))
     ]
-
-    text, written = text_of(config), parsed(text_of(config)).get("senses")
-    listed = (
-        written if isinstance(written, list) else [written] * (written not in (None, "null", "~"))
-    )
-    if not file:
-        names = (f"study_labels{f'_{number}' * (number > 1)}.tsv" for number in count(1))
-        path = next(path for name in names if not (path := config.with_name(name)).exists())
-        content = header_line(_COLUMNS) + tsv_lines(rows, dict.fromkeys(_COLUMNS, "str"))
-        return {
-            path: content.encode(),
-            config: with_value(text, "senses", [*listed, path.name], config).encode(),
-        }
-    lines = [line for number, line in enumerate(lines_of(file), 1) if number not in gone]
-    if not (rows or lines[1:]) and file.path.name in listed:
-        listed.remove(file.path.name)
-        return {config: with_value(text, "senses", listed, config).encode(), file.path: None}
-    return _table_edits(file, lines, gone, rows)
+    undoing = [
+        Label(Act.UNDO, "", label.id, label.quote, goal=label.act_id, act_id=f"s{uuid4().hex[:10]}")
+        for label in gone
+    ]
+    decided = {label.id for label in earlier if label.act in DECIDING and label not in gone}
+    acts = _acts(word, named, act, decided, batch or f"{_BATCH} {uuid4().hex[:6]}")
+    return [label.cells() for label in [*undoing, *acts]]
 
 
 def _acts(
@@ -94,23 +97,33 @@ def _acts(
     return sorted(labels, key=lambda label: (bool(label.table), label.act, label.sense))
 
 
-def _table_edits(
-    file: TextFile, lines: list[str], gone: set[int], rows: list[dict[str, str]]
-) -> Edits:
-    """The `lines` that are left keep their bytes, since the user may have typed some."""
-    former = Sheet(file.path, file.encoding, "senses").records(["target"])
-    kept = [row for number, row in former if number not in gone]
-    new = [{column_key(name): cell for name, cell in row.items()} for row in rows]
-    columns = dict.fromkeys(map(column_key, lines[0].rstrip().split("\t")), "str")
+def refuse_unread(target: str, acts: Rows) -> None:
+    """Refuse rows from a page that a run would not read as acts."""
+    if odd := {column for row in acts for column in row} - set(COLUMNS):
+        raise InputError(f'a table of senses has no column "{min(odd):.40}".')
+    if not (acts and all(row.get("act_id") for row in acts)):
+        raise InputError("each row of an act needs its act_id.")
+    rows, warnings = [row | {"target": target} for row in acts], list[str]()
+    with _aside(as_table(Path("acts.tsv"), COLUMNS, rows)) as path:
+        read_senses(Sheet(path, None, "senses"), "the correction", str, warnings)
+    if warnings:
+        raise InputError(warnings[0])
 
-    def is_right(sheet: Sheet) -> bool:
-        read = [row for _, row in sheet.records(["target"])]
-        added = [{key: unguarded(c) for key, c in row.items() if c} for row in read[len(kept) :]]
-        return (read[: len(kept)], added) == (kept, new)
 
-    if edits := first_right(file, [[*lines, tsv_lines(new, columns)]], is_right):
-        return edits
-    raise InputError(
-        f"{file.path} needs tabs, a line for each row, and the columns {' '.join(_COLUMNS)}. "
-        "Rename it, in the config too, and the study starts another."
-    )
+def with_draft(config: Path, plan: Plan, target: str, acts: Rows) -> Plan:
+    """Give the plan as it would be if these acts were saved."""
+    others = [table for table in plan.config.senses if table.path != senses_file(config)]
+    with _aside(with_acts(config, plan, target, acts)) as path:
+        drafted = plan.config.model_copy(update={"senses": [*others, TextFile(path=path)]})
+        words, inputs = [*plan.labels, target], Inputs(path.parent, remember=False)
+        labels = settle_labels(drafted, list(dict.fromkeys(words)), path.parent, inputs, [])
+    return plan.model_copy(update={"labels": labels})
+
+
+@contextmanager
+def _aside(edit: Edits) -> Iterator[Path]:
+    """Write an edit's one file into a temporary folder."""
+    ((path, content),) = edit.items()
+    with TemporaryDirectory() as folder:
+        (draft := Path(folder, path.name)).write_bytes(content or b"")
+        yield draft

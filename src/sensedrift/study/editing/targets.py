@@ -1,61 +1,48 @@
-"""Add a target to a config or its list, or take one out. `names` are those that it has now."""
+"""Add a word, remove one or have it counted, by the table of words beside the config."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Callable
 from pathlib import Path
 
-from sensedrift.config.loading import load_config, parsed
-from sensedrift.config.rewriting import with_value
-from sensedrift.config.sources import Target, TargetFile
-from sensedrift.errors import InputError
-from sensedrift.spelling import tidy
-from sensedrift.study.editing.files import Edits, first_right, lines_of, text_of
-from sensedrift.text.files.sheets import Sheet
-from sensedrift.text.gold.word_lists import read_targets
+from sensedrift.config.sources import Target
+from sensedrift.spelling import fold
+from sensedrift.study.editing.files import Edits, Rows, as_table
+from sensedrift.study.planning.edits import VERSION, Change, read_word_edits, saved_rows, words_file
+from sensedrift.study.planning.plan import Plan
+from sensedrift.text.language.text import CAPITALISES_NOUNS
+
+_COLUMNS = ["target", "change", *(key for key in Target.model_fields if key != "name"), "version"]
 
 
-def with_target(config: Path, names: list[str], target: Target) -> Edits:
-    if isinstance(given := load_config(config).targets, TargetFile):
-        lines = lines_of(given)
-        ending, quoted = lines[-1].removeprefix(lines[-1].rstrip("\r\n")), f'"{target.name}"'
-        cells = product([target.name, quoted], range(9), "\t,;")
-        drafts = ([*lines, separator * gap, name, ending] for name, gap, separator in cells)
-        return _list_edits(given, drafts, [*_listed(given), target])
-    text, item = text_of(config), target.model_dump(exclude_defaults=True)
-    written = parsed(text)
-    if str(written.get("targets")).lower() == "discover" and not written.get("discovery"):
-        text = with_value(text, "discovery", {}, config)
-    items = [*(written["targets"] if given else names), item if len(item) > 1 else target.name]
-    return {config: with_value(text, "targets", items, config).encode()}
+def listed_as(target: Target, plan: Plan) -> Target | None:
+    """Find the target that is this word. Letter case counts only where it tells words apart."""
+    by_case = target.case_sensitive or plan.config.language in CAPITALISES_NOUNS
+    spelled: Callable[[str], str] = str if by_case else fold
+    return next((t for t in plan.targets if spelled(t.name) == spelled(target.name)), None)
 
 
-def without_target(config: Path, names: list[str], name: str) -> Edits:
-    if name not in names:
-        raise InputError(f'"{name}" is planted or discovered. Change that in {config}.')
-    if len(names) == 1:
-        raise InputError(f'"{name}" is the only target that is listed. Add another first.')
-    if isinstance(given := load_config(config).targets, TargetFile):
-        lines = lines_of(given)
-        drafts = (lines[:n] + lines[n + 1 :] for n, line in enumerate(lines) if name in tidy(line))
-        return _list_edits(
-            given, drafts, [target for target in _listed(given) if target.name != name]
-        )
-    text = text_of(config)
-    items = parsed(text)["targets"] if given else list(names)  # Else they are the data's own.
-    while gone := [n for n, item in enumerate(items) if Target.model_validate(item).name == name]:
-        del items[gone[0]]
-        text = with_value(text, "targets", items, config)
-    return {config: text.encode()}
+def with_change(config: Path, change: Change, target: Target) -> Edits:
+    """Add a row, in place of any that says the same or the opposite."""
+    rows = _without(config, target.name, change, *[Change.REMOVE] * (change == Change.ADD))
+    return as_table(words_file(config), _COLUMNS, [*rows, _row(change, target)])
 
 
-def _list_edits(file: TargetFile, drafts: Iterable[list[str]], wanted: list[Target]) -> Edits:
-    if edits := first_right(file, drafts, lambda sheet: read_targets(sheet, []) == wanted):
-        return edits
-    raise InputError(
-        f"{file.path}: a study can only add or remove a line that has a word without keys. "
-        "Make this change in the file."
-    )
+def without_change(config: Path, change: Change, name: str) -> Edits:
+    return as_table(words_file(config), _COLUMNS, _without(config, name, change))
 
 
-def _listed(file: TargetFile) -> list[Target]:
-    return read_targets(Sheet(file.path, file.encoding, "targets"), [])
+def without_target(config: Path, name: str) -> Edits:
+    """Drop the word's rows. If the config lists it, it is then still a target."""
+    return as_table(words_file(config), _COLUMNS, _without(config, name, *Change))
+
+
+def _without(config: Path, name: str, *changes: Change) -> Rows:
+    edits, rows = read_word_edits(config), saved_rows(words_file(config))
+    return [
+        rows[n] for n, e in edits.items() if not (e.target.name == name and e.change in changes)
+    ]
+
+
+def _row(change: Change, target: Target) -> dict[str, str]:
+    keys = target.model_dump(exclude_defaults=True, exclude={"name"}).items()
+    cells = {key: "|".join(value) if key == "forms" else str(value) for key, value in keys}
+    return {"target": target.name, "change": change, **cells, "version": str(VERSION)}

@@ -31,7 +31,7 @@ def plan_from(
         path = next(filter(Path.exists, spares), path)
     record = recall_json(path) if path.suffix == ".json" else {}
     if "config" not in record:
-        plan = make_plan(load_config(files, overrides), directory, remember=remember)
+        plan = make_plan(load_config(files, overrides), directory, remember=remember, beside=files)
         plan.demo = path.resolve() == DEMO.resolve()
         return plan
     find = Places(path, record)

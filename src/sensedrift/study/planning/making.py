@@ -1,5 +1,7 @@
 """Check a config against the user's files, and settle all that it leaves open."""
 
+from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import get_args
 
@@ -12,6 +14,7 @@ from sensedrift.config.sources import Source, TargetFile
 from sensedrift.errors import InputError
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
 from sensedrift.study.planning.compounds import settle_compositionality, settle_compounds
+from sensedrift.study.planning.edits import with_edits
 from sensedrift.study.planning.inputs import Inputs, settle_cache
 from sensedrift.study.planning.language import check_language, settle_language
 from sensedrift.study.planning.models import (
@@ -33,6 +36,7 @@ from sensedrift.study.planning.senses import settle_labels
 from sensedrift.study.planning.words import (
     check_planted,
     check_plots,
+    settle_counted,
     settle_golds,
     settle_pairs,
     settle_targets,
@@ -47,12 +51,21 @@ from sensedrift.text.formats.survey import Survey
 _MANY_TARGETS, _SHARDS_FOR_MANY = 1000, 4  # so that one stage keeps several cores busy
 
 
-def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True) -> Plan:
+def make_plan(
+    config: Config,
+    directory: Path = Path(),
+    *,
+    remember: bool = True,
+    beside: Sequence[Path] = (),
+    needs_words: bool = True,
+) -> Plan:
     """Make the plan, or raise `InputError` for whatever can be known to be wrong.
 
     Unless it is to `remember` what it saw of the files, it writes nothing but downloads.
+    It takes in the edits that an open study saved `beside` the config's files.
     """
     warnings: list[str] = []
+    config = reduce(with_edits, beside, config)
     given_language = "language" in config.model_fields_set
     config = with_columns(_with_datasets(config, directory, warnings))
     cache = settle_cache(config, writing=remember)
@@ -77,7 +90,13 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
     if len(periods) == 1:
         warnings.append("the data has one period, so senses are found but no change is scored.")
     check_planted(config, periods)
-    targets, pairs = settle_targets(config, survey, inputs, warnings), settle_pairs(config, inputs)
+    targets = settle_targets(config, survey, beside, inputs, warnings)
+    discovery = config.discovery
+    if needs_words and not (targets or config.planted or (discovery and discovery.adds_words)):
+        raise InputError(
+            'targets: list the words to study, name a file that does, or write "discover".'
+        )
+    pairs = settle_pairs(config, inputs)
     check_plots(config, [target.name for target in targets] + [pair.name for pair in pairs])
     golds = settle_golds(config, survey, inputs, warnings)
     tasks = settle_tasks(config, survey, golds)
@@ -100,6 +119,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         check_language(config.language, corpus, surveyed, background, inputs, warnings)
     models, checkpoints, sense_models = settle_models(config, inputs, warnings)
     discovery, reader = settle_discovery(config, inputs)
+    occurrences = settle_counted(config, words, warnings)
     counter, added_model = settle_counter(config, inputs)
     further: dict[str, Model] = {}
     if counter and added_model:
@@ -125,6 +145,7 @@ def make_plan(config: Config, directory: Path = Path(), *, remember: bool = True
         "targets": targets,
         "uses_per_period": per_period,
         "discovery": discovery,
+        "occurrences": occurrences,
         "models": models,
         "compounds": compounds,
         "primary": config.primary_model,

@@ -66,14 +66,10 @@ def _with_layers(name: str, model: Transformer, checkpoint: Checkpoint) -> Trans
 
 
 def settle_discovery(config: Config, inputs: Inputs) -> tuple[Discovery | None, Reader | None]:
-    """Settle how discovery ranks, with which model, and how many words it takes.
-
-    A study without transformers may be in a language that none knows, or have no network.
-    """
+    """Settle how discovery ranks, with which model, and how many words it takes."""
     if not (discovery := config.discovery):
         return None, None
-    has_transformer = any(isinstance(model, Pretrained) for model in config.models.values())
-    by = discovery.by or ("meaning" if has_transformer else "counts")
+    by = discovery.by or ("meaning" if config.has_transformer else "counts")
     count = _COUNTS[by] if discovery.count is None else discovery.count
     discovery = discovery.model_copy(update={"by": by, "count": count})
     if by == "counts":

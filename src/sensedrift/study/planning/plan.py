@@ -128,7 +128,8 @@ class Plan(BaseModel):
     @property
     def discovered(self) -> int:
         """How many words discovery adds, at most."""
-        return (self.config.discovery and self.config.discovery.count) or 0
+        discovery = self.config.discovery
+        return (discovery.count or 0) + len(discovery.words) if discovery else 0
 
     @property
     def random_shards(self) -> list[str]:
@@ -271,12 +272,15 @@ class Plan(BaseModel):
         return dict(sorted(shards.items()))
 
     def searched(self, number: str) -> Searched:
-        """Say what a shard searches for. A planted word has its host's uses."""
+        return self.searching(self.shards[number])
+
+    def searching(self, words: list[Target | Planted]) -> Searched:
+        """Say what is searched for, and where. A planted word has its host's uses."""
         config = self.config
         return Searched(
             searched={
                 word.name: word.searched if isinstance(word, Target) else Target(name=word.host)
-                for word in self.shards[number]
+                for word in words
             },
             periods=self.periods,
             language=config.language_settings,

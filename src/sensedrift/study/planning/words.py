@@ -1,14 +1,18 @@
 """The words of a run, their gold, and how many uses each gets."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from sensedrift.config.change import Occurrences
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.schema import MAX_USES, USES_PER_PERIOD, Config
 from sensedrift.config.sources import Target, TargetFile
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import PIPELINE
 from sensedrift.spelling import match_names, split_pos
+from sensedrift.study.planning.edits import edited_targets
 from sensedrift.study.planning.inputs import Inputs
 from sensedrift.text.dates import Periods, natural_periods, period_pairs
 from sensedrift.text.files.sheets import Sheet
@@ -19,7 +23,7 @@ from sensedrift.text.language.readings import TAGGERS
 
 
 def settle_targets(
-    config: Config, survey: Survey, inputs: Inputs, warnings: list[str]
+    config: Config, survey: Survey, beside: Sequence[Path], inputs: Inputs, warnings: list[str]
 ) -> list[Target]:
     if isinstance(config.targets, TargetFile):
         inputs.checksum([config.targets.path])
@@ -27,44 +31,55 @@ def settle_targets(
         listed = read_targets(sheet, warnings)
     else:
         listed = config.targets or [Target(name=name) for name in survey.targets]
+    for path in beside:
+        listed = edited_targets(listed, path, warnings)
     kind, targets = FORMATS[config.data.format], dict[str, Target]()
-    if not (listed or config.planted or (config.discovery and config.discovery.count != 0)):
-        raise InputError(
-            'targets: list the words to study, name a file that does, or write "discover".'
-        )
     if config.discovery and kind.ready_made:
         raise InputError("targets: discovery needs running text, and these uses are ready-made.")
-
     for target in listed:
-        searched_by = target.model_dump(exclude_defaults=True).keys()
-        if kind.ready_made and searched_by - {"name", "cut", "modifier", "head"}:
-            raise InputError(
-                f'targets: the uses are ready-made, so give "{target.name}" by name only.'
-            )
         if not kind.ready_made and re.search(r'\w[*?;,"“”]|[*"„“]\w', " ".join(target.spellings)):
             warnings.append(
                 f"{target.name} is searched for with its punctuation. There are no wildcards."
             )
-        if target.cut and config.method != "average":
-            raise InputError(
-                f'targets: "{target.name}" has a cut, which {config.method} does not use. '
-                'Set "clustering: {method: average}", or remove it.'
-            )
-        if target.pos and not (kind.tagged or config.language in TAGGERS):
-            raise InputError(
-                f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
-                "part-of-speech tags, and only English and German have a tagger. Remove it."
-            )
         in_tagged_set = kind.tagged and target.name in survey.targets
         if in_tagged_set and target.searched == Target(name=target.name):
             target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
-        word, pos = split_pos(target.name)
-        has_tags = kind.tagged or (config.language in TAGGERS and not kind.ready_made)
-        if pos and has_tags and not (target.forms or target.pos):
-            target = target.model_copy(update={"forms": [word], "pos": pos})
+        target = settle_target(target, config)
         if targets.setdefault(target.name, target) != target:
             raise InputError(f'targets: "{target.name}" is listed twice, with different settings.')
     return list(targets.values())
+
+
+def settle_target(target: Target, config: Config) -> Target:
+    """Refuse keys that this study cannot heed, and spell out a name such as `attack_nn`."""
+    kind, searched_by = FORMATS[config.data.format], target.model_dump(exclude_defaults=True).keys()
+    if kind.ready_made and searched_by - {"name", "cut", "modifier", "head"}:
+        raise InputError(f'targets: the uses are ready-made, so give "{target.name}" by name only.')
+    if target.cut and config.method != "average":
+        raise InputError(
+            f'targets: "{target.name}" has a cut, which {config.method} does not use. '
+            'Set "clustering: {method: average}", or remove it.'
+        )
+    if target.pos and not (kind.tagged or config.language in TAGGERS):
+        raise InputError(
+            f'targets: "{target.name}" has a pos, but the format {config.data.format} has no '
+            "part-of-speech tags, and only English and German have a tagger. Remove it."
+        )
+    word, pos = split_pos(target.name)
+    has_tags = kind.tagged or (config.language in TAGGERS and not kind.ready_made)
+    if pos and has_tags and not (target.forms or target.pos):
+        return target.model_copy(update={"forms": [word], "pos": pos})
+    return target
+
+
+def settle_counted(config: Config, words: list[str], warnings: list[str]) -> Occurrences | None:
+    """Spell the words to count as the targets are. Discovery may yet find any others."""
+    if not ((counting := config.occurrences) and counting.targets):
+        return counting
+    names = [match_names([name], words).get(name, name) for name in counting.targets]
+    if unknown := [name for name in names if name not in words and not config.discovery]:
+        warnings.append(f"occurrences: {', '.join(unknown)} is no target, and is not counted.")
+    return counting.model_copy(update={"targets": sorted(set(names))})
 
 
 def settle_golds(config: Config, survey: Survey, inputs: Inputs, warnings: list[str]) -> list[Gold]:

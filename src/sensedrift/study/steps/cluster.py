@@ -5,11 +5,11 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from sensedrift.change.documents import dealt_for_chance
 from sensedrift.config.change import Clustering
 from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.sources import Target
 from sensedrift.models.vectors import UseVectors, without
+from sensedrift.senses.documents import dealt_for_chance
 from sensedrift.senses.phrases import in_phrases
 from sensedrift.senses.stored import Senses, SensesHeader
 from sensedrift.store.code import module_digest

@@ -1,6 +1,8 @@
 """Give each of a word's occurrences a sense, and count and date the senses."""
 
 from collections import Counter
+from functools import cache
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -15,8 +17,10 @@ from sensedrift.store.store import Store
 from sensedrift.study.looping import word_by_word
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.word import Word
-from sensedrift.uses.occurrences import BLOCK, Blocks
+from sensedrift.uses.occurrences import BLOCK, LISTS, Blocks
 from sensedrift.uses.tables import Uses, uses_from
+
+_ENDS = {"first": "year", "last": "last_year"}
 
 
 class Counting(Settings):
@@ -33,6 +37,8 @@ class Counting(Settings):
 
 @word_by_word
 def count(store: Store, word: Word, given: Counting) -> Files:
+    if not word.has("occurrences", LISTS):
+        return {}
     further = [word.piece(use).file("examples", UseVectors) for use in word.clustered.header.read]
     known, senses = [word.whole.embedded, *further], (word.clustered, word.whole.clustered)
     blocks = [(uses, word.piece(n).file("read", UseVectors)) for n, uses in enumerate(word.blocks)]
@@ -61,10 +67,12 @@ def _counted(
     by_user = corrected.labelled | dict.fromkeys(corrected.excluded, -1) if corrected else {}
     settled = dict(zip(sampled, labels, strict=True)) | by_user
     parts, followed = [ROWS], Counter(labels[corrected.followed].tolist() if corrected else [])
+    by_block = []
     for uses, vectors in blocks:
         rows = uses.table(["use_id", "document", "year", "last_year"]).to_pandas()
         ids = rows.pop("use_id").tolist()
         assigned = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        by_block.append(assigned)
         rows["sense"], rows["confidence"] = assigned.senses, assigned.confidence
         company.add(uses.read(), assigned.senses.tolist())
         is_open = np.array([use not in settled for use in ids])
@@ -73,15 +81,22 @@ def _counted(
         rows["document"] = pd.util.hash_array(rows["document"].to_numpy(object))
         parts.append(rows.astype(ROWS.dtypes))
     rows = pd.concat(parts, ignore_index=True)
-    attestations = [
-        Attestation(
-            sense=rows["sense"][row],
-            kind=kind,
-            confidence=rows["confidence"][row],
-            use=uses_from(blocks[row // BLOCK][0].table().slice(row % BLOCK, 1))[0],
-        )
-        for kind, row in candidates(rows)
-    ]
+    attestations, tables = [], cache(lambda number: blocks[number][0].table())
+    for sense, kind in product(np.unique(rows["sense"][rows["sense"] >= 0]).tolist(), _ENDS):
+        chance = np.concatenate([a.chances.get(sense, np.zeros(len(a.senses))) for a in by_block])
+        turns = {row: turn for turn, row in enumerate(candidates(rows, sense, chance, kind))}
+        for row in rows.loc[list(turns)].sort_values(_ENDS[kind], ascending=kind == "first").index:
+            is_in = (assigned_sense := rows["sense"][row]) == sense
+            attestations.append(
+                Attestation(
+                    sense=sense,
+                    kind=kind,
+                    confidence=rows["confidence"][row] if is_in else chance[row],
+                    use=uses_from(tables(row // BLOCK).slice(row % BLOCK, 1))[0],
+                    assigned_sense=None if is_in else assigned_sense,
+                    turn=turns[row],
+                )
+            )
     header = CountedHeader(
         tokens=list(zip(listed.column("year"), listed.column("tokens"), strict=True)),
         tallies=tallies(rows),

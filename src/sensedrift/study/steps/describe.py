@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 import pyarrow as pa
 
-from sensedrift.change.documents import document_numbers, stratum_numbers
 from sensedrift.models.adapters import ADAPTER, read_card
 from sensedrift.models.vectors import UseVectors, present
 from sensedrift.naming import stable_seed
 from sensedrift.senses.comparing import with_masked
 from sensedrift.senses.corrections.keys import model_keys
+from sensedrift.senses.documents import document_numbers, stratum_numbers
 from sensedrift.senses.stored import Described, DescribedHeader, NearWords, Senses
 from sensedrift.spelling import split_pos, strip_pos
 from sensedrift.store.folders import File, Files, Folder, Header, placed
@@ -86,11 +86,11 @@ def describe(store: Store, word: Word, given: Describing, trained: Folder | None
 def _entry(
     store: Store, guessing: Guessing, lemma: str, pos: str, trained: Folder | None
 ) -> tuple[pa.Table, Header]:
-    definitions, goals = store.load(_dictionary, guessing, trained).entry(lemma, pos)
+    definitions, goals = store.load(dictionary, guessing, trained).entry(lemma, pos)
     return pa.table({"definition": definitions, "goal": goals.tolist()}), Header()
 
 
-def _dictionary(guessing: Guessing, trained: Folder | None) -> "Dictionary":
+def dictionary(guessing: Guessing, trained: Folder | None) -> "Dictionary":
     from sensedrift.models.transformer import Encoder
     from sensedrift.senses.definitions import Dictionary
 

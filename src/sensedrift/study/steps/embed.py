@@ -2,6 +2,8 @@
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
@@ -80,7 +82,8 @@ def embed(store: Store, words: list[Word], given: Embedding, trained: Folder | N
                     lacking[layers] = entry
             if lacking:
                 encoder = store.load(loaded, store, given.through, trained)
-                under_way.append(pool.submit(_fill, *encoder, ids, texts, lacking))
+                fill = partial(_fill, *encoder, ids, texts, lacking)
+                under_way.append(pool.submit(copy_context().run, fill))  # with the watcher
             if len(under_way) > store.threads:
                 under_way.popleft().result()
     for task in under_way:

@@ -56,7 +56,7 @@ def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, 
 
     profile, timeline, metadata = word.profile(), given.timeline, given.study.metadata
     page = WordPage(given.study, timeline, profile, acts=Acts(has_shifted=shifted))
-    if word.has("counted"):
+    if word.is_counted:
         page.every = Frequencies(word.counted.header, len(profile.senses))
         page.further = tuple(further_uses(profile, word.blocks, word.counted))
     if labels := word.labelled:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.sources import Source
 from sensedrift.errors import InputError
+from sensedrift.layout import SENSES, WORDS
 from sensedrift.spelling import nfc
 from sensedrift.text.files.opening import (
     NOT_TEXT,
@@ -126,7 +127,8 @@ def _walk(root: Path) -> Iterator[Path]:
             if skip:
                 folders.remove(name)
         folders.sort()
-        yield from (Path(folder, name) for name in names if _is_content(name))
+        texts = (name for name in names if _is_content(name) and not name.endswith((WORDS, SENSES)))
+        yield from (Path(folder, name) for name in texts)
 
 
 def _is_content(name: str) -> bool:

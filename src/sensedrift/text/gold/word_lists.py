@@ -21,6 +21,7 @@ _OPTION_COLUMNS = {
     "forms": "forms",
     "pos": "pos",
     "case sensitive": "case_sensitive",
+    "exact lemma": "exact_lemma",
     "cut": "cut",
     "modifier": "modifier",
     "head": "head",
@@ -51,21 +52,27 @@ def read_targets(sheet: Sheet, warnings: list[str]) -> list[Target]:
         if len(cells) > len(header):
             advice = 'Write one target a line, or add the header "target".'
             raise sheet.error(number, f"more cells than columns. {advice}")
-        record = dict(zip(header, cells, strict=False))
-        given: dict[str, object] = {"name": record.get(name_column, "")}
-        for column, key in _OPTION_COLUMNS.items():
-            if value := record.get(column):
-                given[key] = value.lower() if key in ("pos", "case_sensitive") else value
-        if "cut" in given:
-            given["cut"] = record["cut"].replace(",", ".")
-        try:
-            targets.append(Target.model_validate(given))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise sheet.error(number, f"{problem['loc'][0]}: {problem['msg']}") from None
+        targets.append(
+            target_in(dict(zip(header, cells, strict=False)), name_column, sheet, number)
+        )
     if not targets:
         raise InputError(f"{sheet.path} lists no targets.")
     return targets
+
+
+def target_in(record: dict[str, str], name_column: str, sheet: Sheet, number: int) -> Target:
+    """Read a row's word, with any of a target's keys."""
+    given: dict[str, object] = {"name": record.get(name_column, "")}
+    for column, key in _OPTION_COLUMNS.items():
+        if value := tidy(record.get(column, "")):
+            given[key] = value if key in ("forms", "modifier", "head") else value.lower()
+    if "cut" in given:
+        given["cut"] = record["cut"].replace(",", ".")
+    try:
+        return Target.model_validate(given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise sheet.error(number, f"{problem['loc'][0]}: {problem['msg']}") from None
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -1,0 +1,23 @@
+"""Serve a study to the user's browser."""
+
+import os
+from pathlib import Path
+
+from sensedrift.layout import OWN
+from sensedrift.study.live import config_at
+from sensedrift.study.session import Session
+from sensedrift.workbench.server import serve
+
+
+def open_study(
+    config: Path | None, directory: Path, cores: str, port: int, *, browser: bool
+) -> None:
+    """The results are where a run puts them, unless only the config's folder has any."""
+    config = config_at(config or directory)
+    if directory == Path() and not OWN.is_dir() and (config.parent / OWN).is_dir():
+        directory = config.parent
+    threads = int(cores) if cores.isdecimal() else os.cpu_count() or 1
+    serve(Session(config, directory.absolute(), max(1, threads)), port, browser=browser)
+    os._exit(
+        0
+    )  # Every act is saved already, and work that is under way would keep the user waiting.

@@ -1,0 +1,1 @@
+"""The study in a browser: a small server over an open study."""
