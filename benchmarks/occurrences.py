@@ -3,6 +3,7 @@
 Usage: occurrences.py FOLDER [speed | planted | replanted]...
 """
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -54,7 +55,13 @@ def planted(folder: Path, seed: int = 0) -> Iterator[str]:
         real = {
             use.id for _, use in every_use(parts, [Target(name=h) for h in hosts], Language("en"))
         }
-    on_texts(folder, texts, periods=PERIODS, targets=hosts, occurrences="all")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.senses.tsv").unlink(missing_ok=True)
+    texts.to_csv(folder / "texts.csv", index=False)
+    config = {"data": {"format": "table", "path": "texts.csv"}, "periods": PERIODS}
+    (folder / "config.yaml").write_text(
+        json.dumps(config | {"targets": hosts, "occurrences": "all"})
+    )
     study = sensedrift.open(folder)
     yield f"without decisions: {found_first(map(study.word, hosts), real)}"
     yield f"after {DECISIONS}: {found_first((decided(study, host, real) for host in hosts), real)}"

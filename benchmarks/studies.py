@@ -40,7 +40,7 @@ class Run(NamedTuple):
 
 def run(folder: Path, config: dict, *options: str) -> Run:
     (results := folder / "results").parent.mkdir(parents=True, exist_ok=True)
-    if results.exists() and "senses" not in config:
+    if results.exists():
         sys.exit(f"{results} is there already, and its cache would flatter the time.")
     config = config | {"compute": {"precision": "float32", "device": "cpu"}}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))

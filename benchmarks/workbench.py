@@ -30,7 +30,8 @@ PROGRAM = Path(sys.executable).with_name("sensedrift")
 CORRECT = """async (name) => {
   const start = performance.now();
   editor.open = true;
-  for (const box of [...lines.querySelectorAll("input")].slice(2 * name.length).slice(0, 2)) box.click();
+  const boxes = [...lines.querySelectorAll("input")].slice(2 * name.length);
+  for (const box of boxes.slice(0, 2)) box.click();
   Object.assign(move.into, { value: "new" }).onchange();
   [move.called.value, move.follow.checked] = [name, false];
   move.requestSubmit();

@@ -34,7 +34,8 @@ def opened(place, width=DESKTOP, expected=(), **options):
         page.on("request", lambda r: re.match(allowed, r.url) or trouble.append(r.url))
         page.goto(address)
         yield page
-    assert not [line for line in trouble if not any(text in str(line) for text in expected)]
+    trouble = [line for line in trouble if not any(text in str(line) for text in expected)]
+    assert not trouble, trouble
 
 
 def page_of(project, word):

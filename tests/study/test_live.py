@@ -208,7 +208,9 @@ def test_neither_the_config_nor_its_list_of_targets_is_rewritten(base, tmp_path)
     assert all((project.folder / name).read_text() == text for name, text in files.items())
     assert study.targets == ["hammer", "river"]
     assert "config.words.tsv removes the config's plant" in project.run().output
-    study.add("plant")
+    assert len(study.add("Plant", forms=["plants"]).uses) < 40
+    study.remove("plant")
+    assert len(study.add("Plant").uses) == 40
     assert study.targets == ["hammer", "plant", "river"]
 
 
@@ -216,7 +218,7 @@ def test_neither_the_config_nor_its_list_of_targets_is_rewritten(base, tmp_path)
     "text",
     [
         "target\tchange\nhammer\tadd\ntree\tremove\n",
-        "\ufeffMy words\r\n\r\nChange;Target;note\r\n;hammer;mine\r\n;;\r\n REMOVE ;tree;\r\n",
+        "\ufeffMy words\r\n\r\nChange;Target;note\r\n;hammer;mine\r\n;;\r\n REMOVE ;Tree;\r\n",
     ],
 )
 def test_the_table_of_words_may_be_typed(base, tmp_path, text):
@@ -228,6 +230,7 @@ def test_the_table_of_words_may_be_typed(base, tmp_path, text):
     ("text", "message"),
     [
         ("target\tchange\ntree\tremoev\n", 'row 2: unknown change "remoev".*"remove"'),
+        ("target\ntrée\n".encode("cp1252"), r"Save it as UTF-8\.$"),
         ("target\tversion\ntree\t2\n", "row 2: a newer sensedrift wrote it"),
     ],
 )

@@ -211,6 +211,12 @@ def test_every_occurrence_is_counted_and_a_first_use_settled(project, width):
         expect(page.locator("#found")).to_contain_text("48")
         press(page, "Settle its first use")
         expect(page.locator("#reviewing .sentence")).to_be_visible()
+        while page.locator("#reviewing .sentence").count():
+            page.keyboard.press("s")
+            expect(page.locator("#reviewing [aria-busy=false]")).to_be_visible()
+        expect(page.locator("#reviewing")).to_contain_text("that you skipped, from 1850")
+        page.keyboard.press("Escape")
+        press(page, "Settle its first use")
         first = page.text_content("#reviewing .sentence")
         audit_page(page)
         page.keyboard.press("1")
@@ -242,6 +248,7 @@ def test_near_words_and_collocates_lead_to_their_concordances(tmp_path, width):
         with page.expect_navigation():
             collocate.click()
         assert all(word in text and "river" in text for text in sentences(page)) and sentences(page)
+        assert all(source < "19" for source in page.locator("#lines .source").all_text_contents())
 
 
 def test_discovery_is_started_and_one_of_its_words_studied(tmp_path, width):
@@ -252,10 +259,12 @@ def test_discovery_is_started_and_one_of_its_words_studied(tmp_path, width):
         press(page, "Start discovery")
         expect(page.locator("#list")).to_contain_text("plant")
         audit_page(page)
-        press(page, "Study plant")
+        follow(page, "plant")
+        press(page, "Study this word")
         expect(page.locator("#tools")).to_be_visible()
         wait_for(lambda: not server.post("status").json()["jobs"])
         server.do("compute")
+    assert "plant\tdiscover" in (tmp_path / "config.words.tsv").read_text()
     assert project.run().computed == {}
     assert project.table("ranking")["target"].tolist() == ["plant", "river"]
     assert set(project.table("discovery").query("studied == 1")["word"]) == {"plant", "river"}

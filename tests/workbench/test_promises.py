@@ -236,3 +236,23 @@ def test_a_word_that_fails_says_so_on_its_page_and_the_others_go_on(project):
         kept.rename(obstacle)
         server.do("compute", word="steel")
         wait_for(lambda: 'id="tools"' in server.get("words/senses", word="steel").text)
+
+
+def test_a_look_up_says_what_its_lemma_passes_over(project):
+    (project.folder / "texts/1860.txt").write_text("He left the town.\n\nShe left the river.")
+    with served(project) as server:
+        server.do("read")
+        assert "other words' forms: 2." in server.get("concordance", word="left").text
+        assert "2 occurrences" in server.get("concordance", word="left", forms="left").text
+        assert "other words' forms" not in server.get("concordance", word="plant").text
+
+
+def test_a_review_ends_at_a_decision_that_is_not_saved(project):
+    with served(project) as server, opened(server.address, expected=["400"]) as page:
+        page.goto(word_page(server))
+        page.click("#review")
+        page.wait_for_selector("#reviewing .sentence")
+        with lock(project.folder):
+            page.keyboard.press("1")
+            expect(page.locator("#trouble")).to_contain_text("Not saved: 1 correction")
+        expect(page.locator("#reviewing")).to_have_count(0)

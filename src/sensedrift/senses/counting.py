@@ -13,8 +13,8 @@ _TYPES = {"document": "uint64", "year": "float32", "last_year": "float32"}
 ROWS = typed([], _TYPES | {"sense": "int16", "confidence": "float32"})
 
 _MOST = 8  # candidates
-_LEVELS = (0.2, 0.9)  # The earliest use with each of these chances is one.
-_FORERUNNER = 0.1  # times its chance is what such a use is worth deciding
+_DOUBTFUL, _SURE = 0.01, 0.9  # chances of the sense
+_FORERUNNER = 0.1  # times its chance is what a use before the first sure one is worth deciding
 _ONSET = 0.1  # of a sense's uses, after which it counts as established
 _LEAST = 1e-4
 
@@ -51,16 +51,14 @@ def candidates(rows: pd.DataFrame, sense: int, chances: Vectors, kind: str) -> l
     chances = np.where(decided, senses[order] == sense, chances[order].clip(_LEAST, 1 - _LEAST))
     confirmed = np.flatnonzero(decided & (chances == 1))[:1]
     is_open = ~decided & (years < years[confirmed].min(initial=np.inf))
-    worth = _of_being_first(chances) * is_open
+    is_early = years <= years[chances >= _SURE].min(initial=np.inf)
+    worth = np.maximum(_of_being_first(chances), _FORERUNNER * chances * is_early)
+    worth *= is_open & (chances >= _DOUBTFUL)
     outermost = np.flatnonzero(is_open & (senses[order] == sense))[:1]
-    by_level = (np.flatnonzero(is_open & (chances >= level))[:1] for level in _LEVELS)
-    early = np.concatenate([outermost, *by_level])
     likely = np.argsort(-worth, kind="stable")[:_MOST]
-    chosen = list(dict.fromkeys([*early, *likely[worth[likely] > _LEAST]]))[
-        : _MOST - len(confirmed)
-    ]
-    worth[early] = np.maximum(worth[early], _FORERUNNER * chances[early])
-    return order[[*sorted(chosen, key=lambda at: -worth[at]), *confirmed]].tolist()
+    chosen = list(dict.fromkeys([*outermost, *likely[worth[likely] > _LEAST]]))
+    chosen = sorted(chosen[: _MOST - len(confirmed)], key=lambda at: -worth[at])
+    return order[[*chosen, *confirmed]].tolist()
 
 
 def _of_being_first(chances: Vectors) -> Vectors:

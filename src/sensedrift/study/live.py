@@ -18,7 +18,7 @@ from sensedrift.store.folders import placed
 from sensedrift.study import results_folder
 from sensedrift.study.chain import Chain
 from sensedrift.study.editing.labels import labelling, with_acts
-from sensedrift.study.editing.targets import listed_as, with_change, without_target
+from sensedrift.study.editing.targets import as_formerly, listed_as, with_change, without_target
 from sensedrift.study.planning.edits import Change
 from sensedrift.study.session import Session
 from sensedrift.study.steps.follow import replay_warnings
@@ -79,6 +79,7 @@ class Study:
         """Make a word a target, and compute it. It can have a target's `keys`, such as `pos`."""
         target = checked(Target, {"name": name, **keys}, f'"{name}"', None)
         with self._working():
+            target = as_formerly(self.config, target, self._session.plan())
             if same := listed_as(target, self._session.plan()):
                 if any(getattr(same, key) != getattr(target, key) for key in keys):
                     raise InputError(f'"{same.name}" is a target with other keys. Remove it first.')

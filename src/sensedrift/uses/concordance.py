@@ -100,8 +100,9 @@ class _Hits(NamedTuple):
 class Concordance:
     """A row for each occurrence, in the order of the text."""
 
-    def __init__(self, text: Parts, hits: list[_Hits], lemma: str) -> None:
-        self.text, self._hits, self._lemma = text, hits, lemma
+    def __init__(self, text: Parts, hits: list[_Hits], lemma: str, passed_over: int = 0) -> None:
+        """`passed_over` counts the tokens that are spelled as the word, and have another lemma."""
+        self.text, self._hits, self._lemma, self.passed_over = text, hits, lemma, passed_over
         self._ends = np.cumsum([len(found.starts) for found in hits])
         self.origins = np.concatenate([found.origins for found in hits])
         self.spellings = sorted({spelling for found in hits for spelling in found.spellings})
@@ -112,13 +113,16 @@ class Concordance:
 
     @classmethod
     def find(cls, text: Parts, target: Target, language: Language) -> "Concordance":
-        find, firsts = finder([(target, None)], language), text.first_origins
+        is_bare = target == Target(name=target.name)
+        spelled = [(Target(name=target.name, forms=[target.name]), target)] * is_bare
+        find, firsts = finder([(target, None), *spelled], language), text.first_origins
 
-        def search(number: int) -> _Hits:
-            starts, lengths = next(find(part := text.load(number)))
-            return _Hits.of(part, starts, lengths, firsts[number])
+        def search(number: int) -> tuple[_Hits, int]:
+            (starts, lengths), *others = find(part := text.load(number))
+            return _Hits.of(part, starts, lengths, firsts[number]), sum(len(s) for s, _ in others)
 
-        return cls(text, text.each(search), target.lemma)
+        hits, passed_over = zip(*text.each(search), strict=True)
+        return cls(text, list(hits), target.lemma, sum(passed_over))
 
     def __len__(self) -> int:
         return len(self.origins)

@@ -118,6 +118,8 @@ class Bench:
 
     def discovered(self) -> pd.DataFrame:
         """Give discovery's ranking, which has no rows until that has run."""
+        if self.session.plan().config.ready_made:
+            raise InputError("discovery needs running text, and these uses are ready-made.")
         with suppress(NotCachedError):
             return self.session.read(lambda chain: chain.discovered[1], self._discovery_plan())
         return pd.DataFrame(columns=["word"])

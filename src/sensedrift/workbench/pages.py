@@ -17,6 +17,7 @@ from sensedrift.spelling import match_names
 from sensedrift.store.store import NotCachedError
 from sensedrift.study.editing.targets import listed_as
 from sensedrift.study.live import label_warnings
+from sensedrift.study.planning.edits import Change
 from sensedrift.study.planning.words import settle_target
 from sensedrift.workbench.bench import ALL, CORPUS, DISCOVERY, Bench
 from sensedrift.workbench.reading import Filters, Reading
@@ -83,7 +84,10 @@ class Pages:
         tools = self.render("tools.html", **about, warnings=label_warnings(word))
         return standing.page(name).replace("<!--tools-->", tools, 1)
 
-    def concordance(self, typed: Target, filters: Filters, sense: int | None, page: int) -> str:
+    def concordance(
+        self, typed: Target, filters: Filters, sense: int | None, page: int, change: str
+    ) -> str:
+        """The `change` is how the word would be studied, which depends on where it was found."""
         standing, target = self._bench.standing(), self.target(typed)
         try:
             found = (reading := self.reading()).concordance(target.searched)
@@ -106,6 +110,7 @@ class Pages:
         ]
         keys = {"word": typed.name, "pos": typed.pos, "case": typed.case_sensitive}
         keys["forms"] = "|".join(typed.forms)
+        keys |= {"change": change} if change == Change.DISCOVER else {}
         query = keys | filters.model_dump(exclude_defaults=True) | {"sense": sense}
         html = self.render(
             "lines.html",

@@ -87,6 +87,7 @@ class Reading:
             "in_periods": int(counts[origins["period"] >= 0].sum()),
             "period_names": dict(zip(sums.index.tolist(), table[self.config.unit], strict=True)),
             "chart": chart,
+            "passed_over": found.passed_over,
             "spellings": {spelling: spelling for spelling in found.spellings},
             "forms": dict(sorted(forms, key=lambda form: -form[1])),
             "columns": {c: _values(origins[counts > 0], c) for c in self.config.data.metadata},

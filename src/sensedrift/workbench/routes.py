@@ -16,6 +16,7 @@ from sensedrift.config.loading import checked
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.layout import NOTICE
+from sensedrift.study.editing.targets import as_formerly
 from sensedrift.study.planning.edits import Change
 from sensedrift.study.session import Session
 from sensedrift.workbench import reviewing
@@ -57,7 +58,7 @@ def application(session: Session, key: str) -> ASGIApp:
     pages = Pages(bench, f"/{key}/")
 
     def study(asked: Asked) -> str:
-        target = asked.target
+        target = as_formerly(session.config, asked.target, session.plan())
         if (change := Change(asked.change)) == Change.ADD:
             reading = pages.reading()
             found = reading.concordance(pages.target(target).searched)
@@ -87,7 +88,7 @@ def application(session: Session, key: str) -> ASGIApp:
     shown: dict[str, Callable[[Asked], str]] = {
         "": lambda _: pages.home(),
         "words/senses": lambda asked: pages.word(asked.word),
-        "concordance": lambda a: pages.concordance(a.target, a.filters, a.sense, a.page),
+        "concordance": lambda a: pages.concordance(a.target, a.filters, a.sense, a.page, a.change),
         "document": lambda asked: pages.document(asked.use, asked.word, asked.reach),
         "discovery": lambda asked: pages.discovery(asked.page),
     }

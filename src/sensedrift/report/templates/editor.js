@@ -74,7 +74,7 @@ class Editor {
     const { listed, unplaced } = this.corrections.shown;
     const names = [...listed.filter((other) => other !== sense).map(nameOf), ...[...unplaced].map((row) => row.sense ?? "")];
     const isTaken = names.some((other) => sameName(other, name));
-    input.setCustomValidity(!name || sameName(name, "exclude") ? "Give the sense another name." : isTaken ? `Another sense has that name. ${advice}` : "");
+    input.setCustomValidity(!name || ["exclude", "excluded"].some((word) => sameName(name, word)) ? "Give the sense another name." : isTaken ? `Another sense has that name. ${advice}` : "");
     input.oninput = () => input.setCustomValidity("");
     if (input.validationMessage) this.say(input.validationMessage);
     return input.reportValidity() && name;

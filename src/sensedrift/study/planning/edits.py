@@ -11,7 +11,7 @@ from sensedrift.config.schema import Config
 from sensedrift.config.sources import Target, TextFile
 from sensedrift.errors import suggestion
 from sensedrift.layout import SENSES, WORDS
-from sensedrift.spelling import fold
+from sensedrift.spelling import fold, match_names
 from sensedrift.store.tsv import unguarded
 from sensedrift.text.files.sheets import Sheet
 from sensedrift.text.gold.word_lists import target_in
@@ -41,7 +41,7 @@ def senses_file(config: Path) -> Path:
 
 def saved_rows(path: Path) -> dict[int, dict[str, str]]:
     """Read either file's rows, by their numbers. The user may have edited it."""
-    records = Sheet(path, None, "senses").records(["target"]) if path.exists() else ()
+    records = Sheet(path, None, "").records(["target"]) if path.exists() else ()
     return {n: {key: unguarded(cell) for key, cell in row.items()} for n, row in records}
 
 
@@ -60,7 +60,7 @@ def read_word_edits(config: Path) -> dict[int, WordEdit]:
 def with_edits(config: Config, path: Path) -> Config:
     """Give the config the corrections beside it, and the words to discover and to count."""
     edits, keys = read_word_edits(path).values(), dict[str, object]()
-    if (table := senses_file(path)).exists():
+    if saved_rows(table := senses_file(path)):
         keys["senses"] = [*config.senses, TextFile(path=table)]
     if words := _named(edits, Change.DISCOVER):
         discovery = config.discovery or Discovery(count=0)
@@ -75,12 +75,17 @@ def with_edits(config: Config, path: Path) -> Config:
 
 
 def edited_targets(listed: list[Target], path: Path, warnings: list[str]) -> list[Target]:
-    """Add and remove targets. The keys that a config gives a word outweigh any others."""
-    edits, names = read_word_edits(path).values(), {target.name for target in listed}
-    if removed := sorted(names.intersection(_named(edits, Change.REMOVE))):
-        warnings.append(f"{words_file(path).name} removes the config's {', '.join(removed)}.")
-    added = (t for change, t in edits if change == Change.ADD and t.name not in names)
-    return [*(target for target in listed if target.name not in removed), *added]
+    """Remove targets, and add others. A word that stays in the config keeps its keys there."""
+    edits, table = read_word_edits(path).values(), words_file(path).name
+    unwanted = _named(edits, Change.REMOVE)
+    removed = match_names(unwanted, [target.name for target in listed])
+    if removed:
+        warnings.append(f"{table} removes the config's {', '.join(sorted(removed.values()))}.")
+    if unknown := [name for name in unwanted if name not in removed]:
+        warnings.append(f"{table} removes {', '.join(unknown)}, which the config does not list.")
+    kept = [target for target in listed if target.name not in removed.values()]
+    names = {target.name for target in kept}
+    return [*kept, *(t for change, t in edits if change == Change.ADD and t.name not in names)]
 
 
 def _named(edits: Iterable[WordEdit], change: Change) -> list[str]:

@@ -82,9 +82,15 @@ def _counted(
         parts.append(rows.astype(ROWS.dtypes))
     rows = pd.concat(parts, ignore_index=True)
     attestations, tables = [], cache(lambda number: blocks[number][0].table())
-    for sense, kind in product(np.unique(rows["sense"][rows["sense"] >= 0]).tolist(), _ENDS):
-        chance = np.concatenate([a.chances.get(sense, np.zeros(len(a.senses))) for a in by_block])
-        turns = {row: turn for turn, row in enumerate(candidates(rows, sense, chance, kind))}
+    chances = {
+        sense: np.concatenate([a.chances.get(sense, np.zeros(len(a.senses))) for a in by_block])
+        for sense in np.unique(rows["sense"][rows["sense"] >= 0]).tolist()
+    }
+    familiarity = np.maximum(sum(chances.values()), 1e-9)
+    for (sense, chance), kind in product(chances.items(), _ENDS):
+        # A first use is often unlike the whole sample, which must not count against it.
+        offered = candidates(rows, sense, chance / familiarity, kind)
+        turns = {row: turn for turn, row in enumerate(offered)}
         for row in rows.loc[list(turns)].sort_values(_ENDS[kind], ascending=kind == "first").index:
             is_in = (assigned_sense := rows["sense"][row]) == sense
             attestations.append(

@@ -77,10 +77,10 @@ def too_long(file: File, place: str = "") -> InputError:
 
 
 def undecodable(file: File, encoding: str | None, setting: str) -> InputError:
-    return EncodingError(
-        f"{file} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, such "
-        f"as cp1252 or utf-16, in {setting}.encoding{' or with --encoding' * (setting == 'data')}."
-    )
+    """A file that the config does not name has no `setting`."""
+    naming = f", or name its encoding, such as cp1252 or utf-16, in {setting}.encoding"
+    naming = naming * bool(setting) + " or with --encoding" * (setting == "data")
+    return EncodingError(f"{file} is not {encoding or 'UTF-8'} text. Save it as UTF-8{naming}.")
 
 
 def encoding_of(sample: bytes, named: str) -> str:

@@ -35,6 +35,7 @@ const outbox = {
 
   // Later acts may rest on the one that failed, so they wait with it.
   refuse(why) {
+    byId("reviewing")?.close(); // It would hide the message, and take further decisions.
     this.refused.push(...this.unsaved);
     this.acts = this.acts.filter((act) => act.written);
     const lost = count(this.refused.filter(({ rows }) => rows[0].sense_act !== "typical").length, "correction");
@@ -181,7 +182,8 @@ classes.Editor = class extends Editor {
   addLinks() {
     for (const word of document.querySelectorAll(".near")) word.replaceChildren(link(word.textContent, pageAt("concordance", { word: word.textContent })));
     for (const word of document.querySelectorAll(".collocate")) {
-      word.replaceChildren(link(word.textContent, `${pageAt("concordance", { word: WORD, text: word.textContent })}#list`));
+      const { of: sense = "", in: period = "" } = { ...word.closest("[data-of]")?.dataset };
+      word.replaceChildren(link(word.textContent, `${pageAt("concordance", { word: WORD, text: word.textContent, sense, period })}#list`));
     }
     byId("review").onclick = () => this.reviewer.review();
     for (const candidates of document.querySelectorAll("details.first")) {

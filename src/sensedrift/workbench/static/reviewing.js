@@ -71,7 +71,7 @@ class Reviewer {
 
   // The keys stay as they are while it is open, though the senses' order may change.
   async open(title, asking, values, ending) {
-    Object.assign(this, { asking, values, ending, queue: [], passed: new Set(), history: [], isBusy: false });
+    Object.assign(this, { asking, values, ending, queue: [], skipped: [], passed: new Set(), history: [], isBusy: false });
     Object.assign(this, { shown: element("div", "", "use"), said: Object.assign(element("p", "", "quiet"), { role: "status" }) });
     const senses = this.corrections.shown.listed.slice(0, KEYS.length);
     const choices = [
@@ -103,6 +103,7 @@ class Reviewer {
       const uses = await post(this.asking, { word: WORD, ...this.values });
       this.earliest = this.asking === "first" && uses.find((use) => use.decided);
       this.queue = uses.filter((use) => !use.decided && !this.passed.has(use.id));
+      this.skipped = uses.filter((use) => !use.decided && this.passed.has(use.id));
       this.show();
     } catch ({ message }) {
       this.say(message);
@@ -114,14 +115,16 @@ class Reviewer {
   show() {
     const [[use], language] = [this.queue, byId("concordance").dataset.language];
     const earliest = this.earliest ? [element("p", `The earliest that you confirmed is from ${sourceOf(this.earliest)}.`)] : [];
-    if (!use) return this.shown.replaceChildren(element("p", this.ending), ...earliest);
+    const dates = [...new Set(this.skipped.map(({ date }) => date))].sort().join(", ");
+    const ending = dates ? `Still undecided: ${count(this.skipped.length, "use")} that you skipped, from ${dates}.` : this.ending;
+    if (!use) return this.shown.replaceChildren(element("p", ending), ...earliest);
     const sense = this.corrections.shown.keyed(use.key);
     const sure = use.sure === null ? "" : `, ${Math.min(99, Math.round(100 * use.sure))}% sure`;
     const about = element("p", `${sourceOf(use)} · ${sense ? `now “${nameOf(sense)}”${sure}` : "no sense yet"} · `, "quiet");
     about.append(linkToDocument(use));
     for (const one of this.buttons.values()) one.classList.toggle("guess", Boolean(one.sense) && this.corrections.shown.keyed(one.sense) === sense);
     const around = (text) => Object.assign(element("p", text, "around"), { lang: language, dir: "auto" });
-    return this.shown.replaceChildren(around(use.before), sentenceOf(use, language), around(use.after), about, ...earliest);
+    return this.shown.replaceChildren(about, around(use.before), sentenceOf(use, language), around(use.after), ...earliest);
   }
 
   decide(key) {
