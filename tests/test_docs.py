@@ -6,7 +6,6 @@ import shlex
 import shutil
 import tomllib
 from contextlib import chdir
-from pathlib import Path
 
 import pytest
 import yaml
@@ -17,7 +16,7 @@ import sensedrift
 from sensedrift.cli import app
 from sensedrift.config.loading import load_config
 from sensedrift.config.schema import Config
-from sensedrift.layout import PIPELINE
+from sensedrift.layout import PACKAGE, PIPELINE
 
 DOCS = PIPELINE / "docs"
 PAGES = [
@@ -77,15 +76,13 @@ def test_an_adapters_card_is_read_as_the_page_on_training_says():
 
 
 def test_the_tutorial_names_its_own_targets_and_buttons_of_the_report(tmp_path):
-    first, *added = map(yaml.safe_load, blocks("tutorial.md", "yaml"))
-    (tmp_path / "corrections").mkdir()
-    project = Project(tmp_path, **first, **added[0])
+    project = Project(tmp_path, **yaml.safe_load(*blocks("tutorial.md", "yaml")))
     config = load_config(project.save())
     targets = {target.name for target in config.targets}
     shell = "".join(blocks("tutorial.md", "sh"))
     assert set(" ".join(re.findall(r"sensedrift (?:show|figures) (.*)", shell)).split()) <= targets
-    templates = Path(sensedrift.__file__).with_name("report") / "templates"
-    report = "".join(file.read_text("utf-8") for file in templates.iterdir())
+    files = (*PACKAGE.glob("*/templates/*"), *PACKAGE.glob("*/static/*"))
+    report = "".join(file.read_text("utf-8") for file in files)
     report += "Save as PNG" * ("Save as ${kind}" in report)
     labels = re.findall(r"\*\*(.*?)\*\*", (DOCS / "tutorial.md").read_text("utf-8"))
     assert not [label for label in labels if label not in report]
