@@ -6,6 +6,7 @@ Usage: workbench.py FOLDER [small | large]...
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -63,12 +64,12 @@ def measured(
     folder: Path, config: dict, counted: str, read: list[str], studied: list[str]
 ) -> Iterator[str]:
     folder.mkdir(parents=True, exist_ok=True)
-    for edits in folder.glob("config.*.tsv"):
-        edits.unlink()
     config |= {"targets": [counted], "occurrences": {"targets": [counted]}}
     (folder / "config.yaml").write_text(json.dumps(config))
-    for command in "run", "clean":  # Nothing stays of an earlier measurement.
-        subprocess.run([PROGRAM, command], cwd=folder, check=True, capture_output=True)
+    subprocess.run([PROGRAM, "run"], cwd=folder, check=True, capture_output=True)
+    trial = folder.with_name("trial")  # Nothing stays in the cache for the next measurement.
+    shutil.rmtree(trial, ignore_errors=True)
+    folder = shutil.copytree(folder, trial, copy_function=os.link)
     started, command = time.perf_counter(), [PROGRAM, "open", "--no-browser"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -85,11 +86,12 @@ def measured(
 
 
 def reading(address: str, words: list[str]) -> Iterator[str]:
+    time.sleep(3)  # A user types.
     for word in words:
-        time.sleep(3)  # A user types.
         page, seconds = timed(
             lambda word=word: requests.get(f"{address}concordance", {"word": word})
         )
+        time.sleep(10)  # A user reads, and the models load.
         yield f"{word}, {re.search(r'[0-9,]+ occurrence', page.text)[0]}s: {seconds:.2f} s"
 
 
@@ -97,9 +99,10 @@ def correcting(address: str, word: str) -> str:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(f"{address}words/senses?word={word}")
+        uses = re.search(r"of ([0-9,]+)", page.text_content("#found"))[1]
+        page.check("#filters [name=sampled]")  # The chart shows the sample.
         time.sleep(10)  # A user reads.
         first, *others = (page.evaluate(CORRECT, "q" * length) for length in range(2, 8))
-        uses = re.search(r"of ([0-9,]+)", page.text_content("#found"))[1]
     return f"a correction among {uses}: {median(others):.2f} s, and the first {first:.2f} s"
 
 
@@ -118,6 +121,7 @@ def studying(address: str, folder: Path, words: list[str]) -> Iterator[str]:
     given = Embedding.of(plan, plan.encoder_of(safe_name(plan.config.primary_model)), "0")
     encoder, _ = loaded(Store(folder, threads=2), given.through, None)
     for word in words:
+        requests.get(f"{address}concordance", {"word": word})  # The button is on that page.
         seconds = timed(lambda word=word: study(word))[1]
         ids, texts = sensedrift.open(folder).word(word).sample.in_view(given.view)
         alone = timed(lambda texts=texts: encoder.vectors(texts, given.layer_sets))[1]

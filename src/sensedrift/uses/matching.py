@@ -34,6 +34,7 @@ from sensedrift.text.sentences import Sentences
 Positions = NDArray[np.int64]
 
 _LONGEST_IN_THREE = 12  # characters of a word that is also sought in three pieces
+_BLOCK = 64
 _UMLAUTS = str.maketrans("aou", "äöü")
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aou]*$)")
 _GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")
@@ -189,10 +190,16 @@ def _keys(word: str, language: Language) -> list[str]:
 
 def match_keys(words: pa.ChunkedArray, code: str) -> pa.Array:
     """Compute each word's match key. Most need no more than Arrow's lower case."""
-    words = words.combine_chunks()
-    odd = pc.match_substring_regex(words, _odd_character(code))
+    words, pattern = words.combine_chunks(), _odd_character(code)
+    # Each call of the pattern costs more than its search, so it first takes blocks of words.
+    edges = np.append(np.arange(0, len(words), _BLOCK), len(words)).astype(np.int32)
+    blocks = pc.binary_join(pa.ListArray.from_arrays(edges, words), "")
+    odd = np.asarray(pc.match_substring_regex(blocks, pattern)).repeat(_BLOCK)[: len(words)]
+    if not odd.any():
+        return pc.utf8_lower(words)
+    odd[odd] = np.asarray(pc.match_substring_regex(words.filter(odd), pattern))
     keys = pa.array([match_key(word, code) for word in words.filter(odd).to_pylist()], pa.string())
-    return pc.replace_with_mask(pc.utf8_lower(words), odd, keys)
+    return pc.replace_with_mask(pc.utf8_lower(words), pa.array(odd), keys)
 
 
 @cache
