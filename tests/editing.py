@@ -3,7 +3,7 @@
 import random
 
 import pandas as pd
-from projects import TOPICS, write_files
+from projects import SVD, TOPICS, Project, write_files
 
 LINES = """() => [...lines.children].map((line) => [
   line.querySelector('.sentence').textContent, line.querySelector('bdi').textContent,
@@ -21,6 +21,20 @@ def write_corpus(folder, heading=""):
         others = [" ".join(rng.sample(words, 8)).capitalize() + "." for words in TOPICS.values()]
         texts[f"texts/{year}.txt"] = heading + "\n\n".join(sentences + others)
     write_files(folder, texts)
+
+
+def plant_project(folder, **keys):
+    write_corpus(folder)
+    return Project(
+        folder,
+        data={"format": "text", "path": "texts"},
+        periods={"early": [1800, 1899], "late": [1950, 2020]},
+        targets=["plant"],
+        uses_per_period=18,
+        random_words=0,
+        models={"svd": SVD},
+        **keys,
+    )
 
 
 class Editor:

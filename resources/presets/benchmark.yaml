@@ -60,7 +60,7 @@ sets:
       plant, address, race, energy, space, challenge, intelligence, outstanding, economy, issue,
       mission, record, cut, character, class, train, station, draft, security, industry,
     ]
-  unseen_en:                # The same, with words that played no part in any choice.
+  unseen_en:                # The same, with words that were kept out of the fitting.
     language: en
     data: {format: sotu}
     periods: {early: [1790, 1899], late: [1946, 2026]}

@@ -7,26 +7,17 @@ import re
 import pandas as pd
 import pytest
 from browsing import DESKTOP, PHONE, audit, opened, page_of
-from editing import Editor, write_corpus
-from projects import SVD, Project, write_csv
+from editing import Editor, plant_project, write_corpus
+from projects import write_csv
 
 import sensedrift
 
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    project = Project(
-        tmp_path_factory.mktemp("editor") / "p",
-        data={"format": "text", "path": "texts"},
-        periods={"early": [1800, 1899], "late": [1950, 2020]},
-        targets=["plant"],
-        uses_per_period=18,
-        random_words=0,
-        models={"svd": SVD},
-        occurrences={"model": "svd"},
-    )
-    write_corpus(project.folder)
-    return project.run()
+    return plant_project(
+        tmp_path_factory.mktemp("editor") / "p", occurrences={"model": "svd"}
+    ).run()
 
 
 def occurrences(project):

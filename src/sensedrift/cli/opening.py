@@ -1,5 +1,6 @@
 """Serve a study to the user's browser."""
 
+import logging
 import os
 from pathlib import Path
 
@@ -16,8 +17,7 @@ def open_study(
     config = config_at(config or directory)
     if directory == Path() and not OWN.is_dir() and (config.parent / OWN).is_dir():
         directory = config.parent
+    logging.getLogger("sensedrift").setLevel(logging.WARNING)  # The pages show the progress.
     threads = int(cores) if cores.isdecimal() else os.cpu_count() or 1
     serve(Session(config, directory.absolute(), max(1, threads)), port, browser=browser)
-    os._exit(
-        0
-    )  # Every act is saved already, and work that is under way would keep the user waiting.
+    os._exit(0)  # Every act is saved, and work that is under way would keep the user waiting.

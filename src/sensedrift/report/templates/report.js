@@ -134,7 +134,7 @@ function sortAndSearch(table) {
 
 // Give their controls to charts and tables that are new to the page.
 function enliven() {
-  document.querySelectorAll("figure > svg:last-child").forEach(offerSaving);
+  document.querySelectorAll("figure:not(:has(.save)) > svg").forEach(offerSaving);
   document.querySelectorAll("#words").forEach(sortAndSearch);
   document.dispatchEvent(new Event("enlivened"));
 }
