@@ -26,8 +26,8 @@ lock: $(INSTALLED)
 	lock="$$($(BIN)/python envs/lock.py)" && echo "$$lock" > envs/sensedrift.lock.yaml
 
 benchmark: $(INSTALLED)
-	set -e; for name in cooccurrence svd vertical transformer sizes vector_file scale report; do $(BIN)/python benchmarks/$$name.py; done
-	set -e; for part in runs study; do $(BIN)/python benchmarks/targets.py $$part; done
+	set -e; for name in cooccurrence svd vertical transformer sizes vector_file scale report targets; do $(BIN)/python benchmarks/$$name.py; done
+	$(BIN)/python benchmarks/workbench.py "$$(mktemp -d)"
 	$(BIN)/python benchmarks/discovery.py "$$(mktemp -d)" speed
 
 $(INSTALLED): pyproject.toml envs/constraints.txt

@@ -14,14 +14,8 @@ import pandas as pd
 import typer
 from common import processor, state_of_the_union, timed
 
-import sensedrift
-from sensedrift.naming import safe_name
-from sensedrift.store.store import Store
-from sensedrift.study.planning.from_record import plan_from
-from sensedrift.study.steps.embed import Embedding, loaded
 from sensedrift.uses.lexicon import count_lemmas, ordinary_words
 
-app = typer.Typer()
 PERIODS = {"early": (1790, 1899), "late": (1900, 2026)}
 SVD = {"models": {"svd": {"kind": "ppmi_svd"}}}
 OURS = shlex.quote(str(Path(sys.executable).with_name("sensedrift")))
@@ -67,8 +61,7 @@ def common_words(count: int) -> list[str]:
     return words
 
 
-@app.command()
-def runs(few: int = 500, many: int = 5000, baseline: str = "") -> None:
+def main(few: int = 500, many: int = 5000, baseline: str = "") -> None:
     """With `ppmi_svd`. The baseline is another installation's command, such as a release's."""
     words = common_words(many + 1)
     print(processor())
@@ -79,27 +72,5 @@ def runs(few: int = 500, many: int = 5000, baseline: str = "") -> None:
                 print(f"{whose}, {what}: {seconds} s, {mb} MB", flush=True)
 
 
-@app.command()
-def study() -> None:
-    """With the default model, whose own time for the same uses is the baseline."""
-    with tempfile.TemporaryDirectory() as name:
-        live = sensedrift.open(
-            write_config(Path(name), ["power"], compute={"precision": "float32"})
-        )
-        print(f"{processor()}\nThe first word: {timed(lambda: live.word('power'))[1]:.1f} s")
-        plan = plan_from([live.config], live.root)
-        given = Embedding.of(plan, plan.encoder_of(safe_name(plan.config.primary_model)), "0")
-        encoder, _ = loaded(Store(live.root, threads=2), given.through, None)
-        for target in "credit", "field", "issue":
-            word, seconds = timed(lambda target=target: live.add(target))
-            ids, texts = word.sample.in_view(given.view)
-            alone = timed(lambda texts=texts: encoder.vectors(texts, given.layer_sets))[1]
-            label = timed(lambda target=target, use=ids[0]: live.label(target, {use: "mine"}))[1]
-            print(
-                f"{target}, {len(ids)} uses: add {seconds:.1f} s, the encoder alone {alone:.1f} s, "
-                f"label {label:.2f} s, ranking {timed(lambda: live.ranking)[1]:.2f} s"
-            )
-
-
 if __name__ == "__main__":
-    app()
+    typer.run(main)

@@ -11,7 +11,8 @@ from sensedrift.study.planning.plan import Plan
 from sensedrift.text.condition import write_repairs
 from sensedrift.text.formats.reading import read_corpus
 from sensedrift.text.language.text import Language
-from sensedrift.text.sentences import write_parts
+from sensedrift.text.sentences import part_folders, write_parts
+from sensedrift.uses.keys import write_index
 
 
 class Given(Settings):
@@ -36,4 +37,6 @@ def build(folder: Path, store: Store, text: Text) -> None:
     parts = read_corpus(text.source, text.paths, language, text.listed)
     for tokens in accumulate(write_parts(parts, folder)):
         store.report(f"{tokens:,} tokens")
+    for part in part_folders([folder]):
+        write_index(part, language.code)
     write_repairs(language.repairs, folder)

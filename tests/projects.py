@@ -27,6 +27,7 @@ from sensedrift.text.formats.reading import read_corpus, read_ready_made, survey
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Origin
 from sensedrift.text.sentences import collect, part_folders, write_parts
+from sensedrift.uses.keys import write_index
 from sensedrift.uses.search import find_uses
 
 TESTS = Path(__file__).parent
@@ -172,6 +173,8 @@ def uses_in(parts, target, periods=None, per_period=1000, seed=0, language="en")
     """In the order of the text. Undated text is in the period None."""
     target = Target.model_validate(target)
     periods, language = periods or {None: None}, Language(language)
+    for part in parts:
+        write_index(part, language.code)
     found = find_uses(parts, [target], periods, language, per_period=per_period, seed=seed)
     return sorted(
         dict(found)[target.name].uses, key=lambda u: (u.origin.document, int(u.id.split("#")[-1]))

@@ -5,17 +5,18 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from projects import ingest_text
+from projects import ingest_text, stored
 
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.text.language.letters import match_key
 from sensedrift.text.language.text import Language, has_dictionary
 from sensedrift.text.language.tokens import token_spans, tokenize
-from sensedrift.text.records import Origin
-from sensedrift.text.sentences import collect
+from sensedrift.text.records import Origin, Sentence, Token
+from sensedrift.text.sentences import Sentences, collect
 from sensedrift.uses.classes import mixed_classes
-from sensedrift.uses.matching import Index, match_keys, patterns
+from sensedrift.uses.keys import likely_types, match_keys, write_index
+from sensedrift.uses.matching import Index, patterns
 from sensedrift.uses.variants import near_spellings
 
 # Some letters of each, and its marks.
@@ -170,3 +171,15 @@ def test_a_target_of_two_classes_is_named(tmp_path):
     assert dict(mixed_classes(parts, targets, {None: None}, german)) == {
         "billig": {"adjective": {"billig": 4, "billige": 4}, "verb": {"billige": 4}}
     }
+
+
+@given(st.lists(st.text(max_size=6), min_size=1, max_size=30), st.sampled_from(["en", "de", "tr"]))
+def test_the_index_passes_over_no_type_that_has_a_key(tmp_path_factory, words, code):
+    tokens = [Token(word, word[::-1]) for word in (*words, "other")]
+    parts = collect([Sentence(Origin("doc"), tokens, None)])
+    write_index(folder := stored(tmp_path_factory.mktemp("index"), parts)[0], code)
+    part, key = Sentences.load(folder), match_key(words[0], code)
+    types = zip(*part.types.select(["form", "lemma"]).to_pydict().values(), strict=True)
+    wanted = {n for n, texts in enumerate(types) if key in (match_key(t, code) for t in texts)}
+    assert wanted <= set(likely_types(part, [key], code))
+    assert len(likely_types(part, ["a longer key"], code)) < len(part.types)

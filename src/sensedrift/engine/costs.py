@@ -70,7 +70,7 @@ def _of_corpus(stage: str, sizes: Sizes, job: Wildcards, threads: int) -> Cost |
         case "ingest", _:
             tokens = sizes.tokens(job["source"], int(job["job"]))
             rate = 0.45 if plan.source(job["source"]).format == "ukwac" else 3
-            files = 2 + 5 * math.ceil(tokens / _PART)
+            files = 2 + 6 * math.ceil(tokens / _PART)
             return Cost(rate * tokens / 1e6, 200, STORED_TOKEN * tokens, files)
         case "condition", _:
             return Cost(0.4 * millions("data") ** 0.5, min(50 * millions("data"), 200), 0, 3)

@@ -4,7 +4,6 @@ import os
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -30,11 +29,11 @@ from sensedrift.text.language.text import CAPITALISES_NOUNS, Language
 from sensedrift.text.language.tokens import is_unspaced, tokenize
 from sensedrift.text.records import Token
 from sensedrift.text.sentences import Sentences
+from sensedrift.uses.keys import KEYED, likely_types, match_keys
 
 Positions = NDArray[np.int64]
 
 _LONGEST_IN_THREE = 12  # characters of a word that is also sought in three pieces
-_BLOCK = 64
 _UMLAUTS = str.maketrans("aou", "äöü")
 _LAST_BACK_VOWEL = re.compile(r"(au|[aou])(?=[^aou]*$)")
 _GERMAN_ENDINGS = ("", "e", "en", "n", "er", "ern", "es", "s")
@@ -92,12 +91,13 @@ class Index:
         wanted = wanted.union(*self._further.values())
         self._types: dict[str, dict[int, Token]] = defaultdict(dict)
         relevant = np.zeros(len(part.types), dtype=bool)
-        for column in ("form", "lemma"):
-            keys = match_keys(part.types[column], language.code)
-            ids = np.flatnonzero(pc.is_in(keys, pa.array(wanted, pa.string())).to_numpy(False))
-            relevant[ids] = True
+        likely = likely_types(part, wanted, language.code)
+        for column in KEYED:
+            keys = match_keys(part.types[column].take(likely), language.code)
+            rows = np.flatnonzero(pc.is_in(keys, pa.array(wanted, pa.string())).to_numpy(False))
+            relevant[ids := likely[rows]] = True
             tokens = map(Token, *part.types.take(ids).to_pydict().values())
-            for key, type_id, token in zip(keys.take(ids).to_pylist(), ids, tokens, strict=True):
+            for key, type_id, token in zip(keys.take(rows).to_pylist(), ids, tokens, strict=True):
                 self._types[key][int(type_id)] = token
         positions = np.flatnonzero(relevant[part.tokens])
         self._positions = positions[np.argsort(part.tokens[positions], kind="stable")]
@@ -186,33 +186,6 @@ def _keys(word: str, language: Language) -> list[str]:
         lemma = language.token(word).lemma if word.isupper() else word
         return list(dict.fromkeys([key, unaccented(key), match_key(lemma, language.code)]))
     return [key]
-
-
-def match_keys(words: pa.ChunkedArray, code: str) -> pa.Array:
-    """Compute each word's match key. Most need no more than Arrow's lower case."""
-    words, pattern = words.combine_chunks(), _odd_character(code)
-    # Each call of the pattern costs more than its search, so it first takes blocks of words.
-    edges = np.append(np.arange(0, len(words), _BLOCK), len(words)).astype(np.int32)
-    blocks = pc.binary_join(pa.ListArray.from_arrays(edges, words), "")
-    odd = np.asarray(pc.match_substring_regex(blocks, pattern)).repeat(_BLOCK)[: len(words)]
-    if not odd.any():
-        return pc.utf8_lower(words)
-    odd[odd] = np.asarray(pc.match_substring_regex(words.filter(odd), pattern))
-    keys = pa.array([match_key(word, code) for word in words.filter(odd).to_pylist()], pa.string())
-    return pc.replace_with_mask(pc.utf8_lower(words), pa.array(odd), keys)
-
-
-@cache
-def _odd_character(code: str) -> str:
-    """A pattern for all but ASCII and the European letters whose key is just their lower case."""
-    known = [char for char in map(chr, range(0x500)) if char.isascii() or char.isalpha()]
-    simple = (
-        rf"\x{{{ord(char):x}}}"
-        for char, lower in zip(known, pc.utf8_lower(pa.array(known)).to_pylist(), strict=True)
-        # Some rules hold only at the end of a word that is not ASCII.
-        if match_key(char, code) == lower and match_key(f"字{char}", code) == f"字{lower}"
-    )
-    return f"[^{''.join(simple)}]"
 
 
 def _is_no_noun(token: Token) -> bool:
