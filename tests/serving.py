@@ -44,5 +44,5 @@ def served(project, program="sensedrift"):
         yield Served(process, address)
     finally:
         process.kill()
-        _, errors = process.communicate()
-    assert "Traceback" not in errors, errors
+        print(errors := process.communicate()[1])
+    assert "Traceback" not in errors

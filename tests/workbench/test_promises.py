@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.client import HTTPConnection
@@ -256,3 +257,13 @@ def test_a_review_ends_at_a_decision_that_is_not_saved(project):
             page.keyboard.press("1")
             expect(page.locator("#trouble")).to_contain_text("Not saved: 1 correction")
         expect(page.locator("#reviewing")).to_have_count(0)
+
+
+def test_each_answer_has_the_words_page_though_further_acts_come_meanwhile(project):
+    with served(project) as server, ThreadPoolExecutor(1) as pool:
+        answers = []
+        for number, use in enumerate(server.do("doubtful", word="plant")[:12]):
+            assert server.post("acts", word="plant", rows=[moving(use, "x", f"act{number}")]).ok
+            answers.append(pool.submit(server.post, "answer", word="plant"))
+            time.sleep(0.02 * number)
+        assert all('id=\\"tools' in answer.result().text for answer in answers)

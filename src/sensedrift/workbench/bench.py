@@ -49,13 +49,20 @@ class Bench:
                 self._likely |= self._standing[1].words.keys()
             return self._standing[1]
 
-    def word(self, name: str) -> Word:
-        """Give a word, and compute here and now what a correction has left to do."""
+    def standing_with(self, name: str) -> Standing:
+        """Compute here and now what corrections have left to do, also those that come meanwhile."""
         self._refuse_unknown(name)
-        if name not in self.standing().words:
+        computed = None
+        while name not in (standing := self.standing()).words:
+            if standing.plan is computed:
+                raise InputError(f'"{name}" has no result yet. Open its page to study it.')
+            computed = standing.plan
             self._compute(name)
             self._settle()
-        return self.standing().words[name]
+        return standing
+
+    def word(self, name: str) -> Word:
+        return self.standing_with(name).words[name]
 
     def study(self, target: Target, change: Change = Change.ADD) -> None:
         """Add a word, or have it counted. Cancelling the work takes that back."""

@@ -21,6 +21,7 @@ from sensedrift.study.planning.edits import Change
 from sensedrift.study.planning.words import settle_target
 from sensedrift.workbench.bench import ALL, CORPUS, DISCOVERY, Bench
 from sensedrift.workbench.reading import Filters, Reading
+from sensedrift.workbench.standing import Standing
 
 _LINES, _RANKED = 50, 100  # on a page
 _ONLY_IN_REPORT = re.compile("(?s)<!--report-->.*?<!--/report-->")
@@ -70,9 +71,9 @@ class Pages:
             **self._state(ALL),
         )
 
-    def word(self, name: str) -> str:
+    def word(self, name: str, standing: Standing) -> str:
         """Give a studied word's page. One that waits is begun, unless it has failed."""
-        bench, standing = self._bench, self._bench.standing()
+        bench = self._bench
         if name not in standing.summaries:
             if name in standing.names and name not in bench.jobs.failures:
                 bench.compute(name)

@@ -78,8 +78,7 @@ def application(session: Session, key: str) -> ASGIApp:
         return {"jobs": [job.shown() for job in list(bench.jobs.listed)], "revision": revision()}
 
     def answer(asked: Asked) -> str:
-        bench.word(asked.word)
-        return pages.dressed(pages.word(asked.word), "")
+        return pages.dressed(pages.word(asked.word, bench.standing_with(asked.word)), "")
 
     def following(asked: Asked) -> list[reviewing.Line]:
         before = bench.word(asked.word)
@@ -87,7 +86,7 @@ def application(session: Session, key: str) -> ASGIApp:
 
     shown: dict[str, Callable[[Asked], str]] = {
         "": lambda _: pages.home(),
-        "words/senses": lambda asked: pages.word(asked.word),
+        "words/senses": lambda asked: pages.word(asked.word, bench.standing()),
         "concordance": lambda a: pages.concordance(a.target, a.filters, a.sense, a.page, a.change),
         "document": lambda asked: pages.document(asked.use, asked.word, asked.reach),
         "discovery": lambda asked: pages.discovery(asked.page),
