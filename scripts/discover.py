@@ -33,7 +33,8 @@ def main(store: Store, given: Given, out: Output, ranked: Folder, sample: Vocabu
     )
     choice.write(out)
     write_tsv([table], out.published("discovery.tsv"))
-    if lacking := [word for word in given.picked if word not in {*table["word"]}]:
+    known = set(table["word"])
+    if lacking := [word for word in given.picked if word not in known]:
         store.tell(f"Warning: discovery did not rank {', '.join(lacking)}. List it as a target.")
     scored = table["word"][table["shift"].notna()]
     some = f"{len(scored):,} of " * (len(scored) < len(table))

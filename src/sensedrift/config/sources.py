@@ -237,6 +237,11 @@ class Target(Section):
         return self.model_copy(update={"cut": None}) if self.cut else self
 
     @property
+    def is_bare(self) -> bool:
+        """Whether it is only a name, without any key."""
+        return self == Target(name=self.name)
+
+    @property
     def spellings(self) -> list[str]:
         return self.forms or [self.name]
 

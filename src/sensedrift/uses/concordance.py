@@ -113,8 +113,7 @@ class Concordance:
 
     @classmethod
     def find(cls, text: Parts, target: Target, language: Language) -> "Concordance":
-        is_bare = target == Target(name=target.name)
-        spelled = [(Target(name=target.name, forms=[target.name]), target)] * is_bare
+        spelled = [(Target(name=target.name, forms=[target.name]), target)] * target.is_bare
         find, firsts = finder([(target, None), *spelled], language), text.first_origins
 
         def search(number: int) -> tuple[_Hits, int]:

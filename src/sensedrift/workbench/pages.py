@@ -103,8 +103,8 @@ class Pages:
             senses = found.looked_up(uses.set_index("use_id")["sense"].dropna().to_dict())
             labels = {row["sense"]: profile.label(row) for row in profile.senses}
             rows = rows if sense is None else rows[senses[rows] == sense]
-        page = min(page, max(1, last := -(-len(rows) // _LINES)))
-        shown = rows[_LINES * (page - 1) : _LINES * page]
+        page, last, span = _paged(len(rows), _LINES, page)
+        shown = rows[span]
         lines = [
             (use.id, Example.of(use), None if senses is None else labels.get(senses[row]))
             for row, use in zip(shown, found.uses(shown), strict=True)
@@ -131,7 +131,7 @@ class Pages:
         standing = self._bench.standing()
         name = match_names([typed.name], standing.names).get(typed.name, typed.name)
         spelled = Target(name=name if standing.plan.config.ready_made else typed.name)
-        listed = typed == Target(name=typed.name) and listed_as(spelled, standing.plan)
+        listed = typed.is_bare and listed_as(spelled, standing.plan)
         return listed or settle_target(typed, standing.plan.config)
 
     def document(self, use_id: str, word: str, reach: int) -> str:
@@ -144,8 +144,8 @@ class Pages:
 
     def discovery(self, page: int) -> str:
         ranked, standing = self._bench.discovered(), self._bench.standing()
-        page = min(page, max(1, last := -(-len(ranked) // _RANKED)))
-        shown = {"rows": ranked[_RANKED * (page - 1) : _RANKED * page], "total": len(ranked)}
+        page, last, span = _paged(len(ranked), _RANKED, page)
+        shown = {"rows": ranked[span], "total": len(ranked)}
         about = {"page": page, "last": last, "standing": standing}
         return self.render("discovery.html", **shown, **about, **self._state(DISCOVERY))
 
@@ -172,6 +172,13 @@ class Pages:
                 self._bench.session.read(prepare)
 
         Thread(target=work, daemon=True).start()
+
+
+def _paged(count: int, size: int, wanted: int) -> tuple[int, int, slice]:
+    """Give the page to show, the last page, and the rows of the one shown."""
+    last = -(-count // size)
+    page = min(wanted, max(1, last))
+    return page, last, slice(size * (page - 1), size * page)
 
 
 @cache

@@ -31,7 +31,7 @@ def with_change(config: Path, change: Change, target: Target) -> Edits:
 
     A word without keys undoes a removal. One with keys takes the removed word's place.
     """
-    is_return = change == Change.ADD and target == Target(name=target.name)
+    is_return = change == Change.ADD and target.is_bare
     rows = _without(config, target.name, change, *[Change.REMOVE] * is_return)
     return as_table(words_file(config), _COLUMNS, [*rows, _row(change, target)])
 

@@ -42,7 +42,7 @@ def settle_targets(
                 f"{target.name} is searched for with its punctuation. There are no wildcards."
             )
         in_tagged_set = kind.tagged and target.name in survey.targets
-        if in_tagged_set and target.searched == Target(name=target.name):
+        if in_tagged_set and target.searched.is_bare:
             target = target.model_copy(update={"exact_lemma": True})  # as the set's authors did
         target = settle_target(target, config)
         if targets.setdefault(target.name, target) != target:
