@@ -44,7 +44,7 @@ def settings(plan: Plan) -> Given:
 
 
 def main(
-    store: Store, given: Given, out: Output, finished: list[Folder], labelled: list[Folder]
+    store: Store, given: Given, out: Output, finished: list[Folder], noted: list[Folder]
 ) -> None:
     store.check_files(given)
     record = {
@@ -55,8 +55,8 @@ def main(
         "checksums": {public_path(file.path, Path()): file.checksum for file in given.files},
         "revisions": given.revisions,
         "warnings": given.warnings,
-        **noted_counts(labelled),
-        "unmatched": noted_warnings(labelled),
+        **noted_counts(noted),
+        "unmatched": noted_warnings(noted),
         "stages": stage_costs(),
     }
     write_json(record, out.published(RECORD.name))

@@ -8,10 +8,11 @@ from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.schema import Config
 from sensedrift.layout import NOTICE
 from sensedrift.report.corpus import condition_table, period_table
-from sensedrift.report.stored import Wording
+from sensedrift.report.stored import RIVALS, Wording
 from sensedrift.report.verdicts import Verdicts, story_of
 from sensedrift.senses.corrections.stored import noted_warnings
 from sensedrift.store.code import templates_digest
+from sensedrift.store.files import read_json
 from sensedrift.store.folders import Files, Folder, Output, Role
 from sensedrift.store.frames import read_frame
 from sensedrift.store.settings import Settings
@@ -51,7 +52,8 @@ def main(
     scores: Scores,
     condition: Folder | None,
     discovered: Folder | None,
-    labelled: list[Folder],
+    noted: list[Folder],
+    rivals: Folder | None,
     evaluation: Folder,
     experiments: list[Folder],
 ) -> Files:
@@ -76,6 +78,7 @@ def main(
         corrected=sum(bool(summary.effects) for summary in summaries.values()),
         decided=sum(decided for decided, _ in effects),
         followed=sum(followed for _, followed in effects),
+        audits={target: s.audit for target, s in summaries.items() if s.audit},
         passed_over=Choice.read(discovered).passed_over,
         random_words=table.dropna(subset="score").query("role == 'random'")["target"].nunique(),
     )
@@ -88,10 +91,11 @@ def main(
         {target: page_of(target) for target in summaries},
         summaries,
         given.timeline.periods,
-        given.warnings + noted_warnings(labelled),
+        given.warnings + noted_warnings(noted),
         [page.read_text("utf-8") for folder in experiments for page in folder.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, (s.copies for s in everyone)),
         following=everyone[0].following if everyone else [],
+        rivals=read_json(rivals / RIVALS) if rivals else {},
     )
     write_tsv([models_table(config)], out.published("models.tsv"))
     out.published("report/index.html").write_text(overview.render(), "utf-8")

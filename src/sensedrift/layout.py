@@ -37,6 +37,7 @@ SNAKEMAKE_LOG = LOGS / "snakemake.log"
 
 _TABLES = "scores ranking events senses sense_names shares timing evaluation discovery"
 _TABLES += " models subsenses collocates metadata frequencies attestations corrections"
+_TABLES += " audit precision agreement rivals rival_tests"
 # All that belongs to one study. The record comes last, because it tells which study that is.
 STUDY_FILES = [
     *(RESULTS / f"{name}.tsv" for name in _TABLES.split()),
@@ -45,4 +46,5 @@ STUDY_FILES = [
 
 
 # Beside a config, these endings take the place of its own. An open study saves its edits there.
-WORDS, SENSES = ".words.tsv", ".senses.tsv"
+WORDS, SENSES, JUDGMENTS, RIVALS = ".words.tsv", ".senses.tsv", ".judgments.tsv", ".rivals.tsv"
+EDITS = WORDS, SENSES, JUDGMENTS, RIVALS

@@ -22,6 +22,11 @@ def fold(text: str) -> str:
     return tidy(text).lower()
 
 
+def letters_of(text: str) -> str:
+    """Strip what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
+
+
 def is_word(token: str) -> bool:
     """Whether a token is more than punctuation."""
     return token.isalnum() or any(map(str.isalnum, token))
@@ -63,3 +68,8 @@ def match_names(ours: Collection[str], theirs: Collection[str]) -> dict[str, str
 def column_key(name: str) -> str:
     """Fold a header, so that case, spaces and underscores do not matter."""
     return fold(re.sub("[_\\ufeff-]", " ", name))
+
+
+def whole(cell: str) -> str:
+    """Drop a trailing ".0". A column of numbers with a gap is often saved as 1.0, 2.0, …"""
+    return cell[:-2] if cell[-2:] in (".0", ",0") and cell[:-2].isdecimal() else cell

@@ -12,6 +12,7 @@ rule present:
         labelled=rules.label_uses.output if PLAN.labels else [],
         occurrences=rules.occurrences.output if PLAN.counter else [],
         counted=rules.count.output if PLAN.counter else [],
+        audited=rules.audit.output if PLAN.judgments else [],
     output:
         work(r"presented/{number,\d+}"),
     log:
@@ -25,7 +26,7 @@ rule present:
     params:
         settings("present"),
     shell:
-        step("uses", "described", "labelled", "occurrences", "counted")
+        step("uses", "described", "labelled", "occurrences", "counted", "audited")
 
 
 PRESENTED = expand(rules.present.output, number=PLAN.shards)
@@ -86,7 +87,8 @@ rule report:
         scores=rules.decide.output,
         condition=CONDITION,
         discovered=DISCOVERED,
-        labelled=LABELLED,
+        noted=NOTED,
+        rivals=RIVALS,
         evaluation=rules.evaluate.output[0],
         experiments=expand(work("experiments/{name}"), name=PLAN.experiments),
     output:
@@ -110,7 +112,8 @@ rule report:
             "scores",
             "condition",
             "discovered",
-            "labelled",
+            "noted",
+            "rivals",
             "evaluation",
             "experiments",
         )
@@ -125,7 +128,7 @@ rule record:
             rules.tables.output[0],
             rules.report.output[0],
         ],
-        labelled=LABELLED,
+        noted=NOTED,
     output:
         work("record"),
         update("results/run.json"),
@@ -139,4 +142,4 @@ rule record:
     params:
         settings("record"),
     shell:
-        step("finished", "labelled")
+        step("finished", "noted")

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sensedrift.models.vectors import Flags
 from sensedrift.senses.documents import Documents
@@ -25,10 +26,16 @@ class Share(NamedTuple):
         only once (Kish's effective size).
         """
         share, least = float(has.mean()), len(has) / (np.bincount(documents) ** 2).sum()
-        weight = _Z**2 / len(has) / (_worth(has, documents) or max(least, worth or 0))
-        centre = (share + weight / 2) / (1 + weight)
-        reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-        return cls(int(has.sum()), share, max(0, centre - reach), min(1, centre + reach))
+        size = len(has) * (_worth(has, documents) or max(least, worth or 0))
+        return cls(int(has.sum()), share, *map(float, wilson(share, size)))
+
+
+def wilson(share: ArrayLike, size: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval of a share among `size` independent uses, which may be infinite."""
+    share, weight = np.asarray(share), _Z**2 / np.asarray(size)
+    centre = (share + weight / 2) / (1 + weight)
+    reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
 
 
 def rise_interval(*sides: tuple[Flags, Documents]) -> tuple[float, float]:

@@ -236,20 +236,62 @@ def export(
 
 @app.command()
 @_one_line_errors()
+def batch(
+    word: Annotated[str, Argument(metavar="WORD", help="A target whose senses you have named.")],
+    annotator: Annotated[str, Option(metavar="NAME", help="Who will fill it in.")],
+    config: Annotated[Path | None, Argument(help="By default config.yaml.")] = None,
+    size: Annotated[int, Option(metavar="N", help="How many uses.")] = 50,
+    rulings: Annotated[
+        bool, Option("--rulings", help="List the uses on which annotators disagree.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="An .xlsx, .csv or .tsv. By default batch.xlsx.")
+    ] = None,
+    directory: Directory = Path(),
+    cores: Cores = "all",
+) -> None:
+    """Draw random uses for an annotator to decide blind."""
+    from sensedrift.cli.batches import write_batch
+    from sensedrift.cli.opening import session_for
+
+    output, session = output or directory / "batch.xlsx", session_for(config, directory, cores)
+    count = write_batch(session, word, annotator, size, output, rulings=rulings)
+    column = "ruling" if rulings else "sense"
+    say(
+        f'Wrote {count:,} uses to {output}. Have its column "{column}" filled in, and then name '
+        "it under judgments in the config."
+    )
+
+
+@app.command()
+@_one_line_errors()
 def figures(
     words: Annotated[
-        list[str] | None, Argument(help="By default all targets, and the overview.")
+        list[str] | None,
+        Argument(help="Targets, or comparisons of rivals. By default all, and the overview."),
     ] = None,
+    senses: Annotated[
+        list[str] | None,
+        Option("--sense", metavar="NAME", help="Draw only this one. Repeat it for more."),
+    ] = None,
+    bins: Annotated[
+        str | None, Option(metavar="YEARS", help="The years in each step, or period.")
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help='With "", there is none.')] = None,
+    width: Annotated[str, Option(metavar="CM", help="That of the journal's column.")] = "8.5",
     kind: Annotated[Picture, Option("--format", case_sensitive=False)] = Picture["pdf"],
     output: Annotated[Path | None, Option("--output", "-o", help="By default figures/.")] = None,
     directory: Directory = Path(),
 ) -> None:
-    """Save the report's charts for a paper."""
+    """Save charts for a paper, with their numbers and captions."""
     from sensedrift.cli.figures import save_figures
+    from sensedrift.report.figures.layout import Layout
     from sensedrift.study.run import load
 
     output = output or directory / "figures"
-    say(f"Wrote {save_figures(load(directory), words or [], kind, output):,} charts to {output}")
+    layout = Layout(senses=senses or (), bins=bins, title=title, width=width)
+    count = save_figures(load(directory), words or [], layout, kind, output)
+    say(f"Wrote {count:,} charts to {output}")
 
 
 @app.command()

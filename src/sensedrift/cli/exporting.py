@@ -2,52 +2,54 @@
 
 import re
 import shutil
-import traceback
 from collections import Counter
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
-from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
 
 from sensedrift.errors import InputError
 from sensedrift.marked import Marked
 from sensedrift.naming import safe_name
+from sensedrift.report.workbooks import workbook
 from sensedrift.spelling import column_key, nfc
 from sensedrift.store.files import replacing
 from sensedrift.store.tsv import FORMULA, write_tsv
 from sensedrift.study.run import Run
 
-_EXCEL_ROWS, _EXCEL_CHARACTERS = 2**20 - 1, 2**15 - 1
 _DUREL_CONTEXT, _DUREL_NOTE = 5000, 200  # characters
-_WIDTHS = {
-    "left": 70,
-    "right": 70,
-    "before": 40,
-    "after": 40,
-    "citation": 30,
-    "guessed_definition": 40,
-}
 _PLAIN_NAME = re.compile(r"\w[\w -]{0,60}(?<! )")
 
 
 def export(run: Run, words: list[str], kind: str, path: Path) -> int:
-    """Write the uses, and count them. No file is overwritten: a user may have worked in it."""
-    if path.exists():
-        raise InputError(f"{path} is already there. Move it, or name another --output.")
+    """Write the uses, and count them."""
+    refuse_existing(path)
     named = dict.fromkeys(run.profile(word).name.target for word in words)
     if not (tables := {target: _concordance(run, target) for target in named or run.targets}):
         raise InputError("this run has no targets. Name the planted words to export.")
     if kind == "wug":
         _write_wug(tables, path)
-    elif kind == "xlsx":
-        _write_workbook(pd.concat(tables.values()), path)
     else:
-        write_tsv(tables.values(), path, {"csv": ",", "tsv": "\t"}[kind])
+        write_uses(list(tables.values()), path, kind)
     return sum(map(len, tables.values()))
+
+
+def refuse_existing(path: Path) -> None:
+    """No file is overwritten: a user may have worked in it."""
+    if path.exists():
+        raise InputError(f"{path} is already there. Move it, or name another --output.")
+
+
+def write_uses(
+    tables: list[pd.DataFrame], path: Path, kind: str, answers: Sequence[str] = ()
+) -> None:
+    """Write a spreadsheet. A workbook offers the `answers`."""
+    if kind == "xlsx":
+        content = workbook(pd.concat(tables), answers)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    else:
+        write_tsv(tables, path, {"csv": ",", "tsv": "\t"}[kind])
 
 
 def _concordance(run: Run, target: str) -> pd.DataFrame:
@@ -75,44 +77,6 @@ def _concordance(run: Run, target: str) -> pd.DataFrame:
     places = {period: place for place, period in enumerate(run.periods)}
     order = table.assign(period=uses["period"].map(places))
     return table.loc[order.sort_values(["period", "sense", "year"], kind="stable").index]
-
-
-def _write_workbook(table: pd.DataFrame, path: Path) -> None:
-    longest = table[["left", "right"]].map(len).to_numpy().max(initial=0)
-    if len(table) > _EXCEL_ROWS or longest > _EXCEL_CHARACTERS:
-        raise InputError(
-            f"Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CHARACTERS:,} characters in a cell. "
-            "Name fewer words, or use --format csv."
-        )
-    # After a failure, XlsxWriter leaves its zip open and its temporary files behind.
-    packed = BytesIO()
-    with TemporaryDirectory() as folder:
-        options = {"constant_memory": True, "tmpdir": folder}
-        try:
-            with Workbook(packed, options) as book:
-                _fill_sheet(book, table)
-        except FileCreateError as error:
-            (cause,) = error.args  # the OSError
-            traceback.clear_frames(cause.__traceback__)  # The zip must close before `packed` does.
-            raise cause from None
-    with replacing(path) as scratch:
-        scratch.write_bytes(packed.getbuffer())
-
-
-def _fill_sheet(book: Workbook, table: pd.DataFrame) -> None:
-    sheet, bold = book.add_worksheet("uses"), book.add_format({"bold": True})
-    styles = {"left": book.add_format({"align": "right"}), "word": bold}
-    for column, name in enumerate(table):
-        sheet.set_column(column, column, _WIDTHS.get(name, 14), styles.get(name))
-        sheet.write_string(0, column, name, bold)
-    for row, cells in enumerate(table.itertuples(index=False), 1):
-        for column, cell in enumerate(cells):
-            if isinstance(cell, str):  # As a string, it is never a formula or a link.
-                sheet.write_string(row, column, cell)
-            elif pd.notna(cell):
-                sheet.write_number(row, column, cell)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
 
 
 def _write_wug(tables: dict[str, pd.DataFrame], folder: Path) -> None:

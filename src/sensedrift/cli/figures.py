@@ -1,54 +1,86 @@
-"""The report's charts as files of their own."""
+"""A run's charts as files. Those of senses are drawn anew, and come with numbers and captions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from html import unescape
 from pathlib import Path
 
-import regex
-import vl_convert
+import pandas as pd
 
+from sensedrift.cli.archives.places import as_source
 from sensedrift.errors import InputError
 from sensedrift.naming import safe_name
+from sensedrift.report.figures.drawing import Drawing
+from sensedrift.report.figures.files import file_stem, picture
+from sensedrift.report.figures.layout import Figure, Layout
+from sensedrift.spelling import fold, match_names
 from sensedrift.store.files import replacing
+from sensedrift.store.tsv import as_tsv
+from sensedrift.study.figures import figures_of, rivalry_of
 from sensedrift.study.run import Run
 
-_CHART = regex.compile(r"(?s)<svg xmlns=.*?</svg>")  # A page's text has no unescaped bracket.
-_LINK = regex.compile(r"</?a\b[^>]*>")
-_NAME = regex.compile(r'data-name="([^"]*)"')
-_PNG_SCALE = 4  # over 300 dots an inch, at a chart's own size
+_CHART = re.compile(r"(?s)<svg xmlns=.*?</svg>")  # A page's text has no unescaped bracket.
+_NAME = re.compile(r'data-name="([^"]*)"')
+_REDRAWN = ("shares", "frequencies", "audited")  # how their names start
 
 
-def save_figures(run: Run, words: list[str], kind: str, folder: Path) -> int:
+def save_figures(run: Run, names: list[str], layout: Layout, kind: str, folder: Path) -> int:
     """Save all the charts or none, and return how many. No file is overwritten."""
-    report = run.results / "report"
-    names = [run.profile(word).name.target for word in words] or run.targets
-    pages = [(name, report / "words" / f"{safe_name(name)}.html") for name in dict.fromkeys(names)]
-    pages += [("overview", report / "index.html")] * (not words)
-    if lacking := next((name for name, page in pages if not page.exists()), None):
-        raise InputError(f'the report has no page for "{lacking}".')
-    named, charts = Counter[str](), {}
-    for name, chart in (pair for word, page in pages for pair in _charts(word, page)):
-        named[name.casefold()] += 1
-        number = f" ({named[name.casefold()]})" * (named[name.casefold()] > 1)
-        charts[folder / f"{name}{number}.{kind}"] = chart
-    if taken := next((file for file in charts if file.exists()), None):
+    named, stems = Counter[str](), {}
+    for owner, figure in _figures(run, names, layout):
+        named[(stem := file_stem(owner, figure.name)).casefold()] += 1
+        number = f" ({named[stem.casefold()]})" * (named[stem.casefold()] > 1)
+        stems[f"{stem}{number}"] = figure
+    if not stems:
+        raise InputError("there is nothing to draw: no such sense has any use.")
+    files = (folder / f"{stem}.{kind}" for stem in stems)
+    if taken := next(filter(Path.exists, files), None):
         raise InputError(f"{taken} exists already. Move it, or name another folder with --output.")
     with ExitStack() as written:
-        for file, chart in charts.items():
-            written.enter_context(replacing(file)).write_bytes(_drawn(chart, kind))
-    return len(charts)
+        for stem, figure in stems.items():
+            contents = {kind: picture(figure.svg, kind)}
+            if figure.caption:
+                contents |= {
+                    "tsv": as_tsv(figure.table).encode(),
+                    "txt": f"{figure.caption}\n".encode(),
+                }
+            for ending, content in contents.items():
+                if (file := folder / f"{stem}.{ending}").exists() and file.read_bytes() != content:
+                    raise InputError(f"{file} exists already. Move it, or name another --output.")
+                written.enter_context(replacing(file)).write_bytes(content)
+    return len(stems)
 
 
-def _charts(word: str, page: Path) -> Iterator[tuple[str, str]]:
+def _figures(run: Run, names: list[str], layout: Layout) -> Iterator[tuple[str, Figure]]:
+    """Yield the figures with their words or comparisons. A name that is both stands for both."""
+    config, report = run.record["config"], run.results / "report"
+    unit, comparisons = "group" if run.groups else "period", config.get("rivals", {})
+    drawing = Drawing(as_source(config["data"]).title, run.periods, unit, layout)
+    columns = [column for column in run.metadata if column != run.groups]
+    rivals = [c for c in comparisons if not names or fold(c) in map(fold, names)]
+    words = [n for n in names if fold(n) not in map(fold, rivals) or match_names([n], run.targets)]
+    for target in dict.fromkeys(run.word(n).name.target for n in words) if names else run.targets:
+        figures = figures_of(run.word(target), drawing, config["change"]["min_uses"], columns)
+        yield from ((target, figure) for figure in figures)
+        yield from _on_page(target, report / "words" / f"{safe_name(target)}.html", layout)
+    for name in rivals:
+        members = {word: run.word(word) for word in comparisons[name] if word in run.targets}
+        if (rivalry := rivalry_of(name, comparisons[name], members, drawing)).fault and names:
+            raise InputError(f'the comparison "{name}" is left out. {rivalry.fault}')
+        yield from ((f"{name} rivals", figure) for figure in rivalry)
+    if not names:
+        yield from _on_page("overview", report / "index.html", layout)
+
+
+def _on_page(owner: str, page: Path, layout: Layout) -> Iterator[tuple[str, Figure]]:
+    """Yield a page's other charts as they are, unless the user has chosen a layout."""
+    if layout != Layout():
+        return
+    if not page.exists():
+        raise InputError(f'the report has no page for "{owner}".')
     for chart in _CHART.findall(page.read_text("utf-8")):
-        name = f"{word} {unescape(match[1]) if (match := _NAME.search(chart)) else 'chart'}"
-        plain = regex.sub(r"[^\w-]+", "_", name).strip("_")
-        yield plain.encode()[:200].decode(errors="ignore"), _LINK.sub("", chart)
-
-
-def _drawn(chart: str, kind: str) -> bytes:
-    if kind == "png":
-        return bytes(vl_convert.svg_to_png(chart, scale=_PNG_SCALE))
-    return bytes(vl_convert.svg_to_pdf(chart)) if kind == "pdf" else chart.encode()
+        name = unescape(match[1]) if (match := _NAME.search(chart)) else "chart"
+        if not name.startswith(_REDRAWN):
+            yield owner, Figure(name, chart, pd.DataFrame(), "")

@@ -13,11 +13,15 @@ from sensedrift.workbench.server import serve
 def open_study(
     config: Path | None, directory: Path, cores: str, port: int, *, browser: bool
 ) -> None:
+    logging.getLogger("sensedrift").setLevel(logging.WARNING)  # The pages show the progress.
+    serve(session_for(config, directory, cores), port, browser=browser)
+    os._exit(0)  # Every act is saved, and work that is under way would keep the user waiting.
+
+
+def session_for(config: Path | None, directory: Path, cores: str) -> Session:
     """The results are where a run puts them, unless only the config's folder has any."""
     config = config_at(config or directory)
     if directory == Path() and not OWN.is_dir() and (config.parent / OWN).is_dir():
         directory = config.parent
-    logging.getLogger("sensedrift").setLevel(logging.WARNING)  # The pages show the progress.
     threads = int(cores) if cores.isdecimal() else os.cpu_count() or 1
-    serve(Session(config, directory.absolute(), max(1, threads)), port, browser=browser)
-    os._exit(0)  # Every act is saved, and work that is under way would keep the user waiting.
+    return Session(config, directory.absolute(), max(1, threads))

@@ -33,6 +33,7 @@ from sensedrift.config.kinds.procrustes import Procrustes
 from sensedrift.config.kinds.registry import Model
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.config.periods import PeriodBins, Periods
+from sensedrift.config.rivals import Rivals
 from sensedrift.config.section import OneOrMore, Section, Word
 from sensedrift.config.sources import (
     Background,
@@ -132,6 +133,12 @@ class Config(Section):
     senses: Annotated[list[TextFile], OneOrMore, AfterValidator(tables_in)] = []
     """One or more tables of [your own senses](senses.md#your-own-senses). Each is a path, or a
     `path` and an `encoding`. A folder stands for its tables, in the order of their names."""
+    judgments: Annotated[list[TextFile], OneOrMore, AfterValidator(tables_in)] = []
+    """One or more [batches](audits.md#in-a-spreadsheet) that annotators have filled in, or a folder
+    of them."""
+    rivals: dict[Word, Rivals] = {}
+    """[Comparisons](audits.md#rival-words) by name. Each gives some targets, with their senses'
+    names or `all`."""
     occurrences: Occurrences | None = None
     """`all` gives [every occurrence](senses.md#every-occurrence) of a target a sense."""
     change: Change = Change()
@@ -222,7 +229,8 @@ class Config(Section):
             raise ValueError(f"published: {min(plain)} has no table of figures.")
         if self.periods and self.period_bins:
             raise ValueError("give either periods or period_bins.")
-        with_senses = [self.primary_model] if self.senses or self.occurrences else []
+        needs_senses = self.senses or self.judgments or self.rivals or self.occurrences
+        with_senses = [self.primary_model] if needs_senses else []
         for name in filter(None, [*with_senses, (self.occurrences or Occurrences()).model]):
             if not self.models[name].testable:
                 raise ValueError(f'the model "{name}" has no senses to correct or to count.')

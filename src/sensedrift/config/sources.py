@@ -283,7 +283,7 @@ def tables_in(files: list[TextFile]) -> list[TextFile]:
     for file in files:
         inside = sorted(file.path.glob("[!.~]*")) if file.path.is_dir() else [file.path]
         if file.path.is_dir() and (odd := [p for p in inside if p.suffix.lower() not in _SHEETS]):
-            raise ValueError(f"{odd[0]} is no table. Keep only tables of senses in that folder.")
+            raise ValueError(f"{odd[0]} is no table. Keep only tables in that folder.")
         tables += [file.model_copy(update={"path": path}) for path in inside]
     return tables
 

@@ -197,6 +197,10 @@ def _of_uses(stage: str, sizes: Sizes, job: Wildcards, inputs: Folders, threads:
         case "count":
             uses = sizes.load([f"all{shard}"]).uses
             return Cost(words / 5 + uses / 2000, 200, uses / 20_000, words)
+        case "audit" | "rivals":
+            numbers = [shard] if stage == "audit" else plan.shards
+            uses = sizes.load([f"all{number}" for number in numbers]).uses
+            return Cost(1 + uses / 50_000, 100 + uses / 2000, 0.1, 4)
         case "compound_senses" if study := config.compounds:
             items = min(uses, study.max_items)
             clusters = sum(range(study.senses[0], study.senses[1] + 1))

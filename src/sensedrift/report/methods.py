@@ -16,6 +16,8 @@ from sensedrift.config.clusterings import CLUSTERINGS
 from sensedrift.config.formats import FORMATS
 from sensedrift.config.kinds.word_space import TypeVectorModel
 from sensedrift.config.schema import Config
+from sensedrift.report.audits import AuditSummary, told_audits
+from sensedrift.report.rivals import told_rivals
 from sensedrift.report.settings import listing, other_settings, stated_models
 from sensedrift.senses.clusterings.average import JOINED_CUT
 from sensedrift.senses.documents import BY_SENTENCE
@@ -49,12 +51,14 @@ class Facts(NamedTuple):
     corrected: int = 0  # words that have senses of the user's
     passed_over: int = 0  # words, by discovery
     random_words: int = 0  # that have a score
+    audits: dict[str, AuditSummary] = {}  # by target
 
 
 def describe_methods(config: Config, facts: Facts) -> str:
     """State what the run did, and every setting that can change a result."""
     change = (*_score(config, facts), *_test(config, facts), *_verdict(config, facts))
-    senses = *_senses(config, facts), *_curation(config, facts)
+    senses = [*_senses(config, facts), *_curation(config, facts)]
+    senses += [*told_audits(facts.audits, config.unit), *told_rivals(config.rivals, config.unit)]
     text = *_corpus(config, facts.periods), *_uses(config, facts), *_vectors(config)
     others = other_settings(config)
     rest = f"All other settings had their defaults{f', except for {others}' * bool(others)}."

@@ -1,7 +1,7 @@
 """The report's first page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any
@@ -37,6 +37,7 @@ class Overview:
     experiments: list[str]  # whole pages, whose bodies become sections
     condition: pd.DataFrame | None = None  # of running text
     following: Sequence[str] = ()  # the metadata columns that only follow the periods
+    rivals: dict[str, str] = field(default_factory=dict)  # parts of the page, by comparison
 
     def render(self) -> str:
         words, config = by_word(self.facts.ranking), self.config
@@ -59,6 +60,7 @@ class Overview:
             by_model={role: self._by_model(role) for role in ("target", "planted")},
             golds={gold: _gold_view(str(gold), rows) for gold, rows in by_gold},
             methods=self._methods,
+            rivals=self.rivals,
             sweeps=list(sweep_views(config, self.evaluation)),
             settings={name: row.dropna().to_dict() for name, row in settings.iterrows()},
             references=references(self._methods),

@@ -3,6 +3,8 @@
 import base64
 import hashlib
 from functools import cache
+from textwrap import wrap
+from unicodedata import east_asian_width
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -27,6 +29,31 @@ def percent(share: float) -> str:
     return "" if pd.isna(share) else f"{min(0.99, max(0.01, share)):.0%}"
 
 
+def text_width(text: str) -> float:
+    """Estimate a text's pixels in a chart, which are those of Arial at 11."""
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if east_asian_width(letter) in ("W", "F") or letter in "MWmw%@…":
+        return 11
+    return 3.2 if letter in " .,:;'’‘!|ijlft" else 8 if letter.isupper() else 6.2
+
+
+def lines_of(text: str, pixels: float, most: int | None = None) -> list[str]:
+    """Wrap a text for a chart. An ellipsis ends what is too long for `most` lines."""
+    for letters in range(
+        max(2, len(text) if text_width(text) <= pixels else int(pixels / 4)), 1, -1
+    ):
+        lines = wrap(text, letters)
+        if most and len(lines) > most:
+            rest = " ".join(lines[most - 1 :])
+            lines[most - 1 :] = [f"{rest[: letters - 1].rstrip()}…"]
+        if max(map(text_width, lines), default=0) <= pixels:
+            break
+    return lines or [""]
+
+
 def verdict(changed: int | None) -> str:
     return "undecided" if pd.isna(changed) else "yes" if changed else "no"
 
@@ -48,7 +75,7 @@ def environment() -> Environment:
     scripts = {name: loader.get_source(templates, name)[0].replace("\r", "") for name in names}
     digests = (hashlib.sha256(script.encode()).digest() for script in scripts.values())
     hashes = [base64.b64encode(digest).decode() for digest in digests]
-    templates.globals.update(scripts=scripts, script_hashes=hashes)
+    templates.globals.update(scripts=scripts, script_hashes=hashes, lines_of=lines_of)
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
     templates.filters.update(probability=probability, percent=percent, verdict=verdict)
     templates.tests.update(known=pd.notna)

@@ -4,7 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from sensedrift.audit.estimates import Audit
+from sensedrift.audit.stored import OTHER_SENSE
 from sensedrift.change.timeline import Timeline
+from sensedrift.report.audits import audit_table
+from sensedrift.report.figures.bins import Bins
 from sensedrift.report.word_frames import headers, use_rows
 from sensedrift.senses.corrections.effects import effects
 from sensedrift.senses.frequencies import Frequencies
@@ -14,8 +18,11 @@ from sensedrift.spelling import fold
 _WHOLE = (
     "sense uses unknown_to_model year tokens decided followed merged occurrences followed_in_all"
 )
-_WHOLE += " assigned_sense"
-_FRACTIONS = "share log_likelihood per_million confidence"
+_WHOLE += " assigned_sense guessed annotators disputed ruled"
+_FRACTIONS = "share log_likelihood per_million confidence ci_low ci_high per_million_low alpha"
+_FRACTIONS += (
+    " per_million_high precision precision_low precision_high recall recall_low recall_high"
+)
 _TYPES = dict.fromkeys(_WHOLE.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 TABLES = {
     name: {column: _TYPES.get(column, "str") for column in columns.split()}
@@ -33,6 +40,11 @@ TABLES = {
         "citation assigned_sense",
         "corrections": "target role sense sense_name uses decided followed merged occurrences "
         "followed_in_all",
+        "audit": "target sense sense_name period occurrences decided guessed share ci_low ci_high "
+        "per_million per_million_low per_million_high",
+        "precision": "target sense sense_name guessed decided precision precision_low "
+        "precision_high recall recall_low recall_high",
+        "agreement": "target annotators uses alpha ci_low ci_high disputed ruled",
     }.items()
 }
 
@@ -61,6 +73,20 @@ def table_rows(
         "frequencies": every.rows() if every else [],
         "attestations": every.attestations() if every else [],
         "corrections": (done._asdict() for done in effects(word, every)),
+    }
+
+
+def audit_rows(audit: Audit | None) -> dict[str, Iterable[Row]]:
+    """Give its rows of the audit's tables. The unnamed senses are one, which has no number."""
+    if not audit:
+        return {"audit": [], "precision": [], "agreement": []}
+    shares = audit_table(audit, Bins(audit.periods, "period")).rename(columns={"bin": "period"})
+    shares["sense_name"] = shares["sense"].map(audit.names)
+    shares["sense"] = shares["sense"].where(shares["sense"] != OTHER_SENSE)
+    return {
+        "audit": shares.to_dict("records") * bool(audit.drawn),
+        "precision": audit.accuracy().to_dict("records") * bool(audit.drawn),
+        "agreement": [audit.agreement._asdict()] if audit.agreement else [],
     }
 
 

@@ -16,7 +16,7 @@ _IN_SENTENCES = """
     data.format data.path data.paths data.dataset data.version data.where data.groups
     language lemmatize periods period_bins groups balance deal_by uses_per_period random_words seed
     targets.*.name discovery.by discovery.count discovery.words discovery.min_uses primary sweeps
-    senses occurrences
+    senses judgments rivals occurrences
     clustering.method change.measure change.verdict change.fdr change.min_uses compute.precision
     models.*.kind models.*.checkpoint models.*.revision models.*.path models.*.size models.*.adapter
     models.*.view models.*.layers models.*.parts models.*.name models.*.context models.*.weighting

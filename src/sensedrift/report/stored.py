@@ -5,10 +5,12 @@ from typing import Self
 from pydantic import BaseModel
 
 from sensedrift.config.schema import Config
+from sensedrift.report.audits import AuditSummary
 from sensedrift.store.folders import File, Header
 from sensedrift.store.settings import Settings
 
 PAGE = "page"  # the column beside those of the tables
+RIVALS = "sections.json"  # the overview's, by comparison
 
 
 class SenseSummary(BaseModel):
@@ -31,6 +33,7 @@ class Summary(Header):
     cut: float | None  # the model's distance between senses
     excluded: int  # uses
     effects: list[tuple[int, int]]  # for each corrected sense, the uses decided and followed
+    audit: AuditSummary | None = None
 
 
 class Presented(File[Summary]):
@@ -48,6 +51,11 @@ class Wording(Settings):
     unit: str
     metadata: list[str]
     percentiles_by_vocabulary: bool
+
+    @property
+    def columns(self) -> list[str]:
+        """The metadata by which senses are charted and filtered."""
+        return [column for column in self.metadata if column != self.groups]
 
     @classmethod
     def of(cls, config: Config) -> Self:

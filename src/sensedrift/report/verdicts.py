@@ -53,10 +53,7 @@ class Verdicts:
             "events": render("events.html", events=events, movement=movement, evidence=evidence),
             "comparisons": render("comparisons.html", **values, rule=self.story.rule) * bool(rows),
         } | {
-            f"frame {event['sense']}": render(
-                "frame.svg", sense=event["sense"], periods=self.periods
-            )
-            for event in events
+            f"frame {event['sense']}": render("frame.svg", sense=event["sense"]) for event in events
         }
 
     @cached_property

@@ -1,7 +1,7 @@
 """A sense for any use of a word, learnt from uses that have one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -85,6 +85,18 @@ class Assigner:
         """Each use's familiarity: under 1 if it is further from the known uses than nearly all."""
         rank = 1 + self._usual.searchsorted((points @ self._known.T).max(axis=1))
         return np.asarray((rank / (len(self._usual) + 1) / _STRANGEST).clip(max=1))
+
+
+def untaught(steps: Sequence[list[Division]], rows: Collection[int]) -> list[list[Division]]:
+    """Give the steps without these rows. A division that has no others keeps them."""
+
+    def without(division: Division) -> Division:
+        pairs = zip(division.rows, division.goals, strict=False)
+        kept = {row: goal for row, goal in pairs if row not in rows}
+        fields = {"rows": list(kept), "goals": list(kept.values())}
+        return division.model_copy(update=fields) if kept else division
+
+    return [list(map(without, step)) for step in steps]
 
 
 class _Fork:

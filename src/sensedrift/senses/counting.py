@@ -9,8 +9,8 @@ from sensedrift.senses.stored import Tally
 from sensedrift.store.frames import typed
 
 # A row for each occurrence. One without a sense has -1.
-_TYPES = {"document": "uint64", "year": "float32", "last_year": "float32"}
-ROWS = typed([], _TYPES | {"sense": "int16", "confidence": "float32"})
+_TYPES = dict.fromkeys(["year", "last_year", "confidence"], "float32")
+ROWS = typed([], _TYPES | {"sense": "int16", "guess": "int16"})
 
 _MOST = 8  # candidates
 _DOUBTFUL, _SURE = 0.01, 0.9  # chances of the sense
@@ -21,17 +21,10 @@ _LEAST = 1e-4
 
 def tallies(rows: pd.DataFrame) -> list[Tally]:
     """Count each sense's uses by year."""
-    keys = ["sense", "year", "document"]
-    return tallies_of(rows[rows["sense"] >= 0].groupby(keys, dropna=False).size())
-
-
-def tallies_of(counts: pd.Series) -> list[Tally]:
-    """Sum the documents' counts by sense and year. Uses come in bursts, as the variance shows."""
-    table = pd.DataFrame({"uses": counts, "variance": counts**2})
-    sums = table.groupby(level=[0, 1], dropna=False).sum()
+    counts = rows[rows["sense"] >= 0].groupby(["sense", "year"], dropna=False).size()
     return [
-        Tally(sense=sense, year=None if pd.isna(year) else year, uses=uses, variance=variance)
-        for (sense, year), uses, variance in sums.itertuples()
+        Tally(sense=sense, year=None if pd.isna(year) else year, uses=uses)
+        for (sense, year), uses in counts.items()
     ]
 
 

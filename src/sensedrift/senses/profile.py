@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 import pyarrow as pa
 
 from sensedrift.senses.stored import MOST_SENSES, Described, Keys, Own
+from sensedrift.spelling import fold
 from sensedrift.store.folders import Name
 from sensedrift.store.upgrades import with_later_columns
 from sensedrift.text.records import Use
@@ -137,6 +138,13 @@ class Profile:
     @property
     def names(self) -> dict[int, str]:
         return {sense["sense"]: sense["name"] for sense in self.senses if sense["name"]}
+
+    @cached_property
+    def by_name(self) -> dict[str, int]:
+        """The senses by their folded names, and by any that they had before."""
+        namings = enumerate(self.corrected.namings if self.corrected else [])
+        former = {fold(name): sense for sense, acts in namings for _, name in acts if name}
+        return former | {fold(name): sense for sense, name in self.names.items()}
 
     @property
     def set_aside(self) -> list[int]:

@@ -119,7 +119,6 @@ class Tally(BaseModel):
     sense: int
     year: int | None
     uses: int
-    variance: int  # of `uses`: the sum of their squares by document
 
 
 class Attestation(BaseModel):
@@ -140,6 +139,9 @@ class CountedHeader(Header):
 
 
 class Counted(File[CountedHeader]):
-    """A `sense` and a `confidence` for each occurrence, block after block."""
+    """A `sense`, a `confidence` and a `guess` for each occurrence, block after block.
+
+    The guess is the sense, but for a use that the user decided: there it knows nothing of that.
+    """
 
     header_type = CountedHeader

@@ -20,9 +20,13 @@ def write_tsv(frames: Iterable[pd.DataFrame], path: Path, separator: str = "\t")
     encoding = "utf-8" if separator == "\t" else "utf-8-sig"  # Excel needs the mark in a CSV file.
     with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         for number, frame in enumerate(frames):
-            columns = [_cells(cells.tolist(), str(cells.dtype)) for _, cells in frame.items()]
-            file.write(header_line(frame.columns, separator) * (not number))
-            file.write(_lines(zip(*columns, strict=True), separator))
+            file.write(as_tsv(frame, separator, header=not number))
+
+
+def as_tsv(frame: pd.DataFrame, separator: str = "\t", *, header: bool = True) -> str:
+    columns = [_cells(cells.tolist(), str(cells.dtype)) for _, cells in frame.items()]
+    rows = _lines(zip(*columns, strict=True), separator)
+    return header_line(frame.columns, separator) * header + rows
 
 
 def header_line(columns: Iterable[str], separator: str = "\t") -> str:

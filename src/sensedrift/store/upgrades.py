@@ -50,6 +50,20 @@ def with_later_use_columns(uses: pa.Table) -> pa.Table:
     return uses
 
 
+def with_later_guesses(counted: pa.Table) -> pa.Table:
+    """Fill in the occurrences' guesses, which format 2 did not tell from their senses."""
+    has = "guess" in counted.column_names
+    return counted if has else counted.append_column("guess", counted["sense"])
+
+
+def with_later_sizes(text: pa.Table) -> pa.Table:
+    """Leave empty the periods and the documents beside the tokens, which format 2 lacks."""
+    for name, kind in ("period", pa.string()), ("documents", pa.int64()):
+        if name not in text.column_names:
+            text = text.append_column(name, pa.nulls(len(text), kind))
+    return text
+
+
 def keep_format_1(publisher: Publisher, new_folder: Callable[[], Path]) -> None:
     """Copy all of a study of format 1, which has no checksums to tell what was edited."""
     root = publisher.root

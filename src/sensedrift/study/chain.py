@@ -21,6 +21,7 @@ from sensedrift.store.shards import shard_of
 from sensedrift.study.corpus_wide import CorpusWide
 from sensedrift.study.steps import (
     assess,
+    audit,
     cluster,
     concatenate,
     context_sums,
@@ -121,12 +122,14 @@ class Chain(CorpusWide):
             parts["read"] = self._vectors(plan.counter, f"all{shard}", parts["occurrences"])
             reads = "uses senses vectors examples occurrences read"
             parts["counted"] = take(count.count, count.Counting.of(plan, shard), reads=reads)
+            reads = "uses described occurrences counted"
+            parts["audited"] = take(audit.audit, audit.Auditing.of(plan, shard), reads=reads)
 
         parts |= {"vectors": all_vectors, "senses": all_senses}
         parts["scored"] = take(
             score.score, score.Scoring.of(plan, "targets"), reads="uses vectors senses"
         )
-        reads = "uses described labelled occurrences counted"
+        reads = "uses described labelled occurrences counted audited"
         parts["presented"] = take(present.present, present.Presenting.of(plan, shard), reads=reads)
         metadata, ranked_by = tuple(plan.config.data.metadata), (name, plan.config.measure)
         return [replace(word, metadata=metadata, ranked_by=ranked_by) for word in words_in(**parts)]

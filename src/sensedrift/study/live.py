@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from sensedrift.audit.stored import Audited
 from sensedrift.config.loading import checked, load_config
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError, suggestion
@@ -95,7 +96,7 @@ class Study:
         """Take a word out of the targets. Its labels stay in their tables."""
         session, config = self._session, self.config
         with self._working():
-            name = session.compute(lambda chain: _named(chain, name))
+            name = session.compute(lambda chain: named(chain, name))
             with session.editing(lambda _: without_target(config, name)) as plan:
                 if any(target.name == name for target in plan.targets):
                     session.edit(lambda _: with_change(config, Change.REMOVE, Target(name=name)))
@@ -121,7 +122,7 @@ class Study:
 
     def _word(self, name: str) -> Word:
         def compute(chain: Chain) -> Word:
-            (word,) = chain.named([_named(chain, name)])
+            (word,) = chain.named([named(chain, name)])
             word.profile()  # It shows whether the files are still there.
             self._session.warn(label_warnings(word))
             return word
@@ -136,12 +137,13 @@ class Study:
 
 
 def label_warnings(word: Word) -> list[str]:
-    """Say which of the word's labels name no use or disagree, and what its acts could not do."""
+    """Say which of the word's labels and judgments went unused, and what its acts could not do."""
     unmatched = word.labelled.header.warnings if word.labelled else []
-    return [*unmatched, *replay_warnings([word], placed([word.clustered]))]
+    unused = word.file("audited", Audited).header.warnings if word.has("audited") else []
+    return [*unmatched, *replay_warnings([word], placed([word.clustered])), *unused]
 
 
-def _named(chain: Chain, name: str) -> str:
+def named(chain: Chain, name: str) -> str:
     known = chain.names
     if (target := name if name in known else match_names([name], known).get(name)) is None:
         raise InputError(

@@ -19,7 +19,7 @@ from sensedrift.study.planning.run_record import maker, retrained
 
 _STUDY = OWN / "study.json"
 # What `sensedrift.load` reads in work/.
-_OPENED = ("uses", "vectors", "senses", "followed", "described", "counted")
+_OPENED = ("uses", "vectors", "senses", "followed", "described", "counted", "audited")
 
 
 class Identity(NamedTuple):

@@ -31,10 +31,13 @@ from sensedrift.uses.tables import GOLD_COLUMNS, Uses, uses_table
 _COUNTS = "changed n_a n_b frequency sense uses year studied n n_gold unknown_to_model read tokens"
 _COUNTS += (
     " decided followed merged occurrences followed_in_all uses_a uses_b reused assigned_sense"
+    " guessed annotators disputed ruled documents"
 )
 _FRACTIONS = (
     "score threshold p q ci_low ci_high percentile chance raw probability share support shift value"
     " sense_shift misfit context_shift log_likelihood per_million confidence share_a share_b"
+    " per_million_low per_million_high precision precision_low precision_high recall recall_low"
+    " recall_high alpha"
 )
 _NUMBERS = dict.fromkeys(_COUNTS.split(), "Int64") | dict.fromkeys(_FRACTIONS.split(), "float64")
 # These have columns that the user names, or a `value` that is text.
@@ -142,7 +145,11 @@ class Run:
             },
             "described": {"": f"described/{primary}/"},
         } | (
-            {"occurrences": {"": "uses/all"}, "counted": {"": "counted/"}}
+            {
+                "occurrences": {"": "uses/all"},
+                "counted": {"": "counted/"},
+                "audited": {"": "audited/"},
+            }
             if self._config.get("occurrences")
             else {}
         )

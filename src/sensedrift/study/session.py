@@ -13,14 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from sensedrift.config.loading import load_config
 from sensedrift.errors import DamageError
-from sensedrift.layout import LAST_RUN, RECORD
+from sensedrift.layout import EDITS, LAST_RUN, RECORD
 from sensedrift.naming import digest
 from sensedrift.store.manifests import Work
 from sensedrift.store.store import Store
 from sensedrift.study.chain import Chain
 from sensedrift.study.editing.files import Edits, trying
 from sensedrift.study.lock import claim, lock
-from sensedrift.study.planning.edits import senses_file, words_file
 from sensedrift.study.planning.making import make_plan
 from sensedrift.study.planning.plan import Plan
 from sensedrift.terminal import without_controls
@@ -139,7 +138,7 @@ class Session:
     def _own_files(self) -> list[Path]:
         """List the config with its edits, and the folders beside it, which may get tables."""
         folders = filter(Path.is_dir, self.config.parent.iterdir())
-        return [self.config, words_file(self.config), senses_file(self.config), *folders]
+        return [self.config, *map(self.config.with_suffix, EDITS), *folders]
 
 
 def _with_folders(files: Iterable[Path]) -> set[Path]:

@@ -12,6 +12,7 @@ from sensedrift.models.vectors import UseVectors
 from sensedrift.naming import safe_name
 from sensedrift.report import word_frames
 from sensedrift.report.stored import Presented
+from sensedrift.senses.census import Census
 from sensedrift.senses.corrections.stored import LABELS, PICKED, Labelled
 from sensedrift.senses.profile import Profile
 from sensedrift.senses.stored import Counted, Described, Senses
@@ -122,6 +123,10 @@ class Word:
     @property
     def counted(self) -> Counted:
         return self.file("counted", Counted)
+
+    @property
+    def census(self) -> Census:
+        return Census.of(self.sample.header, self.block_list, self.blocks, self.counted)
 
     @property
     def presented(self) -> Presented:

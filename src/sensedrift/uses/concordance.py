@@ -1,7 +1,7 @@
 """Every occurrence of any word, to count, filter, search and sort without a model."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +26,9 @@ from sensedrift.uses.occurrences import places_of
 
 T = TypeVar("T")
 _SORTED_BY = 3  # words
+_SIZES = pa.schema(
+    {"year": pa.int32(), "period": pa.string(), "tokens": pa.int64(), "documents": pa.int64()}
+)
 
 
 @dataclass(eq=False)
@@ -69,6 +72,23 @@ class Parts:
     def by_date(self) -> Positions:
         """Each origin's place in time."""
         return np.argsort(np.lexsort([self.origins["period"], self.origins["year"].fillna(1e9)]))
+
+
+def text_sizes(texts: Iterable[Parts]) -> pa.Table:
+    """Count the `tokens` and `documents` in each `year` and `period`, one text after another."""
+    frames = []
+    for text in texts:
+        origins = text.origins
+        frame = origins[["year", "tokens"]].assign(
+            period=origins["period"].map(dict(enumerate(text.periods))).astype("str"),
+            document=pd.util.hash_array(origins["document"].to_numpy(object)),
+        )
+        frames.append(frame[frame["tokens"] > 0])
+    if not frames:
+        return _SIZES.empty_table()
+    by_date = pd.concat(frames).groupby(["year", "period"], dropna=False, as_index=False)
+    sizes = by_date.agg(tokens=("tokens", "sum"), documents=("document", "nunique"))
+    return pa.Table.from_pandas(sizes, _SIZES, preserve_index=False).replace_schema_metadata()
 
 
 class _Hits(NamedTuple):

@@ -1,7 +1,7 @@
 """A target's uses beyond its sample: all of them, or those that the user names."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from sensedrift.config.sources import Target
-from sensedrift.store.files import read_table
 from sensedrift.store.folders import File, Header
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Use
 from sensedrift.text.sentences import Sentences, documents_in
 from sensedrift.uses.finding import finder, use_at
+from sensedrift.uses.tables import Uses, uses_from
 
 BLOCK = 2000  # uses
 LISTS = "lists"  # the subfolder that has a file for each target, beside the pieces
@@ -27,7 +27,7 @@ class BlocksHeader(Header):
 
 
 class Blocks(File[BlocksHeader]):
-    """The number of pieces that hold a target's occurrences. The rows are each year's tokens."""
+    """The number of pieces that hold a target's occurrences. The rows are the text's sizes."""
 
     header_type = BlocksHeader
 
@@ -63,15 +63,10 @@ def in_blocks(uses: Iterable[tuple[int, Use]]) -> Iterator[tuple[int, list[Use]]
     yield from held.items()
 
 
-def tokens_by_year(parts: Iterable[Path]) -> Counter[int | None]:
-    tokens = Counter[int | None]()
-    for part in parts:
-        rows = read_table(part / "sentences.parquet", ["origin", "length"])
-        years = read_table(part / "origins.parquet", ["year"])["year"].to_pylist()
-        sizes = np.bincount(rows["origin"], rows["length"], len(years))
-        for year, size in zip(years, sizes, strict=True):
-            tokens[year] += int(size)
-    return tokens
+def uses_at(blocks: list[Uses], rows: list[int]) -> list[Use]:
+    """Fetch some occurrences by their rows. Only their blocks are read."""
+    tables = {number: blocks[number].table() for number in {row // BLOCK for row in rows}}
+    return [uses_from(tables[row // BLOCK].slice(row % BLOCK, 1))[0] for row in rows]
 
 
 def places_of(ids: list[str]) -> np.ndarray:

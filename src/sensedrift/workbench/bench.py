@@ -1,4 +1,4 @@
-"""What a user does to the study: words to study, count and remove, corrections, and discovery."""
+"""What a user does to the study: its words, corrections, judgments and rivals, and discovery."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,12 +7,15 @@ from threading import Lock
 
 import pandas as pd
 
+from sensedrift.audit.judgments import Judgment
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.progress import watcher
 from sensedrift.store.store import NotCachedError
 from sensedrift.study.editing.files import Rows
+from sensedrift.study.editing.judgments import with_judgments, without_judgments
 from sensedrift.study.editing.labels import refuse_unread, with_acts, with_draft
+from sensedrift.study.editing.rivals import with_rivals, without_rival
 from sensedrift.study.editing.targets import listed_as, with_change, without_change
 from sensedrift.study.live import Study
 from sensedrift.study.planning.edits import Change
@@ -105,9 +108,33 @@ class Bench:
         for job in [job for job in self.jobs.listed if job.subjects == [name]]:
             job.is_cancelled = True
 
-    def save(self, name: str, acts: Rows) -> None:
+    def judge(self, judgments: list[Judgment], *, undo: bool = False) -> None:
+        for target in {judgment.target for judgment in judgments}:
+            self._refuse_unknown(target)
+        edit = without_judgments if undo else with_judgments
+        self.session.edit(lambda _: edit(self.session.config, judgments))
+
+    def add_rivals(self, name: str, senses: dict[str, str], new: Target | None) -> None:
+        """Put senses into a comparison, and count their words. One of those may be `new`."""
+        config, standing = self.session.config, self.standing()
+        added = with_change(config, Change.ADD, new) if new else {}
+        self.session.edit(lambda _: added | with_rivals(config, name, senses))
+        names = list(dict.fromkeys([*senses, *standing.words]))
+        self.jobs.submit(
+            Job(
+                f"Counting the rivals for “{name}”", list(senses), lambda: self._compute_each(names)
+            )
+        )
+
+    def remove_rival(self, name: str, word: str) -> None:
+        names = list(self.standing().words)
+        self.session.edit(lambda _: without_rival(self.session.config, name, word))
+        self._compute_each(names)
+
+    def save(self, name: str, acts: Rows, annotator: str) -> None:
         self._refuse_unknown(name)
         refuse_unread(name, acts)
+        acts = [row | {"annotator": annotator} for row in acts] if annotator else acts
         self.session.edit(lambda plan: with_acts(self.session.config, plan, name, acts))
 
     def tried(self, name: str, acts: Rows) -> Word:

@@ -9,15 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError, suggestion
-from sensedrift.report.charts import frequency_chart, method_looks
-from sensedrift.senses.counting import tallies_of
-from sensedrift.senses.frequencies import Frequencies
-from sensedrift.senses.stored import CountedHeader
+from sensedrift.report.charts import method_looks
+from sensedrift.report.figures.drawing import Drawing
+from sensedrift.report.figures.layout import Figure
 from sensedrift.study.chain import Chain
 from sensedrift.study.steps.uses import whole_data
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Origin
-from sensedrift.uses.concordance import Concordance, OfReadyMade, Parts
+from sensedrift.uses.concordance import Concordance, OfReadyMade, Parts, text_sizes
 from sensedrift.uses.documents import corpus_documents
 from sensedrift.uses.matching import Positions
 from sensedrift.uses.passages import Passage, passage
@@ -77,10 +76,10 @@ class Reading:
         sums = sums.reindex([*range(len(self.periods)), *[-1] * (-1 in sums.index)], fill_value=0)
         names = [*self.periods, f"in no {self.config.unit}"]
         table = pd.DataFrame({self.config.unit: [names[number] for number in sums.index]})
-        table["uses"], chart = sums["uses"].to_numpy(), ""
+        table["uses"], chart = sums["uses"].to_numpy(), None
         if not self.config.ready_made:
             table["per million tokens"] = (1e6 * sums["uses"] / sums["tokens"]).to_numpy()
-            chart = _chart(word, origins)
+            chart = self._chart(word, origins[counts > 0])
         forms = zip(found.spellings, np.bincount(found.forms).tolist(), strict=True)
         return {
             "by_period": table,
@@ -92,6 +91,31 @@ class Reading:
             "forms": dict(sorted(forms, key=lambda form: -form[1])),
             "columns": {c: _values(origins[counts > 0], c) for c in self.config.data.metadata},
         }
+
+    def rates(self, found: Concordance) -> list[float]:
+        """Give a word's uses per million tokens in each period."""
+        periods = found.text.origins["period"].to_numpy()
+        uses = np.bincount(periods[found.origins] + 1, minlength=len(self.periods) + 1)
+        tokens = np.bincount(periods + 1, found.text.origins["tokens"], len(self.periods) + 1)
+        return list(1e6 * uses[1:] / tokens[1:].clip(1))
+
+    @cached_property
+    def _sizes(self) -> pd.DataFrame:
+        text = text_sizes([self.text]).to_pandas()
+        return text.assign(documents=text["documents"].mask(text["period"].isin(self.shuffled)))
+
+    def _chart(self, word: str, origins: pd.DataFrame) -> Figure | None:
+        """In a period without documents, each occurrence is a unit."""
+        rows = origins.assign(period=origins["period"].map(dict(enumerate(self.periods))))
+        is_shuffled = rows["period"].isin(self.shuffled)
+        singles = rows.loc[rows.index[is_shuffled].repeat(rows["uses"][is_shuffled])]
+        singles = singles.assign(uses=1, unit=np.arange(len(singles)).astype(str))
+        rows = pd.concat(
+            [rows[~is_shuffled].assign(unit=rows["document"]), singles], ignore_index=True
+        )
+        drawing = Drawing(self.config.data.title, list(self.periods), self.config.unit)
+        series, title = {method_looks([word])[0]: rows}, f"“{word}” in the whole corpus"
+        return drawing.frequencies(series, self._sizes, f"“{word}”", title=title, status="")
 
     def _find(self, key: str) -> Concordance:
         target = Target.model_validate_json(key)
@@ -125,13 +149,3 @@ def _values(origins: pd.DataFrame, column: str) -> dict[str, str]:
     """Give a column's values, each with a spelling."""
     cells = origins["metadata"].unique()
     return dict(sorted((_value(c, column), Origin("", metadata=c).written(column)) for c in cells))
-
-
-def _chart(word: str, origins: pd.DataFrame) -> str:
-    if not len(dated := origins.dropna(subset="year").assign(sense=0)):
-        return ""
-    counts = dated[dated["uses"] > 0].groupby(["sense", "year", "document"])["uses"].sum()
-    tokens = list(dated.groupby("year")["tokens"].sum().items())
-    header = CountedHeader(tokens=tokens, tallies=tallies_of(counts), attestations=[])
-    looks = dict(enumerate(method_looks([word])))
-    return frequency_chart(word, *Frequencies(header, 1).curves(), looks, "frequency")

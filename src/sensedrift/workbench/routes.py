@@ -1,9 +1,11 @@
 """The workbench's addresses. Pages are fetched, and changes are posted as JSON."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
+from urllib.parse import quote
 
-from pydantic import Field, ValidationError
+import pandas as pd
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -12,60 +14,70 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from sensedrift.config.loading import checked
+from sensedrift.audit.judgments import Judgment
 from sensedrift.config.sources import Target
 from sensedrift.errors import InputError
 from sensedrift.layout import NOTICE
+from sensedrift.spelling import tidy
+from sensedrift.store.tsv import as_tsv
+from sensedrift.study.editing.judgments import judgments_in
 from sensedrift.study.editing.targets import as_formerly
 from sensedrift.study.planning.edits import Change
 from sensedrift.study.session import Session
 from sensedrift.workbench import reviewing
+from sensedrift.workbench.asking import LISTS, Asked
 from sensedrift.workbench.bench import Bench
+from sensedrift.workbench.findings import Download, Findings
 from sensedrift.workbench.guard import Guard
 from sensedrift.workbench.jobs import message_of
 from sensedrift.workbench.pages import Pages
-from sensedrift.workbench.reading import Filters
-
-
-class Asked(Filters):
-    """All that a request can say, in its query or its body."""
-
-    word: str = ""
-    forms: str = ""
-    pos: str | None = None
-    case: bool = False
-    sense: int | None = None
-    page: int = Field(1, ge=1)
-    use: str = ""
-    reach: int = Field(5, ge=0)
-    key: str = ""  # of a sense
-    job: str = ""
-    change: Literal["add", "discover", "count"] = "add"
-    rows: list[dict[str, str]] = []
-
-    @property
-    def target(self) -> Target:
-        keys = {"forms": self.forms, "pos": self.pos, "case_sensitive": self.case}
-        return checked(Target, {"name": self.word, **keys}, "the word", None)
-
-    @property
-    def filters(self) -> Filters:
-        return Filters(**{name: getattr(self, name) for name in Filters.model_fields})
 
 
 def application(session: Session, key: str) -> ASGIApp:
     bench = Bench(session)
     pages = Pages(bench, f"/{key}/")
+    findings = Findings(bench, pages)
+
+    def refuse_unattested(target: Target) -> None:
+        found = pages.reading().concordance(pages.target(target).searched)
+        if not (found.text.origins["period"].to_numpy()[found.origins] >= 0).any():
+            raise InputError(f'"{target.name}" has no use in the study, so it was not added.')
 
     def study(asked: Asked) -> str:
         target = as_formerly(session.config, asked.target, session.plan())
         if (change := Change(asked.change)) == Change.ADD:
-            reading = pages.reading()
-            found = reading.concordance(pages.target(target).searched)
-            if not (found.text.origins["period"].to_numpy()[found.origins] >= 0).any():
-                raise InputError(f'"{target.name}" has no use in the study, so it was not added.')
+            refuse_unattested(target)
         bench.study(target, change)
-        return pages.address("words/senses", word=target.name)
+        return pages.address("words/senses", word=target.name) * (change != Change.COUNT)
+
+    def add_rival(asked: Asked) -> str:
+        """Add a rival, which may be a word that is not studied yet, beside any `word`'s sense."""
+        if not (name := tidy(asked.comparison)):
+            raise InputError("give the comparison a name.")
+        word, _, sense = asked.rival.partition("\t")
+        typed = as_formerly(session.config, Asked(word=word).target, session.plan())
+        word = pages.target(typed).name
+        if new := None if word in bench.standing().names else typed:
+            refuse_unattested(typed)
+        senses = {asked.word: asked.name} if asked.word else {}
+        bench.add_rivals(name, senses | {new.name if new else word: sense}, new)
+        return pages.address("rivals", comparison=name)
+
+    def draws(asked: Asked) -> dict[str, Any]:
+        table, choices = findings.batch(
+            asked.word, asked.annotator, asked.size, rulings=asked.rulings
+        )
+        return {"rows": table.to_dict("records"), "choices": choices}
+
+    def judgments(asked: Asked) -> list[Judgment]:
+        return judgments_in(
+            "the decision.tsv", as_tsv(pd.DataFrame(asked.rows, dtype="str")).encode()
+        )
+
+    def hand_in(asked: Asked) -> None:
+        bench.judge(rows := judgments_in(asked.name, asked.content))
+        for target in {row.target for row in rows}:
+            bench.compute(target)
 
     def remove(asked: Asked) -> str:
         bench.remove(asked.word)
@@ -84,12 +96,18 @@ def application(session: Session, key: str) -> ASGIApp:
         before = bench.word(asked.word)
         return reviewing.following(before, bench.tried(asked.word, asked.rows), asked.key)
 
-    shown: dict[str, Callable[[Asked], str]] = {
+    shown: dict[str, Callable[[Asked], str | Download]] = {
         "": lambda _: pages.home(),
         "words/senses": lambda asked: pages.word(asked.word, bench.standing()),
         "concordance": lambda a: pages.concordance(a.target, a.filters, a.sense, a.page, a.change),
         "document": lambda asked: pages.document(asked.use, asked.word, asked.reach),
         "discovery": lambda asked: pages.discovery(asked.page),
+        "audit": lambda asked: findings.audit(asked.word),
+        "rivals": lambda asked: findings.rivals(asked.comparison),
+        "near": lambda asked: findings.near(asked.word, asked.sense),
+        "figures": lambda asked: findings.figures(asked.word, asked.comparison, asked.layout),
+        "figure": lambda a: findings.figure_file(a.word, a.comparison, a.layout, a.name, a.kind),
+        "batch": lambda a: findings.batch_file(a.word, a.annotator, a.size, rulings=a.rulings),
     }
     posted: dict[str, Callable[[Asked], object]] = {
         "status": status,
@@ -99,7 +117,13 @@ def application(session: Session, key: str) -> ASGIApp:
         "read": lambda _: bench.read_corpus(),
         "discover": lambda _: bench.discover(),
         "cancel": lambda asked: bench.jobs.cancel(asked.job),
-        "acts": lambda asked: bench.save(asked.word, asked.rows),
+        "acts": lambda asked: bench.save(asked.word, asked.rows, tidy(asked.annotator)),
+        "draws": draws,
+        "judge": lambda asked: bench.judge(judgments(asked)),
+        "unjudge": lambda asked: bench.judge(judgments(asked), undo=True),
+        "hand_in": hand_in,
+        "add_rival": add_rival,
+        "remove_rival": lambda asked: bench.remove_rival(asked.comparison, asked.word),
         "answer": answer,
         "following": following,
         "doubtful": lambda asked: reviewing.least_sure(bench.word(asked.word)),
@@ -109,10 +133,13 @@ def application(session: Session, key: str) -> ASGIApp:
     def page_route(name: str) -> Route:
         def endpoint(request: Request) -> Response:
             query = request.query_params
-            given = {n: v for n, v in query.items() if v} | {"values": query.getlist("values")}
+            given = {n: v for n, v in query.items() if v} | {n: query.getlist(n) for n in LISTS}
             try:
                 before = revision()
-                return HTMLResponse(pages.dressed(shown[name](Asked.model_validate(given)), before))
+                if isinstance(page := shown[name](Asked.model_validate(given)), str):
+                    return HTMLResponse(pages.dressed(page, before))
+                saving = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(page.name)}"}
+                return Response(page.content, 200, saving, "application/octet-stream")
             except Exception as error:
                 message, code = _failure(error)
                 page = pages.render("failure.html", message=message, word=query.get("word", ""))

@@ -20,7 +20,7 @@ class Rule(Enum):
     GOLD_SENSE = auto()
     GOLD_NAME = auto()  # The data's own gold is named after its file.
     CONFOUNDS = auto()  # the warnings about a score
-    UNMATCHED = auto()  # the complaints about rows of senses
+    UNMATCHED = auto()  # the complaints about the rows of the user's tables
 
 
 # By column or field. The key `...` lets in any other plain number, where all are statistics.
@@ -51,7 +51,7 @@ _USES = Listing(
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}
 _COLLOCATE = _kept("period uses log_likelihood") | {"word": Rule.WORD}
-_LABELS = _kept("clustering names followed touched origins")
+_LABELS = _kept("clustering names followed touched origins namings")
 _LABELS |= dict.fromkeys(["labelled", "excluded"], Rule.USE_ID)
 _REPLAY: Fields = dict.fromkeys(["keys", "read", "steps", "notes"], Rule.OMIT)
 _NOTES = Listing({}, _kept("excluded refound") | {"unmatched": Rule.UNMATCHED})
@@ -60,7 +60,9 @@ _FILE = r"[^/]+\.parquet"
 # By their paths in work/: the files that `sensedrift.load` reads.
 OPENED = {
     rf"uses/(all)?\d+/{_FILE}": _USES,
-    rf"uses/all\d+/lists/{_FILE}": Listing(_kept("year tokens"), _NAME | _kept("blocks")),
+    rf"uses/all\d+/lists/{_FILE}": Listing(
+        _kept("year period tokens documents"), _NAME | _kept("blocks")
+    ),
     rf"vectors/[^/]+/\d+/{_FILE}": Listing(
         _ID | _kept("vector masked note"), _NAME | _kept("cut one_sense")
     ),
@@ -81,7 +83,7 @@ OPENED = {
         _NAME | _kept("cut") | {"excluded": Rule.USE_ID, "own": _LABELS, "keys": Rule.OMIT},
     ),
     rf"counted/\d+/{_FILE}": Listing(
-        _kept("sense confidence"),
+        _kept("sense confidence guess"),
         _NAME
         | _kept("tokens followed")
         | {
@@ -89,6 +91,10 @@ OPENED = {
             "tallies": _kept("sense year") | _STATISTICS,
             "attestations": _kept("sense kind confidence assigned_sense turn") | {"use": Rule.USE},
         },
+    ),
+    rf"audited/\d+/{_FILE}": Listing(
+        _kept("row is_drawn annotators answers is_ruled sense"),
+        _NAME | _kept("senses periods") | {"warnings": Rule.OMIT},
     ),
 }
 
@@ -105,7 +111,7 @@ REPORTED = {
         _GOLD | _kept("model task method scope metric note") | _STATISTICS
     ),
     r"discovered/chosen\.json": Listing({}, _kept("words percentiles") | _STATISTICS),
-    r"uses/labelled\d+/notes/labels\.json": _NOTES,
+    r"(uses/labelled|audited/)\d+/notes/labels\.json": _NOTES,
     r"families/relatives\.json": Listing({}, _kept("relatives")),
     rf"uses/relatives\d+/{_FILE}": _USES,
     rf"compound_senses/[^/]+/[^/]+/{_FILE}": Listing(
@@ -114,7 +120,7 @@ REPORTED = {
 }
 
 # The folders in work/ whose stages are performed again on those files, in this order.
-REMADE = ("experiments/compounds", "presented/*", "tables", "report")
+REMADE = ("experiments/compounds", "rivals", "presented/*", "tables", "report")
 
 _ESTIMATE = _GOLD | _kept("model note", "value ci_low ci_high n")
 _ESTIMATING = "pseudowords sense_clustering graded_change binary_change influences layers"
@@ -141,7 +147,7 @@ RECORD_FIELDS |= {"unmatched": Rule.UNMATCHED}
 # fixed set hold none. Paths and the values of `where` are numbered, and a date pattern is masked.
 CONFIG_TEXT = {
     "Config": "language periods groups balance deal_by gold models sweeps primary published "
-    "published_by",
+    "published_by rivals",
     "Source": "format paths dataset version encoding date_pattern metadata where groups",
     "Background": "periods",
     "Columns": "text date document target file author title",

@@ -56,7 +56,7 @@ class Filter:
             case (None, _) | (_, Rule.KEEP | Rule.NUMBER) | ([], _):
                 return value
             case list(), Rule.UNMATCHED:
-                return ["the run warned of some rows in the tables of senses."]
+                return ["the run warned of some rows in its authors' tables."]
             case [dict(), *_], Rule.USE:
                 return self._uses(pa.Table.from_pylist(value, USE_SCHEMA)).to_pylist()
             case list(), Rule.USE:

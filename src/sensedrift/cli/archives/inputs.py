@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 from safetensors.numpy import load_file
 
+from sensedrift.audit.judgments import COLUMNS as JUDGMENT_COLUMNS
 from sensedrift.models.adapters import Release, read_card, write_adapter
 from sensedrift.senses.corrections.labels import COLUMNS, VERSION, Act, Label
 from sensedrift.spelling import match_names
@@ -43,14 +44,17 @@ class SmallInputs:
                 files["encoding"] = None
         labels = [row for word in self.words for row in self._labels(word)]
         config["senses"] = [{"path": self._table("senses", labels, COLUMNS)}] if labels else []
+        rows = [row for word in self.words for row in self._judgments(word)]
+        table = [{"path": self._table("judgments", rows, JUDGMENT_COLUMNS)}] if rows else []
+        config["judgments"] = table
         if (pseudowords := config["pseudowords"]) and pseudowords["path"]:
             pairs = self._table("pairs", self.plan.pairs, ["word1", "word2", "pos"])
             pseudowords |= {"path": pairs, "encoding": None}
         if compounds := config["compounds"]:
             ratings = self.plan.compositionality.items()
-            rows = [(name, *map(repr, values)) for name, values in ratings]
+            rated = [(name, *map(repr, values)) for name, values in ratings]
             columns = ["compound_lemma", "compositionality", "avgModifier", "avgHead"]
-            files = [self._table("ratings", rows, columns)] if rows else []
+            files = [self._table("ratings", rated, columns)] if rated else []
             compounds |= {"compositionality": files, "encoding": None}
         for name, model in config["models"].items():
             if (train := model.get("train")) and train["leave_out"]:
@@ -84,10 +88,19 @@ class SmallInputs:
             label = label._replace(was="", table=label.table and f"table {tables[label.table]}")
             yield label.cells() | {"target": word, "act_version": str(VERSION)}
 
+    def _judgments(self, word: str) -> Iterator[dict[str, str]]:
+        """The annotators have the numbers that the results know them by. An item quotes nothing."""
+        for judgment in self.plan.judgments.get(word, []):
+            number = 1 + self.plan.annotators.index(judgment.annotator)
+            yield judgment._replace(annotator=f"annotator {number}").cells()
+
     def _table(self, name: str, rows: Any, columns: list[str]) -> Path:
         place = self._place(f"{name}.tsv")
         table = pd.DataFrame(rows, columns=columns)
-        if name == "senses":  # Its reader alone takes off the guard against formulas.
+        if name in (
+            "senses",
+            "judgments",
+        ):  # Only their readers take off the guard against formulas.
             write_tsv([table.astype("str")], self.folder / place)
         else:
             table.to_csv(self.folder / place, sep="\t", index=False)

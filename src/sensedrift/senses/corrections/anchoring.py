@@ -1,6 +1,5 @@
 """Find a labelled use again by its words, when the text has shifted or been cleaned."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -13,6 +12,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from sensedrift.senses.corrections.labels import Quote
+from sensedrift.spelling import letters_of
 from sensedrift.text.language.text import Language, has_dictionary
 from sensedrift.text.records import Use
 
@@ -92,7 +92,9 @@ def _are_alike(a: Quote, b: Quote, language: Language) -> bool:
     shared = respelled = added = length = 0
     for ours, theirs, step in zip(_outwards(a), _outwards(b), (-1, 1), strict=True):
         length += len(ours)
-        matcher = SequenceMatcher(None, list(map(_bare, ours)), list(map(_bare, theirs)), False)
+        matcher = SequenceMatcher(
+            None, list(map(letters_of, ours)), list(map(letters_of, theirs)), False
+        )
         for change, i, j, k, m in matcher.get_opcodes():
             old, new = ours[i:j], theirs[k:m]
             if change == "equal":
@@ -113,13 +115,13 @@ def _are_alike(a: Quote, b: Quote, language: Language) -> bool:
 
 
 def _is_cut(old: list[str], new: list[str], step: int) -> bool:
-    a, b = (_bare("".join(words[::step]))[::step] for words in (old, new))
+    a, b = (letters_of("".join(words[::step]))[::step] for words in (old, new))
     return a.startswith(b) or b.startswith(a)
 
 
 def _is_respelled(old: list[str], new: list[str], language: Language) -> bool:
     """Whether only spelling differs: no number, nor a word but for an inner letter ("colour")."""
-    a, b = _bare("".join(old)), _bare("".join(new))
+    a, b = letters_of("".join(old)), letters_of("".join(new))
     numbers, distance = [regex.findall(r"\d+", text) for text in (a, b)], OSA.distance(a, b)
     if all(numbers) and numbers[0] != numbers[1]:
         return False
@@ -140,18 +142,13 @@ def _is_word(word: str, language: Language) -> bool:
     return word.isalpha() and (not has_dictionary(language.code) or language.knows(word))
 
 
-def _bare(text: str) -> str:
-    """Strip what cleaning and spreadsheets change: case, accents, spaces and punctuation."""
-    return regex.sub(r"[^\p{L}\p{N}]", "", unicodedata.normalize("NFKD", text).casefold())
-
-
 def _outwards(quote: Quote) -> tuple[list[str], list[str]]:
     """The words on each side, from the target on."""
     return _WORD.findall(quote.left)[::-1][:_WORDS], _WORD.findall(quote.right)[:_WORDS]
 
 
 def _letters(quote: Quote) -> tuple[str, str, str]:
-    left, word, right = map(_bare, quote[:3])
+    left, word, right = map(letters_of, quote[:3])
     return left[::-1][:_LETTERS], word, right[:_LETTERS]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 from sensedrift.naming import digest
 from sensedrift.spelling import fold
@@ -128,7 +128,17 @@ def name_key(name: str) -> str:
     return f"n{digest(fold(name))[:10]}"
 
 
-def places(labels: Iterable[Label]) -> str:
+class Placed(Protocol):
+    """What was read in a table."""
+
+    @property
+    def file(self) -> str: ...
+
+    @property
+    def row(self) -> int: ...
+
+
+def places(labels: Iterable[Placed]) -> str:
     """Name the labels' files and rows, such as "a.csv, rows 2, 5"."""
     rows: dict[str, set[int]] = {}
     for label in labels:

@@ -63,7 +63,7 @@ def noted_warnings(folders: list[Folder]) -> list[str]:
 def first_warnings(warnings: list[str]) -> list[str]:
     """Keep the first ones, and count the rest."""
     more = len(warnings) - _MOST_NAMED
-    return warnings[:_MOST_NAMED] + [f"{more:,} more about the tables of senses."] * (more > 0)
+    return warnings[:_MOST_NAMED] + [f"{more:,} more about your tables."] * (more > 0)
 
 
 def noted_counts(folders: list[Folder]) -> dict[str, int]:

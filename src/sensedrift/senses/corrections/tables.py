@@ -18,7 +18,7 @@ from sensedrift.senses.corrections.labels import (
     Quote,
     listed,
 )
-from sensedrift.spelling import column_key, fold, nfc, tidy
+from sensedrift.spelling import column_key, fold, nfc, tidy, whole
 from sensedrift.store.tsv import unguarded
 from sensedrift.text.files.sheets import Sheet
 
@@ -74,7 +74,7 @@ class _Row(NamedTuple):
         if act in WRITTEN:
             return Label(act, sense, getattr(self, act), row=self.number)
         left, right = self.left[-QUOTED:], self.right[:QUOTED]
-        quote = Quote(left, self.word, right, self.document, _whole(self.year))
+        quote = Quote(left, self.word, right, self.document, whole(self.year))
         is_quoted = self.use_id and self.word and (left or right or self.act_id)
         return Label(act, sense, self.use_id, quote if is_quoted else None, row=self.number)
 
@@ -121,20 +121,15 @@ def _rows(sheet: Sheet, warnings: list[str]) -> Iterator[_Row]:
                 f"a sense's name can have {_MOST_NAME} characters, and an example or a definition "
                 f"{_MOST_TEXT:,}.",
             )
-        if _whole(row.act_version) not in ("", str(VERSION)):
+        if whole(row.act_version) not in ("", str(VERSION)):
             raise sheet.error(number, "a newer sensedrift wrote it. Upgrade to read it.")
         yield row._replace(
             target=tidy(row.target),
-            sense=nfc(row.sense if row.sense_act else _whole(row.sense)),
-            model_sense=_whole(row.model_sense),
+            sense=nfc(row.sense if row.sense_act else whole(row.sense)),
+            model_sense=whole(row.model_sense),
             sense_name=nfc(row.sense_name),
             sense_act=fold(row.sense_act),
         )
-
-
-def _whole(cell: str) -> str:
-    """Drop a trailing ".0". A column of numbers with a gap is often saved as 1.0, 2.0, …"""
-    return cell[:-2] if cell[-2:] in (".0", ",0") and cell[:-2].isdecimal() else cell
 
 
 def _fault(row: _Row) -> str:
@@ -161,7 +156,7 @@ def _fault(row: _Row) -> str:
 
 def _saved_place(row: _Row) -> int:
     """The row's place among the saved acts, whose order matters. The user may have sorted them."""
-    return int(place) if (place := _whole(row.act_row)).isdecimal() else row.number
+    return int(place) if (place := whole(row.act_row)).isdecimal() else row.number
 
 
 def _saved(row: _Row) -> Label:
@@ -175,7 +170,7 @@ def _saved(row: _Row) -> Label:
         table=row.act_table,
         was=row.act_was,
         share=float(row.act_share.replace(",", ".") or 0),
-        exported=_whole(row.act_exported) == "1",
+        exported=whole(row.act_exported) == "1",
     )
 
 
@@ -282,7 +277,7 @@ def _typical(rows: list[_Row]) -> list[_Row]:
 
     def oddness(row: _Row) -> tuple[bool, bool]:
         is_moved = row.typed.isdecimal() or fold(row.typed) == Act.EXCLUDE
-        return is_moved, _whole(row.sampled) == "0"
+        return is_moved, whole(row.sampled) == "0"
 
     least = min(map(oddness, rows))
     by_id = {row.use_id: row for row in rows if oddness(row) == least}

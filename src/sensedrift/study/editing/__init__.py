@@ -1,1 +1,1 @@
-"""An open study's edits, as changes to the two tables beside its config."""
+"""An open study's edits, as changes to the tables beside its config."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import get_args
 
@@ -13,8 +14,9 @@ from sensedrift.config.schema import Config, Task
 from sensedrift.config.sources import Source, TargetFile
 from sensedrift.errors import InputError
 from sensedrift.layout import CACHE, DATASETS, DOWNLOADS
+from sensedrift.study.planning.audits import settle_judgments, settle_rivals
 from sensedrift.study.planning.compounds import settle_compositionality, settle_compounds
-from sensedrift.study.planning.edits import with_edits
+from sensedrift.study.planning.edits import counting_also, with_edits
 from sensedrift.study.planning.inputs import Inputs, settle_cache
 from sensedrift.study.planning.language import check_language, settle_language
 from sensedrift.study.planning.models import (
@@ -109,6 +111,12 @@ def make_plan(
     compounds, targets = settle_compounds(config, targets, warnings)
     words = [target.name for target in targets] + [word.name for word in config.planted]
     labels = settle_labels(config, words, directory, inputs, warnings)
+    judgments, rivals = (
+        settle_judgments(config, words, inputs, warnings),
+        settle_rivals(config, words),
+    )
+    counting = counting_also(config, [*judgments, *chain.from_iterable(rivals.values())])
+    config = config.model_copy(update={"rivals": rivals, "occurrences": counting})
     compositionality = settle_compositionality(compounds, targets, inputs, warnings)
     if corpus := config.corpus:
         surveyed = surveys["corpus"] = _survey(corpus, contents["corpus"], config, inputs, warnings)
@@ -174,6 +182,7 @@ def make_plan(
         reader=reader,
         tasks={name: tasks.get(name, list(get_args(Task))) for name in models},
         labels=labels,
+        judgments=judgments,
         counter=counter,
         further_models=further,
         warnings=warnings,

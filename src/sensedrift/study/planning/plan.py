@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar, get_args
 
 from pydantic import BaseModel
 
+from sensedrift.audit.judgments import Judgment
 from sensedrift.change.settings import Rule
 from sensedrift.config.experiments import Experiment
 from sensedrift.config.formats import FORMATS
@@ -84,6 +85,7 @@ class Plan(BaseModel):
     reader: Reader | None  # where discovery goes by meaning
     tasks: dict[str, list[Task]]  # by model
     labels: dict[str, list[Label]]  # the user's, by target
+    judgments: dict[str, list[Judgment]] = {}  # by target
     counter: str | None  # the model that reads every occurrence
     further_models: dict[str, Model]  # They are not scored.
     warnings: list[str]  # The first line of each is public, and any more are for the terminal.
@@ -175,7 +177,13 @@ class Plan(BaseModel):
             *["metadata"] * bool(self.config.data.metadata),
             *["frequencies", "attestations"] * bool(self.counter),
             *["corrections"] * bool(self.config.senses),
+            *["audit", "precision", "agreement"] * bool(self.judgments),
         ]
+
+    @cached_property
+    def annotators(self) -> list[str]:
+        """Their names. Results know them only by their places here."""
+        return list(dict.fromkeys(j.annotator for rows in self.judgments.values() for j in rows))
 
     @property
     def withholds(self) -> bool:

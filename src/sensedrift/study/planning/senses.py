@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from sensedrift.config.schema import MAX_USES, Config
+from sensedrift.config.sources import TextFile
 from sensedrift.errors import InputError, suggestion
 from sensedrift.layout import RESULTS
 from sensedrift.senses.corrections.joining import in_order
@@ -30,7 +31,7 @@ def settle_labels(
         return match_names([written], words).get(written, unlisted)
 
     files = list({file.path: file for file in config.senses}.values())
-    for file, name in zip(files, _names([file.path for file in files]), strict=True):
+    for file, name in zip(files, table_names(files), strict=True):
         if file.path == (directory / RESULTS / "senses.tsv").resolve():
             raise InputError(f"senses: each run writes {file.path} anew. Edit and name a copy.")
         inputs.checksum([file.path])
@@ -53,8 +54,9 @@ def not_studied(target: str, labels: list[Label]) -> str:
     return f'{places(acts)}: "{target}" is not among the words that are studied.'
 
 
-def _names(paths: list[Path]) -> list[str]:
+def table_names(files: list[TextFile]) -> list[str]:
     """Name each file, with as many folders as tell it from the others."""
+    paths = [file.path for file in files]
 
     def endings(path: Path) -> list[str]:
         return ["/".join(path.parts[-depth:]) for depth in range(1, len(path.parts) + 1)]

@@ -1,7 +1,7 @@
 """Give each of a word's occurrences a sense, and count and date the senses."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import Self
 
@@ -55,30 +55,35 @@ def _counted(
     blocks: list[tuple[Uses, UseVectors]],
 ) -> tuple[pa.Table, CountedHeader]:
     """A use keeps the sense that it has in the sample or in the user's table."""
-    from sensedrift.senses.assigning import Assigner
+    from sensedrift.senses.assigning import Assigner, untaught
     from sensedrift.senses.collocates import Collocates
     from sensedrift.senses.comparing import stacked
     from sensedrift.senses.counting import ROWS, candidates, tallies
 
     clustering, company = given.clustering, Collocates(given.language)
     corrected, labels = senses.header.own, senses.labels(clustering)
-    assign = Assigner(*stacked(known), whole.labels(clustering), senses.header.steps)
+    assigner = partial(Assigner, *stacked(known), whole.labels(clustering))
     sampled = senses.column("use_id")
     by_user = corrected.labelled | dict.fromkeys(corrected.excluded, -1) if corrected else {}
+    decided = {row for row, use in enumerate([*sampled, *senses.header.read]) if use in by_user}
+    assign = assigner(senses.header.steps)
+    guess = assigner(untaught(senses.header.steps, decided)) if decided else assign
     settled = dict(zip(sampled, labels, strict=True)) | by_user
     parts, followed = [ROWS], Counter(labels[corrected.followed].tolist() if corrected else [])
     by_block = []
     for uses, vectors in blocks:
-        rows = uses.table(["use_id", "document", "year", "last_year"]).to_pandas()
+        rows = uses.table(["use_id", "year", "last_year"]).to_pandas()
         ids = rows.pop("use_id").tolist()
-        assigned = assign(*stacked([vectors]), list(map(settled.get, ids)))
+        assigned = assign(*(points := stacked([vectors])), list(map(settled.get, ids)))
         by_block.append(assigned)
         rows["sense"], rows["confidence"] = assigned.senses, assigned.confidence
         company.add(uses.read(), assigned.senses.tolist())
         is_open = np.array([use not in settled for use in ids])
         followed.update(assigned.senses[assigned.followed & is_open].tolist())
-        rows.loc[[use in by_user for use in ids], "confidence"] = 1
-        rows["document"] = pd.util.hash_array(rows["document"].to_numpy(object))
+        rows["guess"] = assigned.senses
+        if (is_decided := np.array([use in by_user for use in ids])).any():
+            rows.loc[is_decided, "confidence"] = 1
+            rows.loc[is_decided, "guess"] = guess(*points, [None] * len(ids)).senses[is_decided]
         parts.append(rows.astype(ROWS.dtypes))
     rows = pd.concat(parts, ignore_index=True)
     attestations, tables = [], cache(lambda number: blocks[number][0].table())
@@ -103,8 +108,9 @@ def _counted(
                     turn=turns[row],
                 )
             )
+    tokens = listed.table().group_by("year", use_threads=False).aggregate([("tokens", "sum")])
     header = CountedHeader(
-        tokens=list(zip(listed.column("year"), listed.column("tokens"), strict=True)),
+        tokens=[(row["year"], row["tokens_sum"]) for row in tokens.to_pylist()],
         tallies=tallies(rows),
         attestations=attestations,
         followed=dict(sorted(followed.items())),
@@ -113,4 +119,5 @@ def _counted(
             for s in range(rows["sense"].max() + 1 if len(rows) else 0)
         ],
     )
-    return pa.Table.from_pandas(rows[["sense", "confidence"]], preserve_index=False), header
+    stored = rows[["sense", "confidence", "guess"]]
+    return pa.Table.from_pandas(stored, preserve_index=False), header

@@ -3,8 +3,6 @@
 from itertools import chain
 from typing import Self
 
-import pyarrow as pa
-
 from sensedrift.store.folders import Files, Name, Role, placed
 from sensedrift.store.keys import key_of
 from sensedrift.store.settings import Settings
@@ -15,7 +13,8 @@ from sensedrift.study.planning.plan import Plan
 from sensedrift.study.steps.uses import whole_data
 from sensedrift.study.word import Word
 from sensedrift.text.sentences import Corpus
-from sensedrift.uses.occurrences import LISTS, Blocks, BlocksHeader, in_blocks, tokens_by_year
+from sensedrift.uses.concordance import Parts, text_sizes
+from sensedrift.uses.occurrences import LISTS, Blocks, BlocksHeader, in_blocks
 from sensedrift.uses.planting import DONOR
 from sensedrift.uses.tables import Uses, UsesHeader, uses_table
 
@@ -54,8 +53,7 @@ def _listed(store: Store, words: list[Word], given: Searched, corpus: Corpus) ->
         if entry.path
     }
     lacking = [name for name in keys if name not in blocks or not all(b.path for b in blocks[name])]
-    tokens = tokens_by_year(corpus.parts if lacking else [])
-    sizes = pa.table([pa.array(tokens, pa.int32()), list(tokens.values())], ["year", "tokens"])
+    sizes = text_sizes(Parts([part], given.periods) for part in corpus.parts if lacking)
     for names in (lacking[first : first + _AT_ONCE] for first in range(0, len(lacking), _AT_ONCE)):
         every = whole_data(store, given, corpus).every([given.target(n.target) for n in names])
         donated = (

@@ -5,8 +5,10 @@ from typing import Self
 import pyarrow as pa
 
 from sensedrift.change.timeline import Timeline
+from sensedrift.report.audits import AuditSummary
 from sensedrift.report.stored import PAGE, Presented, Summary, Wording
 from sensedrift.senses.corrections.memory import has_shifted
+from sensedrift.senses.profile import Example
 from sensedrift.senses.stored import Described
 from sensedrift.store.code import templates_digest
 from sensedrift.store.folders import Files, Role, placed
@@ -49,13 +51,21 @@ def present(store: Store, word: Word, given: Presenting) -> Files:
 def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, Summary]:
     from sensedrift.report.concordance import Acts, further_uses
     from sensedrift.report.events import summaries
-    from sensedrift.report.sense_tables import columns_of, table_rows
+    from sensedrift.report.figures.drawing import Drawing
+    from sensedrift.report.sense_tables import audit_rows, columns_of, table_rows
     from sensedrift.report.word_page import WordPage
     from sensedrift.senses.corrections.effects import effects
     from sensedrift.senses.frequencies import Frequencies
+    from sensedrift.study.figures import figures_of
+    from sensedrift.uses.occurrences import uses_at
 
-    profile, timeline, metadata = word.profile(), given.timeline, given.study.metadata
-    page = WordPage(given.study, timeline, profile, acts=Acts(has_shifted=shifted))
+    study, timeline, metadata = given.study, given.timeline, given.study.metadata
+    drawing = Drawing(study.title, timeline.periods, study.unit)
+    figures = figures_of(word, drawing, timeline.min_uses, study.columns)
+    profile, page = figures.word, WordPage(study, figures, acts=Acts(has_shifted=shifted))
+    if audit := figures.audit:
+        rows = [use.row for use in audit.judged if use.is_disputed]
+        page.disputed = dict(zip(rows, map(Example.of, uses_at(word.blocks, rows)), strict=True))
     if word.is_counted:
         page.every = Frequencies(word.counted.header, len(profile.senses))
         page.further = tuple(further_uses(profile, word.blocks, word.counted))
@@ -64,8 +74,9 @@ def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, 
 
     texts = {PAGE: page.render() if word.name.role == Role.TARGET else ""}
     shared, names = given.columns | word.name._asdict(), profile.names
-    for table, rows in table_rows(profile, page.every, timeline, metadata).items():
-        named = [shared | row | {"sense_name": names.get(row["sense"])} for row in rows]
+    tables = table_rows(profile, page.every, timeline, metadata) | audit_rows(audit)
+    for table, cells in tables.items():
+        named = [shared | {"sense_name": names.get(row.get("sense", -1))} | row for row in cells]
         texts[table] = tsv_lines(named, columns_of(table, metadata))
     text = word.sample.header
     summary = Summary(
@@ -75,5 +86,6 @@ def _presented(word: Word, given: Presenting, shifted: bool) -> tuple[pa.Table, 
         cut=word.file("described", Described).header.cut,
         excluded=len(profile.excluded),
         effects=[(done.decided, done.followed) for done in effects(profile, page.every)],
+        audit=audit and AuditSummary.of(audit),
     )
     return pa.Table.from_pylist([texts]), summary

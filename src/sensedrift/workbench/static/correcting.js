@@ -185,6 +185,7 @@ classes.Editor = class extends Editor {
       const { of: sense = "", in: period = "" } = { ...word.closest("[data-of]")?.dataset };
       word.replaceChildren(link(word.textContent, `${pageAt("concordance", { word: WORD, text: word.textContent, sense, period })}#list`));
     }
+    for (const words of document.querySelectorAll("[data-near]")) words.append(" · ", link("As rivals", pageAt("near", { word: WORD, sense: words.dataset.near })));
     byId("review").onclick = () => this.reviewer.review();
     for (const candidates of document.querySelectorAll("details.first")) {
       const { key } = this.corrections.page.senses[candidates.dataset.number];

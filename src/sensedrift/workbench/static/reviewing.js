@@ -1,21 +1,11 @@
 "use strict";
 // Dialogs in which the user decides uses: one at a time by keys, or all that would follow a split.
 
-const KEYS = [..."1234567890abcdefghijklmopqrtvwyz"]; // for the senses. The rest do other things.
 const FOLLOWERS = 100; // that are listed at first
 
 function linkToDocument(use) {
   const href = `${pageAt("document", { use: use.id, word: use.word })}#use`;
   return Object.assign(link("Open", href), { target: "_blank", ariaLabel: `Open the use in ${sourceOf(use)}` });
-}
-
-function dialogCalled(id, title, ...content) {
-  const dialog = Object.assign(element("dialog", ""), { id, ariaLabel: title });
-  dialog.append(element("h2", title), ...content);
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }
 
 // Give the act's rows, after those that hold each refused use in its sense; or none, if it is called off.
@@ -75,23 +65,14 @@ class Reviewer {
     Object.assign(this, { shown: element("div", "", "use"), said: Object.assign(element("p", "", "quiet"), { role: "status" }) });
     const senses = this.corrections.shown.listed.slice(0, KEYS.length);
     const choices = [
-      ...senses.map((sense, at) => [KEYS[at], nameOf(sense), () => this.decide(sense.key), sense.key]),
+      ...senses.map((sense, at) => [KEYS[at], nameOf(sense), () => this.decide(sense.key)]),
       ["x", "Exclude", () => this.decide(null)],
       ["s", "Skip", () => this.queue.length && this.pass(false)],
       ["u", "Undo", () => this.back()],
     ];
-    const controls = element("p", "", "controls");
-    this.buttons = new Map(choices.map(([key, text, choose, sense]) => {
-      const pressed = controls.appendChild(button("", () => this.isBusy || choose()));
-      pressed.append(element("kbd", key), " ", element("bdi", text));
-      return [key, Object.assign(pressed, { sense })];
-    }));
-    controls.append(button("Close", () => this.dialog.close()));
-    this.dialog = dialogCalled("reviewing", title, this.shown, this.said, controls);
-    Object.assign(this.dialog, { tabIndex: -1 }).focus();
-    this.dialog.onkeydown = ({ key, repeat, ctrlKey, metaKey, altKey }) => {
-      if (!(repeat || ctrlKey || metaKey || altKey)) this.buttons.get(key.toLowerCase())?.click();
-    };
+    const unlessBusy = choices.map(([key, text, choose]) => [key, text, () => this.isBusy || choose()]);
+    Object.assign(this, keyedDialog(title, unlessBusy, this.shown, this.said));
+    senses.forEach((sense, at) => { this.buttons.get(KEYS[at]).sense = sense.key; });
     await this.fill();
   }
 

@@ -7,9 +7,36 @@ const link = (text, href) => Object.assign(element("a", text), { href });
 const button = (text, onclick) => Object.assign(element("button", text), { onclick });
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 const SILENCE = "The workbench does not answer. If it has stopped, start it again and use its new address.";
+const KEYS = [..."1234567890abcdefghijklmopqrtvwyz"]; // for the senses. The rest do other things.
+
+function dialogCalled(id, title, ...content) {
+  const dialog = Object.assign(element("dialog", ""), { id, ariaLabel: title });
+  dialog.append(element("h2", title), ...content);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+// A dialog for one decision a keystroke. Each choice has a key, a text and a function, and gets a button.
+function keyedDialog(title, choices, ...content) {
+  const controls = element("p", "", "controls");
+  const buttons = new Map(choices.map(([key, text, choose]) => {
+    const pressed = controls.appendChild(button("", choose));
+    pressed.append(element("kbd", key), " ", element("bdi", text));
+    return [key, pressed];
+  }));
+  const dialog = dialogCalled("reviewing", title, ...content, controls);
+  controls.append(button("Close", () => dialog.close()));
+  Object.assign(dialog, { tabIndex: -1 }).focus();
+  dialog.onkeydown = ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+    if (!(repeat || ctrlKey || metaKey || altKey)) buttons.get(key.toLowerCase())?.click();
+  };
+  return { dialog, buttons };
+}
 
 async function post(action, values = {}) {
-  const response = await fetch(BASE + action, { method: "POST", body: JSON.stringify(values) }).catch(() => null);
+  const response = await fetch(BASE + action, { method: "POST", body: JSON.stringify({ annotator: byId("annotator").value, ...values }) }).catch(() => null);
   if (!response) throw new Error(SILENCE);
   if (!response.ok) throw new Error(await response.text());
   return response.json();
@@ -97,10 +124,17 @@ document.addEventListener("DOMContentLoaded", () => {
   study.revision = document.querySelector("header").dataset.revision;
   document.addEventListener("click", async ({ target }) => {
     if (target.dataset.copy) copyWithSource(target);
-    if (!target.dataset.post) return;
+    if (!target.matches("button[data-post]")) return;
     target.disabled = true;
     await act(target.dataset.post, JSON.parse(target.dataset.values));
     target.disabled = false;
   });
+  document.addEventListener("submit", (event) => {
+    if (!event.target.dataset.post) return;
+    event.preventDefault();
+    act(event.target.dataset.post, Object.fromEntries(new FormData(event.target, event.submitter)));
+  });
+  byId("annotator").value = localStorage.getItem("annotator") ?? "";
+  byId("annotator").oninput = ({ target }) => localStorage.setItem("annotator", target.value);
   study.watch();
 });

@@ -1,0 +1,74 @@
+"""A word's audit as tables, and in words."""
+
+from collections.abc import Iterator
+from typing import Self
+
+import pandas as pd
+from pydantic import BaseModel
+
+from sensedrift.audit.agreement import Agreement
+from sensedrift.audit.estimates import MORE, Audit
+from sensedrift.report.figures.bins import Bins
+
+_RATES = {"share": "per_million", "ci_low": "per_million_low", "ci_high": "per_million_high"}
+
+
+class AuditSummary(BaseModel):
+    """What the methods paragraph says of a word's audit."""
+
+    drawn: int
+    undecided: int
+    agreement: Agreement | None
+
+    @classmethod
+    def of(cls, audit: Audit) -> Self:
+        return cls(drawn=len(audit.drawn), undecided=audit.undecided, agreement=audit.agreement)
+
+
+def audit_table(audit: Audit, bins: Bins) -> pd.DataFrame:
+    """Give each sense's corrected share and rate in each `bin`."""
+    rows, text = audit.census
+    table = audit.shares(audit.cells(bins.of(rows), bins.labels), bins.labels)
+    tokens = table["bin"].map(bins.sizes(text.dropna(subset="period"))["tokens"]).astype(float)
+    scale = 1e6 * table["occurrences"] / tokens.where(tokens > 0)
+    return table.assign(**{rate: table[share].fillna(0) * scale for share, rate in _RATES.items()})
+
+
+def told_audits(audits: dict[str, AuditSummary], unit: str) -> Iterator[str]:
+    """Give the sentences of the methods paragraph."""
+    if any(audit.drawn for audit in audits.values()):
+        yield (
+            f"In an audit, occurrences were drawn at random within each {unit} and guessed sense, "
+            "and decided without sight of the guess or the date. Those decisions fitted no guess. "
+            "They corrected the audited shares and frequencies by stratified estimation (Olofsson "
+            "et al. 2014), with 95% intervals that combine Wilson's for the strata (Zou and Donner "
+            "2008) and allow any sense for a use that stayed undecided or disputed."
+        )
+    if any(audit.agreement for audit in audits.values()):
+        yield "Agreement was measured on nominal senses before any ruling (Krippendorff 2004)."
+    for target, audit in audits.items():
+        undecided = f", of which {audit.undecided:,} stayed undecided" * bool(audit.undecided)
+        if audit.drawn or audit.agreement:
+            yield f"For {target}, {audit.drawn:,} uses were audited{undecided}."
+            yield from filter(None, [told_agreement(audit.agreement)])
+
+
+def told_agreement(agreement: Agreement | None) -> str:
+    if not agreement:
+        return ""
+    annotators, uses, alpha, low, high, disputed, ruled = agreement
+    figure = "all with one sense"
+    if alpha is not None:
+        figure = f"Krippendorff's α = {alpha:.2f}, 95% interval {low:.2f} to {high:.2f}"
+    rulings = f" They disagreed on {disputed:,}, of which {ruled:,} got a ruling." * bool(disputed)
+    return f"{annotators} annotators decided the same {uses:,} independently ({figure}).{rulings}"
+
+
+def told_margin(audit: Audit) -> str:
+    """Say how exact the shares are, and what further decisions would gain."""
+    cells = audit.by_period
+    now = f"A share's interval reaches {100 * cells.margin:.1f} points to each side, on average."
+    if not (more := min(MORE, int((cells.sizes - cells.drawn).sum()))):
+        return f"Every occurrence was drawn. {now * bool(cells.margin > 1e-9)}".strip()
+    then = 100 * cells.with_more(more).margin
+    return f"{now} With {more} more decision{'s' * (more > 1)}, that would be about {then:.1f}."
