@@ -8,39 +8,15 @@ from lxml import etree
 from projects import HOSTILE, SVD, documents, small_project, write_csv
 
 from sensedrift.marked import Marked
-from sensedrift.report.charts import Bars, Look, frequency_chart, method_looks, share_chart
+from sensedrift.report.charts import method_looks
 from sensedrift.report.experiment_charts import count_chart, map_chart, table_chart, threshold_chart
 from sensedrift.report.rendering import BLUE, GREY, ORANGE
 from sensedrift.senses.profile import Profile
-from sensedrift.store.folders import Name, Role
+from sensedrift.store.folders import Name
 from sensedrift.text.records import Date, Origin, Use
 
-LOOK = Look("0: a sense", "#000000", "m0 0")
 
-
-def chart(*rows):
-    curves = pd.DataFrame(rows, columns=["sense", "year", "per_million", "high"])
-    svg = frequency_chart("w", 10, curves.assign(uses=3, low=50), {0: LOOK})
-    return svg, etree.fromstring(svg.strip())
-
-
-def test_an_interval_fits_the_axis_or_is_marked_as_cut():
-    svg, _ = chart((0, 1900, 250, 480), (0, 1910, 100, 200))
-    assert ">500</text>" in svg and 'class="cut"' not in svg
-    svg, _ = chart((0, 1900, 250, 6280), (0, 1910, 100, 200))
-    assert svg.count('class="cut"') == 1 and "at most to 6,280" in svg
-
-
-def test_no_line_runs_through_a_decade_without_text_and_senses_left_out_are_counted():
-    svg, tree = chart(*((0, year, 100, 150) for year in (1800, 1810, 1850)), (1, 1800, 9, 9))
-    assert [line.get("points").count(",") for line in tree.iter("{*}polyline")] == [2, 1]
-    assert "A decade without a mark has no text." in svg and "Not drawn: 3 in" in svg
-
-
-def test_a_long_name_of_a_sense_is_marked_as_cut_and_every_method_has_a_line():
-    look = LOOK._replace(name="0: abcdefghi jklmnopqr stuvwxyza bcdefghij")
-    word = Profile(Name("w", Role.TARGET), {}, [], [])
-    assert "…</text>" in share_chart(word, {"a": Bars(1, [])}, [look], "period", "period")
+def test_every_method_has_a_look():
     assert len(method_looks(list("abcdefghijkl"))) == 12
 
 

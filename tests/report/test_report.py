@@ -134,7 +134,7 @@ def test_every_chart_is_saved_whole(hostile):
 def test_the_command_saves_the_charts_and_overwrites_none(hostile, tmp_path, kind, start):
     command = ["sensedrift", "figures", "--format", kind, "--output", tmp_path]
     assert hostile.call(program=command).returncode == 0
-    files = {file.stem: file.read_bytes() for file in tmp_path.iterdir()}
+    files = {file.stem: file.read_bytes() for file in tmp_path.glob(f"*.{kind.lower()}")}
     assert {"plant_shares", "plant_map_early", "script_shares"} < files.keys()
     assert "overview_Ranking_early_late_mine" in files
     assert all(content.startswith(start) for content in files.values())

@@ -4,14 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from projects import SVD, documents, small_project, write_csv, write_wug
-from scipy.stats import chi2
 
 import sensedrift
 from sensedrift.errors import InputError
 from sensedrift.senses.assigning import Assigner
 from sensedrift.senses.counting import ROWS, candidates, tallies
-from sensedrift.senses.frequencies import Frequencies
-from sensedrift.senses.stored import CountedHeader, Tally
+from sensedrift.senses.stored import Tally
 from sensedrift.text.language.tokens import tokenize
 from sensedrift.uses.occurrences import BLOCK
 
@@ -99,7 +97,7 @@ def test_a_use_like_no_known_one_has_little_confidence():
 
 def test_a_sure_first_use_is_a_candidate_behind_any_number_of_doubtful_ones():
     years, confidence = np.arange(1800, 1900), np.where(np.arange(100) < 50, 0.55, 0.99)
-    rows = pd.DataFrame({"document": 0, "year": years, "last_year": years, "sense": 0})
+    rows = pd.DataFrame({"guess": 0, "year": years, "last_year": years, "sense": 0})
     rows = rows.assign(confidence=confidence).astype(ROWS.dtypes)
     assert {0, 50} <= set(candidates(rows, 0, confidence, "first"))
     assert candidates(rows, 0, confidence, "last")[0] == 99
@@ -120,14 +118,6 @@ def test_a_doubtful_use_of_another_sense_is_a_candidate_until_it_is_decided():
     )
 
 
-def test_an_interval_is_poissons_for_single_uses_and_wider_for_a_burst():
-    def interval(documents):
-        rows = pd.DataFrame({"document": documents, "year": 1900, "sense": 0})
-        header = CountedHeader(tokens=[(1900, 10**6)], tallies=tallies(rows), attestations=[])
-        return Frequencies(header, 1).curves()[1][["low", "high"]].values[0]
-
-    assert interval(range(12)) == pytest.approx(chi2.ppf([0.025, 0.975], [24, 26]) / 2)
-    assert interval([0] * 12) == pytest.approx(12 * chi2.ppf([0.025, 0.975], [2, 4]) / 2)
-    assert tallies(pd.DataFrame({"document": [0], "year": [np.nan], "sense": 0})) == [
-        Tally(sense=0, year=None, uses=1, variance=1)
-    ]
+def test_undated_uses_are_tallied():
+    rows = pd.DataFrame({"year": [np.nan], "sense": 0})
+    assert tallies(rows) == [Tally(sense=0, year=None, uses=1)]

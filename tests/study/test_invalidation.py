@@ -132,6 +132,8 @@ EDITS = [
     ("groups", "genre", f"ingest cluster {RENAMED}", GENRES | {"periods": {}}),
     ("senses", "senses.csv", "label_uses embed vectors follow tables"),
     ("senses", "renamed.csv", "label_uses", {"senses": "senses.csv"}),
+    ("judgments", "batch.csv", "audit tables", {"occurrences": {}}),
+    ("rivals", {"r": ["plant", "river"]}, "rivals", {"occurrences": {}}),
     ("occurrences", "all", "occurrences embed vectors count tables"),
     ("occurrences.model", "svd", "context_sums vectors", {"occurrences": {"model": "bert"}}),
     ("occurrences.targets", ["plant"], "occurrences", {"occurrences": {"model": "bert"}}),
@@ -375,6 +377,7 @@ def folder(tmp_path_factory, tiny_bert):
         "pairs.tsv": b"word1\tword2\ncaf\xe9\triver\n",
     }
     files |= {f"{n}.csv": f"target,sense,use_id\nplant,{n},a#1\n" for n in ("senses", "renamed")}
+    files["batch.csv"] = f"target,item,annotator,sense\nplant,u{'0' * 16},A,other\n"
     files |= {"binary.txt": "plant\t1\nriver\t0\n", "umlaut.txt": b"caf\xe9\t1\nriver\t0\n"}
     files |= {
         "site/p-1.dist-info/METADATA": "Name: p\nVersion: 1\n",

@@ -11,10 +11,11 @@ from sensedrift.audit.agreement import Agreement
 from sensedrift.audit.drawing import allotted
 from sensedrift.audit.judgments import OTHER
 from sensedrift.audit.stored import OTHER_SENSE, Audited, Judged
-from sensedrift.change.shares import wilson
+from sensedrift.change.shares import Z
 from sensedrift.models.vectors import Labels
 from sensedrift.senses.census import Census
 
+Axis = int | tuple[int, int]
 MORE = 50  # decisions, whose gain is forecast
 
 
@@ -25,26 +26,21 @@ class Cells(NamedTuple):
     drawn: np.ndarray
     answers: np.ndarray  # by answer too. Undecided uses are only among the `drawn`.
 
-    def totals(self, axis: int | tuple[int, int], kept: np.ndarray | bool = True) -> np.ndarray:
+    def totals(self, axis: Axis, kept: np.ndarray | bool = True) -> np.ndarray:
         """Estimate each answer's occurrences in the `kept` cells along an axis, with 95% limits.
 
-        The cells' Wilson intervals add up in squares (Zou and Donner 2008), since the usual
-        standard error is zero wherever no error was found. The limits count the undecided uses,
-        and the cells without any draw, against the answer and for it. There the estimate follows
-        the decided uses, or else the guess.
+        The limits count the undecided uses, and the cells without any draw, against the answer and
+        for it. There the estimate follows the decided uses, or else the guess.
         """
         sizes, drawn = (self.sizes * kept)[..., None], self.drawn[..., None]
         decided, some = self.answers.sum(axis=-1, keepdims=True), np.maximum(drawn, 1)
         guessed = np.eye(self.answers.shape[-1])
-        share = np.where(decided > 0, self.answers / np.maximum(decided, 1e-9), guessed)
-        least, most = self.answers / some, 1 - (decided - self.answers) / some
-        with np.errstate(divide="ignore"):  # A cell that is wholly drawn has no error.
-            size = some * np.maximum(sizes - 1, 1) / np.maximum(sizes - drawn, 0)
-        down = np.minimum(sizes * (least - wilson(least, size)[0]), (sizes - drawn) * least)
-        up = np.minimum(sizes * (wilson(most, size)[1] - most), (sizes - drawn) * (1 - most))
-        down, up = (np.sqrt((reach**2 * (sizes > 0)).sum(axis)) for reach in (down, up))
-        total, low, high = ((sizes * part).sum(axis) for part in (share, least, most))
-        return np.stack([total, np.clip(low - down, 0, total), np.maximum(high + up, total)])
+        total = (sizes * np.where(decided > 0, self.answers / decided.clip(1e-9), guessed)).sum(
+            axis
+        )
+        low = _lower_limit(self.answers / some, sizes, drawn, axis)
+        high = sizes.sum(axis) - _lower_limit((decided - self.answers) / some, sizes, drawn, axis)
+        return np.stack([total, np.minimum(low, total), np.maximum(high, total)])
 
     @property
     def shares(self) -> np.ndarray:
@@ -73,6 +69,30 @@ class Cells(NamedTuple):
         like = self.answers + 1e-9 * pooled / pooled.sum(axis=-1, keepdims=True)
         answers = self.answers + more[..., None] * like / like.sum(axis=-1, keepdims=True)
         return Cells(self.sizes, self.drawn + more, answers)
+
+
+def _lower_limit(
+    shares: np.ndarray, sizes: np.ndarray, drawn: np.ndarray, axis: Axis
+) -> np.ndarray:
+    """The least total over the cells that a score test accepts. For one cell, that is Wilson's.
+
+    The usual standard error would be zero wherever no error was found. The test takes it at the
+    likeliest shares that give a total, which a Lagrange multiplier finds by bisection.
+    """
+    unseen = np.maximum(sizes - drawn, 0)
+    leverage = sizes * unseen / (np.maximum(drawn, 1) * np.maximum(sizes - 1, 1))
+    total = (sizes * shares).sum(axis, keepdims=True)
+    logarithm = np.full(total.shape, -10.0)
+    for step in 32 / 2 ** np.arange(1, 31):
+        pull = leverage * (multiplier := np.exp(logarithm))
+        likeliest = (
+            2 * shares / (1 + pull + np.sqrt((1 - pull) ** 2 + 4 * pull * (1 - shares).clip(0)))
+        )
+        reach = total - (sizes * likeliest).sum(axis, keepdims=True)
+        logarithm += np.where(multiplier * reach < Z**2, step, -step)
+    return np.asarray(
+        np.maximum((total - reach).squeeze(axis), ((sizes - unseen) * shares).sum(axis))
+    )
 
 
 def cells_of(

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sensedrift.models.vectors import Flags
 from sensedrift.senses.documents import Documents
 
-_Z = 1.959964
+Z = 1.959964  # for 95%
 
 
 class Share(NamedTuple):
@@ -32,7 +32,7 @@ class Share(NamedTuple):
 
 def wilson(share: ArrayLike, size: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval of a share among `size` independent uses, which may be infinite."""
-    share, weight = np.asarray(share), _Z**2 / np.asarray(size)
+    share, weight = np.asarray(share), Z**2 / np.asarray(size)
     centre = (share + weight / 2) / (1 + weight)
     reach = np.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)

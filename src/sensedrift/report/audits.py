@@ -41,8 +41,8 @@ def told_audits(audits: dict[str, AuditSummary], unit: str) -> Iterator[str]:
             f"In an audit, occurrences were drawn at random within each {unit} and guessed sense, "
             "and decided without sight of the guess or the date. Those decisions fitted no guess. "
             "They corrected the audited shares and frequencies by stratified estimation (Olofsson "
-            "et al. 2014), with 95% intervals that combine Wilson's for the strata (Zou and Donner "
-            "2008) and allow any sense for a use that stayed undecided or disputed."
+            "et al. 2014), with 95% score intervals that allow any sense for a use that stayed "
+            "undecided or disputed."
         )
     if any(audit.agreement for audit in audits.values()):
         yield "Agreement was measured on nominal senses before any ruling (Krippendorff 2004)."
@@ -60,8 +60,10 @@ def told_agreement(agreement: Agreement | None) -> str:
     figure = "all with one sense"
     if alpha is not None:
         figure = f"Krippendorff's α = {alpha:.2f}, 95% interval {low:.2f} to {high:.2f}"
-    rulings = f" They disagreed on {disputed:,}, of which {ruled:,} got a ruling." * bool(disputed)
-    return f"{annotators} annotators decided the same {uses:,} independently ({figure}).{rulings}"
+    some = "none" if not ruled else "all" if ruled == disputed else f"{ruled:,}"
+    rulings = f" They disagreed on {disputed:,}, and {some} of those got a ruling." * bool(disputed)
+    by = f"{'at least two of ' * (annotators > 2)}{annotators} annotators"
+    return f"Of the uses, {uses:,} were decided independently by {by} ({figure}).{rulings}"
 
 
 def told_margin(audit: Audit) -> str:

@@ -13,6 +13,7 @@ from sensedrift.terminal import without_controls
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8f98"
+BOLD = 1.15  # times the width of plain text
 PALETTE = [BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 
 
@@ -30,14 +31,16 @@ def percent(share: float) -> str:
 
 
 def text_width(text: str) -> float:
-    """Estimate a text's pixels in a chart, which are those of Arial at 11."""
+    """Estimate a text's pixels in a chart, at the size 11. Some systems have a wider font."""
     return sum(map(_letter_width, text))
 
 
 def _letter_width(letter: str) -> float:
     if east_asian_width(letter) in ("W", "F") or letter in "MWmw%@…":
         return 11
-    return 3.2 if letter in " .,:;'’‘!|ijlft" else 8 if letter.isupper() else 6.2
+    return (
+        3.7 if letter in " .,:;'’‘!|ijlft" else 6.7 if letter.islower() or letter.isdigit() else 8.4
+    )
 
 
 def lines_of(text: str, pixels: float, most: int | None = None) -> list[str]:
@@ -75,7 +78,7 @@ def environment() -> Environment:
     scripts = {name: loader.get_source(templates, name)[0].replace("\r", "") for name in names}
     digests = (hashlib.sha256(script.encode()).digest() for script in scripts.values())
     hashes = [base64.b64encode(digest).decode() for digest in digests]
-    templates.globals.update(scripts=scripts, script_hashes=hashes, lines_of=lines_of)
+    templates.globals.update(scripts=scripts, script_hashes=hashes, lines_of=lines_of, bold=BOLD)
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
     templates.filters.update(probability=probability, percent=percent, verdict=verdict)
     templates.tests.update(known=pd.notna)

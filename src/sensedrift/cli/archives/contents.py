@@ -69,7 +69,7 @@ OPENED = {
     rf"(senses|followed)/[^/]+/\d+/{_FILE}": Listing(
         _ID | _STATISTICS, _NAME | _kept("unknown") | {"own": _LABELS} | _REPLAY
     ),
-    r"followed/[^/]+/\d+/notes/labels\.json": _NOTES,
+    r"(followed/[^/]+|audited)/\d+/notes/labels\.json": _NOTES,
     rf"described/[^/]+/\d+/{_FILE}": Listing(
         _GROUP
         | _kept("sense name unknown near_distance")
@@ -111,7 +111,7 @@ REPORTED = {
         _GOLD | _kept("model task method scope metric note") | _STATISTICS
     ),
     r"discovered/chosen\.json": Listing({}, _kept("words percentiles") | _STATISTICS),
-    r"(uses/labelled|audited/)\d+/notes/labels\.json": _NOTES,
+    r"uses/labelled\d+/notes/labels\.json": _NOTES,
     r"families/relatives\.json": Listing({}, _kept("relatives")),
     rf"uses/relatives\d+/{_FILE}": _USES,
     rf"compound_senses/[^/]+/[^/]+/{_FILE}": Listing(

@@ -6,9 +6,9 @@ import numpy as np
 
 from sensedrift.change.shares import Share
 from sensedrift.report.charts import Look
-from sensedrift.report.rendering import lines_of, render, text_width
+from sensedrift.report.rendering import BOLD, lines_of, render, text_width
 
-_PANEL, _COUNTS = 96, 66  # pixels, at least
+_PANEL = 94  # pixels, at least
 
 
 class Bars(NamedTuple):
@@ -34,13 +34,14 @@ def bar_chart(
     bars: dict[str, Bars], looks: list[Look], field: str, width: float, **about: str
 ) -> str:
     """`field` is the concordance's filter that a bar sets, and `about` has the chart's texts."""
-    room = min(130, width - _COUNTS - _PANEL)
+    count = max(28, 4 + text_width(str(max((row.uses for row in bars.values()), default=0))))
+    room = min(130, width - 2 * count - 8 - _PANEL)
     labels = {name: lines_of(name or "(none)", room, 1)[0] for name in bars}
-    left = max(map(text_width, labels.values()), default=0) + _COUNTS
+    left = max(map(text_width, labels.values()), default=0) + 2 * count + 8
     across = int(np.clip((width - left) // _PANEL, 1, max(1, len(looks))))
     wide = (width - left) / across
-    headings = {look: lines_of(look.name, (wide - 17) / 1.07, 3) for look in looks}  # in bold
-    geometry = {"width": width, "left": left, "across": across, "wide": wide}
+    headings = {look: lines_of(look.name, (wide - 15) / BOLD, 3) for look in looks}
+    geometry = {"width": width, "left": left, "count": count, "across": across, "wide": wide}
     return render(
         "shares.svg", bars=bars, labels=labels, headings=headings, field=field, **geometry, **about
     )

@@ -15,10 +15,15 @@ _AXES = {"share": "Shares", "per_million": "Uses per million tokens"}
 
 @dataclass
 class Drawing:
-    corpus: str  # its title
+    title: str  # of the corpus
     periods: list[str]
     unit: str  # "period" or "group"
     layout: Layout = field(default_factory=Layout)
+
+    @property
+    def corpus(self) -> str:
+        """The corpus within a sentence. Most titles are a file's or a folder's name."""
+        return self.title if self.title.startswith("the ") else f"the corpus “{self.title}”"
 
     def bins(self, dated: pd.DataFrame, usual: int | None = None) -> Bins:
         """Give the user's bins or the `usual` ones, over these rows' years."""

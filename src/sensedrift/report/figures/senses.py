@@ -134,7 +134,7 @@ class SenseFigures:
                 bins,
                 sizes,
                 title=f"“{target}”: audited senses",
-                status=f"Audited by {drawn} random uses.",
+                status=f"Audited: {drawn} uses.",
                 caption=f"{what}, by {bins.unit}, corrected by an audit. {method}".strip(),
             )
 
