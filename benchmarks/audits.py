@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import state_of_the_union
-from occurrences import PERIODS, planted_sense, with_new_senses
+from occurrences import PERIODS, with_new_senses
 
 import sensedrift
 from sensedrift.audit.drawing import items_of, next_draws
@@ -93,21 +93,25 @@ def _another(truth: pd.Series) -> dict[int, int]:
     return dict(zip(senses, np.roll(senses, 1), strict=True))
 
 
+def _with_guesses(uses: pd.DataFrame) -> pd.DataFrame:
+    """Each of the model's senses is named after its commonest true one, as a user would name it."""
+    guess = uses.groupby("sense")["truth"].transform(lambda truths: truths.mode()[0])
+    return uses.assign(guess=guess.fillna(OTHER_SENSE).astype(int)).reset_index(drop=True)
+
+
 def rated(folder: Path) -> Iterator[str]:
-    """Gold senses with a twentieth of the uses are named. A model's sense gets its commonest."""
+    """The gold senses that have a twentieth of the uses are named."""
     run, words = sensedrift.load(folder), []
     for target in run.targets:
         uses = run.uses(target).assign(gold=run.gold(target)["gold_sense"]).dropna(subset="gold")
         shares = uses["gold"].value_counts(normalize=True)
         truth = uses["gold"].map({gold: n for n, gold in enumerate(shares.index[shares >= 0.05])})
-        uses = uses.assign(truth=truth.fillna(OTHER_SENSE).astype(int)).reset_index(drop=True)
-        guess = uses.groupby("sense")["truth"].transform(lambda truths: truths.mode()[0])
-        words.append(uses.assign(guess=guess.fillna(OTHER_SENSE).astype(int)))
+        words.append(_with_guesses(uses.assign(truth=truth.fillna(OTHER_SENSE).astype(int))))
     yield from measured(words)
 
 
 def planted(folder: Path) -> Iterator[str]:
-    """The sense that overlaps the planted uses most is named. Then an audit's answers teach it."""
+    """The planted sense is named. At last, an audit's own answers correct the senses."""
     texts, hosts = with_new_senses(np.random.default_rng(1))
     with state_of_the_union() as (_, parts):
         every = every_use(parts, [Target(name=host) for host in hosts], Language("en"))
@@ -119,14 +123,11 @@ def planted(folder: Path) -> Iterator[str]:
     config = {"data": {"format": "table", "path": "texts.csv"}, "periods": PERIODS}
     config |= {"targets": hosts, "occurrences": "all"}
     (folder / "config.yaml").write_text(json.dumps(config))
-    study, words = sensedrift.open(folder), []
-    for word in map(study.word, hosts):
-        uses, (sense, _) = word.occurrences, planted_sense(word, real)
-        is_new = {
-            "truth": ~uses["use_id"].isin(real),
-            "guess": uses["sense"].eq(sense).fillna(False),
-        }
-        words.append(uses.assign(**{name: flags.astype(int) - 1 for name, flags in is_new.items()}))
+    study = sensedrift.open(folder)
+    every = (study.word(host).occurrences for host in hosts)
+    words = [
+        _with_guesses(uses.assign(truth=-uses["use_id"].isin(real).astype(int))) for uses in every
+    ]
     yield from measured(words)
     flags = np.concatenate(
         [taught(study, host, rows) for host, rows in zip(hosts, words, strict=True)]
@@ -143,9 +144,10 @@ def taught(study: Study, host: str, rows: pd.DataFrame) -> np.ndarray:
     table = pd.DataFrame(
         {"target": host, "item": items[drawn], "sense": answers, "annotator": "gold"}
     )
+    study.label(host, dict(zip(rows["use_id"][drawn], answers, strict=True)))
     file = study.config.with_suffix(".judgments.tsv")
     table.to_csv(file, sep="\t", index=False, mode="a", header=not file.exists())
-    word = study.label(host, dict(zip(rows["use_id"][drawn], answers, strict=True)))
+    word = study.word(host)
     audit = Audit.of(word.census, word.file("audited", Audited))
     return covered(audit.by_period, population(rows))[::2] if audit.senses else np.zeros(0, bool)
 

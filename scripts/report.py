@@ -69,6 +69,7 @@ def main(
 
     texts = read_frame(condition / CONDITION) if condition else None
     effects = [effect for summary in summaries.values() for effect in summary.effects]
+    comparisons = read_json(rivals / RIVALS) if rivals else {}
     facts = Facts(
         period_table(given.periods, given.documents, texts),
         story.ranking,
@@ -79,6 +80,7 @@ def main(
         decided=sum(decided for decided, _ in effects),
         followed=sum(followed for _, followed in effects),
         audits={target: s.audit for target, s in summaries.items() if s.audit},
+        rivals=comparisons.get("compared", {}),
         passed_over=Choice.read(discovered).passed_over,
         random_words=table.dropna(subset="score").query("role == 'random'")["target"].nunique(),
     )
@@ -95,7 +97,7 @@ def main(
         [page.read_text("utf-8") for folder in experiments for page in folder.path.rglob("*.html")],
         condition=None if texts is None else condition_table(texts, (s.copies for s in everyone)),
         following=everyone[0].following if everyone else [],
-        rivals=read_json(rivals / RIVALS) if rivals else {},
+        rivals=comparisons.get("sections", {}),
     )
     write_tsv([models_table(config)], out.published("models.tsv"))
     out.published("report/index.html").write_text(overview.render(), "utf-8")

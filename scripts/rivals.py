@@ -36,14 +36,16 @@ def main(given: Given, out: Output, words: list[Word]) -> None:
 
     drawing = Drawing(given.corpus, given.periods, given.unit)
     by_name, sections, faults = {word.name.target: word for word in words}, {}, []
+    compared: dict[str, list[str]] = {}
     tables: dict[str, list] = {"rivals": [], "rival_tests": []}
     for name, rivals in given.rivals.items():
         rivalry = rivalry_of(name, rivals, by_name, drawing)
         tests, sections[name] = rivalry.tested(given.seed, given.fdr)
+        compared |= {name: list(rivalry.rivals)} if rivalry.rivals else {}
         faults += [f'The comparison "{name}" is left out. {rivalry.fault}'] * bool(rivalry.fault)
         for frames, frame in zip(tables.values(), (rivalry.table(), tests), strict=True):
             frames.append(frame.assign(comparison=name)[["comparison", *frame]])
     for table, frames in tables.items():
         write_tsv(frames, out.published(f"{table}.tsv"))
-    write_json(sections, out / RIVALS)
+    write_json({"sections": sections, "compared": compared}, out / RIVALS)
     write_notes(out.path, faults)

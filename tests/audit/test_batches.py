@@ -5,7 +5,7 @@ from html import unescape
 from zipfile import ZipFile
 
 import pytest
-from archiving import archive, in_folder, repeat
+from archiving import archive, decoded, in_folder, repeat
 from auditing import batch, filled, named_project, rows_of, topic_of
 from browsing import audit, page_of
 from editing import write_corpus
@@ -101,6 +101,7 @@ def test_judgments_fit_no_guess_and_corrections_of_the_judged_uses_hide_no_error
     )
     after = project.run().table("audit").set_index(["sense_name", "period"])
     assert after.loc[shares.index, shares.columns].equals(shares)
+    assert "24 had also been corrected by hand" in methods_of(project)
 
 
 def test_a_hand_picked_use_waits_for_the_draw(project):
@@ -109,6 +110,7 @@ def test_a_hand_picked_use_waits_for_the_draw(project):
     project.config["judgments"].append("picked.csv")
     before = project.tables["audit.tsv"]
     assert project.run().tables["audit.tsv"] == before
+    assert "do not count yet" in project.output
     assert "once the draw reaches them: 1." in page_of(project, "plant").read_text("utf-8")
 
 
@@ -117,7 +119,7 @@ def test_a_disputed_use_is_undecided_until_its_ruling(project):
     assert [agreed[name] for name in ("annotators", "uses", "disputed", "ruled")] == [2, 19, 3, 0]
     assert agreed["ci_low"] < agreed["alpha"] < agreed["ci_high"] < 1
     assert project.table("audit").query("sense_name == 'garden'")["decided"].sum() == 21
-    assert "24 uses were audited, of which 3 stayed undecided" in methods_of(project)
+    assert "had 24 uses, of which 3 stayed undecided" in methods_of(project)
     assert "Olofsson" in (project.folder / "results/report/references.bib").read_text("utf-8")
     audit(page_of(project, "plant"))
 
@@ -152,25 +154,38 @@ def test_answers_outlast_renaming_and_a_shifted_text_but_not_a_new_sense(project
 
 def test_a_mistyped_answer_is_named_and_counts_as_undecided(project):
     filled(project.folder / "Firstname.xlsx", lambda n, topic: topic if n else "gardn")
-    assert 'row 2 ("plant"): undecided, because "gardn" is none of' in project.run().output
+    assert 'row 2 ("plant"): undecided, because the answer is none of' in project.run().output
     assert project.table("audit").query("sense_name == 'garden'")["decided"].sum() == 23
+
+
+def test_a_batch_whose_columns_were_sorted_apart_is_refused(project):
+    rows = rows_of(project.folder / "Firstname.xlsx")
+    rows.assign(item=sorted(rows["item"])).to_csv(project.folder / "sorted.csv", index=False)
+    project.config["judgments"] = "sorted.csv"
+    with pytest.raises(InputError, match="Sort only whole rows"):
+        project.plan()
+
+
+def test_a_period_without_a_decision_gets_no_estimate(project):
+    filled(project.folder / "Firstname.xlsx", lambda n, topic: "" if n else topic)
+    table = project.run().table("audit")
+    assert table["share"].notna().equals(table["decided"] > 0) and table["decided"].sum() == 4
 
 
 @pytest.mark.parametrize("options", [[], ["--with-text"]])
 def test_an_archive_numbers_the_annotators_and_repeats_the_audit(project, tmp_path, options):
-    for number, name in enumerate(with_second(project).config["judgments"]):
-        project.config["judgments"][number] = (
-            (project.folder / name).rename(project.folder / f"{number}.xlsx").name
-        )
+    with_second(project)
+    filled(project.folder / "Firstname.xlsx", lambda n, topic: topic if n else "ask Secondname")
     project.config |= {
         "targets": ["plant", "steel"],
         "rivals": {"works": {"plant": "factory", "steel": "all"}},
     }
-    tables = project.run().tables
+    tables, said = project.run().tables, project.output
     with ZipFile(file := archive(project, "a.zip", *options)) as packed:
         contents = {name: packed.read(name) for name in packed.namelist()}
+    assert "Firstname.xlsx, row 2" in said
     assert not [
-        name for name, content in contents.items() if re.search(b"(First|Second)name", content)
+        name for name, text in decoded(file).items() if re.search("(First|Second)name", text)
     ]
     assert b"annotator 2" in next(
         c for name, c in contents.items() if name.endswith("judgments.tsv")

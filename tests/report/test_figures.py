@@ -61,13 +61,26 @@ def test_the_bins_are_the_users():
     assert Layout(bins="Decades", width="12,5 cm") == Layout(bins=10, width=12.5)
 
 
-def test_an_interval_is_poissons_for_single_uses_and_wider_for_a_burst():
-    def interval(counts):
-        uses = pd.Series(counts, pd.MultiIndex.from_product([["a"], range(len(counts))]))
-        return rates(uses, pd.Series({"a": 1e6}))[["ci_low", "ci_high"]].to_numpy()[0]
+def interval(counts, documents):
+    uses = pd.Series(counts, pd.MultiIndex.from_product([["a"], range(len(counts))]))
+    text = pd.DataFrame({"tokens": 1e6, "documents": documents}, ["a"])
+    return rates(uses, text)[["ci_low", "ci_high"]].to_numpy()[0]
 
-    assert interval([1] * 12) == pytest.approx(chi2.ppf([0.025, 0.975], [24, 26]) / 2)
-    assert interval([12]) == pytest.approx(12 * chi2.ppf([0.025, 0.975], [2, 4]) / 2)
+
+def test_an_interval_is_poissons_for_even_uses_and_wider_for_a_burst():
+    for counts, documents in ([1] * 12, np.nan), ([3] * 4, 4):
+        assert interval(counts, documents) == pytest.approx(chi2.ppf([0.025, 0.975], [24, 26]) / 2)
+    assert interval([12], 1) == pytest.approx(12 * chi2.ppf([0.025, 0.975], [2, 4]) / 2)
+
+
+@pytest.mark.parametrize(("mean", "documents"), [(0.3, 50), (80, 20), (80, 5)])
+def test_an_interval_covers_the_rate_of_bursty_documents_and_is_no_wider_than_need_be(
+    mean, documents
+):
+    rng = np.random.default_rng(0)
+    draws = rng.poisson(rng.gamma(1, mean, (600, documents)))
+    low, high = np.array([interval(counts, documents) for counts in draws]).T
+    assert 0.91 < np.mean((low <= mean * documents) & (mean * documents <= high)) < 0.99
 
 
 def test_rounded_shares_add_up_to_100_and_none_is_off_by_a_point():
@@ -115,7 +128,7 @@ def test_on_a_phone_the_text_is_legible_and_says_what_was_audited(project):
         heights = page.locator(".paper text").evaluate_all(HEIGHTS)
         assert min(heights) >= 11 and page.evaluate(OUTSIDE) == []
         texts = page.locator(".paper").all_text_contents()
-    assert [("Audited: 30 uses" in t, "Not audited" in t) for t in texts] == [
+    assert [("Audited (n = 30)" in t, "Not audited" in t) for t in texts] == [
         (0, 1),
         (1, 0),
         (1, 0),

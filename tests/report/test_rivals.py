@@ -78,11 +78,12 @@ def test_a_planted_replacement_is_in_the_tables_the_overview_and_the_figures(pro
 
 def test_a_comparison_that_lacks_a_sense_is_left_out_whole(project):
     assert 'The comparison "lost" is left out. "tree" has no sense "oak"' in project.output
+    assert "for “lost”" not in (project.folder / "results/report/index.html").read_text("utf-8")
     assert "lost" not in set(project.table("rivals")["comparison"])
 
 
 def test_a_rival_must_be_a_target(project, tmp_path):
-    with pytest.raises(InputError, match='the rival "brook" is no target'):
+    with pytest.raises(InputError, match='"brook" must be a target'):
         project.copy(tmp_path / "p", rivals={"flow": ["river", "brook"]}).plan()
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,7 @@ class Design:
 
     def judged(self, annotators: list[str]) -> list[Judged]:
         """Settle each use by its ruling, or else by its answers if those agree."""
-        drawn = in_sample(self.items, self._strata, self._flags(self._asked), self._answered)
+        drawn = self._drawn
         numbers, judged = {name: number for number, name in enumerate(annotators, 1)}, []
         for row in sorted({*np.flatnonzero(drawn).tolist(), *self.answers, *self.rulings}):
             told = {numbers[a]: s for a, s in self.answers.get(row, {}).items() if s is not None}
@@ -55,7 +56,13 @@ class Design:
     @property
     def warnings(self) -> list[str]:
         target = self._word.name.target
-        return [f'{places(rows)} ("{target}"): {why}.' for why, rows in self._faults.items()]
+        faults = [f'{places(rows)} ("{target}"): {why}.' for why, rows in self._faults.items()]
+        if waiting := (self._answered & ~self._drawn & (self._strata >= 0)).sum():
+            faults.append(
+                f'Decisions on "{target}" that do not count yet, because uses that are drawn '
+                f"before them have none: {waiting:,}. Further batches will ask for those."
+            )
+        return faults
 
     def batch(self, annotator: str, count: int) -> list[int]:
         """Draw rows for an annotator: first among those that only others decided, and then anew."""
@@ -71,6 +78,10 @@ class Design:
 
     def name_of(self, sense: int | None) -> str:
         return UNCLEAR if sense is None else self.senses.get(sense, OTHER)
+
+    @cached_property
+    def _drawn(self) -> np.ndarray:
+        return in_sample(self.items, self._strata, self._flags(self._asked), self._answered)
 
     @property
     def _answered(self) -> np.ndarray:
@@ -93,6 +104,8 @@ class Design:
         last: dict[tuple[int, str], Judgment] = {}
         for judgment in judgments:
             row, answer, why = rows.get(judgment.item), fold(judgment.answer), ""
+            if judgment.is_ruling and answer == UNCLEAR:
+                continue
             if later := [n for n in names if not any(map(judgment.offered, names[n]))]:
                 why = f'not used, because "{self.senses[later[0]]}" was no choice then. Decide anew'
             elif row is None:
@@ -100,7 +113,7 @@ class Design:
             else:
                 self._asked.add(row)
                 if answer not in meanings:
-                    why = f'undecided, because "{judgment.answer:.40}" is none of {offered}'
+                    why = f"undecided, because the answer is none of {offered}"
             if why or row is None:
                 if answer:
                     self._faults[why].append(judgment)

@@ -27,12 +27,23 @@ def items_of(blocks: Iterable[Uses]) -> np.ndarray:
     copies, items = Counter[bytes](), []
     for block in blocks:
         for text, start in zip(*block.table(["text", "start"]).to_pydict().values(), strict=True):
-            left, right = letters_of(text[:start])[-_LETTERS:], letters_of(text[start:])[:_LETTERS]
-            sentence = blake2b(f"{left} {right}".encode(), digest_size=8).digest()
-            copies[sentence] += 1
-            lot = blake2b(b"%d" % copies[sentence], digest_size=8, key=sentence)
-            items.append(f"u{lot.hexdigest()}")
+            copies[sentence := _sentence(text[:start], text[start:])] += 1
+            items.append(_lot(sentence, copies[sentence]))
     return np.array(items, "U17")
+
+
+def first_item(left: str, rest: str) -> str:
+    """Give the lot of a use that has no earlier copy. The `rest` starts with its word."""
+    return _lot(_sentence(left, rest), 1)
+
+
+def _sentence(left: str, rest: str) -> bytes:
+    letters = f"{letters_of(left)[-_LETTERS:]} {letters_of(rest)[:_LETTERS]}"
+    return blake2b(letters.encode(), digest_size=8).digest()
+
+
+def _lot(sentence: bytes, copy: int) -> str:
+    return f"u{blake2b(b'%d' % copy, digest_size=8, key=sentence).hexdigest()}"
 
 
 def in_sample(items: np.ndarray, strata: Labels, asked: Flags, answered: Flags) -> Flags:

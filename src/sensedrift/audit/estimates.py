@@ -123,10 +123,12 @@ class Audit:
     senses: dict[int, str]  # the named ones
     periods: list[str]
     judged: list[Judged]
+    corrected: int = 0  # of the drawn uses, by hand
 
     @classmethod
     def of(cls, census: Census, audited: Audited) -> Self:
-        return cls(census, audited.header.senses, audited.header.periods, audited.read())
+        header = audited.header
+        return cls(census, header.senses, header.periods, audited.read(), header.corrected)
 
     @property
     def names(self) -> dict[int, str]:
@@ -159,9 +161,10 @@ class Audit:
         return self.cells(self.census.rows["period"], self.periods)
 
     def shares(self, cells: Cells, labels: list[str]) -> pd.DataFrame:
-        """Give a row for each `sense` and `bin`, with what was `guessed` and what is estimated."""
+        """Give a row for each `sense` and `bin`, with an estimate if any use there is decided."""
         index = pd.MultiIndex.from_product([labels, self.names], names=["bin", "sense"])
         columns = dict(zip(["share", "ci_low", "ci_high"], cells.shares, strict=True))
+        columns["share"][~cells.answers.any(axis=(1, 2))] = np.nan
         in_bins = {"occurrences": cells.sizes, "decided": cells.answers.sum(axis=-1).astype(int)}
         table = pd.DataFrame(
             {

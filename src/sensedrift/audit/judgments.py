@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sensedrift.audit.drawing import first_item
 from sensedrift.errors import InputError
 from sensedrift.senses.corrections.labels import QUOTED
 from sensedrift.spelling import fold, tidy, whole
@@ -41,7 +42,7 @@ class Judgment(NamedTuple):
 
 def read_judgments(sheet: Sheet, name: str) -> list[Judgment]:
     """Read a table that is known by `name`. An annotator who is named once stands for all rows."""
-    rows = []
+    rows, quoted = [], {}
     for number, record in sheet.records(["item"], COLUMNS):
         if lacking := _lacking(record):
             raise InputError(
@@ -53,10 +54,14 @@ def read_judgments(sheet: Sheet, name: str) -> list[Judgment]:
                 unguarded(record.get(side, "")) for side in ("left", "word", "right")
             )
             row["sentence"] = tidy(f"{left[-QUOTED:]}[{word}]{right[:QUOTED]}")
+            quoted[row["item"].lower()] = number, first_item(left, word + right)
         if any(row[column] for column in ("item", "sense", "ruling")):
             if fault := _fault(row):
                 raise sheet.error(number, fault)
             rows.append((number, row))
+    for item, (number, owner) in quoted.items():
+        if owner != item and quoted.get(owner, (0, owner))[1] != owner:
+            raise sheet.error(number, "its sentence is another row's. Sort only whole rows.")
     spellings = {fold(row["annotator"]): row["annotator"] for _, row in rows if row["annotator"]}
     sole = next(iter(spellings.values())) if len(spellings) == 1 else ""
     judgments = []

@@ -31,6 +31,7 @@ _SCHEMA = pa.schema(zip(Judged._fields, _TYPES, strict=True))
 class AuditedHeader(Header):
     senses: dict[int, str]  # the named ones
     periods: list[str]
+    corrected: int  # of the drawn uses, those that the user also decided in view of the guess
     warnings: list[str] = []
 
 

@@ -8,6 +8,7 @@ from sensedrift.study.batches import batch_of, nothing_left
 from sensedrift.study.live import named
 from sensedrift.study.planning.edits import counting_also
 from sensedrift.study.session import Session
+from sensedrift.terminal import say
 
 
 def write_batch(
@@ -22,8 +23,10 @@ def write_batch(
     assert counting
     plan = session.plan_with({"occurrences": counting.model_dump()})
     (word,) = session.compute(lambda chain: chain.named([target]), plan)
-    table, choices = batch_of(word, plan, annotator, size, rulings=rulings)
+    table, choices, note = batch_of(word, plan, annotator, size, rulings=rulings)
     if not len(table):
         raise InputError(nothing_left(target, annotator, rulings=rulings))
     write_uses([table], path, kind, choices)
+    if note:
+        say(note)
     return len(table)

@@ -20,6 +20,7 @@ from sensedrift.store.files import replacing
 from sensedrift.store.tsv import as_tsv
 from sensedrift.study.figures import figures_of, rivalry_of
 from sensedrift.study.run import Run
+from sensedrift.terminal import say
 
 _CHART = re.compile(r"(?s)<svg xmlns=.*?</svg>")  # A page's text has no unescaped bracket.
 _NAME = re.compile(r'data-name="([^"]*)"')
@@ -34,7 +35,7 @@ def save_figures(run: Run, names: list[str], layout: Layout, kind: str, folder: 
         number = f" ({named[stem.casefold()]})" * (named[stem.casefold()] > 1)
         stems[f"{stem}{number}"] = figure
     if not stems:
-        raise InputError("there is nothing to draw: no such sense has any use.")
+        raise InputError("there is nothing to draw.")
     files = (folder / f"{stem}.{kind}" for stem in stems)
     if taken := next(filter(Path.exists, files), None):
         raise InputError(f"{taken} exists already. Move it, or name another folder with --output.")
@@ -67,8 +68,8 @@ def _figures(run: Run, names: list[str], layout: Layout) -> Iterator[tuple[str, 
         yield from _on_page(target, report / "words" / f"{safe_name(target)}.html", layout)
     for name in rivals:
         members = {word: run.word(word) for word in comparisons[name] if word in run.targets}
-        if (rivalry := rivalry_of(name, comparisons[name], members, drawing)).fault and names:
-            raise InputError(f'the comparison "{name}" is left out. {rivalry.fault}')
+        if (rivalry := rivalry_of(name, comparisons[name], members, drawing)).fault:
+            say(f'Warning: the comparison "{name}" is left out. {rivalry.fault}')
         yield from ((f"{name} rivals", figure) for figure in rivalry)
     if not names:
         yield from _on_page("overview", report / "index.html", layout)

@@ -1,6 +1,7 @@
 """A run's results, for the terminal."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,6 +14,7 @@ from sensedrift.senses.corrections.effects import effect
 from sensedrift.senses.frequencies import Frequencies
 from sensedrift.senses.profile import SET_ASIDE, UNKNOWN, Example, Profile, Row
 from sensedrift.spelling import match_names
+from sensedrift.study.planning.audits import with_batch_names
 from sensedrift.study.run import Run
 from sensedrift.terminal import columns
 
@@ -47,7 +49,9 @@ def top_words(run: Run) -> Iterator[str]:
         yield f"Labelled uses that were found again by their words, under new ids: {refound:,}."
     if excluded := run.record.get("excluded"):
         yield f"Uses that you excluded: {excluded:,}."
-    yield from (f"Warning: {text}" for text in run.record.get("unmatched", []))
+    batches = [Path(file["path"]) for file in run.record["config"].get("judgments", [])]
+    for text in run.record.get("unmatched", []):
+        yield f"Warning: {with_batch_names(text, batches)}"
 
 
 def _stories(story: Story, ranked: pd.DataFrame) -> Iterator[str]:

@@ -18,11 +18,22 @@ class AuditSummary(BaseModel):
 
     drawn: int
     undecided: int
+    corrected: int
     agreement: Agreement | None
 
     @classmethod
     def of(cls, audit: Audit) -> Self:
-        return cls(drawn=len(audit.drawn), undecided=audit.undecided, agreement=audit.agreement)
+        counts = {"undecided": audit.undecided, "corrected": audit.corrected}
+        return cls(drawn=len(audit.drawn), **counts, agreement=audit.agreement)
+
+    def told(self, target: str) -> str:
+        """Tell it in a sentence or two."""
+        undecided = f"{self.undecided:,} stayed undecided" * bool(self.undecided)
+        corrected = f"{self.corrected:,} had also been corrected by hand, in view of the guess"
+        some = " and ".join(filter(None, [undecided, corrected * bool(self.corrected)]))
+        uses = f"{self.drawn:,} use{'s' * (self.drawn != 1)}"
+        told = f"The audit of “{target}” had {uses}{f', of which {some}' * bool(some)}."
+        return f"{told} {told_agreement(self.agreement)}".strip()
 
 
 def audit_table(audit: Audit, bins: Bins) -> pd.DataFrame:
@@ -31,7 +42,8 @@ def audit_table(audit: Audit, bins: Bins) -> pd.DataFrame:
     table = audit.shares(audit.cells(bins.of(rows), bins.labels), bins.labels)
     tokens = table["bin"].map(bins.sizes(text.dropna(subset="period"))["tokens"]).astype(float)
     scale = 1e6 * table["occurrences"] / tokens.where(tokens > 0)
-    return table.assign(**{rate: table[share].fillna(0) * scale for share, rate in _RATES.items()})
+    shares = table[list(_RATES)].mask(table["occurrences"] == 0, 0, axis="index")
+    return table.join(shares.mul(scale, axis="index").rename(columns=_RATES))
 
 
 def told_audits(audits: dict[str, AuditSummary], unit: str) -> Iterator[str]:
@@ -39,18 +51,16 @@ def told_audits(audits: dict[str, AuditSummary], unit: str) -> Iterator[str]:
     if any(audit.drawn for audit in audits.values()):
         yield (
             f"In an audit, occurrences were drawn at random within each {unit} and guessed sense, "
-            "and decided without sight of the guess or the date. Those decisions fitted no guess. "
+            "and shown without the guess or the date. The answers were kept out of the model. "
             "They corrected the audited shares and frequencies by stratified estimation (Olofsson "
             "et al. 2014), with 95% score intervals that allow any sense for a use that stayed "
             "undecided or disputed."
         )
     if any(audit.agreement for audit in audits.values()):
         yield "Agreement was measured on nominal senses before any ruling (Krippendorff 2004)."
-    for target, audit in audits.items():
-        undecided = f", of which {audit.undecided:,} stayed undecided" * bool(audit.undecided)
-        if audit.drawn or audit.agreement:
-            yield f"For {target}, {audit.drawn:,} uses were audited{undecided}."
-            yield from filter(None, [told_agreement(audit.agreement)])
+    yield from (
+        audit.told(word) for word, audit in audits.items() if audit.drawn or audit.agreement
+    )
 
 
 def told_agreement(agreement: Agreement | None) -> str:

@@ -52,13 +52,14 @@ class Facts(NamedTuple):
     passed_over: int = 0  # words, by discovery
     random_words: int = 0  # that have a score
     audits: dict[str, AuditSummary] = {}  # by target
+    rivals: dict[str, list[str]] = {}  # by comparison
 
 
 def describe_methods(config: Config, facts: Facts) -> str:
     """State what the run did, and every setting that can change a result."""
     change = (*_score(config, facts), *_test(config, facts), *_verdict(config, facts))
     senses = [*_senses(config, facts), *_curation(config, facts)]
-    senses += [*told_audits(facts.audits, config.unit), *told_rivals(config.rivals, config.unit)]
+    senses += [*told_audits(facts.audits, config.unit), *told_rivals(facts.rivals, config.unit)]
     text = *_corpus(config, facts.periods), *_uses(config, facts), *_vectors(config)
     others = other_settings(config)
     rest = f"All other settings had their defaults{f', except for {others}' * bool(others)}."

@@ -8,7 +8,6 @@ import pandas as pd
 
 from sensedrift.change.rivals import COLUMNS, MOST_DOCUMENTS, rival_tests
 from sensedrift.change.shares import Share
-from sensedrift.config.rivals import Rivals
 from sensedrift.report.charts import Look, method_looks
 from sensedrift.report.figures.bins import Bins
 from sensedrift.report.figures.drawing import Drawing
@@ -42,15 +41,16 @@ class Rivalry:
         if not self.rivals:
             return
         drawing, names = self.drawing, {n: look.name for n, look in enumerate(self._looks)}
-        chosen = [self._looks[n] for n in drawing.layout.chosen(names, self.name) or names]
+        words = {n: label.partition(" ‘")[0] for n, label in names.items()}
+        chosen = [self._looks[n] for n in drawing.layout.chosen(names, self.name, words) or names]
         status, listed = NOT_AUDITED * self.has_senses, ", ".join(self.rivals)
-        senses = "The senses were learnt from a sample's, and not corrected by an audit."
+        senses = "A classifier gave the occurrences their senses, and no audit corrected them."
         about = {"title": f"Rivals: {self.name}", "status": status}
         if len(self.rivals) > 1:
             bins = drawing.bins(self.text)
             caption = (
                 f"Shares of the rivals {listed} among themselves in {drawing.corpus}, by "
-                f"{bins.unit}. Shaded bars are 95% intervals for the choice of documents. "
+                f"{bins.unit}. Shaded ranges are 95% intervals for the choice of documents. "
                 f"{senses * self.has_senses}"
             )
             shares = self._shares(bins)
@@ -73,7 +73,7 @@ class Rivalry:
         sizes, frames = bins.sizes(self.text), []
         for rival, shares in self._shares(bins).items():
             uses = self.rivals[rival].groupby(["period", "unit"]).size()
-            per_million = rates(uses, sizes["tokens"].astype(float)).drop(columns="uses")
+            per_million = rates(uses, sizes).drop(columns="uses")
             frames.append(
                 sizes.join([shares, per_million.rename(columns=_RATE)]).assign(rival=rival)
             )
@@ -111,11 +111,10 @@ class Rivalry:
         return shares
 
 
-def told_rivals(comparisons: dict[str, Rivals], unit: str) -> Iterator[str]:
+def told_rivals(comparisons: dict[str, list[str]], unit: str) -> Iterator[str]:
     """Give the sentences of the methods paragraph."""
     for name, rivals in comparisons.items():
-        labels = (rival_label(*rival) for rival in rivals.items())
-        yield f"As rivals for “{name}” we chose {', '.join(labels)}."
+        yield f"As rivals for “{name}” we chose {', '.join(rivals)}."
     if any(len(rivals) > 1 for rivals in comparisons.values()):
         yield (
             f"Rivals' shares of all their occurrences were tested by permuting up to "

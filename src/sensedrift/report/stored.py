@@ -10,7 +10,7 @@ from sensedrift.store.folders import File, Header
 from sensedrift.store.settings import Settings
 
 PAGE = "page"  # the column beside those of the tables
-RIVALS = "sections.json"  # the overview's, by comparison
+RIVALS = "rivals.json"  # by comparison, the overview's section and the words compared
 
 
 class SenseSummary(BaseModel):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaincinv
+from scipy.special import gammaincinv, ndtri, stdtrit
 
 from sensedrift.senses.profile import Example, Row
 from sensedrift.senses.stored import CountedHeader
@@ -49,17 +49,24 @@ class Frequencies:
                 }
 
 
-def rates(uses: pd.Series, tokens: pd.Series) -> pd.DataFrame:
-    """Give each bin's uses per million `tokens` with a 95% interval, from `uses` by bin and unit.
+def rates(uses: pd.Series, text: pd.DataFrame) -> pd.DataFrame:
+    """Give each bin's uses per million tokens with a 95% interval, from `uses` by bin and unit.
 
-    The interval is Poisson's, for uses that come in bursts of their typical number in a unit. A bin
-    without any is taken to be as bursty as the others.
+    `text` has each bin's `tokens` and `documents`. The interval is Poisson's, widened by how much
+    the documents' counts vary. Where that is unknown, a document's uses count as one burst.
     """
     sums = pd.DataFrame({"uses": uses, "squares": uses**2}).groupby(level=0).sum()
-    count, squares = sums.reindex(tokens.index, fill_value=0).to_numpy(float).T
+    count, squares = sums.reindex(text.index, fill_value=0).to_numpy(float).T
+    tokens, documents = text[["tokens", "documents"]].astype(float).to_numpy().T
+    documents = np.nan_to_num(documents, nan=1e9)
+    tells, freedom = (count > 0) & (documents > 1), np.maximum(documents - 1, 1)
+    variance = (squares - count**2 / documents.clip(1)) * documents / freedom
     usual = squares.sum() / count.sum() if count.any() else 1.0
-    burst = np.divide(squares, count, out=np.full(len(count), usual), where=count > 0)
+    own = variance / count.clip(1) * (stdtrit(freedom, 0.975) / ndtri(0.975)) ** 2
+    burst = np.where(tells, own.clip(1), np.maximum(usual, squares / count.clip(1)))
     low = np.nan_to_num(gammaincinv(count / burst, 0.025)) * burst
     high = gammaincinv(count / burst + 1, 0.975) * burst
-    table = pd.DataFrame({"per_million": count, "ci_low": low, "ci_high": high}, tokens.index)
-    return table.mul(1e6 / tokens.where(tokens > 0), axis="index").assign(uses=count.astype(int))
+    table = pd.DataFrame({"per_million": count, "ci_low": low, "ci_high": high}, text.index)
+    return table.mul(1e6 / np.where(tokens > 0, tokens, np.nan), axis="index").assign(
+        uses=count.astype(int)
+    )

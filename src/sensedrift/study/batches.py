@@ -19,6 +19,7 @@ MAX_BATCH = 2000  # uses
 class Batch(NamedTuple):
     table: pd.DataFrame
     choices: list[str]
+    note: str  # if it has uses that others have decided
 
 
 def batch_of(word: Word, plan: Plan, annotator: str, size: int, *, rulings: bool) -> Batch:
@@ -47,7 +48,13 @@ def batch_of(word: Word, plan: Plan, annotator: str, size: int, *, rulings: bool
         )
     asked = "answers ruling" if rulings else "sense"
     columns = f"left word right {asked} before after choices annotator target item version"
-    return Batch(typed(records, dict.fromkeys(columns.split(), "str")), design.choices)
+    others = dict.fromkeys(by for row in rows if not rulings for by in design.answers.get(row, {}))
+    note = (
+        f"{annotator} counts as another annotator than {' and '.join(others)}, and gets their uses "
+        "first. If that is the same person, use that spelling."
+    )
+    table = typed(records, dict.fromkeys(columns.split(), "str"))
+    return Batch(table, design.choices, note * bool(others))
 
 
 def nothing_left(target: str, annotator: str, *, rulings: bool) -> str:

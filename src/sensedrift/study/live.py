@@ -20,7 +20,9 @@ from sensedrift.study import results_folder
 from sensedrift.study.chain import Chain
 from sensedrift.study.editing.labels import labelling, with_acts
 from sensedrift.study.editing.targets import as_formerly, listed_as, with_change, without_target
+from sensedrift.study.planning.audits import with_batch_names
 from sensedrift.study.planning.edits import Change
+from sensedrift.study.planning.plan import Plan
 from sensedrift.study.session import Session
 from sensedrift.study.steps.follow import replay_warnings
 from sensedrift.study.word import Word
@@ -124,7 +126,7 @@ class Study:
         def compute(chain: Chain) -> Word:
             (word,) = chain.named([named(chain, name)])
             word.profile()  # It shows whether the files are still there.
-            self._session.warn(label_warnings(word))
+            self._session.warn(label_warnings(word, chain.plan))
             return word
 
         return self._session.compute(compute)
@@ -136,10 +138,11 @@ class Study:
             yield
 
 
-def label_warnings(word: Word) -> list[str]:
+def label_warnings(word: Word, plan: Plan) -> list[str]:
     """Say which of the word's labels and judgments went unused, and what its acts could not do."""
     unmatched = word.labelled.header.warnings if word.labelled else []
     unused = word.file("audited", Audited).header.warnings if word.has("audited") else []
+    unused = [with_batch_names(text, [t.path for t in plan.config.judgments]) for text in unused]
     return [*unmatched, *replay_warnings([word], placed([word.clustered])), *unused]
 
 

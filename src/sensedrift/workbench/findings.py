@@ -50,7 +50,7 @@ class Findings:
             results=results[0] if results else "",
             waiting=agreement.disputed - agreement.ruled if agreement else 0,
             annotators=standing.plan.annotators,
-            warnings=label_warnings(word),
+            warnings=label_warnings(word, standing.plan),
         )
 
     def batch(self, name: str, annotator: str, size: int, *, rulings: bool) -> Batch:
@@ -58,7 +58,7 @@ class Findings:
         return batch_of(standing.words[name], standing.plan, annotator, size, rulings=rulings)
 
     def batch_file(self, name: str, annotator: str, size: int, *, rulings: bool) -> Download:
-        table, choices = self.batch(name, annotator, size, rulings=rulings)
+        table, choices, _ = self.batch(name, annotator, size, rulings=rulings)
         if not len(table):
             raise InputError(nothing_left(name, annotator, rulings=rulings))
         stem = file_stem(name, "rulings" if rulings else annotator)
@@ -69,19 +69,20 @@ class Findings:
         config = (standing := self.bench.standing()).plan.config
         name = next((known for known in config.rivals if fold(known) == fold(name)), "")
         rivals, section = config.rivals.get(name, {}), ""
+        labels = [rival_label(*rival) for rival in rivals.items()]
         if waiting := [word for word in rivals if word in standing.waiting]:
             for word in set(waiting) - self.bench.jobs.failures.keys():
                 self.bench.compute(word)
         elif rivals:
-            section = self._rivalry(standing, name, Layout()).tested(
-                config.seed, config.change.fdr
-            )[1]
+            rivalry = self._rivalry(standing, name, Layout())
+            _, section = rivalry.tested(config.seed, config.change.fdr)
+            labels = list(rivalry.rivals) or labels
         failures = self.bench.jobs.failures
         return self.pages.render(
             "comparing.html",
             name=name,
             comparisons=list(config.rivals),
-            rivals={word: rival_label(word, senses) for word, senses in rivals.items()},
+            rivals=dict(zip(rivals, labels, strict=True)),
             waiting={word: failures.get(word) for word in waiting},
             section=section,
             senses={

@@ -82,7 +82,7 @@ class Pages:
         self._load_models()
         word = standing.words[name]
         about = {"word": name, "studied": word, "standing": standing}
-        tools = self.render("tools.html", **about, warnings=label_warnings(word))
+        tools = self.render("tools.html", **about, warnings=label_warnings(word, standing.plan))
         return standing.page(name).replace("<!--tools-->", tools, 1)
 
     def concordance(

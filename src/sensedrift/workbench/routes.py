@@ -64,10 +64,10 @@ def application(session: Session, key: str) -> ASGIApp:
         return pages.address("rivals", comparison=name)
 
     def draws(asked: Asked) -> dict[str, Any]:
-        table, choices = findings.batch(
+        table, choices, note = findings.batch(
             asked.word, asked.annotator, asked.size, rulings=asked.rulings
         )
-        return {"rows": table.to_dict("records"), "choices": choices}
+        return {"rows": table.to_dict("records"), "choices": choices, "note": note}
 
     def judgments(asked: Asked) -> list[Judgment]:
         return judgments_in(

@@ -94,7 +94,7 @@ OPENED = {
     ),
     rf"audited/\d+/{_FILE}": Listing(
         _kept("row is_drawn annotators answers is_ruled sense"),
-        _NAME | _kept("senses periods") | {"warnings": Rule.OMIT},
+        _NAME | _kept("senses periods corrected") | {"warnings": Rule.OMIT},
     ),
 }
 

@@ -12,9 +12,10 @@ import pandas as pd
 from safetensors.numpy import load_file
 
 from sensedrift.audit.judgments import COLUMNS as JUDGMENT_COLUMNS
+from sensedrift.audit.judgments import OTHER, UNCLEAR
 from sensedrift.models.adapters import Release, read_card, write_adapter
 from sensedrift.senses.corrections.labels import COLUMNS, VERSION, Act, Label
-from sensedrift.spelling import match_names
+from sensedrift.spelling import fold, match_names
 from sensedrift.store.tsv import write_tsv
 from sensedrift.study.planning.plan import Plan
 
@@ -89,10 +90,12 @@ class SmallInputs:
             yield label.cells() | {"target": word, "act_version": str(VERSION)}
 
     def _judgments(self, word: str) -> Iterator[dict[str, str]]:
-        """The annotators have the numbers that the results know them by. An item quotes nothing."""
+        """The annotators have the results' numbers. What is no sense's name may be a comment."""
+        names = {"", OTHER, UNCLEAR, *(fold(label.sense) for label in self.labels.get(word, []))}
         for judgment in self.plan.judgments.get(word, []):
             number = 1 + self.plan.annotators.index(judgment.annotator)
-            yield judgment._replace(annotator=f"annotator {number}").cells()
+            answer = judgment.answer if fold(judgment.answer) in names else "(no choice)"
+            yield judgment._replace(annotator=f"annotator {number}", answer=answer).cells()
 
     def _table(self, name: str, rows: Any, columns: list[str]) -> Path:
         place = self._place(f"{name}.tsv")

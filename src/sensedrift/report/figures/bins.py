@@ -32,7 +32,7 @@ class Bins(NamedTuple):
         if len(starts := range(first // size * size, last + 1, size)) > MAX_BINS:
             raise InputError(f"bins: a figure can have {MAX_BINS}, and not {len(starts):,}.")
         labels = [f"{year}–{year + size - 1}" if size > 1 else str(year) for year in starts]
-        return cls(labels, _UNITS.get(size, f"{size} years"), starts, size)
+        return cls(labels, _UNITS.get(size, f"{size}-year step"), starts, size)
 
     @property
     def column(self) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sensedrift.report.charts import Look
 from sensedrift.report.figures.bins import Bins
-from sensedrift.report.figures.layout import Figure, Layout
+from sensedrift.report.figures.layout import BY_PERIOD, Figure, Layout
 from sensedrift.report.figures.panels import panel_chart
 from sensedrift.senses.frequencies import rates
 
@@ -26,7 +26,8 @@ class Drawing:
         return self.title if self.title.startswith("the ") else f"the corpus “{self.title}”"
 
     def bins(self, dated: pd.DataFrame, usual: int | None = None) -> Bins:
-        """Give the user's bins or the `usual` ones, over these rows' years."""
+        """Give the user's bins, or else the groups or the `usual` ones, over these rows' years."""
+        usual = BY_PERIOD if self.unit == "group" else usual
         size = usual if self.layout.bins is None else self.layout.bins
         return Bins.over(dated["year"], size, self.periods, self.unit)
 
@@ -62,16 +63,16 @@ class Drawing:
         `about` has the figure's `title` and `status`, and what its caption says of the `senses`.
         """
         sizes = (bins := self.bins(text)).sizes(text)
-        if not (series and (tokens := sizes["tokens"].astype(float)).any()):
+        if not (series and sizes["tokens"].astype(float).any()):
             return None
         tables = {}
         for look, rows in series.items():
             uses = rows.assign(uses=rows.get("uses", 1)).groupby([bins.of(rows), "unit"])["uses"]
-            tables[look] = rates(uses.sum(), tokens)[["uses", "per_million", "ci_low", "ci_high"]]
+            tables[look] = rates(uses.sum(), sizes)[["uses", "per_million", "ci_low", "ci_high"]]
         total = sum(table["uses"].sum() for table in tables.values())
         caption = (
             f"Frequency of {of} in {self.corpus}, per million tokens and by {bins.unit} "
-            f"({total:,} occurrences). Shaded bars are 95% intervals for the choice of documents. "
-            f"{about.pop('senses', '')}"
+            f"({total:,} occurrences). Shaded ranges are 95% intervals for the choice of "
+            f"documents. {about.pop('senses', '')}"
         )
         return self.panels("frequencies", tables, bins, sizes, caption=caption.strip(), **about)

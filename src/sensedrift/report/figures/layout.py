@@ -61,9 +61,12 @@ class Layout(BaseModel):
     def titled(self, usual: str) -> str:
         return usual if self.title is None else self.title
 
-    def chosen(self, names: dict[int, str], of: str) -> list[int]:
-        """Find the chosen senses among these, in the order of the choice."""
-        known = {str(n): n for n in names} | {fold(name): n for n, name in reversed(names.items())}
+    def chosen(
+        self, names: dict[int, str], of: str, short: dict[int, str] | None = None
+    ) -> list[int]:
+        """Find the chosen by their numbers, `names` or `short` names, in the choice's order."""
+        known = {str(n): n for n in names}
+        known |= {fold(name): n for n, name in [*(short or {}).items(), *reversed(names.items())]}
         for name in self.senses:
             if fold(name) not in known:
                 raise InputError(

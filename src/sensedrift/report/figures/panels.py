@@ -64,7 +64,8 @@ def panel_chart(
         **about,
     )
     hollow = f"A hollow point rests on fewer than {MIN_DOCUMENTS} documents."
-    strip = f"The bars below show the tokens{', and the figures the documents' * has_figures}."
+    strip = "The bottom row gives the amount of text in tokens"
+    strip += " and in documents (docs)." if has_figures else "."
     remarks = {
         "Each panel has its own scale.": len({panel.ticks[-1] for panel in panels}) > 1,
         hollow: points["is_thin"].any(),

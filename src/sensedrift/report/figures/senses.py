@@ -11,7 +11,7 @@ import pandas as pd
 from sensedrift.audit.estimates import Audit
 from sensedrift.audit.stored import OTHER_SENSE
 from sensedrift.change.shares import Share
-from sensedrift.report.audits import audit_table, told_agreement
+from sensedrift.report.audits import AuditSummary, audit_table
 from sensedrift.report.charts import OTHER, Look, sense_looks
 from sensedrift.report.figures.bars import Bars, bar_chart
 from sensedrift.report.figures.drawing import Drawing
@@ -62,7 +62,8 @@ class SenseFigures:
         dates = pd.DataFrame(origins, columns=["year", "last_year", "period"])
         bins = self.drawing.bins(dates, BY_PERIOD)
         members = self._members_by(bins.of(dates).tolist())
-        bars = {label: self._bars(members[label], self.min_uses) for label in bins.labels}
+        labels = [label for label in bins.labels if members[label] or not bins.years]
+        bars = {label: self._bars(members[label], self.min_uses) for label in labels}
         return self._bar_figure(
             "shares", bars, bins.unit, bins.column, "" if bins.years else "period"
         )
@@ -96,8 +97,9 @@ class SenseFigures:
             f"the senses of “{target}”",
             title=f"“{target}”: senses in the whole corpus",
             status=NOT_AUDITED,
-            senses=f"The senses were learnt from a sample's, which are {self._whose}. They were "
-            "not audited, so the intervals do not allow for wrong ones.",
+            senses=f"A sample's senses were {self._whose}, and a classifier extended them to all "
+            "occurrences. These counts were not audited, so the intervals do not allow for "
+            "its errors.",
         )
 
     def audited(self) -> Iterator[Figure]:
@@ -107,20 +109,24 @@ class SenseFigures:
         rows, text = (frame.dropna(subset="period") for frame in audit.census)
         bins = self.drawing.bins(text if len(text) else rows, BY_PERIOD)
         table, target = audit_table(audit, bins).set_index("bin"), self.word.name.target
-        looks = self.looks | {OTHER_SENSE: OTHER._replace(name="other senses")}
+        looks = self.looks | {OTHER_SENSE: OTHER._replace(name=audit.names[OTHER_SENSE])}
         senses = self._chosen if self.drawing.layout.senses else list(audit.names)
         if not (senses := [sense for sense in senses if sense in audit.names]):
             return
-        drawn, sizes = f"{len(audit.drawn):,}", bins.sizes(text)
-        undecided = (
-            f" The intervals allow any sense for the {audit.undecided:,} that stayed undecided."
-        )
-        method = (
-            f"Of {len(rows):,} occurrences, {drawn} were drawn at random by {self.drawing.unit} "
-            "and guessed sense, and decided blind. Shaded bars are 95% intervals for the true "
-            "values in these texts, and allow for wrong guesses."
-            f"{undecided * bool(audit.undecided)} {told_agreement(audit.agreement)}"
-        )
+        sizes = bins.sizes(text)
+        cells = audit.cells(bins.of(audit.census.rows), bins.labels)
+        has_gaps = (cells.sizes * (cells.answers.sum(axis=-1) == 0)).any()
+        remarks = {
+            f"Uses were drawn at random from all {len(rows):,} occurrences, by {self.drawing.unit} "
+            "and guessed sense, and shown without the guess or the date.": True,
+            "The occurrences include those that we excluded elsewhere.": self.word.excluded,
+            AuditSummary.of(audit).told(target): True,
+            "Shaded ranges are 95% intervals for the true values in these texts, and allow for "
+            "wrong guesses.": True,
+            "Where no use of a guessed sense was decided, the estimate takes the guess, and the "
+            "interval allows any sense.": has_gaps,
+        }
+        method = " ".join(remark for remark, applies in remarks.items() if applies)
         kinds = {"shares": ["share", "ci_low", "ci_high"]}
         if sizes["tokens"].astype(float).any():
             kinds["frequencies"] = ["per_million", "per_million_low", "per_million_high"]
@@ -134,14 +140,15 @@ class SenseFigures:
                 bins,
                 sizes,
                 title=f"“{target}”: audited senses",
-                status=f"Audited: {drawn} uses.",
+                status=f"Audited (n = {len(audit.drawn):,}).",
                 caption=f"{what}, by {bins.unit}, corrected by an audit. {method}".strip(),
             )
 
     @cached_property
     def _chosen(self) -> list[int]:
         names = {sense: look.name for sense, look in self.looks.items()}
-        return self.drawing.layout.chosen(names, self.word.name.target) or list(names)
+        other = {OTHER_SENSE: self.audit.names[OTHER_SENSE]} if self.audit else {}
+        return self.drawing.layout.chosen(names | other, self.word.name.target) or list(names)
 
     @cached_property
     def _judged(self) -> list[Look]:
@@ -151,7 +158,7 @@ class SenseFigures:
 
     @property
     def _whose(self) -> str:
-        return "the model's, as we corrected them" if self.word.corrected else "the model's"
+        return f"found by a model{' and corrected by us' * bool(self.word.corrected)}"
 
     def _members_by(self, values: list[str]) -> dict[str, list[Row]]:
         """Group the members by a value for each row of the sample."""
@@ -172,7 +179,11 @@ class SenseFigures:
         self, name: str, bars: dict[str, Bars], by: str, column: str, field: str, only: str = ""
     ) -> Figure | None:
         layout, target = self.drawing.layout, self.word.name.target
-        looks = [self.looks[n] for n in self._chosen] if layout.senses else self._judged
+        looks = (
+            [self.looks[n] for n in self._chosen if n in self.looks]
+            if layout.senses
+            else self._judged
+        )
         if not (looks := [look for look in looks if look in self._judged]):
             return None
         title, aside = layout.titled(f"“{target}”: senses by {by}"), self.word.set_aside
@@ -190,7 +201,7 @@ class SenseFigures:
             f"Senses of “{target}” in {self.drawing.corpus}, by {by}. A bar is a sense's share "
             f"of a random sample{', without names and set phrases' * bool(aside)}. Each row gives "
             "the sample's uses and the documents that they are from (docs). Whiskers are 95% "
-            f"intervals, which allow for uses from one document. The senses are {self._whose}, "
+            f"intervals, which allow for clustering by document. The senses were {self._whose}, "
             f"and these shares were not audited. {only}"
         )
         return Figure(

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from sensedrift.audit.judgments import COLUMNS, Judgment, read_judgments
 from sensedrift.errors import InputError
 from sensedrift.spelling import fold
-from sensedrift.study.editing.files import Edits, Rows, as_table
+from sensedrift.study.editing.files import Edits, as_table
 from sensedrift.study.planning.edits import judgments_file, saved_rows
 from sensedrift.text.files.sheets import Sheet
 
@@ -20,7 +20,7 @@ def judgments_in(name: str, content: bytes) -> list[Judgment]:
     with TemporaryDirectory() as folder:
         (path := Path(folder, f"batch{ending}")).write_bytes(content)
         try:
-            judgments = read_judgments(Sheet(path, None, "judgments"), name)
+            judgments = read_judgments(Sheet(path, None, ""), name)
         except InputError as error:
             raise InputError(str(error).replace(str(path), name)) from None
     if not any(judgment.answer for judgment in judgments):
@@ -29,21 +29,22 @@ def judgments_in(name: str, content: bytes) -> list[Judgment]:
 
 
 def with_judgments(config: Path, judgments: list[Judgment]) -> Edits:
-    """Append them. An answer takes the place of an earlier one to the same question."""
-    rows = _rows_without(config, [judgment for judgment in judgments if judgment.answer])
-    known = set(map(_key, _held(config)))
-    new = (judgment for judgment in judgments if judgment.answer or _key(judgment) not in known)
-    return as_table(judgments_file(config), COLUMNS, [*rows, *map(Judgment.cells, new)])
+    """Append those that change what the table says. No earlier answer is lost."""
+    said = {_question(judgment): fold(judgment.answer) for judgment in _held(config)}
+    new = [
+        judgment.cells()
+        for judgment in judgments
+        if _question(judgment) not in said
+        or fold(judgment.answer) not in ("", said[_question(judgment)])
+    ]
+    return as_table(path := judgments_file(config), COLUMNS, [*saved_rows(path).values(), *new])
 
 
 def without_judgments(config: Path, judgments: list[Judgment]) -> Edits:
-    return as_table(judgments_file(config), COLUMNS, _rows_without(config, judgments))
-
-
-def _rows_without(config: Path, judgments: list[Judgment]) -> Rows:
-    keys = set(map(_key, judgments))
-    gone = {judgment.row for judgment in _held(config) if _key(judgment) in keys}
-    return [row for number, row in saved_rows(judgments_file(config)).items() if number not in gone]
+    """Drop the last answer to each of their questions."""
+    last = {_question(judgment): judgment.row for judgment in _held(config)}
+    gone, path = set(map(last.get, map(_question, judgments))), judgments_file(config)
+    return as_table(path, COLUMNS, [row for n, row in saved_rows(path).items() if n not in gone])
 
 
 def _held(config: Path) -> list[Judgment]:
@@ -51,7 +52,6 @@ def _held(config: Path) -> list[Judgment]:
     return read_judgments(Sheet(path, None, "judgments"), path.name) if path.exists() else []
 
 
-def _key(judgment: Judgment) -> tuple[object, ...]:
-    """What makes two rows answers to one question."""
+def _question(judgment: Judgment) -> tuple[object, ...]:
     target, item, annotator, _, is_ruling, choices, *_ = judgment
     return target, item, fold(annotator), is_ruling, choices

@@ -1,6 +1,8 @@
 """The annotators' judgments by target, and the words of each comparison of rivals."""
 
+import re
 from collections import defaultdict
+from pathlib import Path
 
 from sensedrift.audit.judgments import MAX_JUDGMENTS, Judgment, read_judgments
 from sensedrift.config.rivals import MAX_RIVALS, Rivals
@@ -9,21 +11,19 @@ from sensedrift.errors import InputError, suggestion
 from sensedrift.senses.corrections.labels import places
 from sensedrift.spelling import fold, match_names
 from sensedrift.study.planning.inputs import Inputs
-from sensedrift.study.planning.senses import table_names
 from sensedrift.text.files.sheets import Sheet
 
 
 def settle_judgments(
     config: Config, words: list[str], inputs: Inputs, warnings: list[str]
 ) -> dict[str, list[Judgment]]:
-    """Read the tables. An annotator keeps their first spelling."""
-    files = list({file.path: file for file in config.judgments}.values())
+    """Read the tables. They go by numbers, since a file may be named after its annotator."""
     by_target, spellings = defaultdict[str, list[Judgment]](list), dict[str, str]()
-    for file, name in zip(files, table_names(files), strict=True):
+    for number, file in enumerate(config.judgments, 1):
         inputs.checksum([file.path])
-        judgments = read_judgments(Sheet(file.path, file.encoding, "judgments"), name)
+        judgments = read_judgments(Sheet(file.path, file.encoding, "judgments"), f"batch {number}")
         if not any(judgment.answer for judgment in judgments):
-            warnings.append(f'{name} has no answer yet. Write them into its column "sense".')
+            warnings.append(f"batch {number} has no answer yet.\nIt is {file.path.name}.")
         targets = {t: match_names([t], words).get(t, t) for t in {row.target for row in judgments}}
         for row in judgments:
             target, annotator = (
@@ -42,6 +42,14 @@ def settle_judgments(
     return {t: rows for t, rows in sorted(by_target.items()) if any(row.answer for row in rows)}
 
 
+def with_batch_names(warning: str, paths: list[Path]) -> str:
+    """Name the batches in a warning, for the user's own eyes."""
+    names = {f"batch {number}": path.name for number, path in enumerate(paths, 1)}
+    return re.sub(
+        r"(?:^|(?<=; ))batch \d+(?=, row)", lambda batch: names.get(batch[0], batch[0]), warning
+    )
+
+
 def not_studied(target: str, judgments: list[Judgment]) -> str:
     return f'{places(judgments)}: "{target}" is not among the words that are studied.'
 
@@ -56,7 +64,7 @@ def settle_rivals(config: Config, words: list[str]) -> dict[str, Rivals]:
             word = match_names([written], words).get(written, written)
             if word not in words and not config.discovery:
                 raise InputError(
-                    f'the rival "{word}" is no target. Add it to the targets, or take it out of '
+                    f'"{word}" must be a target while it is a rival. List it, or take it out of '
                     f'the comparison "{name}". {suggestion(word, words)}'
                 )
             if word in settled.setdefault(name, {}):

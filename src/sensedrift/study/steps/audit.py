@@ -14,6 +14,7 @@ from sensedrift.store.store import Store
 from sensedrift.study.looping import word_by_word
 from sensedrift.study.planning.plan import Plan
 from sensedrift.study.word import Word
+from sensedrift.uses.occurrences import uses_at
 
 
 class Auditing(Settings):
@@ -41,5 +42,13 @@ def _audited(
     word: Word, judgments: list[Judgment], annotators: list[str]
 ) -> tuple[pa.Table, AuditedHeader]:
     design = design_of(word, judgments)
-    header = AuditedHeader(senses=design.senses, periods=design.periods, warnings=design.warnings)
-    return judged_table(design.judged(annotators)), header
+    judged, acts = design.judged(annotators), word.profile().corrected
+    by_hand = {*acts.labelled, *acts.excluded} if acts else set()
+    drawn = uses_at(word.blocks, [use.row for use in judged if use.is_drawn])
+    header = AuditedHeader(
+        senses=design.senses,
+        periods=design.periods,
+        corrected=sum(use.id in by_hand for use in drawn),
+        warnings=design.warnings,
+    )
+    return judged_table(judged), header

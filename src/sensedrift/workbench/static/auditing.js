@@ -27,8 +27,9 @@ class Auditor {
   }
 
   async draw() {
-    const { rows, choices } = await post("draws", { word: this.word, rulings: this.column === "ruling" });
+    const { rows, choices, note } = await post("draws", { word: this.word, rulings: this.column === "ruling" });
     this.queue = rows;
+    if (!this.done.length) this.said.textContent = note;
     return choices;
   }
 
