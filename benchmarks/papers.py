@@ -28,11 +28,11 @@ def thesis(folder: Path, data: Path) -> Config:
     nltk, reference = Path(os.environ["NLTK_DATA"]), folder.parent / "reference"
     reference.mkdir(parents=True, exist_ok=True)
     dictionary = gzip.decompress(Path("/usr/share/dictd/gcide.dict.dz").read_bytes())
-    (reference / "gcide.txt").write_bytes(dictionary)
+    (reference / "gcide.txt").write_text(dictionary.decode("latin-1"), "utf-8")
     for name in "abc", "gutenberg", "movie_reviews", "reuters":
         files = sorted(filter(Path.is_file, (nltk / "corpora" / name).rglob("*")))
         texts = (f.read_bytes() for f in files if f.name not in ("README", "cats.txt", "stopwords"))
-        (reference / f"{name}.txt").write_bytes(b"\n\n".join(texts))
+        (reference / f"{name}.txt").write_text(b"\n\n".join(texts).decode("latin-1"), "utf-8")
     vectors = {"path": str(nltk / "models/word2vec_sample/pruned.word2vec.txt")}
     truth = data / "semeval2020_eng_sample/truth"
     return merged(
@@ -40,7 +40,7 @@ def thesis(folder: Path, data: Path) -> Config:
         {
             "data": {"path": str(data / "dwug_en")},
             "corpus": ccoha(data),
-            "reference": {"format": "text", "encoding": "latin-1", "path": str(reference)},
+            "reference": {"format": "text", "path": str(reference)},
             "gold": {
                 "semeval": {task: str(truth / f"{task}.txt") for task in ("graded", "binary")}
             },

@@ -18,6 +18,8 @@ from sensedrift.config.schema import Config
 from sensedrift.marked import Marked
 from sensedrift.models.adapters import LOG_ODDS
 from sensedrift.report.events import summaries, with_senses
+from sensedrift.report.figures.drawing import Drawing
+from sensedrift.report.figures.senses import SenseFigures
 from sensedrift.report.prose import as_shown
 from sensedrift.report.stored import Wording
 from sensedrift.report.story import Story
@@ -80,7 +82,7 @@ def told(counts, *, apart=1.0, names=None, grouped=False, **of_uses):
 
     described = Describer(uses, vectors, senses, periods, "en", own=own).table().to_pylist()
     word = Profile(NAME, {period: sum(row) for period, row in counts.items()}, uses, described)
-    summary = SimpleNamespace(senses=list(summaries(word, timeline := Timeline(periods, 5))))
+    summary = SimpleNamespace(senses=list(summaries(word, Timeline(periods, 5))))
     events = with_senses(events_in(scores, moves, RULE), {NAME.target: summary})
     story = Story(as_shown(ranking(scores, RULE), events, grouped), events, dict(RULE), grouped)
     study = Wording.of(Config.model_validate({"data": {"format": "sotu"}}))
@@ -91,5 +93,10 @@ def told(counts, *, apart=1.0, names=None, grouped=False, **of_uses):
         row=story.row(NAME.target),
         said=story.told(NAME.target),
         word=word,
-        page=filled(WordPage(study, timeline, word).render(), gaps),
+        page=filled(page_of(study, periods, word), gaps),
     )
+
+
+def page_of(study, periods, word):
+    figures = SenseFigures(Drawing(study.title, periods, study.unit), word, 5, [])
+    return WordPage(study, figures).render()

@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from archiving import MARK, SAME, archive, decoded, in_folder, marked, repeat
+from auditing import batch, filled
 from projects import (
     SVD,
     TOPICS,
@@ -122,6 +123,8 @@ def study(tmp_path_factory):
     table = pd.concat([table, pd.DataFrame(further)])
     table.to_csv(project.folder / f"{MARK}_senses.csv", index=False)
     project.set("senses", f"{MARK}_senses.csv")
+    answered = filled(batch(project.run(), MARK, "--size", "6"), lambda *_: "herb")
+    project.set("judgments", [answered.name])
     write_files(project.run().folder, {"results/report/notes.txt": documents()[0]["text"]})
     archive(project, "full.zip", "--with-text")
     archive(project)

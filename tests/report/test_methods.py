@@ -58,7 +58,8 @@ def paragraph(given, rule="significant_and_unusual", **facts):
     periods = config.given_periods or {"a": None, "b": None}
     ranking = pd.DataFrame([{"target": "plant", "p": 0.1, "rule": rule, "note": ""}])
     table = period_table(periods, dict.fromkeys(periods, 9), None)
-    facts = {"random_words": config.random_count} | facts
+    rivals = {name: list(words) for name, words in config.rivals.items()}
+    facts = {"random_words": config.random_count, "rivals": rivals} | facts
     return describe_methods(config, Facts(table, ranking.reindex(columns=RANKING_COLUMNS), **facts))
 
 

@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from scipy.stats import chi2_contingency
+from stories import page_of
 
-from sensedrift.change.timeline import Timeline
 from sensedrift.config.schema import Config
 from sensedrift.marked import Marked
 from sensedrift.models.vectors import unit
 from sensedrift.report.stored import Wording
-from sensedrift.report.word_page import WordPage
 from sensedrift.senses.clusterings.average import senses, settled, without_strays
 from sensedrift.senses.definitions import likeliest
 from sensedrift.senses.describing import Describer
@@ -190,7 +189,7 @@ def test_the_page_and_the_table_mark_an_unknown_sense_and_give_it_no_definition(
     rows = [(row["guessed_definition"], row["unknown_to_model"]) for row in word.name_rows()]
     assert rows == [("a herb", False), (None, True)]
     config = Config.model_validate({"data": {"format": "sotu"}})
-    page = WordPage(Wording.of(config), Timeline(periods, 5), word).render()
+    page = page_of(Wording.of(config), periods, word)
     known, unknown = page.split("Sense 1: <bdi>")
     assert ("a herb" in known, UNKNOWN in known) == (True, False)
     assert ("a herb" in unknown, UNKNOWN in unknown) == (False, True)

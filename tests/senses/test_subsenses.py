@@ -62,8 +62,8 @@ def test_a_words_own_cut_joins_its_senses_and_its_page_still_shows_the_change(tm
     uses[["target", "use_id"]].assign(sense="thing").to_csv(tmp_path / "own.csv", index=False)
     project.set("senses", "own.csv")
     assert len(project.run().table("subsenses")) == 4
-    panels = re.findall(r"<title>(0\w?: \w+), in late: (\d+) of 20", page.read_text())
-    assert panels == [("0: thing", "20")]
+    panels = re.findall(r"<title>([^<,]+), in late: (\d+) of 20", page.read_text())
+    assert panels == [("thing", "20")]
 
 
 def test_the_log_likelihood_is_the_g_test():

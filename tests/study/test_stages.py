@@ -25,7 +25,12 @@ from sensedrift.study.word import Word
 
 RULES = "".join(file.read_text() for file in PIPELINE.glob("workflow/rules/*.smk"))
 CHAIN = "".join(
-    f.read_text() for f in [PACKAGE / "study/word.py", *PACKAGE.glob("study/steps/*.py")]
+    f.read_text()
+    for f in [
+        PACKAGE / "study/word.py",
+        PACKAGE / "study/figures.py",
+        *PACKAGE.glob("study/steps/*.py"),
+    ]
 )
 STAGES = sorted(file.stem for file in PIPELINE.glob("scripts/*.py"))
 
