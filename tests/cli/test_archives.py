@@ -380,6 +380,13 @@ def test_every_kind_of_warning_about_a_score_stays_without_its_names(sieve):
     assert {confound.cause for confound in doubts} == set(Cause)
 
 
+@pytest.mark.parametrize(("language", "shown"), [("en", "plant garden …"), ("zh", "plant … …")])
+def test_only_targets_and_a_dictionarys_words_are_shown(language, shown):
+    config = Config.model_validate({"data": {"format": "sotu"}, "language": language})
+    words = map(Numbering(config, ["plant"], []).word, ["plant", "garden", MARK])
+    assert " ".join(words) == shown
+
+
 def test_each_key_with_free_text_is_listed_or_knowingly_left_out():
     def sections(kind):
         return [own for inner in kind.__subclasses__() for own in (inner, *sections(inner))]

@@ -33,9 +33,9 @@ class Numbering:
         return sense if is_plain else self._numbered("gold_sense", "gold", sense)
 
     def word(self, word: str) -> str:
-        """Withhold a word that is in no dictionary, since it is likely a name."""
-        is_public = not self._language or self._language.knows(word) or loose(word) in self._targets
-        return word if is_public else WITHHELD
+        """Withhold a word that no dictionary vouches for, since it may be a name."""
+        is_known = self._language and self._language.knows(word)
+        return word if is_known or loose(word) in self._targets else WITHHELD
 
     def uses(self, uses: list[Use]) -> list[Use]:
         """Number the uses. Equal texts get equal numbers, since chance may deal whole sentences."""
