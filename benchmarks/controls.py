@@ -113,8 +113,8 @@ def power(folder: Path, kind: str, texts: pd.DataFrame) -> Iterator[str]:
     scores = table(run(folder, kind, texts, periods=PERIODS, **config), "scores")
     for role, rows in scores.dropna(subset="p").groupby("role"):
         yield (
-            f"{role}: {len(rows)} words, {(rows['q'] < 0.05).mean():.1%} with q < .05, "
-            f"{rows['changed'].mean():.1%} changed"
+            f"{role}: of {len(rows)} words, {(rows['q'] < 0.05).sum()} have q < .05, "
+            f"{rows['changed'].sum():.0f} changed, and {rows['changed'].isna().sum()} are undecided"
         )
 
 

@@ -85,7 +85,8 @@ def time_concordance(browser: Browser, file: Path) -> None:
     show_time("Sorting", page, lambda: page.select_option("[name=order]", "left"))
     show_time("Searching", page, lambda: page.fill("[name=text]", "the"))
     page.click("#clear")
-    whole = "Object.assign(new Concordance(byId('concordance')), {limit: Infinity}).show()"
+    anew = "new Concordance(byId('concordance'), Corrections)"
+    whole = f"Object.assign({anew}, {{limit: Infinity}}).show()"
     show_time("Laying out every row", page, lambda: page.evaluate(whole))
 
 
