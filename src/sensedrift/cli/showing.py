@@ -29,7 +29,7 @@ _EFFECTS = {  # the headings of columns of corrections.tsv
     "occurrences": "occurrences",
     "followed_in_all": "of those, followed",
 }
-_Q = "q is the risk that a difference is a fluke, given how many were tested."
+_Q = "q is the false discovery rate: the share of chance findings among differences as clear."
 
 
 def top_words(run: Run) -> Iterator[str]:
