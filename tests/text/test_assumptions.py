@@ -5,6 +5,7 @@ import os
 import shutil
 import zipfile
 
+import nltk
 import numpy as np
 import pytest
 from backports import zstd
@@ -215,6 +216,7 @@ def test_a_wordnet_that_nltk_refuses_is_read_from_a_copy(tiny_nltk, tmp_path, mo
     files = nltk_data.corpus_files("wordnet")
     assert all(file.is_relative_to(tmp_path / "cache") for file in files)
     assert nltk_data.open_corpus("wordnet", files[0]).synsets("plant")
+    assert str(shared) in nltk.data.path  # where the other corpora are
     (shared / "corpora/wordnet/README").chmod(0o666)
     monkeypatch.setattr("nltk.data.path", [str(shared)])
     with pytest.raises(InputError, match="another account can write"):

@@ -88,7 +88,10 @@ def open_corpus(name: str, file: Path) -> Any:
     import nltk
 
     top = next(folder for folder in file.parents if folder.name == "corpora").parent
-    nltk.data.path[:] = [str(top)]
-    corpus = getattr(nltk.corpus, name)
-    corpus.ensure_loaded()
+    others = [folder for folder in nltk.data.path if folder != str(top)]
+    nltk.data.path[:] = [str(top)]  # Otherwise a folder elsewhere would come before a zip here.
+    try:
+        (corpus := getattr(nltk.corpus, name)).ensure_loaded()
+    finally:
+        nltk.data.path.extend(others)
     return corpus
