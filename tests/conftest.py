@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nltk
 import pytest
 from hypothesis import settings
 from projects import HOSTILE, SVD, TINY_BERT, TOPICS, WARM, documents, small_project, write_csv
@@ -41,6 +42,7 @@ def tiny_bert():
 @pytest.fixture(scope="session", autouse=True)
 def tiny_nltk(tmp_path_factory):
     os.environ["NLTK_DATA"] = str(folder := write_nltk_data(tmp_path_factory.mktemp("nltk")))
+    nltk.data.path[:] = [str(folder)]  # NLTK reads the variable only when it is imported.
     return folder
 
 
