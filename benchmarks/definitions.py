@@ -13,6 +13,7 @@ import pandas as pd
 
 from sensedrift.config.kinds.sense_tuned import SenseTuned
 from sensedrift.marked import Marked
+from sensedrift.models import sense_encoder
 from sensedrift.models.adapters import read_card
 from sensedrift.models.checkpoints import fetch
 from sensedrift.models.training.labels import divide
@@ -32,7 +33,7 @@ def held_out_senses(model: SenseTuned) -> Iterator[tuple[str | None, Counter[str
     """Each one's guessed definition, and those that its uses are labelled with."""
     wordnet, semcor = (open_corpus(n, corpus_files(n)[0]) for n in ("wordnet", "semcor"))
     card = read_card(adapter := shipped_adapter("m", model, "en"))
-    encoder, cut = model.load(fetch(card.base.checkpoint, card.base.revision), adapter)
+    encoder, cut = sense_encoder.load(fetch(card.base.checkpoint, card.base.revision), adapter)
     definer = Encoder(fetch(card.definer.checkpoint, card.definer.revision))
     dictionary, words = Dictionary(wordnet, definer, card.centre), defaultdict(list)
     for use in divide(list(semcor_uses(semcor, wordnet)), [], [])[1]:
@@ -45,7 +46,7 @@ def held_out_senses(model: SenseTuned) -> Iterator[tuple[str | None, Counter[str
                 texts = [
                     Marked(t.left + lemma + t.right, t.start, t.start + len(lemma)) for t in texts
                 ]
-            (own,), masked = encoder.vectors(texts)
+            own, masked = encoder.embed(texts)
             labels = senses(own, cut=cut, masked=masked)
             definitions, goals = dictionary.entry(lemma, pos)
             truths = pd.Series([wordnet.synset(use.sense).definition() for use in uses])

@@ -55,13 +55,12 @@ def dealt(
 def false_alarms(words: list[Word], books: int) -> str:
     how = Permuting(periods=PERIODS, min_uses=5, seed=0, measure="prt", language="de")
     p = pd.Series(
-        next(
-            Assessment(
-                Evidence(Name("", Role.TARGET), *word), how.model_copy(update={"seed": seed}), 100
-            ).rows()
-        ).p
+        row.p
         for seed in range(SEEDS)
         for word in dealt(words, books, 100, seed)
+        for row in Assessment(
+            Evidence(Name("", Role.TARGET), *word), how.model_copy(update={"seed": seed}), 100
+        ).rows()
     ).dropna()
     return f"{books} books a period, {len(p):,} tests: {np.mean(p < 0.05):.1%} have p < .05"
 
