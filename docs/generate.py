@@ -1,16 +1,13 @@
-"""Write configuration.md from the typed config, and the rule graph into architecture.md."""
+"""Write configuration.md from the typed config."""
 
 import ast
 import inspect
 import json
-import re
-import subprocess
-import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Literal, get_args, get_origin
+from typing import Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -24,10 +21,8 @@ OPENING = """# Configuration
 
 <!-- Written by `make docs` from src/sensedrift/config. Edit it there. -->
 
-A config is a YAML file that describes a study, and this page lists all its keys. `sensedrift init`
-writes one to start from. Paths are relative to the config file. An unknown or repeated key is an
-error. Words need no quotes: even `no` and `null` are read as words. The [glossary](glossary.md)
-explains the terms.
+A config is a YAML file that describes a study. Paths are relative to it. An unknown or repeated key
+is an error. Words need no quotes: even `no` and `null` are read as words.
 
 ```yaml
 data: {format: table, path: letters.csv}
@@ -38,9 +33,6 @@ models:
   sense_tuned: {kind: sense_tuned}
   bert: {kind: transformer, view: toklem, layers: [1, 12], standardize: true}
 ```
-
-A model's `view` is what it reads: `token` is the text as written, `lemma` is all lemmas, and
-`toklem` has only the target lemmatised.
 """
 SECTIONS = {
     "The top level": schema.Config,
@@ -53,7 +45,7 @@ SECTIONS = {
     "discovery": change.Discovery,
     "planted": sources.Planted,
     "gold": sources.GoldFiles,
-    **{f"models: {name}": kind for name, kind in KINDS.items()},
+    "models": None,
     "train": sense_tuned.Tuning,
     "train.distil": sense_tuned.Distilling,
     "adapt": transformer.Adaptation,
@@ -66,29 +58,62 @@ SECTIONS = {
     "compounds": compounds.Compounds,
     "compute": compute.Compute,
 }
+NESTED = ("columns", "train", "adapt")  # keys below the top level that have a section
 
 
 def configuration() -> str:
-    return OPENING + "".join(f"{line}\n" for item in SECTIONS.items() for line in _section(*item))
+    lines = (
+        line
+        for title, section in SECTIONS.items()
+        for line in ("", f"## {title}", "", *(_section(section) if section else _models()))
+    )
+    return OPENING + "".join(f"{line}\n" for line in lines)
 
 
-def _section(title: str, section: type[BaseModel]) -> Iterator[str]:
-    yield from ["", f"## {title}", "", str(section.__doc__), ""]
-    yield from ["| Key | Default | Meaning |", "|---|---|---|"]
-    meanings, inherited = _meanings(section), sources.Source.model_fields
+def _section(section: type[BaseModel]) -> Iterator[str]:
+    yield from [str(section.__doc__), "", "| Key | Default | Meaning |", "|---|---|---|"]
+    inherited = sources.Source.model_fields if section is sources.Background else {}
+    for key in _keys(section):
+        if key.name not in inherited:
+            yield f"| {key.link} | {key.default} | {key.meaning} |"
+
+
+def _models() -> Iterator[str]:
+    """Describe the kinds of model. A key that several of them share stands once."""
+    yield from ["| `kind` | Is |", "|---|---|"]
+    yield from (f"| `{name}` | {kind.__doc__} |" for name, kind in KINDS.items())
+    yield from ["", "| Key | Kinds, and their defaults | Meaning |", "|---|---|---|"]
+    rows = defaultdict(lambda: defaultdict(list))
+    for name, kind in KINDS.items():
+        for key in _keys(kind):
+            rows[key.link, key.meaning][key.default].append(name)
+    for (link, meaning), by_default in rows.items():
+        kinds = (
+            ": ".join(filter(None, ["all" if names == list(KINDS) else ", ".join(names), default]))
+            for default, names in by_default.items()
+        )
+        yield f"| {link} | {'; '.join(kinds)} | {meaning} |"
+
+
+class Key(NamedTuple):
+    name: str
+    link: str  # to its own section, if it has one
+    default: str
+    meaning: str
+
+
+def _keys(section: type[BaseModel]) -> Iterator[Key]:
+    meanings = _meanings(section)
     for name, field in section.model_fields.items():
-        if (
-            name != "kind"
-            and field.repr
-            and not (section is sources.Background and name in inherited)
-        ):
-            choices = ", ".join(f"`{choice}`" for choice in _choices(field.annotation))
-            more = f"See [below](#{name.replace('columns', 'datacolumns')})."
-            has_more = name == "columns" or (section is schema.Config and name in SECTIONS)
-            has_more |= name in ("train", "adapt")
-            parts = [meanings.get(name), choices and f"Values: {choices}.", more * has_more]
-            meaning = " ".join(filter(None, parts))
-            yield f"| `{field.alias or name}` | {_default(field)} | {meaning} |"
+        if name == "kind" or not field.repr:
+            continue
+        title, link = name.replace("columns", "data.columns"), f"`{field.alias or name}`"
+        if title in SECTIONS and (section is schema.Config or name in NESTED):
+            link = f"[{link}](#{title.replace('.', '')})"
+            meanings.setdefault(name, "Its own section.")
+        choices = ", ".join(f"`{choice}`" for choice in _choices(field.annotation))
+        meaning = " ".join(filter(None, [meanings.get(name), choices and f"Values: {choices}."]))
+        yield Key(name, link, "" if "By default" in meaning else _default(field), meaning)
 
 
 def _meanings(section: type[BaseModel]) -> dict[str, str]:
@@ -117,27 +142,5 @@ def _default(field: FieldInfo) -> str:
     return f"`{value if isinstance(value, str) else json.dumps(value)}`"
 
 
-def rule_graph() -> Iterator[str]:
-    """Snakemake's own, for a run with the default model and PPMI. Implied edges are left out."""
-    config = "data: {format: sotu}\ntargets: discover\nmodels:\n"
-    config += "  tuned: {kind: sense_tuned, definitions: false}\n  svd: {kind: ppmi_svd}\n"
-    with TemporaryDirectory() as folder:
-        Path(folder, "config.yaml").write_text(config)
-        command = [Path(sys.executable).with_name("sensedrift"), "run", "--rulegraph"]
-        dot = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
-    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
-    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot) if a != b}
-
-    def later(rule: str) -> set[str]:
-        return {name for a, b in edges if a == rule for name in (b, *later(b))}
-
-    for a, b in sorted(edges):
-        if b != "all" and not any(b in later(other) for first, other in edges if first == a):
-            yield f"  {a} --> {b}\n"
-
-
 if __name__ == "__main__":
     (DOCS / "configuration.md").write_text(configuration(), encoding="utf-8")
-    page, edges = DOCS / "architecture.md", "".join(rule_graph())
-    text = re.sub(r"(?s)(?<=flowchart TD\n).*?(?=```)", edges, page.read_text(encoding="utf-8"))
-    page.write_text(text, encoding="utf-8")

@@ -50,7 +50,7 @@ def test_links_and_configs_are_valid(page):
             link
         )
     models = {name: {"kind": "transformer"} for name in ("bert", "w2v")}
-    for text in blocks(page, "yaml") if page.name != "extending.md" else ():
+    for text in (text for text in blocks(page, "yaml") if "kind: plugin" not in text):
         Config.model_validate({"data": {"format": "sotu"}, "models": models} | yaml.safe_load(text))
 
 
@@ -60,7 +60,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_manual_names_every_command_and_only_options_that_they_have():
-    commands, listing = get_command(app).commands, (DOCS / "commands.md").read_text("utf-8")
+    commands, listing = get_command(app).commands, (DOCS / "running.md").read_text("utf-8")
     assert set(re.findall(r"(?m)^\| `([a-z]+)\b", listing)) == set(commands)
     shell = "".join(block for page in PAGES for block in blocks(page, "sh"))
     for line in re.findall(r"(?m)^sensedrift ([a-z].*)", shell):
@@ -68,28 +68,24 @@ def test_the_manual_names_every_command_and_only_options_that_they_have():
         commands[name].make_context(name, arguments)  # It parses them, and runs nothing.
 
 
-def test_an_adapters_card_is_read_as_the_page_on_training_says():
+def test_an_adapters_card_is_read_as_the_manual_says():
     names = {}
     with chdir(PIPELINE / "resources/adapters"):
-        exec(*blocks("training.md", "python"), names)
+        exec(blocks("development.md", "python")[-1], names)
     assert names["card"]["lemmas"]
 
 
-def test_the_tutorial_names_its_own_targets_and_buttons_of_the_report(tmp_path):
+def test_the_tutorial_has_a_valid_config_and_names_the_pages_own_buttons(tmp_path):
     project = Project(tmp_path, **yaml.safe_load(*blocks("tutorial.md", "yaml")))
-    config = load_config(project.save())
-    targets = {target.name for target in config.targets}
-    shell = "".join(blocks("tutorial.md", "sh"))
-    assert set(" ".join(re.findall(r"sensedrift (?:show|figures) (.*)", shell)).split()) <= targets
+    assert len(load_config(project.save()).periods) == 4
     files = (*PACKAGE.glob("*/templates/*"), *PACKAGE.glob("*/static/*"))
     report = "".join(file.read_text("utf-8") for file in files)
-    report += "Save as PNG" * ("Save as ${kind}" in report)
     labels = re.findall(r"\*\*(.*?)\*\*", (DOCS / "tutorial.md").read_text("utf-8"))
     assert not [label for label in labels if label not in report]
 
 
 def test_the_architecture_names_every_stage():
-    page = (DOCS / "architecture.md").read_text("utf-8")
+    page = (DOCS / "development.md").read_text("utf-8")
     assert not [file.stem for file in PIPELINE.glob("scripts/*.py") if f"`{file.stem}`" not in page]
 
 
@@ -105,7 +101,7 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
         outputs[line.split()[1]] = result.stdout
         if line == "sensedrift init":
             assert "discover" in (tmp_path / "config.yaml").read_text("utf-8")
-            (tmp_path / "config.yaml").write_text(*blocks("own-corpus.md", "yaml"))
+            (tmp_path / "config.yaml").write_text(blocks("own-corpus.md", "yaml")[0])
     for command in ("compare", "run"):
         assert re.search(
             r"1 of 2 words changed.*\n.*\n  plant .* yes .* rose .*\n.*\[plants?\].*\n  river",
@@ -118,7 +114,7 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
 
     names = {}
     with chdir(tmp_path):
-        for code in blocks("python.md", "python"):
+        for code in blocks("results.md", "python"):
             exec(code, names)
     assert (names["top"], names["vectors"].shape) == ("plant", (40, 384))
     assert "at school" in names["word"].senses["sense_name"].tolist()
@@ -129,17 +125,17 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
 
 
 def test_another_package_adds_a_model_and_a_measure(tmp_path):
-    package = tomllib.loads(*blocks("extending.md", "toml"))["project"]
+    package = tomllib.loads(*blocks("development.md", "toml"))["project"]
     points = "".join(
         f"[{group}]\n" + "".join(f"{name} = {value}\n" for name, value in own.items())
         for group, own in package["entry-points"].items()
     )
     files = {
-        "my_drift.py": (code := "\n".join(blocks("extending.md", "python")[:2])),
+        "my_drift.py": (code := "\n".join(blocks("development.md", "python")[:2])),
         "my_drift-1.0.dist-info/METADATA": "Name: my-drift\nVersion: 1.0\n",
         "my_drift-1.0.dist-info/entry_points.txt": points,
     }
-    project = small_project(tmp_path, **yaml.safe_load(*blocks("extending.md", "yaml")))
+    project = small_project(tmp_path, **yaml.safe_load(blocks("development.md", "yaml")[0]))
     assert "no installed package adds" in project.call().stderr
     project.path = write_files(tmp_path / "site", files)
     score = project.run().table("ranking").set_index("target").loc["plant"]
@@ -163,8 +159,12 @@ def test_the_recipes_for_a_kind_and_a_clustering_run(tmp_path):
     for name in ("Snakefile", "config.yaml"):
         shutil.copy(PIPELINE / name, tmp_path)
     package = tmp_path / "src/sensedrift"
-    write_files(package, {code.split()[1]: code for code in blocks("extending.md", "python")[2:]})
-    lines = re.findall(r"Add `(.*?)` to the table in `(.*?)`", (DOCS / "extending.md").read_text())
+    write_files(
+        package, {code.split()[1]: code for code in blocks("development.md", "python")[2:4]}
+    )
+    lines = re.findall(
+        r"Add `(.*?)` to the table in `(.*?)`", (DOCS / "development.md").read_text()
+    )
     for line, file in lines:
         (package / file).write_text(
             (package / file).read_text().replace(" = {\n", f" = {{\n{line}", 1)

@@ -1,5 +1,5 @@
 # The study of Jenkins, Miletić and Schulte im Walde (2025), with their periods and targets.
-# Copy this file, and fill in what is marked PATH. docs/compounds.md explains the keys.
+# Copy this file, and fill in what is marked PATH. docs/papers.md explains the keys.
 language: de
 data:
   format: dta

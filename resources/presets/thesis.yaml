@@ -1,5 +1,5 @@
 # The experiments of Laicher (2020). Copy this file, and fill in the four paths marked PATH.
-# docs/experiments.md explains the keys.
+# docs/papers.md explains the keys.
 language: en
 data:                       # the annotated uses, as Word Usage Graphs (DWUG EN)
   format: wug

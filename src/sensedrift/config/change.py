@@ -29,7 +29,7 @@ Deviations = Annotated[
 
 
 class Discovery(Section):
-    """How [discovery](discovery.md) picks its words."""
+    """How [discovery](methods.md#discovery) picks its words."""
 
     by: Literal["meaning", "counts"] | None = None
     """What ranks the words. The default is `meaning`, unless none of the `models` is a transformer.
@@ -83,12 +83,12 @@ class Change(Section):
 
     measure: str | None = None
     """The [measure](methods.md#graded-change) in `ranking.tsv`, or a
-    [plugin's](extending.md#a-measure). By default `samd` for a primary model of the kind
+    [plugin's](development.md#extending). By default `samd` for a primary model of the kind
     `sense_tuned`, else `apd`."""
     verdict: str | None = None
     """What decides `changed` in `ranking.tsv`: `probability`, `significance`, `confirmed`, or a
     measure whose [rule](methods.md#binary-change) decides without the test. The default [depends on
-    the model](significance.md#the-verdict)."""
+    the model](methods.md#the-verdict)."""
     fdr: float = Field(0.05, gt=0, lt=1)
     """The false discovery rate that `q` must stay below, unless the verdict is a measure."""
     percentile: float = Field(95, gt=0, le=100)
@@ -96,7 +96,7 @@ class Change(Section):
     On a corpus, setting it selects that verdict."""
     withhold: bool = True
     """Whether to leave a change undecided where the periods' texts [differ in spelling or in
-    errors](significance.md#dirty-text)."""
+    errors](methods.md#dirty-text)."""
     deviations: Deviations = 0.0
     """How many standard deviations above the mean count as changed. One number, or one for each
     model: `{bert: 3}`."""

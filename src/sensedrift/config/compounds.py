@@ -11,7 +11,7 @@ Setting = Literal["compounds", "modifier", "head", "modifier_family", "head_fami
 
 
 class Compounds(Section):
-    """The [study of compounds](compounds.md)."""
+    """The [study of compounds](papers.md#compounds)."""
 
     settings: Annotated[list[Setting], OneOrMore] = []
     """The settings to try. By default all that the data allows."""
@@ -29,7 +29,7 @@ class Compounds(Section):
     family_min_members: PositiveInt = 2
     """How many other members a family needs."""
     compositionality: Annotated[list[ExistingPath], OneOrMore] = []
-    """Files of [ratings](formats.md#compositionality-ratings). A head setting takes the head's
+    """Files of [ratings](formats.md#other-files). A head setting takes the head's
     rating, and a modifier setting the modifier's."""
     encoding: Encoding | None = None
     """The encoding of those files."""

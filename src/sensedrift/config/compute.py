@@ -17,7 +17,7 @@ class Compute(Section):
     """`auto` takes bfloat16 where the hardware has instructions for it, but not on a machine with
     Slurm."""
     cache: AnyPath | None = None
-    """A folder that [studies share](clusters.md#one-cache-for-many-studies). By default
+    """A folder that [studies share](running.md#one-cache-for-many-studies). By default
     `SENSEDRIFT_CACHE`, or else `results/cache`."""
     shards: int = Field(1, ge=1, le=1000)
     """How many jobs share the targets, and discovery's reading. From 1,000 targets on, the default

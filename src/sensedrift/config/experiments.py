@@ -23,7 +23,7 @@ Experiment = Literal[
 
 
 class Pseudowords(Section):
-    """The [pseudowords](experiments.md#pseudowords)."""
+    """The [pseudowords](papers.md#experiments)."""
 
     pairs: Literal["thesis", "auto", "data"] = "auto"
     """`auto` pairs neighbours in frequency, within a part of speech where there are tags. `thesis`

@@ -88,14 +88,14 @@ class Config(Section):
     period_bins: PeriodBins | None = None
     """Periods of equal length, in place of `periods`."""
     groups: Word | None = None
-    """A metadata column whose values are [compared](groups.md), in place of periods."""
+    """A metadata column whose values are [compared](own-corpus.md#groups), in place of periods."""
     balance: Word | None = None
-    """A metadata column of which every period's sample has [the same mix](groups.md#balance)."""
+    """A metadata column of which all periods' samples have [one mix](own-corpus.md#balance)."""
     deal_by: Word | None = None
-    """A metadata column, such as the author. The test [keeps together](groups.md#dealing-by-author)
+    """A metadata column, such as the author. The test [keeps together](own-corpus.md#authors)
     the documents that share a value, since they are no independent evidence."""
     targets: Targets = []
-    """The words to study: a list, the path of a [file](formats.md#target-lists), or `discover`. By
+    """The words to study: a list, the path of a [file](formats.md#other-files), or `discover`. By
     default they are the data's own."""
     discovery: Discovery | None = None
     """Settings for finding words. Beside a list of `targets`, it adds the words that it finds."""
@@ -121,10 +121,10 @@ class Config(Section):
         default_factory=lambda: dict[str, Model](sense_tuned=SenseTuned()), min_length=1
     )
     """The models to run, each under a name of your choice. The default is the [recommended
-    one](../resources/adapters/README.md). With a [`sweep`](sweeps.md), one stands for many."""
+    one](../resources/adapters/README.md). Each can have a [`sweep`](papers.md#sweeps)."""
     sweeps: dict[str, Sweep] = Field({}, repr=False)  # from the models that had a `sweep`
     tasks: Annotated[list[Task], OneOrMore] = []
-    """What is [computed](sweeps.md#what-is-computed) for the models other than the primary one. By
+    """What is [computed](papers.md#sweeps) for the models other than the primary one. By
     default everything, but for a sweep's cells only what a gold can score."""
     primary: str | None = None
     """The model that is tested, and that is behind `ranking.tsv` and the tables of senses. By
@@ -134,20 +134,20 @@ class Config(Section):
     """One or more tables of [your own senses](senses.md#your-own-senses). Each is a path, or a
     `path` and an `encoding`. A folder stands for its tables, in the order of their names."""
     judgments: Annotated[list[TextFile], OneOrMore, AfterValidator(tables_in)] = []
-    """One or more [batches](audits.md#in-a-spreadsheet) that annotators have filled in, or a folder
+    """One or more [batches](senses.md#audit-a-word) that annotators have filled in, or a folder
     of them."""
     rivals: dict[Word, Rivals] = {}
-    """[Comparisons](audits.md#rival-words) by name. Each gives some targets, with their senses'
+    """[Comparisons](senses.md#rival-words) by name. Each gives some targets, with their senses'
     names or `all`."""
     occurrences: Occurrences | None = None
     """`all` gives [every occurrence](senses.md#every-occurrence) of a target a sense."""
     change: Change = Change()
     experiments: Annotated[list[Experiment], OneOrMore] = []
-    """The [experiments](experiments.md) to run, beside those with settings of their own."""
+    """The [experiments](papers.md#experiments) to run, beside those with settings of their own."""
     pseudowords: Pseudowords | None = None
     layers: Layers | None = None
     plots: Annotated[list[Plot], OneOrMore] = []
-    """A list of words to [draw](experiments.md#plots)."""
+    """A list of words to [draw](papers.md#experiments)."""
     compounds: Compounds | None = None
     published: dict[Experiment, dict[str, dict[str, float]]] = {}
     """Published figures to show beside yours, as `{experiment: {row: {model: value}}}`."""

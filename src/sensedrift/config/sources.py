@@ -66,8 +66,8 @@ class Source(Section):
     """Where the year is in [files' names](formats.md#dates-in-names), if that is in doubt:
     `"letter_YYYY"`, `"YYYY-YY"` or `"YYYY/*"`. Of several, the first that fits a file counts."""
     catalogue: Annotated[list[ExistingPath] | None, OneOrMore] = None
-    """One or more [tables about the files](formats.md#a-catalogue), with their dates, authors and
-    other columns. By default one called `metadata` in or beside the folder. `[]` means none."""
+    """One or more [tables about the files](own-corpus.md#a-catalogue), with their dates and other
+    columns. By default one called `metadata` in or beside the folder. `[]` means none."""
     columns: Columns = Columns()
     metadata: Annotated[list[str], OneOrMore] = []
     """Columns to carry into the results, and to watch for a shifting mix. By default none, or for
@@ -215,7 +215,7 @@ class Target(Section):
     cut: float | None = Field(None, gt=0, lt=2)
     """This word's own `clustering.cut`. A lower one gives it more senses."""
     modifier: Word | None = None
-    """A [compound's](compounds.md) first part, as a lemma."""
+    """A [compound's](papers.md#compounds) first part, as a lemma."""
     head: Word | None = None
     """Its last part. With one, *goldmine* also finds *gold mine*."""
 
@@ -255,7 +255,7 @@ class TargetFile(Section):
     """A path alone stands for `{path: …}`."""
 
     path: ExistingPath
-    """A [target list](formats.md#target-lists)."""
+    """A [target list](formats.md#other-files)."""
     encoding: Encoding | None = None
     """The file's encoding. By default UTF-8."""
 
@@ -316,7 +316,7 @@ class Planted(Section):
 
 
 class GoldFiles(Section):
-    """[Gold files](formats.md#gold-files), which score the first period against the last."""
+    """[Gold files](formats.md#other-files), which score the first period against the last."""
 
     graded: ExistingPath | None = None
     """A file with a score for each word."""

@@ -1,4 +1,4 @@
-# What `sensedrift run --profile slurm` means. See docs/clusters.md for changing it.
+# What `sensedrift run --profile slurm` means. See docs/running.md for changing it.
 executor: slurm
 jobs: 100
 max-threads: 8          # of one job; --cores lowers it

@@ -10,7 +10,7 @@ from sensedrift.errors import InputError, suggestion
 
 
 class Plugin(PerUse):
-    """A model that [another package adds](extending.md#a-model)."""
+    """A model that [another package adds](development.md#extending)."""
 
     kind: Literal["plugin"] = "plugin"
     name: str

@@ -30,7 +30,7 @@ _DISTILLED = "multilingual", "multilingual_small"
 
 
 class Distilling(Section):
-    """[Learning from another model](training.md#a-small-model-from-a-large-one), with no labels."""
+    """[Learning from another model](development.md#training), with no labels."""
 
     teacher: ExistingPath
     """The teacher's adapter file."""
@@ -38,7 +38,7 @@ class Distilling(Section):
     """Files in any languages, with a sentence or a paragraph a line. Each is a path, or a `path`
     and an `encoding`."""
     respelled: Annotated[list[TextFile], OneOrMore] = []
-    """Tables of [texts in two spellings](training.md#old-spelling), in the columns `modern` and
+    """Tables of [texts in two spellings](development.md#training), in the columns `modern` and
     `old`."""
     words: int = Field(30_000, ge=1, le=1_000_000)
     """How many words are drawn from each file. Each takes about 2 kB of memory."""
@@ -54,7 +54,7 @@ class GlossReader(Weights):
 
 
 class Tuning(Section):
-    """[Training](training.md#a-sense-tuned-model) on SemCor, WordNet and your own labelled uses."""
+    """[Training](development.md#training) on SemCor, WordNet and your own labelled uses."""
 
     start: ExistingPath | None = None
     """An adapter's file to go on from. It names its own checkpoint, definer and `layers`, and the
@@ -68,21 +68,21 @@ class Tuning(Section):
     layers: int | None = Field(None, ge=1)
     """Keep only so many of the base's layers, which makes the model quicker."""
     masked: float = Field(0, ge=0, le=1)
-    """The share of the labelled uses whose [masked view](methods.md#the-masked-view) is trained
+    """The share of the labelled uses whose [masked view](methods.md#models) is trained
     too."""
     misspelled: float = Field(0, ge=0, le=1)
-    """The share of the texts that are read with [made-up old spellings](training.md#old-spelling)
+    """The share of the texts that are read with [made-up old spellings](development.md#training)
     and errors of scanning."""
     semcor: float | None = Field(None, ge=0, le=1)
     """The share of SemCor's and WordNet's sentences to train on. By default all, or none beside
     `distil`."""
     glossed: Annotated[list[TextFile], OneOrMore] = []
-    """Tables of [uses with glosses](training.md#labels-in-other-languages), in any languages."""
+    """Tables of [uses with glosses](development.md#training), in any languages."""
     distil: Distilling | None = None
     """Learn from a teacher."""
     contrast: float = Field(1, ge=1, le=10)
     """How many times a teacher's differences among the uses of a word are
-    [magnified](training.md#a-small-model-from-a-large-one)."""
+    [magnified](development.md#training)."""
     leave_out: Annotated[list[TargetFile], OneOrMore] = []
     """One or more target lists. No label of these words is trained or calibrated on, in any part of
     speech. `de:Zug` stands for a word in one language."""
@@ -90,10 +90,10 @@ class Tuning(Section):
     """Your own uses with senses, in the format `uses` or `wug`, with the keys of `data`. Do not
     evaluate on their words."""
     cut: float | None = Field(None, gt=0, le=2)
-    """The adapter's distance between senses, if you have [fitted it](training.md#calibration). By
+    """The adapter's distance between senses, if you have [fitted it](development.md#training). By
     default it is calibrated on held-out English words."""
     log_odds: tuple[FiniteFloat, Annotated[FiniteFloat, Field(gt=0)]] | None = None
-    """The intercept and the slope of [the probability](significance.md#the-probability), if you
+    """The intercept and the slope of [the probability](methods.md#the-probability), if you
     have fitted them. By default a teacher's, or those of `start`, or the base models'."""
     definer: Weights = Weights()
     """The `checkpoint`, `revision` or `path` of the model that embeds the definitions. By default

@@ -9,7 +9,7 @@ from sensedrift.config.section import OneOrMore, Section
 
 
 class Adaptation(Section):
-    """[Masked-language training](training.md#adapting-a-transformer-to-a-corpus)."""
+    """[Masked-language training](development.md#training)."""
 
     steps: int = Field(1000, ge=1, le=1_000_000)
     """How many steps to train for."""

@@ -21,7 +21,7 @@ class Word2Vec(TypeVectorModel):
     workers: PositiveInt = 1
     """Training threads. More are faster, but then each training differs."""
     path: ExistingPath | None = None
-    """A [vector file](formats.md#vector-files), in place of training."""
+    """A [vector file](formats.md#other-files), in place of training."""
     encoding: Encoding = "utf-8"
     """The encoding of that file."""
     unicode_errors: Literal["strict", "replace"] = "strict"
