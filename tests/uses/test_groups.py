@@ -101,6 +101,29 @@ def test_a_word_that_differs_only_through_the_genres_is_not_changed_once_they_ar
     assert list(cells.values()) == pytest.approx([10] * 4, abs=1)
     by_genre = project.table("metadata").query("target == 'plant' and uses > 0")
     assert by_genre[["column", "share"]].values.tolist() == [["genre", 1]] * 2
+    assert "leaves out" not in project.output
+
+
+@pytest.mark.parametrize(
+    "data", [{"format": "table"}, {"format": "uses", "columns": {"text": "text"}}]
+)
+def test_the_uses_that_balance_leaves_out_are_counted_wherever_the_word_is_shown(tmp_path, data):
+    project = small_project(tmp_path, **PLAIN | {"targets": ["plant"], "balance": "genre"})
+    project.config["data"] = data | {"path": "texts.csv"}
+    rng = random.Random(0)
+    rows = [
+        {"target": "plant", "year": year, "genre": genre}
+        | {"text": f"The plant {' '.join(rng.sample(TOPICS['garden'], 6))}."}
+        for year, genre in [(1850, "news")] * 30 + [(1990, "news")] * 9 + [(1990, "radio")] * 21
+    ]
+    project.config["corpus"] = {"format": "table", "path": "texts.csv"}
+    write_csv(tmp_path / "texts.csv", rows)
+    told = "balance leaves out the uses whose genre is not found on every side: 21 in late"
+    assert told in project.call(program=("sensedrift", "check")).stdout
+    (row,) = project.run().table("ranking").to_dict("records")
+    assert (row["n_b"], told in row["note"]) == (9, True)
+    assert "balance leaves out a kind of text" in project.output
+    assert told in (tmp_path / "results/report/index.html").read_text("utf-8")
 
 
 @given(st.lists(st.integers(0, 90), min_size=6, max_size=6), st.integers(1, 100))

@@ -15,6 +15,7 @@ from sensedrift.models.vectors import present
 from sensedrift.senses.documents import dealt_for_chance
 from sensedrift.store.folders import Role
 from sensedrift.text.dates import period_pairs
+from sensedrift.uses.balance import told_left_out
 
 _PAIR = "period_a", "period_b", "n_a", "n_b"
 
@@ -59,6 +60,8 @@ def _notes(word: Evidence, sizes: dict[str, int], frequency: int, min_uses: int)
         yield f"too few uses{whose}: {' and '.join(scarce)}; {min_uses} are needed"
         if word.text.balance and frequency >= min_uses:
             yield f"too few of them have a {word.text.balance} in common"
+    if lost := told_left_out(word.text.left_out, sizes, word.text.balance):
+        yield lost
     lacking = np.logical_or(*map(word.in_period, sizes)) & ~present(word.compared)
     if missing := (lacking & ~word.excluded).sum():
         yield f"{missing} uses have no vector: {word.why_missing}"

@@ -22,6 +22,7 @@ from sensedrift.study.word import words_in
 from sensedrift.terminal import columns, say
 from sensedrift.text.condition import UNLIKE, condition, differences
 from sensedrift.text.language.text import Language
+from sensedrift.uses.balance import told_left_out
 from sensedrift.uses.classes import MOST_TARGETS, mixed_classes
 from sensedrift.uses.documents import MIN_DOCUMENTS
 from sensedrift.uses.lexicon import count_lemmas
@@ -71,6 +72,9 @@ def findings(chain: Chain) -> Iterator[str]:
         yield f"\nThe uses in each {config.unit}, and those that were sampled:"
         header = ["target", *plan.periods, "sampled", "forms in the sample"]
         yield from columns([header, *sorted(rows)])
+    left_out = sum((Counter(file.header.left_out) for file in targets), Counter[str]())
+    if lost := told_left_out(left_out, plan.periods, config.balance):
+        yield f"\nWarning: {lost}."
     if scarce:
         yield (
             f"\nThese will get no score, because that takes {config.change.min_uses} uses in each "

@@ -120,7 +120,8 @@ def _uses(config: Config, facts: Facts) -> Iterator[str]:
     if config.balance:
         yield (
             f"Each {config.unit}'s sample had the same mix of {config.balance}, and documents were "
-            "permuted within its values."
+            "permuted within its values. A value that a word lacked in any "
+            f"{config.unit} was left out of its samples."
         )
 
 

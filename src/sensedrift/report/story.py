@@ -18,10 +18,13 @@ from sensedrift.report.events import by_target, movement
 from sensedrift.report.rendering import percent
 from sensedrift.senses.documents import BY_SENTENCE, TOO_FEW, TOO_MANY_WORDS, UNTESTABLE
 from sensedrift.text.condition import UNLIKE
+from sensedrift.uses.balance import LEFT_OUT
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 _PLACED = 100  # words. If all were told their place, one more word would rewrite every page.
 _CAVEATS = {
+    LEFT_OUT: "For some words, balance leaves out a kind of text that does not have them on every "
+    "side, so their verdicts say nothing of it. Their notes count those uses.",
     f"{TOO_FEW} to test it": "Some words are undecided, because a few documents cannot tell "
     f"their authors from what is compared. A word needs uses in {MIN_DOCUMENTS} documents on "
     "each side. Add texts, and give each book or letter a file or a row of its own. With "

@@ -1,12 +1,14 @@
 """Samples that have the same mix of a column's values in every period."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from heapq import merge
 from itertools import count, islice, repeat
 from typing import NamedTuple
 
 from sensedrift.text.records import Use
 
+LEFT_OUT = "balance leaves out"
 _ENOUGH = 20  # uses. A period with fewer has no say in the mix, unless it is one of the top two.
 
 
@@ -51,3 +53,15 @@ def by_period(counts: dict[Cell, int]) -> Counter[str]:
     for cell, n in counts.items():
         totals[cell.period] += n
     return +totals
+
+
+def left_out(counts: dict[Cell, int]) -> dict[str, int]:
+    """Count each period's uses whose value has no place in the mix."""
+    mix = common_mix(counts)
+    return dict(by_period({cell: n for cell, n in counts.items() if cell.value not in mix}))
+
+
+def told_left_out(counts: Mapping[str, int], periods: Iterable[str], column: str | None) -> str:
+    """Say how many uses of these periods were left out, if any were."""
+    lost = " and ".join(f"{counts[p]:,} in {p}" for p in periods if counts.get(p))
+    return lost and f"{LEFT_OUT} the uses whose {column} is not found on every side: {lost}"

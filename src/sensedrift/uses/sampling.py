@@ -13,7 +13,7 @@ from sensedrift.naming import stable_seed
 from sensedrift.text.dates import Periods, period_of
 from sensedrift.text.records import Use
 from sensedrift.text.sentences import Sentences
-from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix
+from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix, left_out
 
 
 class Sample(NamedTuple):
@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     matches: dict[str, int]  # all of them, by period
     copies: dict[str, int] = {}  # near ones that were passed over, by period
     reused: dict[str, int] = {}  # the uses that discovery read too, by period
+    left_out: dict[str, int] = {}  # those whose value is not in a balanced mix, by period
 
 
 def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -61,4 +62,4 @@ def sample_ready_made(
             cells.setdefault(cell, []).append(use.in_period(period))
     counts = {cell: len(members) for cell, members in cells.items()}
     kept = in_mix(cells, common_mix(counts), dict.fromkeys(periods, per_period or len(uses)))
-    return Sample(kept, dict.fromkeys(periods, 0) | by_period(counts))
+    return Sample(kept, dict.fromkeys(periods, 0) | by_period(counts), left_out=left_out(counts))

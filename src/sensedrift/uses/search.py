@@ -15,7 +15,7 @@ from sensedrift.text.dates import Periods
 from sensedrift.text.language.text import Language
 from sensedrift.text.records import Use
 from sensedrift.text.sentences import Sentences
-from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix, quotas
+from sensedrift.uses.balance import Cell, by_period, common_mix, in_mix, left_out, quotas
 from sensedrift.uses.finding import Finder, finder, use_at
 from sensedrift.uses.matching import Positions
 from sensedrift.uses.repeats import first_distinct
@@ -84,7 +84,8 @@ def run_searches(
         span = slice(first, first + batch)
         distinct = _distinct(parts, hits[span], matches[span], searches[span])
         for sample, counts in zip(distinct, matches[span], strict=True):
-            yield sample._replace(matches=dict.fromkeys(periods, 0) | by_period(counts))
+            every = dict.fromkeys(periods, 0) | by_period(counts)
+            yield sample._replace(matches=every, left_out=left_out(counts))
 
 
 def _distinct(

@@ -125,4 +125,4 @@ def uses_of(
             host, donor = samples[word.host], samples[word.donor].uses if word.donor else []
             since = periods[periods.index(word.since) if word.since else -1 :]
             uses = plant(word, host.uses, donor, language, periods=since, seed=supplier.seed)
-            yield word.name, Sample(uses, host.matches)
+            yield word.name, Sample(uses, host.matches, left_out=host.left_out)

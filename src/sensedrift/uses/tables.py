@@ -41,6 +41,7 @@ class UsesHeader(Header):
     shuffled: list[str] = []  # the periods without documents, such as a file of shuffled sentences
     following: list[str] = []  # the metadata columns that only follow the periods
     balance: str | None = None  # the column whose mix is the same in every period
+    left_out: dict[str, int] = {}  # by period, the uses whose value is not in that mix
     deal_by: str | None = None  # the column within whose values documents count as one
     note: str | None = None  # why a pseudoword has no uses
 

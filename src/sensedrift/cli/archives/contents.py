@@ -46,7 +46,9 @@ _GOLD: Fields = {"gold": Rule.GOLD_NAME}
 _PAIR = _kept("period_a period_b note") | {"warnings": Rule.CONFOUNDS} | _STATISTICS
 _USES = Listing(
     Rule.USE,
-    _NAME | _kept("matches copies reused documents shuffled following balance deal_by note"),
+    _NAME
+    | _kept("matches copies reused left_out documents shuffled following")
+    | _kept("balance deal_by note"),
 )
 _GROUP = _kept("uses periods guessed_definition typical typical_by_period")
 _GROUP |= {"context_words": Rule.WORD}

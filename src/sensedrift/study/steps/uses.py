@@ -30,7 +30,7 @@ class Finding(Settings):
     discovered: ShardFilter | None
     enough: int  # of their uses in a period, to do without those that chose them
     sampling: Sampling
-    per_period: int | None
+    uses_per_period: int | None
     by_sentence: bool
     has_metadata: bool
     balance: str | None
@@ -46,7 +46,7 @@ class Finding(Settings):
             discovered=plan.share(shard) if config.discovery else None,
             enough=max(_ENOUGH, config.change.min_uses) if config.discovery else 0,
             sampling=plan.sampling(plan.periods),
-            per_period=config.sample_size,
+            uses_per_period=config.sample_size,
             by_sentence=config.data.by_sentence,
             has_metadata=bool(config.data.metadata),
             balance=config.balance,
@@ -68,10 +68,17 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
     supplier: FromCorpus | ReadyMade
     if given.ready_made:
         uses = store.load(ready_made_uses, given.ready_made)
-        supplier = ReadyMade(uses, periods, given.per_period, seed, given.balance)
+        supplier = ReadyMade(uses, periods, given.uses_per_period, seed, given.balance)
     else:
-        assert given.per_period
-        how = given.per_period, seed, given.by_sentence, choice.spent, given.enough, given.balance
+        assert given.uses_per_period
+        how = (
+            given.uses_per_period,
+            seed,
+            given.by_sentence,
+            choice.spent,
+            given.enough,
+            given.balance,
+        )
         supplier = FromCorpus(corpus, periods, language, *how)
     few, shuffled = supplier.documents(given.deal_by)
     following = list(following_periods(supplier.origins() if given.has_metadata else (), periods))
@@ -92,7 +99,7 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
         )
         content = (
             given.sampling,
-            given.per_period,
+            given.uses_per_period,
             text,
             word,
             name.target in choice.words,
@@ -101,7 +108,7 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
         entries[name.target] = entry = store.entry(Uses, name, find, content)
         lacking += [word] * (not entry.path)
     for done, (target, sample) in enumerate(uses_of(lacking, supplier, language), 1):
-        counts = {"matches": sample.matches, "copies": sample.copies}
+        counts = {"matches": sample.matches, "copies": sample.copies, "left_out": sample.left_out}
         if target in choice.words:  # Counts of neighbours come from every sentence.
             every = Counter(str(use.period) for use in sample.uses)
             counts["reused"] = sample.reused if target in choice.spent else dict(every)
