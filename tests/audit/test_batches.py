@@ -120,6 +120,8 @@ def test_a_disputed_use_is_undecided_until_its_ruling(project):
     assert agreed["ci_low"] < agreed["alpha"] < agreed["ci_high"] < 1
     assert project.table("audit").query("sense_name == 'garden'")["decided"].sum() == 21
     assert "had 24 uses, of which 3 stayed undecided" in methods_of(project)
+    told = f'audit of "plant": 21. Alpha: {agreed["alpha"]:.2f}. Disagreements: 3. Rulings: 0.'
+    assert told in project.output
     assert "Olofsson" in (project.folder / "results/report/references.bib").read_text("utf-8")
     audit(page_of(project, "plant"))
 

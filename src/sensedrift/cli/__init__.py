@@ -24,7 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Directory = Annotated[Path, Option("--directory", "-d", help="The folder with results/.")]
+Directory = Annotated[Path, Option("--directory", "-d", help="The study's folder.")]
 Cores = Annotated[str, Option("--cores", "-c", help="How many cores to use.")]
 Format = StrEnum("Format", ["xlsx", "csv", "tsv", "wug"])
 Picture = StrEnum("Picture", ["pdf", "png", "svg"])
@@ -350,7 +350,7 @@ def clean(
     directory: Directory = Path(),
     dry_run: Annotated[bool, Option("--dry-run", "-n", help="Only say how much.")] = False,
 ) -> None:
-    """Drop the cache entries that no study uses."""
+    """Delete the cache entries that no study uses."""
     from sensedrift.store import cleaning
     from sensedrift.study.lock import lock, reading
 

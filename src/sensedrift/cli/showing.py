@@ -45,6 +45,8 @@ def top_words(run: Run) -> Iterator[str]:
         yield f'"{first.target}" has no score ({first.note}).{others}'
     if run.record["config"].get("senses") and (run.results / "corrections.tsv").exists():
         yield from _corrections(run.table("corrections"))
+    if (run.results / "audit.tsv").exists():
+        yield from _audits(run)
     if refound := run.record.get("refound"):
         yield f"Labelled uses that were found again by their words, under new ids: {refound:,}."
     if excluded := run.record.get("excluded"):
@@ -75,6 +77,17 @@ def _corrections(effects: pd.DataFrame) -> Iterator[str]:
         shown = shown.drop(columns=[] if shown["merged"].any() else "merged")
         yield from columns([[_EFFECTS[name] for name in shown], *shown.to_numpy(object).tolist()])
         yield from ["corrections.tsv has the other senses."] * (len(effects) > len(shown))
+
+
+def _audits(run: Run) -> Iterator[str]:
+    by_period = run.table("audit").drop_duplicates(["target", "period"])
+    agreed = run.table("agreement").set_index("target").dropna(subset="alpha")
+    for target, decided in by_period.groupby("target")["decided"].sum().items():
+        told = f'Decided uses in the audit of "{target}": {decided:,}.'
+        if target in agreed.index:
+            alpha, disputed, ruled = agreed.loc[target, ["alpha", "disputed", "ruled"]]
+            told += f" Alpha: {alpha:.2f}. Disagreements: {disputed:.0f}. Rulings: {ruled:.0f}."
+        yield told
 
 
 def asked_lines(run: Run, words: list[str]) -> Iterator[str]:
