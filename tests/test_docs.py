@@ -119,9 +119,9 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
     assert (names["top"], names["vectors"].shape) == ("plant", (40, 384))
     assert "at school" in names["word"].senses["sense_name"].tolist()
     senses = names["result"].uses["sense"]
-    assert senses[0] == senses[1] != senses[3] == senses[4]
+    assert senses[0] == senses[1] == senses[2] != senses[3] == senses[4] == senses[5]
     again = sensedrift.compare(names["old"], names["old"], "plant")
-    assert again.score < 1e-4 < 0.3 < names["result"].score
+    assert again.score < 0.01 < 0.3 < names["result"].score  # Chance is only estimated.
 
 
 def test_another_package_adds_a_model_and_a_measure(tmp_path):
