@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sensedrift.text.records import Use
 
 LEFT_OUT = "balance leaves out"
-_ENOUGH = 20  # uses. A period with fewer has no say in the mix, unless it is one of the top two.
+ENOUGH_FOR_MIX = 20  # uses. A period with fewer has no say, unless it is one of the top two.
 
 
 class Cell(NamedTuple):
@@ -20,7 +20,9 @@ class Cell(NamedTuple):
 def common_mix(counts: dict[Cell, int]) -> dict[str, float]:
     """Each value's share of the mix, in proportion to its least share in any period."""
     totals = by_period(counts)
-    periods = [p for rank, (p, n) in enumerate(totals.most_common()) if n >= _ENOUGH or rank < 2]
+    periods = [
+        p for rank, (p, n) in enumerate(totals.most_common()) if n >= ENOUGH_FOR_MIX or rank < 2
+    ]
     least = {
         value: min(counts.get(Cell(period, value), 0) / totals[period] for period in periods)
         for value in sorted({cell.value for cell, n in counts.items() if n})
@@ -55,9 +57,8 @@ def by_period(counts: dict[Cell, int]) -> Counter[str]:
     return +totals
 
 
-def left_out(counts: dict[Cell, int]) -> dict[str, int]:
+def left_out(counts: dict[Cell, int], mix: dict[str, float]) -> dict[str, int]:
     """Count each period's uses whose value has no place in the mix."""
-    mix = common_mix(counts)
     return dict(by_period({cell: n for cell, n in counts.items() if cell.value not in mix}))
 
 

@@ -61,5 +61,7 @@ def sample_ready_made(
             cell = Cell(period, use.origin.value(balance))
             cells.setdefault(cell, []).append(use.in_period(period))
     counts = {cell: len(members) for cell, members in cells.items()}
-    kept = in_mix(cells, common_mix(counts), dict.fromkeys(periods, per_period or len(uses)))
-    return Sample(kept, dict.fromkeys(periods, 0) | by_period(counts), left_out=left_out(counts))
+    shares = common_mix(counts)
+    kept = in_mix(cells, shares, dict.fromkeys(periods, per_period or len(uses)))
+    matches = dict.fromkeys(periods, 0) | by_period(counts)
+    return Sample(kept, matches, left_out=left_out(counts, shares))

@@ -84,8 +84,7 @@ def run_searches(
         span = slice(first, first + batch)
         distinct = _distinct(parts, hits[span], matches[span], searches[span])
         for sample, counts in zip(distinct, matches[span], strict=True):
-            every = dict.fromkeys(periods, 0) | by_period(counts)
-            yield sample._replace(matches=every, left_out=left_out(counts))
+            yield sample._replace(matches=dict.fromkeys(periods, 0) | by_period(counts))
 
 
 def _distinct(
@@ -114,11 +113,11 @@ def _distinct(
                     fresh = [use for use in kept if (search.target.name, use.id) not in spent]
                     kept = fresh if len(fresh) >= search.enough * shares[cell.value] else kept
                 by_cell[cell] = kept, repeats
-    for by_cell, shares, search in zip(chosen, mixes, searches, strict=True):
+    for by_cell, counts, shares, search in zip(chosen, matches, mixes, searches, strict=True):
         sample = in_mix({cell: uses for cell, (uses, _) in by_cell.items()}, shares, search.limits)
         copies = by_period({cell: copies for cell, (_, copies) in by_cell.items()})
         reused = Counter(str(use.period) for use in sample if (search.target.name, use.id) in spent)
-        yield Sample(sample, {}, dict(copies), dict(reused))
+        yield Sample(sample, {}, dict(copies), dict(reused), left_out(counts, shares))
 
 
 def random_uses(parts: list[Path], periods: Periods, *, per_period: int, seed: int) -> list[Use]:

@@ -71,15 +71,17 @@ def find(store: Store, words: list[Word], given: Finding, corpus: Corpus, choice
         supplier = ReadyMade(uses, periods, given.uses_per_period, seed, given.balance)
     else:
         assert given.uses_per_period
-        how = (
-            given.uses_per_period,
-            seed,
-            given.by_sentence,
-            choice.spent,
-            given.enough,
-            given.balance,
+        supplier = FromCorpus(
+            corpus,
+            periods,
+            language,
+            per_period=given.uses_per_period,
+            seed=seed,
+            by_sentence=given.by_sentence,
+            spent=choice.spent,
+            enough=given.enough,
+            balance=given.balance,
         )
-        supplier = FromCorpus(corpus, periods, language, *how)
     few, shuffled = supplier.documents(given.deal_by)
     following = list(following_periods(supplier.origins() if given.has_metadata else (), periods))
     text = UsesHeader(
