@@ -23,6 +23,7 @@ from sensedrift.senses.clusterings.average import JOINED_CUT
 from sensedrift.senses.documents import BY_SENTENCE
 from sensedrift.text.condition import UNLIKE
 from sensedrift.text.language.readings import TAGGERS
+from sensedrift.uses.balance import ENOUGH_FOR_MIX
 from sensedrift.uses.documents import MIN_DOCUMENTS
 
 MEANINGS = {
@@ -120,8 +121,9 @@ def _uses(config: Config, facts: Facts) -> Iterator[str]:
     if config.balance:
         yield (
             f"Each {config.unit}'s sample had the same mix of {config.balance}, and documents were "
-            "permuted within its values. A value that a word lacked in any "
-            f"{config.unit} was left out of its samples."
+            "permuted within its values. A value was left out of a word's samples if it was "
+            f"missing from one of its two largest {config.unit}s, or from any with at least "
+            f"{ENOUGH_FOR_MIX} uses."
         )
 
 
