@@ -78,9 +78,12 @@ def test_an_adapters_card_is_read_as_the_manual_says():
 def test_the_tutorial_has_a_valid_config_and_names_the_pages_own_buttons(tmp_path):
     project = Project(tmp_path, **yaml.safe_load(*blocks("tutorial.md", "yaml")))
     assert len(load_config(project.save()).periods) == 4
+    page, shell = (DOCS / "tutorial.md").read_text("utf-8"), "".join(blocks("tutorial.md", "sh"))
+    (studied,) = re.findall(r"Type `(\w+)`", page)
+    assert re.findall(r"sensedrift (?:show|figures) (.*)", shell) == [studied]
     files = (*PACKAGE.glob("*/templates/*"), *PACKAGE.glob("*/static/*"))
     report = "".join(file.read_text("utf-8") for file in files)
-    labels = re.findall(r"\*\*(.*?)\*\*", (DOCS / "tutorial.md").read_text("utf-8"))
+    labels = re.findall(r"\*\*(.*?)\*\*", page)
     assert not [label for label in labels if label not in report]
 
 
@@ -120,8 +123,9 @@ def test_a_newcomers_commands_and_the_python_examples_run_with_the_default_model
     assert "at school" in names["word"].senses["sense_name"].tolist()
     senses = names["result"].uses["sense"]
     assert senses[0] == senses[1] == senses[2] != senses[3] == senses[4] == senses[5]
-    again = sensedrift.compare(names["old"], names["old"], "plant")
-    assert again.score < 0.01 < 0.3 < names["result"].score  # Chance is only estimated.
+    same = [*names["old"][:2], "Water the plant daily."]
+    again = sensedrift.compare(same, same, "plant")
+    assert again.score < 1e-4 < 0.3 < names["result"].score
 
 
 def test_another_package_adds_a_model_and_a_measure(tmp_path):
